@@ -1,0 +1,5 @@
+"""`python -m crosstls`."""
+
+from crosstls.cli import main
+
+main(prog_name="crosstls")

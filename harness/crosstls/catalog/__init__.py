@@ -1,0 +1,1 @@
+"""Which signature algorithms exist, what they are called, and which ones a build offers."""

@@ -1,0 +1,66 @@
+"""The unit of work: cells that are compared, and so take turns on one link of one host."""
+
+from collections.abc import Callable, Sequence
+from typing import Protocol
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from crosstls.link.profile import LinkProfile
+from crosstls.results import Batch, Cell, CellResult
+
+
+class Sampling(BaseModel):
+    """How long each cell is measured: for `seconds`, and for `min_handshakes` at least."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    seconds: float = Field(default=3, gt=0, le=86_400)
+    batches: int = Field(default=10, ge=1, le=1000)
+    min_handshakes: int = Field(default=10, ge=1, le=1_000_000)
+    warmup: int = Field(default=1, ge=0, le=1000)
+    timeout: float = Field(default=60, gt=0, le=3600)
+    """Seconds that one handshake may take."""
+
+
+class Stack(BaseModel):
+    """Providers to load beside OpenSSL's default one: settings by module name or path."""
+
+    model_config = ConfigDict(frozen=True)
+
+    providers: dict[str, dict[str, str]] = {"cross": {}}
+
+
+class Unit(BaseModel):
+    """All that a host needs to measure some cells. It travels as JSON or by pickle."""
+
+    model_config = ConfigDict(frozen=True)
+
+    cells: tuple[Cell, ...] = Field(min_length=1)
+    sampling: Sampling
+    stacks: dict[str, Stack]
+    seed: int
+    testbed: str = "auto"
+    earlier: dict[str, tuple[Batch, ...]] = {}
+    """The batches that an interrupted run left, by cell id."""
+
+    @property
+    def link(self) -> LinkProfile:
+        return self.cells[0].link
+
+
+class Observer:
+    """Hears of a measurement while it goes on. This one ignores it."""
+
+    def status(self, text: str) -> None:
+        """Say what is being done now."""
+
+    def batch(self, so_far: CellResult) -> None:
+        """Note that a cell has one more batch."""
+
+
+class Executor(Protocol):
+    """Measures units somewhere, and calls `keep` once for each cell, on the caller's thread."""
+
+    def __call__(
+        self, units: Sequence[Unit], observer: Observer, keep: Callable[[CellResult], None]
+    ) -> None: ...
