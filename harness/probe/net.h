@@ -1,0 +1,21 @@
+/* TCP sockets as a benchmark needs them. */
+#ifndef PROBE_NET_H
+#define PROBE_NET_H
+
+#include <netdb.h>
+
+#include "probe.h"
+
+/* Resolves the options' address and port, or dies. Free the result with freeaddrinfo. */
+struct addrinfo *resolve(const struct options *options);
+
+/* Returns a connected socket, or -1 with errno set. */
+int connect_to(const struct addrinfo *address, double timeout_s);
+
+/* Returns a listening socket and stores its port, or dies. */
+int listen_on(const struct options *options, int *port);
+
+/* Turns Nagle's algorithm off, and limits how long one read or write may wait. */
+void tune_socket(int fd, double timeout_s);
+
+#endif

@@ -1,0 +1,98 @@
+#include "tls.h"
+
+#include <string.h>
+
+#include <openssl/err.h>
+
+#include "output.h"
+
+/* The protocol's limit on a Certificate message. Stock OpenSSL stops at 100 KiB. */
+enum { MAX_CERTIFICATE_LIST = (1 << 24) - 1 };
+
+static const char *const COMPRESSIONS[TLSEXT_comp_cert_limit] = {
+    [TLSEXT_comp_cert_none] = "none",
+    [TLSEXT_comp_cert_zlib] = "zlib",
+    [TLSEXT_comp_cert_brotli] = "brotli",
+    [TLSEXT_comp_cert_zstd] = "zstd",
+};
+
+const char *compression_name(int algorithm)
+{
+    return algorithm >= 0 && algorithm < TLSEXT_comp_cert_limit ? COMPRESSIONS[algorithm]
+                                                                : "unknown";
+}
+
+void name_key(const EVP_PKEY *key, char name[KEY_NAME_SIZE])
+{
+    const char *type = EVP_PKEY_get0_type_name(key);
+    if (type == NULL)
+        type = "unknown";
+    if (strcmp(type, "RSA") == 0)
+        (void)snprintf(name, KEY_NAME_SIZE, "RSA-%d", EVP_PKEY_get_bits(key));
+    else if (strcmp(type, "EC") == 0)
+        (void)snprintf(name, KEY_NAME_SIZE, "ECDSA-P%d", EVP_PKEY_get_bits(key));
+    else
+        (void)snprintf(name, KEY_NAME_SIZE, "%s", type);
+}
+
+void load_configuration(void)
+{
+    if (OPENSSL_init_ssl(OPENSSL_INIT_LOAD_CONFIG, NULL) == 1)
+        return;
+    const char *detail = "";
+    ERR_peek_error_data(&detail, NULL);
+    die("cannot load the providers (%s)", detail);
+}
+
+static void load_identity(SSL_CTX *context, const struct options *options)
+{
+    if (options->key == NULL)
+        die("--chain needs --key");
+    if (SSL_CTX_use_certificate_chain_file(context, options->chain) != 1)
+        die("libssl cannot use the certificates in %s", options->chain);
+    if (SSL_CTX_use_PrivateKey_file(context, options->key, SSL_FILETYPE_PEM) != 1 ||
+        SSL_CTX_check_private_key(context) != 1)
+        die("libssl cannot use the key in %s", options->key);
+}
+
+static void set_compression(SSL_CTX *context, const char *name, bool is_server)
+{
+    if (strcmp(name, "none") == 0) {
+        SSL_CTX_set_options(context, SSL_OP_NO_TX_CERTIFICATE_COMPRESSION |
+                                         SSL_OP_NO_RX_CERTIFICATE_COMPRESSION);
+        return;
+    }
+    int algorithm = TLSEXT_comp_cert_zlib;
+    while (algorithm < TLSEXT_comp_cert_limit && strcmp(name, COMPRESSIONS[algorithm]) != 0)
+        algorithm++;
+    if (algorithm == TLSEXT_comp_cert_limit ||
+        SSL_CTX_set1_cert_comp_preference(context, &algorithm, 1) != 1)
+        die("this OpenSSL has no %s certificate compression", name);
+    /* A server sends only a chain that it has compressed beforehand. */
+    if (is_server && SSL_CTX_compress_certs(context, algorithm) != 1)
+        die("cannot compress the chain with %s", name);
+}
+
+SSL_CTX *new_context(const SSL_METHOD *method, const struct options *options)
+{
+    load_configuration();
+    SSL_CTX *context = SSL_CTX_new(method);
+    if (context == NULL || SSL_CTX_set_min_proto_version(context, TLS1_3_VERSION) != 1)
+        die("cannot set up TLS 1.3");
+    SSL_CTX_set_max_cert_list(context, MAX_CERTIFICATE_LIST);
+    /* Send what the chain file holds, without certificates from the trust file. */
+    SSL_CTX_set_mode(context, SSL_MODE_NO_AUTO_CHAIN);
+    SSL_CTX_set_session_cache_mode(context, SSL_SESS_CACHE_OFF);
+
+    if (options->group != NULL && SSL_CTX_set1_groups_list(context, options->group) != 1)
+        die("unknown group %s", options->group);
+    if (options->trust != NULL) {
+        if (SSL_CTX_load_verify_file(context, options->trust) != 1)
+            die("cannot load the certificates in %s", options->trust);
+        SSL_CTX_set_verify(context, SSL_VERIFY_PEER | SSL_VERIFY_FAIL_IF_NO_PEER_CERT, NULL);
+    }
+    if (options->chain != NULL)
+        load_identity(context, options);
+    set_compression(context, options->compression, method == TLS_server_method());
+    return context;
+}
