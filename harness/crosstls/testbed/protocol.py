@@ -9,7 +9,8 @@ from typing import Literal, Protocol
 from crosstls.errors import CrosstlsError
 from crosstls.link import LinkProfile
 
-LinkKind = Literal["netem", "delayline"]
+# "none" is a link with no delay, loss or rate limit, and so with nothing to emulate.
+LinkKind = Literal["netem", "delayline", "none"]
 
 
 class TestbedError(CrosstlsError):

@@ -1,0 +1,10 @@
+add_library(netem_common STATIC arguments.c impairment.c)
+target_compile_definitions(netem_common PUBLIC _GNU_SOURCE)
+target_include_directories(netem_common PUBLIC .)
+target_link_libraries(netem_common PUBLIC m)
+
+add_executable(crosstls-delayline delayline.c port.c)
+target_link_libraries(crosstls-delayline PRIVATE netem_common)
+
+add_executable(crosstls-rtt rtt.c)
+target_link_libraries(crosstls-rtt PRIVATE netem_common)

@@ -1,0 +1,149 @@
+/* Stands in for netem: carries frames between two devices, late, and not always all of them. */
+#include <err.h>
+#include <errno.h>
+#include <getopt.h>
+#include <math.h>
+#include <poll.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/timerfd.h>
+
+#include "arguments.h"
+#include "clock.h"
+#include "impairment.h"
+#include "port.h"
+
+static const char USAGE[] =
+    "Usage: crosstls-delayline [OPTION]... DEVICE DEVICE\n"
+    "Carries Ethernet frames between two devices. Prints \"ready\", and runs until it is killed.\n"
+    "Each option applies to each direction.\n\n"
+    "  --delay MS       --jitter MS (a standard deviation)\n"
+    "  --loss PERCENT   --rate BITS_PER_SECOND (0 is unlimited)\n"
+    "  --seed N         for jitter and loss";
+
+enum {
+    QUEUE_LIMIT = 100000, /* Frames; shape.sh gives netem the same. */
+    BURST = 64,           /* Frames read before the due ones get their turn. */
+};
+
+struct direction {
+    struct port *from, *to;
+    struct impairment path;
+    struct frame *first, *last; /* In order of departure, which is each one's time_ns. */
+    size_t queued;
+};
+
+static void admit(struct direction *way)
+{
+    for (int i = 0; i < BURST; i++) {
+        struct frame *frame = port_receive(way->from);
+        if (frame == NULL)
+            return;
+        if (impairment_drops(&way->path) || way->queued == QUEUE_LIMIT) {
+            free(frame);
+            continue;
+        }
+        frame->time_ns = impairment_departure(&way->path, frame->time_ns, frame->wire_bytes);
+        if (way->first == NULL)
+            way->first = frame;
+        else
+            way->last->next = frame;
+        way->last = frame;
+        way->queued++;
+    }
+}
+
+/* Sends what is due, and returns when the next frame will be, or INT64_MAX. */
+static int64_t release(struct direction *way)
+{
+    int64_t now = clock_ns(CLOCK_MONOTONIC);
+    while (way->first != NULL && way->first->time_ns <= now) {
+        struct frame *frame = way->first;
+        way->first = frame->next;
+        way->queued--;
+        port_send(way->to, frame);
+        free(frame);
+    }
+    return way->first != NULL ? way->first->time_ns : INT64_MAX;
+}
+
+/* A timerfd has no slack, where a poll timeout overshoots by a thousandth of its length. */
+static void wait_until(int64_t due_ns, int timer, const struct port ports[2])
+{
+    struct itimerspec alarm = {0};
+    if (due_ns != INT64_MAX)
+        alarm.it_value = timespec_from_ns(due_ns);
+    if (timerfd_settime(timer, TFD_TIMER_ABSTIME, &alarm, NULL) != 0)
+        err(EXIT_FAILURE, "cannot set the timer");
+
+    struct pollfd events[] = {{.fd = ports[0].socket, .events = POLLIN},
+                              {.fd = ports[1].socket, .events = POLLIN},
+                              {.fd = timer, .events = POLLIN}};
+    if (poll(events, 3, -1) < 0 && errno != EINTR)
+        err(EXIT_FAILURE, "cannot wait for frames");
+    for (int i = 0; i < 2; i++)
+        if (events[i].revents & POLLERR)
+            errx(EXIT_FAILURE, "%s is down", ports[i].device);
+}
+
+static struct impairment parse_options(int argc, char **argv)
+{
+    static const struct option OPTIONS[] = {{"delay", required_argument, NULL, 'd'},
+                                            {"jitter", required_argument, NULL, 'j'},
+                                            {"loss", required_argument, NULL, 'l'},
+                                            {"rate", required_argument, NULL, 'r'},
+                                            {"seed", required_argument, NULL, 's'},
+                                            {"help", no_argument, NULL, 'h'},
+                                            {0}};
+    struct impairment path = {0};
+    for (int option; (option = getopt_long(argc, argv, "h", OPTIONS, NULL)) != -1;) {
+        switch (option) {
+        case 'd':
+            path.delay_ns = number_argument("--delay", optarg, 0, 1e4) * NS_PER_MS;
+            break;
+        case 'j':
+            path.jitter_ns = number_argument("--jitter", optarg, 0, 1e3) * NS_PER_MS;
+            break;
+        case 'l':
+            path.loss = number_argument("--loss", optarg, 0, 100) / 100;
+            break;
+        case 'r':
+            path.rate = floor(number_argument("--rate", optarg, 0, 1e12));
+            break;
+        case 's':
+            path.random = (uint64_t)number_argument("--seed", optarg, 0, UINT32_MAX);
+            break;
+        case 'h':
+            exit(puts(USAGE) < 0);
+        default:
+            exit(EXIT_USAGE);
+        }
+    }
+    if (argc - optind != 2)
+        errx(EXIT_USAGE, "give two devices; see --help");
+    return path;
+}
+
+int main(int argc, char **argv)
+{
+    struct impairment path = parse_options(argc, argv);
+    struct port ports[2];
+    port_open(&ports[0], argv[optind]);
+    port_open(&ports[1], argv[optind + 1]);
+    struct direction ways[2] = {{.from = &ports[0], .to = &ports[1], .path = path},
+                                {.from = &ports[1], .to = &ports[0], .path = path}};
+    ways[1].path.random = ~path.random;
+
+    int timer = timerfd_create(CLOCK_MONOTONIC, 0);
+    if (timer < 0 || puts("ready") < 0 || fflush(stdout) != 0)
+        err(EXIT_FAILURE, "cannot start");
+    for (;;) {
+        int64_t next_ns = INT64_MAX;
+        for (int i = 0; i < 2; i++) {
+            admit(&ways[i]);
+            int64_t due_ns = release(&ways[i]);
+            next_ns = due_ns < next_ns ? due_ns : next_ns;
+        }
+        wait_until(next_ns, timer, ports);
+    }
+}

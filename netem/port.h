@@ -1,0 +1,32 @@
+/* Raw frames on one network device. Every failure ends the program with a message. */
+#ifndef NETEM_PORT_H
+#define NETEM_PORT_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+struct port {
+    const char *device;
+    int socket;
+    /* Frames arrive in a mapped ring: without root, a socket buffer is too small for a burst. */
+    uint8_t *ring;
+    size_t slot_bytes, slots, next_slot;
+};
+
+struct frame {
+    struct frame *next;
+    int64_t time_ns; /* On the monotonic clock. */
+    size_t wire_bytes;
+    /* The kernel's offload header and then the frame. That header carries the checksum that a
+     * veth device leaves unfinished. */
+    uint8_t data[];
+};
+
+void port_open(struct port *port, const char *device);
+
+/* The next frame, stamped with its arrival, or NULL if none waits. The caller frees it. */
+struct frame *port_receive(struct port *port);
+
+void port_send(const struct port *port, const struct frame *frame);
+
+#endif
