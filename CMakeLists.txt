@@ -1,0 +1,43 @@
+cmake_minimum_required(VERSION 3.18)
+
+file(STRINGS pyproject.toml version_line REGEX "^version = ")
+string(REGEX MATCH "[0-9.]+" version "${version_line}")
+project(crosstls VERSION ${version} LANGUAGES C)
+
+option(CROSSTLS_TOOLS "Also build the probe, the delay line, the benchmark and the tests" OFF)
+set(CROSSTLS_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes)
+if(CROSSTLS_SANITIZE)
+    add_compile_options(-fsanitize=${CROSSTLS_SANITIZE} -fno-sanitize-recover=all
+                        -fno-omit-frame-pointer -g)
+    add_link_options(-fsanitize=${CROSSTLS_SANITIZE})
+endif()
+
+include(GNUInstallDirs)
+find_package(Threads REQUIRED)
+find_package(OpenSSL 3.5 QUIET)
+if(NOT OpenSSL_FOUND)
+    message(FATAL_ERROR
+        "The provider needs the headers of OpenSSL 3.5 or later (found: \"${OPENSSL_VERSION}\"). "
+        "Name a prefix with -DOPENSSL_ROOT_DIR, or run `make build`, which builds one.")
+endif()
+find_package(liboqs CONFIG QUIET)
+
+set(parts cross provider)
+if(CROSSTLS_TOOLS)
+    list(APPEND parts netem harness/probe tests/*)
+endif()
+foreach(part IN LISTS parts)
+    file(GLOB lists CONFIGURE_DEPENDS "${part}/CMakeLists.txt")
+    foreach(list IN LISTS lists)
+        get_filename_component(folder "${list}" DIRECTORY)
+        add_subdirectory("${folder}")
+    endforeach()
+endforeach()

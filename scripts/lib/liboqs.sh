@@ -1,0 +1,66 @@
+# shellcheck shell=bash
+# The liboqs source, and the way that every variant of it is configured.
+
+# shellcheck source=scripts/lib/cache.sh
+source "$(dirname "${BASH_SOURCE[0]}")/cache.sh"
+
+readonly LIBOQS_VERSION=0.13.0
+readonly LIBOQS_CRATE_VERSION=0.11.0
+readonly LIBOQS_CRATE_SHA256=ac6d66ee528a895ce5cc08851698d109c5d7ee5d7a0b3b40d61550eda91e414f
+
+# liboqs's release build with run-time CPU dispatch. It does without OpenSSL, which it would call
+# in the default library context, from inside our provider.
+# shellcheck disable=SC2034 # read by the scripts that source this file
+readonly LIBOQS_OPTIONS=(
+    -DCMAKE_BUILD_TYPE=Release -DCMAKE_INSTALL_LIBDIR=lib -DOQS_DIST_BUILD=ON -DOQS_USE_OPENSSL=OFF
+)
+
+# Prints the folder of the pristine source tree. Copy it before patching it.
+liboqs_source() {
+    cache_entry "liboqs-source-$LIBOQS_VERSION" "${LIBOQS_CRATE_SHA256:0:16}" fetch_liboqs
+}
+
+fetch_liboqs() {
+    local tree=$1 name=oqs-sys-$LIBOQS_CRATE_VERSION+liboqs-$LIBOQS_VERSION crate
+    cat >Cargo.toml <<TOML
+[package]
+name = "fetch-liboqs"
+version = "0.0.0"
+[lib]
+path = "unused.rs"
+[dependencies]
+oqs-sys = { version = "=$LIBOQS_CRATE_VERSION", default-features = false }
+[workspace]
+TOML
+    cargo fetch
+    for crate in "${CARGO_HOME:-$HOME/.cargo}"/registry/cache/*/"$name.crate"; do
+        if [[ -f $crate && $(sha256_of "$crate") == "$LIBOQS_CRATE_SHA256" ]]; then
+            tar -xzf "$crate" -C "$tree" --no-same-owner --strip-components=2 "$name/liboqs"
+            return
+        fi
+    done
+    die "cargo fetched no $name.crate with SHA-256 $LIBOQS_CRATE_SHA256"
+}
+
+# liboqs_only_families TREE FAMILY...: prints, one a line, the CMake options that switch off every
+# KEM, and every signature family but those named (CROSS, FALCON...).
+liboqs_only_families() {
+    local tree=$1 option
+    shift
+    grep -ohE '^(cmake_dependent_)?option\(OQS_ENABLE_(KEM|SIG)_[A-Z_]+ ' \
+        "$tree/.CMake/alg_support.cmake" | grep -oE 'OQS_\w+' |
+        while read -r option; do
+            [[ " $* " == *" ${option#OQS_ENABLE_SIG_} "* ]] || printf -- '-D%s=OFF\n' "$option"
+        done
+}
+
+# install_liboqs PREFIX TREE [CMAKE_OPTION...]: builds in ./liboqs-build, then installs.
+install_liboqs() {
+    local prefix=$1 tree=$2 tools
+    shift 2
+    tools=$(python_environment)/bin
+    local -x PATH=$tools:$PATH
+    cmake -S "$tree" -B liboqs-build -G Ninja "-DCMAKE_INSTALL_PREFIX=$prefix" "$@"
+    cmake --build liboqs-build --parallel "$JOBS"
+    cmake --install liboqs-build
+}

@@ -1,0 +1,104 @@
+#!/usr/bin/env bash
+# Usage: prerequisites.sh GROUP...
+# Looks for the system packages that each group needs. Installs the missing ones if it may, and
+# otherwise names them all in one message. Only `test` may stay incomplete: its tests then skip.
+
+# shellcheck source=scripts/lib/common.sh
+source "$(dirname "$0")/lib/common.sh"
+
+PATH=$PATH:/usr/sbin:/sbin
+missing=()
+
+# need PACKAGE CHECK...: notes the Debian package if the check fails.
+need() {
+    "${@:2}" >/dev/null 2>&1 || missing+=("$1")
+}
+
+links_with() {
+    echo 'int main(void) { return 0; }' | "$@" -x c - -o /dev/null
+}
+
+look_for_build() {
+    need gcc have "$CC"
+    need libc6-dev have_header stdio.h
+    need zlib1g-dev have_header zlib.h
+    need make have make
+    need patch have patch
+    need perl perl -MFindBin -MIPC::Cmd -e 1
+    need util-linux have flock
+    need iproute2 have tc
+    if [[ -z ${LIBOQS_PREFIX:-} ]]; then
+        need cargo have cargo
+    fi
+    if [[ -z ${CROSSTLS_VENV:-} ]]; then
+        need python3-venv "${PYTHON:-python3}" -c 'import ensurepip, tomllib'
+    fi
+}
+
+look_for_test() {
+    need git have git
+    need pkgconf have pkg-config
+    need libzstd-dev have_header zstd.h
+    need libbrotli-dev have_header brotli/encode.h
+    need clang have clang
+    need libclang-rt-dev links_with clang -fsanitize=address
+    need valgrind have valgrind
+    need qemu-user have qemu-s390x
+    need busybox-static have busybox
+    need mmdebstrap have mmdebstrap
+    if [[ $(uname -m) == x86_64 ]]; then
+        need user-mode-linux have linux.uml
+        need gcc-aarch64-linux-gnu have aarch64-linux-gnu-gcc
+        need libc6-dev-arm64-cross links_with aarch64-linux-gnu-gcc
+        need gcc-s390x-linux-gnu have s390x-linux-gnu-gcc
+        need libc6-dev-s390x-cross links_with s390x-linux-gnu-gcc
+    fi
+}
+
+look_for_lint() {
+    need git have git
+    need clang-format have clang-format
+    need clang-tidy have clang-tidy
+    need shellcheck have shellcheck
+}
+
+look_for_deb() {
+    need dpkg-dev have dpkg-shlibdeps
+    need cmake have cmake
+    need file have file
+    need gcc have "$CC"
+    need make have make
+    need libssl-dev have_header openssl/core.h
+}
+
+look_for() {
+    local group
+    missing=()
+    for group in "$@"; do
+        declare -F "look_for_$group" >/dev/null || die "no such group of prerequisites: $group"
+        "look_for_$group"
+    done
+}
+
+install_missing() {
+    local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
+    have apt-get || return 1
+    if ((EUID != 0)); then
+        sudo -n true 2>/dev/null || return 1
+        apt=(sudo -n "${apt[@]}")
+    fi
+    say "installing ${missing[*]}"
+    # An unreachable third-party source fails the update, but not the installation.
+    "${apt[@]}" update >&2 || true
+    "${apt[@]}" install --yes --no-install-recommends "${missing[@]}" >&2
+}
+
+look_for "$@"
+if ((${#missing[@]} > 0)) && install_missing; then
+    look_for "$@"
+fi
+((${#missing[@]} > 0)) || exit 0
+
+command="sudo apt-get install ${missing[*]}"
+[[ $* == test ]] || die "system packages are missing. On Debian or Ubuntu, run: $command"
+say "some tests will be skipped. To have them all, on Debian or Ubuntu run: $command"

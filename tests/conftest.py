@@ -1,0 +1,46 @@
+"""Fixtures that every folder of tests shares."""
+
+import os
+import subprocess
+
+import pytest
+
+from crosstls.toolchain import locate
+
+NO_STOCK_OPENSSL = 3  # the exit status of scripts/stock.sh
+
+
+@pytest.fixture(scope="session")
+def repo():
+    return locate().source
+
+
+@pytest.fixture(scope="session")
+def build_dir():
+    return locate().build
+
+
+@pytest.fixture(scope="session")
+def tool_env(build_dir):
+    """The environment after `. build/env.sh`, plus cmake and ninja. Copy it before changing it."""
+    environment = locate().environment()
+    environment["PATH"] = f"{build_dir / 'venv/bin'}{os.pathsep}{environment['PATH']}"
+    return environment
+
+
+@pytest.fixture(scope="session")
+def shared(repo):
+    folder = repo.parent / "shared"
+    if not folder.is_dir():
+        pytest.skip("the reference material in ../shared is absent")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def stock_prefix(repo):
+    """A prefix whose bin/ has openssl, curl, nginx and python3 on an unpatched OpenSSL 3.5."""
+    done = subprocess.run([repo / "scripts/stock.sh"], capture_output=True, text=True, check=False)
+    if done.returncode == NO_STOCK_OPENSSL:
+        pytest.skip(done.stderr.strip())
+    assert done.returncode == 0, done.stderr
+    return repo / done.stdout.strip()
