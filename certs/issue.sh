@@ -148,6 +148,9 @@ certify() {
 issue_leaf() {
     local i
     generate_key "$1" "$2"
+    # A CA's key shows that it can sign by signing; a leaf's has to be tried.
+    attempt "'$2' cannot sign, so it cannot be the $1's algorithm:" \
+        x509 -new -subj /CN=trial -key "$work/$1.key" -noout
     certify "$1" "$issuer" "$1" "${@:4}"
     cp -- "$work/$1.pem" "$work/$3"
     for ((i = intermediates; i >= 1; i--)); do

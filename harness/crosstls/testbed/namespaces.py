@@ -1,6 +1,5 @@
 """A client and a server in network namespaces of their own, made without root."""
 
-import os
 import shutil
 import subprocess
 import tempfile
@@ -91,7 +90,7 @@ def _namespace(address: str, create: Sequence[str]) -> Iterator[tuple[LocalHost,
     folder = Path(tempfile.mkdtemp(prefix="crosstls-"))
     keeper: subprocess.Popen[str] | None = None
     try:
-        outside = os.readlink("/proc/self/ns/net")
+        outside = str(Path("/proc/self/ns/net").readlink())
         keeper = spawn([*create, "bash", "-c", _KEEPER, "crosstls-keeper", str(folder), outside])
         await_ready(keeper, _FORBIDDEN)
         yield LocalHost(address, folder, _enter(keeper.pid)), keeper.pid

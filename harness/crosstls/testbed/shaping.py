@@ -59,7 +59,7 @@ class ShapedLink:
         count = 9 if profile.loss_percent < 10 else 45
         # Packets keep their order, so a probe must not catch up with the one before it.
         interval = max(1, 3 * profile.jitter_ms, 1000 * _SYN_BITS / (profile.rate_bit_s or 1e12))
-        timeout = 2 * profile.rtt_ms + 8 * profile.jitter_ms + 5 * _SYN_RETRY_MS
+        timeout = 2 * profile.rtt_ms + 8 * profile.jitter_ms + 2 * _SYN_RETRY_MS
         arguments = (self.server.address, _CLOSED_PORT, count, interval, timeout)
         patience = 60 + (count * interval + timeout) / 1000
         output = run(self.client, ["crosstls-rtt", *map(str, arguments)], patience)
