@@ -1,0 +1,97 @@
+"""`crosstls compare`."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+import click
+from rich.console import Console
+
+from crosstls.errors import CrosstlsError
+from crosstls.report.compare.comparison import Question, compare
+from crosstls.report.compare.output import print_comparison, write_comparison
+from crosstls.report.terminal import say
+
+EXAMPLES = """\b
+Examples:
+  crosstls compare before after --absolute
+  crosstls compare results/reference tls-loopback-i3.csv --mtu 65535 --out against-i3
+  crosstls compare results/reference tls-aws.csv --pair 75ms=California --tolerance 15
+"""
+SIDE = click.Path(exists=True, path_type=Path)
+
+
+class Amount(click.ParamType):  # type: ignore[type-arg,unused-ignore]
+    """A positive number, with or without its unit."""
+
+    name = "amount"
+
+    def __init__(self, unit: str, scale: float) -> None:
+        self.unit, self.scale = unit, scale
+
+    def convert(
+        self, value: str, param: click.Parameter | None, ctx: click.Context | None
+    ) -> float:
+        found = re.fullmatch(rf"\s*(\d+\.?\d*|\.\d+)\s*({self.unit})?\s*", value, re.IGNORECASE)
+        if not found or not float(found[1]):
+            self.fail(f"{value!r} is not a positive number of {self.unit}", param, ctx)
+        return float(found[1]) * self.scale
+
+
+@click.command("compare", epilog=EXAMPLES)
+@click.argument("first", metavar="A", type=SIDE)
+@click.argument("second", metavar="B", type=SIDE)
+@click.option("--baseline", metavar="ALG", help="Divide each side by its ALG. Default: Ed25519.")
+@click.option("--absolute", is_flag=True, help="Compare the rates themselves.")
+@click.option(
+    "--pair",
+    "pairs",
+    metavar="A[=B]",
+    multiple=True,
+    help="Compare just these delays or sites, as in 120ms or 75ms=California. May be repeated.",
+)
+@click.option("--mtu", type=int, help="Use only a run's links of this MTU.")
+@click.option("--algs", default="", metavar="A,B", help="Only these algorithms; globs work.")
+@click.option(
+    "--category",
+    "categories",
+    type=click.IntRange(0, 5),
+    multiple=True,
+    help="Only this NIST category; 0 is classical. May be repeated.",
+)
+@click.option(
+    "--max-flight",
+    "most_bytes",
+    metavar="KB",
+    type=Amount("kB", 1000),
+    help="Only algorithms whose server sends less than this.",
+)
+@click.option(
+    "--tolerance",
+    metavar="PERCENT",
+    type=Amount("%", 0.01),
+    help="Flag larger differences, and exit with status 1 if there is one.",
+)
+@click.option(
+    "--out",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Also write comparison.csv and a figure into this folder.",
+)
+def command(first: Path, second: Path, algs: str, out: Path | None, **choices: Any) -> None:
+    """Set the handshake rates of A beside those of B.
+
+    Each is the folder of a run, or a CSV file in the format of the paper's authors
+    (cat,sig,0ms,2ms,20ms,120ms, with handshakes in 10 seconds).
+    """
+    names = [name.strip() for name in algs.split(",") if name.strip()]
+    question = Question(algorithms=names, **choices)
+    if question.absolute and question.baseline:
+        raise CrosstlsError("--absolute uses no baseline; give only one of it and --baseline")
+    comparison = compare(first, second, question)
+    console = Console()
+    print_comparison(comparison, console)
+    if out:
+        write_comparison(comparison, out)
+        say(console, f"comparison.csv, .png, .svg and .pdf are in {out}")
+    if any(map(comparison.exceeds, comparison.differences)):
+        raise SystemExit(1)

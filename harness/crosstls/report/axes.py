@@ -1,0 +1,152 @@
+"""The ways in which cells differ, and how to name a cell by just those that matter."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from operator import attrgetter
+from typing import Any
+
+from crosstls.link.units import format_rate
+from crosstls.report.rows import Row
+
+
+@dataclass(frozen=True)
+class Axis:
+    value: Callable[[Row], Any]
+    text: Callable[[Any], str] = str
+    """Empty for a value that goes without saying."""
+    detail: bool = False
+    """A label leaves this axis out when the axes before it already tell the cells apart."""
+
+    def describe(self, row: Row) -> str:
+        return self.text(self.value(row))
+
+    def varies(self, rows: Iterable[Row]) -> bool:
+        return len({self.value(row) for row in rows}) > 1
+
+
+def _cell(field: str, text: Callable[[Any], str] = str) -> Axis:
+    return Axis(attrgetter(f"cell.{field}"), text)
+
+
+def _link(field: str, text: Callable[[Any], str] = str) -> Axis:
+    return Axis(attrgetter(f"cell.link.{field}"), text, detail=True)
+
+
+def _unless(usual: object, template: str) -> Callable[[Any], str]:
+    return lambda value: "" if value == usual else template.format(value)
+
+
+ALGORITHM = _cell("algorithm")
+STACK = _cell("stack")
+GROUP = _cell("group")
+DEPTH = _cell("depth", _unless(3, "depth {}"))
+INTERMEDIATES = _cell("send_intermediates", _unless(True, "no intermediate"))
+COMPRESSION = _cell("compression", _unless("none", "{} compression"))
+MUTUAL = _cell("mutual", _unless(False, "mutual TLS"))
+RESUMPTION = _cell("resumption", _unless(False, "resumed"))
+PADDING = _cell("padding", _unless(0, "{:,} B padding"))
+SERVER = _cell("server", "{} server".format)
+PROBE = _cell("probe", "{} client".format)
+UNTIL = _cell("until", _unless("handshake", "to first byte"))
+REPEAT = _cell("repeat", lambda repeat: f"#{repeat + 1}" if repeat else "")
+
+SITE = Axis(attrgetter("site"))
+CPU = Axis(attrgetter("host.cpu"))
+SOURCE = Axis(attrgetter("source"), detail=True)
+EMULATOR = Axis(attrgetter("emulator"), lambda name: {"delayline": "delay line"}.get(name, name))
+PROFILE = _cell("link.name")
+DELAY = _link("delay_ms", "{:g} ms".format)
+MTU = _link("mtu", "MTU {}".format)
+RATE = _link("rate_bit_s", format_rate)
+LOSS = _link("loss_percent", "{:g}% loss".format)
+WINDOW = _link("initial_window", "initial window {}".format)
+JITTER = _link("jitter_ms", "{:g} ms jitter".format)
+CONGESTION = _link("congestion_control")
+CLIENTS = _cell("clients", lambda count: f"{count} client{'s' if count > 1 else ''}")
+
+CARRIED = (DEPTH, INTERMEDIATES, COMPRESSION, MUTUAL, RESUMPTION)
+SUBJECT = (ALGORITHM, STACK, GROUP, *CARRIED, PADDING, SERVER, PROBE, UNTIL, REPEAT)
+"""What is measured."""
+LINK = (PROFILE, DELAY, MTU, RATE, LOSS, WINDOW, JITTER, CONGESTION)
+CONDITION = (SITE, CPU, *LINK, CLIENTS, SOURCE)
+"""Where it is measured. Together with SUBJECT, these tell any two cells apart."""
+
+
+def without(axes: Sequence[Axis], *unwanted: Axis) -> tuple[Axis, ...]:
+    return tuple(axis for axis in axes if axis not in unwanted)
+
+
+class Grouping:
+    """Sorts rows by their values on some axes, and gives each group a short, distinct label."""
+
+    def __init__(self, rows: Sequence[Row], axes: Sequence[Axis], plain: str = "") -> None:
+        """`plain` labels the group about which there is nothing to say."""
+        self._axes = [axis for axis in axes if axis is ALGORITHM or axis.varies(rows)]
+        examples = {self._key(row): row for row in rows}
+        named = _telling(list(examples.values()), self._axes)
+        self._labels: dict[tuple[Any, ...], str] = {}
+        taken = set()
+        for key, row in examples.items():
+            label = describe(row, named) or plain
+            while label in taken:
+                label += "'"
+            taken.add(label)
+            self._labels[key] = label
+
+    @property
+    def labels(self) -> list[str]:
+        return list(self._labels.values())
+
+    def label(self, row: Row) -> str:
+        return self._labels[self._key(row)]
+
+    def split(self, rows: Iterable[Row]) -> dict[str, list[Row]]:
+        groups: dict[str, list[Row]] = {}
+        for row in rows:
+            groups.setdefault(self.label(row), []).append(row)
+        return groups
+
+    def _key(self, row: Row) -> tuple[Any, ...]:
+        return tuple(axis.value(row) for axis in self._axes)
+
+
+def subjects(rows: Sequence[Row], *leaving_out: Axis) -> Grouping:
+    return Grouping(rows, without(SUBJECT, *leaving_out))
+
+
+def conditions(rows: Sequence[Row], *leaving_out: Axis) -> Grouping:
+    return Grouping(rows, without(CONDITION, *leaving_out))
+
+
+def split(rows: Sequence[Row], axes: Sequence[Axis]) -> dict[str, list[Row]]:
+    return Grouping(rows, axes).split(rows)
+
+
+def describe(row: Row, axes: Iterable[Axis]) -> str:
+    return ", ".join(filter(None, (axis.describe(row) for axis in axes)))
+
+
+def setting(rows: Sequence[Row]) -> str:
+    """What all the rows have in common: `MLKEM512, MTU 1500, initial window 10, cubic, ...`."""
+    first, link = rows[0], rows[0].cell.link
+    axes = [GROUP, *CARRIED, PADDING, UNTIL, SITE]
+    if not any(row.site for row in rows):  # A real network's properties are not ours to set.
+        optional = {RATE: link.rate_bit_s, LOSS: link.loss_percent, JITTER: link.jitter_ms}
+        axes += [DELAY, *filter(optional.get, optional), MTU, WINDOW, CONGESTION, EMULATOR]
+    if first.cell.probe != "probe":
+        axes.append(PROBE)
+    return describe(first, (axis for axis in (*axes, CPU) if not axis.varies(rows)))
+
+
+def _telling(rows: Sequence[Row], axes: Sequence[Axis]) -> list[Axis]:
+    """The axes that a label needs."""
+    if not all(PROFILE.value(row) for row in rows):  # A name helps only if each link has one.
+        axes = without(axes, PROFILE)
+    kept: list[Axis] = []
+    distinct = 1
+    for axis in axes:
+        finer = len({tuple(each.value(row) for each in (*kept, axis)) for row in rows})
+        if finer > distinct or not axis.detail:
+            kept.append(axis)
+            distinct = finer
+    return kept

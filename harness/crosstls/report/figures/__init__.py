@@ -1,0 +1,29 @@
+"""Figures. Each looks at the rows, and is drawn only if they vary the axis that it is about."""
+
+from collections.abc import Iterator
+
+from crosstls.report.figures import chains, curves, paper, steps, variants
+from crosstls.report.figures.sheet import Sheet
+from crosstls.report.rows import Study
+
+__all__ = ["Sheet", "draw"]
+
+_BY_AXIS = (
+    chains.draw,
+    variants.mtu,
+    variants.groups,
+    variants.carried,
+    variants.providers,
+    curves.padding,
+    curves.loss,
+    curves.capacity,
+    steps.draw,
+)
+
+
+def draw(study: Study, baseline: str | None = None) -> Iterator[Sheet]:
+    """Yield the figures one at a time. Call it inside `style.styled()`."""
+    if rows := study.measured:
+        yield from paper.draw(rows, baseline or study.runs[0].baseline)
+        for figure in _BY_AXIS:
+            yield from figure(rows)

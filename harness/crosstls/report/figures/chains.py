@@ -1,0 +1,155 @@
+"""Mixed chains: a heat map of CA against leaf, and the best and worst of them."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import product
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import LogNorm
+from matplotlib.patches import Rectangle
+
+from crosstls.report import axes, style
+from crosstls.report.figures import marks
+from crosstls.report.figures.marks import Metric
+from crosstls.report.figures.sheet import INTERVALS, Sheet, text_width
+from crosstls.report.rows import Row, timed
+from crosstls.report.statistics import Estimate
+from crosstls.report.table import significant
+
+_MOST_NAMES = 24
+_MOST_MAP_ROWS = 4
+_MOST_MAP_COLUMNS = 4
+_RANKED = 5
+_CELL_WIDTH, _CELL_HEIGHT = 0.5, 0.32
+
+
+def draw(all_rows: Sequence[Row]) -> Iterator[Sheet]:
+    rows = timed(all_rows)
+    if any(len(set(row.cell.chain)) > 1 for row in rows) and axes.ALGORITHM.varies(rows):
+        yield heat_map(rows)
+        yield rankings(rows)
+
+
+def heat_map(rows: Sequence[Row]) -> Sheet:
+    sheet = Sheet("chains", "Mixed chains: median handshake time (ms)", axes.setting(rows))
+    issuers = sheet.thin(list(dict.fromkeys(map(_issuers, rows))), _MOST_NAMES, "CAs")
+    leaves = list(dict.fromkeys(row.cell.leaf for row in rows))
+    leaves.sort(key=lambda leaf: issuers.index(leaf) if leaf in issuers else len(issuers))
+    leaves = sheet.thin(leaves, _MOST_NAMES, "leaves")
+    variants = axes.subjects(rows, axes.ALGORITHM)
+    columns = sheet.thin(variants.labels, _MOST_MAP_COLUMNS, "variants")
+    links = sheet.thin(list(axes.conditions(rows).split(rows).items()), _MOST_MAP_ROWS, "settings")
+    grid = sheet.figure.subplots(len(links), len(columns), sharex=True, sharey=True, squeeze=False)
+    for plots, (link, own) in zip(grid, links, strict=True):
+        times = [row.samples.median_ms.value for row in own]
+        scale = LogNorm(min(times), max(*times, 1.05 * min(times)))
+        by_variant = variants.split(own)
+        for plot, variant in zip(plots, columns, strict=True):
+            cells = {(_issuers(r), r.cell.leaf): r for r in by_variant.get(variant, [])}
+            _map(plot, cells, issuers, leaves, scale)
+            plot.set_title("\n".join(filter(None, (link, variant))), size=9)
+        plots[0].set_ylabel("Certificate authorities")
+    for plot in grid[-1]:
+        plot.set_xlabel("Leaf")
+    sheet.notes.append(
+        "Darker is slower, on one scale for each row of panels; a pure chain has a frame. A star "
+        "marks a mixed chain that is faster than both of its pure chains, beyond their 95% "
+        "intervals, and ~ a noisy cell."
+    )
+    width = text_width(issuers) + 0.7 + len(columns) * (0.15 + _CELL_WIDTH * len(leaves))
+    height = 0.65 * text_width(leaves) + 0.5 + len(links) * (0.55 + _CELL_HEIGHT * len(issuers))
+    return sheet.finish(max(8, width), height)
+
+
+def rankings(rows: Sequence[Row]) -> Sheet:
+    sheet = Sheet("rankings", "Mixed chains, ranked", axes.setting(rows))
+    subjects = axes.subjects(rows)
+    links = sheet.thin(list(axes.conditions(rows).split(rows).items()), _MOST_MAP_ROWS, "settings")
+    sizes = list({subjects.label(row): row for row in rows}.values())
+    lists = [("Smallest, median and largest", marks.KILOBYTES, sizes)]
+    lists += [
+        (": ".join(filter(None, ("Fastest, median and slowest", link))), marks.MEDIAN, own)
+        for link, own in links
+    ]
+    grid = sheet.figure.subplots(len(lists), squeeze=False)
+    for plot, (title, metric, own) in zip(grid.flat, lists, strict=True):
+        plot.set_title(title)
+        _ranking(plot, metric, {subjects.label(row): row for row in own})
+    sheet.notes += ["A mixed chain reads root/intermediate/leaf.", INTERVALS]
+    lines = min(len(sizes), 2 * _RANKED + 1)
+    return sheet.finish(text_width(subjects.labels) + 5.5, len(lists) * (0.95 + 0.19 * lines))
+
+
+def beats_pure_chains(row: Row, cells: Mapping[tuple[str, str], Row]) -> bool:
+    pure = [cells.get((name, name)) for name in set(row.cell.chain)]
+    time = row.samples.median_ms
+    return time.log_margin is not None and all(
+        other and time.high < other.samples.median_ms.low for other in pure
+    )
+
+
+def _issuers(row: Row) -> str:
+    above = row.cell.chain[:-1] or row.cell.chain
+    return above[0] if len(set(above)) == 1 else "/".join(above)
+
+
+def _map(
+    plot: Axes,
+    cells: Mapping[tuple[str, str], Row],
+    issuers: Sequence[str],
+    leaves: Sequence[str],
+    scale: LogNorm,
+) -> None:
+    times = np.full((len(issuers), len(leaves)), np.nan)
+    for (line, issuer), (column, leaf) in product(enumerate(issuers), enumerate(leaves)):
+        if not (row := cells.get((issuer, leaf))):
+            continue
+        time = times[line, column] = row.samples.median_ms.value
+        text = "~" * bool(row.stats.noise) + significant(time) + "★" * beats_pure_chains(row, cells)
+        ink = "white" if scale(time) > 0.55 else "black"
+        plot.text(column, line, text, ha="center", va="center", size=7.5, color=ink)
+        if issuer == leaf:
+            plot.add_patch(
+                Rectangle((column - 0.45, line - 0.42), 0.9, 0.84, fill=False, ec=ink, lw=0.7)
+            )
+    plot.pcolormesh(
+        np.arange(len(leaves) + 1) - 0.5,
+        np.arange(len(issuers) + 1) - 0.5,
+        times,
+        norm=scale,
+        cmap="YlGnBu",
+        edgecolors="white",
+        linewidth=0.8,
+        zorder=0,
+    )
+    plot.set_xticks(range(len(leaves)), leaves, rotation=35, ha="right", rotation_mode="anchor")
+    plot.set_yticks(range(len(issuers)), issuers)
+    plot.set_ylim(len(issuers) - 0.5, -0.5)
+    plot.tick_params(length=0, labelsize=8.5)
+    plot.spines[:].set_visible(False)
+
+
+def _ranking(plot: Axes, metric: Metric, rows: Mapping[str, Row]) -> None:
+    ranked: list[tuple[Estimate, str]] = sorted(
+        ((estimate, label) for label, row in rows.items() if (estimate := metric.of(row))),
+        key=lambda entry: entry[0].value,
+    )
+    count, middle = len(ranked), len(ranked) // 2
+    ranks = [
+        rank for rank in range(count) if rank == middle or not _RANKED <= rank < count - _RANKED
+    ]
+    estimates = [ranked[rank][0] for rank in ranks]
+    fills = [style.MUTED if rank == middle else style.colour(int(rank > middle)) for rank in ranks]
+    places = range(len(ranks))
+    plot.barh(places, [each.value for each in estimates], 0.72, color=fills)
+    marks.whiskers(plot, places, estimates, horizontal=True)
+    edge = marks.reach(estimates)[1]
+    for place, each in zip(places, estimates, strict=True):
+        tip = (min(each.high, edge), place)
+        plot.annotate(
+            significant(each.value), tip, (4, 0), textcoords="offset points", va="center", size=8
+        )
+    plot.set_yticks(places, [f"{ranked[rank][1]}  #{rank + 1}" for rank in ranks], size=8.5)
+    plot.set(xlim=(0, edge * 1.12), ylim=(len(ranks) - 0.4, -0.6), xlabel=metric.label)
+    plot.tick_params(axis="y", length=0)
+    plot.grid(axis="x")

@@ -1,0 +1,90 @@
+"""What surrounds every plot: a title, the setting, a legend, and notes."""
+
+import math
+import textwrap
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from matplotlib.artist import Artist
+from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
+
+from crosstls.report import style
+
+Item = TypeVar("Item")
+
+INTERVALS = "Whiskers are 95% intervals."
+# Lengths are in inches.
+_MARGIN = 0.12
+_TITLE_HEIGHT = 0.4
+_LINE_HEIGHT = 0.165
+_LEGEND_LINE_HEIGHT = 0.2
+_LEGEND_KEY_WIDTH = 0.6
+CHARACTER_WIDTH = 0.068
+
+
+@dataclass
+class Sheet:
+    """A figure in the making. `name` is the stem of its files."""
+
+    name: str
+    title: str
+    setting: str
+    notes: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    """The notes that the terminal and the top of the page repeat."""
+    figure: Figure = field(default_factory=Figure)
+
+    def warn(self, text: str) -> None:
+        self.notes.append(text)
+        self.warnings.append(text)
+
+    def thin(self, items: Sequence[Item], most: int, what: str) -> list[Item]:
+        """At most `most` evenly spaced items, with a note if some had to go."""
+        if len(items) <= most:
+            return list(items)
+        self.notes.append(f"Shows {most} of {len(items)} {what}; results.csv has them all.")
+        return [items[round(step * (len(items) - 1) / (most - 1))] for step in range(most)]
+
+    def finish(self, width: float, height: float, legend: Sequence[Artist] = ()) -> "Sheet":
+        """Give the plots `width` by `height` inches, and put the text around them."""
+        labels = [str(key.get_label()) for key in legend]
+        key_width = _LEGEND_KEY_WIDTH + CHARACTER_WIDTH * max(map(len, labels), default=0)
+        legend_lines = math.ceil(len(legend) / max(1, int(width / key_width)))
+        setting, notes = _wrap(self.setting, width), _wrap(" ".join(self.notes), width)
+        legend_top = _TITLE_HEIGHT + _LINE_HEIGHT * len(setting) + 0.04
+        header = legend_top + _LEGEND_LINE_HEIGHT * legend_lines
+        footer = _LINE_HEIGHT * len(notes) + _MARGIN
+        total = header + height + footer
+        left = _MARGIN / width
+
+        figure = self.figure
+        figure.set_size_inches(width, total)
+        figure.set_layout_engine(
+            ConstrainedLayoutEngine(rect=(0, footer / total, 1, height / total))
+        )
+        figure.text(left, 1 - _MARGIN / total, self.title, va="top", size=13, weight="bold")
+        for lines, top in ((setting, total - _TITLE_HEIGHT), (notes, footer)):
+            figure.text(left, top / total, "\n".join(lines), va="top", color=style.MUTED, size=8.5)
+        if legend:
+            figure.legend(
+                legend,
+                labels,
+                loc="upper left",
+                bbox_to_anchor=(left, 1 - legend_top / total),
+                ncols=math.ceil(len(legend) / legend_lines),
+                borderaxespad=0,
+                borderpad=0.2,
+                handlelength=1.6,
+                columnspacing=1.6,
+            )
+        return self
+
+
+def text_width(labels: Sequence[str]) -> float:
+    return CHARACTER_WIDTH * max(map(len, labels))
+
+
+def _wrap(text: str, width: float) -> list[str]:
+    return textwrap.wrap(text, int((width - 2 * _MARGIN) / (0.94 * CHARACTER_WIDTH)))

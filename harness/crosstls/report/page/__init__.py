@@ -1,0 +1,77 @@
+"""The report as one HTML page that needs no other file."""
+
+import base64
+import json
+import shlex
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from crosstls.report import axes, statistics, table
+from crosstls.report.rows import NOISY_MARGIN, Row, Study
+
+
+@dataclass(frozen=True)
+class Picture:
+    name: str
+    title: str
+    description: str
+    svg: bytes
+
+    @property
+    def address(self) -> str:
+        return "data:image/svg+xml;base64," + base64.b64encode(self.svg).decode()
+
+
+def render_page(study: Study, pictures: Sequence[Picture], notes: Sequence[str]) -> bytes:
+    environment = Environment(
+        loader=PackageLoader(__name__, "."),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters["shell"] = shlex.join
+    environment.filters["json"] = lambda plan: json.dumps(plan, indent=2, ensure_ascii=False)
+    measured = study.measured
+    page = environment.get_template("report.html.j2").render(
+        runs=study.runs,
+        title=", ".join(dict.fromkeys(run.name for run in study.runs)),
+        tally=table.tally(study.rows),
+        handshakes=sum(row.stats.handshakes for row in measured),
+        notes=notes,
+        pictures=pictures,
+        measured=measured,
+        columns=table.columns(measured),
+        problems=table.problems(study.rows),
+        machines=_machines(measured or study.rows),
+        links=_links(measured),
+        counted_only=any(row.stats.samples is None for row in measured),
+        resamples=statistics.RESAMPLES,
+        noisy_percent=round(100 * NOISY_MARGIN),
+    )
+    return page.encode(errors="replace")
+
+
+def _machines(rows: Sequence[Row]) -> list[Row]:
+    """One row for each pair of a host and a build."""
+    return list({(row.host, row.site, row.software.build): row for row in rows}.values())
+
+
+def _links(rows: Sequence[Row]) -> list[dict[str, str]]:
+    """What was asked of each link, and the round trip that it gave."""
+    links = []
+    for own in axes.split(rows, (axes.SITE, axes.EMULATOR, *axes.LINK)).values():
+        first = own[0]
+        rtts = sorted(row.rtt_ms for row in own if row.rtt_ms is not None)
+        ends = dict.fromkeys(map(table.significant, rtts[:1] + rtts[-1:]))
+        links.append(
+            {
+                "Link": first.site or axes.describe(first, axes.LINK),
+                "Shaped by": axes.EMULATOR.describe(first),
+                "Testbed": first.testbed,
+                "Measured RTT ms": " to ".join(ends),
+            }
+        )
+    return links

@@ -1,0 +1,196 @@
+"""Reduce each cell's samples to one row of statistics, holding one cell's samples at a time."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from crosstls.errors import CrosstlsError
+from crosstls.report import statistics
+from crosstls.report.bottleneck import Cost, bottleneck
+from crosstls.report.statistics import Estimate
+from crosstls.results import Batch, Cell, CellResult, Host, Run, Software, iter_results, load_run
+
+NOISY_MARGIN = 0.10
+UNFINISHED = "the run stopped before this cell; the same command resumes it"
+
+
+@dataclass(frozen=True, slots=True)
+class Samples:
+    """What only a probe that records each handshake can tell."""
+
+    median_ms: Estimate
+    p95_ms: Estimate
+    p99_ms: Estimate
+    bytes_sent: int
+    bytes_received: int
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """A cell, whatever its outcome."""
+
+    cell: Cell
+    status: str
+    reason: str
+    category: int | None
+    """That of the chain's weakest algorithm."""
+    family: str
+    host: Host
+    software: Software
+    site: str
+    testbed: str
+    emulator: str
+    rtt_ms: float | None
+    source: str = ""
+    """The run's folder, where merged runs would otherwise hold the same cell twice."""
+    measured: "Measured | None" = None
+
+    @property
+    def rate(self) -> Estimate:
+        return self.stats.rate
+
+    @property
+    def stats(self) -> "Measured":
+        if self.measured is None:
+            raise ValueError(f"{self.cell.id} was not measured")
+        return self.measured
+
+    @property
+    def samples(self) -> Samples:
+        if self.stats.samples is None:
+            raise ValueError(f"{self.cell.id} was counted, not timed")
+        return self.stats.samples
+
+
+@dataclass(frozen=True, slots=True)
+class Measured:
+    handshakes: int
+    batches: int
+    seconds: float
+    rate: Estimate
+    samples: Samples | None
+    client_cpu_ms: float | None
+    server_cpu_ms: float | None
+    round_trips: float | None
+    bottleneck: str
+    noise: str
+    """Why the cell deserves less trust; empty for a steady one."""
+
+
+@dataclass(frozen=True)
+class Study:
+    """The rows of one run, or of several that are shown together."""
+
+    runs: Sequence[Run]
+    rows: Sequence[Row]
+
+    @property
+    def measured(self) -> list[Row]:
+        return [row for row in self.rows if row.measured]
+
+
+def load_study(folders: Sequence[Path]) -> Study:
+    if len({folder.resolve() for folder in folders}) < len(folders):
+        raise CrosstlsError("a folder is named twice; name each run once")
+    runs = [load_run(folder) for folder in folders]
+    tables = [list(_rows(folder, run)) for folder, run in zip(folders, runs, strict=True)]
+    places = Counter((row.cell, row.site, row.host.cpu) for table in tables for row in table)
+    if max(places.values(), default=0) > 1:
+        distinct = len({folder.name for folder in folders}) == len(folders)
+        tables = [
+            [replace(row, source=folder.name if distinct else str(folder)) for row in table]
+            for folder, table in zip(folders, tables, strict=True)
+        ]
+    return Study(runs, [row for table in tables for row in table])
+
+
+def timed(rows: Sequence[Row]) -> list[Row]:
+    return [row for row in rows if row.measured and row.measured.samples]
+
+
+def _rows(folder: Path, run: Run) -> Iterator[Row]:
+    finished = {result.cell: _row(result, run) for result in iter_results(folder, run)}
+    site = next((row.site for row in finished.values() if row.site), "")
+    for cell in run.cells:
+        row = finished.get(cell) or _row(
+            CellResult(cell=cell, status="skipped", reason=UNFINISHED), run
+        )
+        yield row if row.site else replace(row, site=site)
+
+
+def _row(result: CellResult, run: Run) -> Row:
+    algorithms = [run.algorithms.get(name) for name in result.cell.chain]
+    categories = [each.category for each in algorithms if each and each.category is not None]
+    host = result.host or run.host
+    measured = _measure(result, host) if result.status == "ok" else None
+    empty = result.status == "ok" and measured is None
+    return Row(
+        cell=result.cell,
+        status="failed" if empty else result.status,
+        reason="no handshake was completed" if empty else result.reason,
+        category=min(categories) if len(categories) == len(algorithms) else None,
+        family=algorithms[-1].family if algorithms[-1] else result.cell.leaf,
+        host=host,
+        software=result.software or run.software,
+        site=result.site or "",
+        testbed=result.testbed or "",
+        emulator=result.emulator or "",
+        rtt_ms=result.rtt_ms,
+        measured=measured,
+    )
+
+
+def _measure(result: CellResult, host: Host) -> Measured | None:
+    batches = [batch for batch in result.batches if batch.handshakes]
+    if not batches:
+        return None
+    counts, seconds = [b.handshakes for b in batches], [b.wall_us / 1e6 for b in batches]
+    rate = statistics.rate(counts, seconds)
+    samples = _samples(batches)
+    client_ms = _cpu_ms([batch.client_cpu_us for batch in batches], sum(counts))
+    server_ms = _cpu_ms([batch.server_cpu_us for batch in batches], sum(counts))
+    cost = Cost(rate.value, client_ms, server_ms, samples.bytes_received if samples else 0)
+    return Measured(
+        handshakes=sum(counts),
+        batches=len(batches),
+        seconds=sum(seconds),
+        rate=rate,
+        samples=samples,
+        client_cpu_ms=client_ms,
+        server_cpu_ms=server_ms,
+        round_trips=_round_trips(result, samples, (client_ms or 0) + (server_ms or 0)),
+        bottleneck=bottleneck(result, host, cost),
+        noise=_noise(rate),
+    )
+
+
+def _samples(batches: Sequence[Batch]) -> Samples | None:
+    if not all(batch.duration_us for batch in batches):
+        return None
+    durations = [np.asarray(batch.duration_us, float) / 1000 for batch in batches]
+    median, p95, p99 = statistics.quantiles(durations, (0.5, 0.95, 0.99))
+    sent = np.median(np.concatenate([batch.bytes_sent for batch in batches]))
+    received = np.median(np.concatenate([batch.bytes_received for batch in batches]))
+    return Samples(median, p95, p99, round(sent), round(received))
+
+
+def _cpu_ms(totals_us: Sequence[int | None], handshakes: int) -> float | None:
+    return None if None in totals_us else sum(filter(None, totals_us)) / 1000 / handshakes
+
+
+def _round_trips(result: CellResult, samples: Samples | None, cpu_ms: float) -> float | None:
+    """The median in measured round trips, unless computing could pass for half of one."""
+    if samples is None or not result.rtt_ms or cpu_ms > result.rtt_ms / 2:
+        return None
+    return samples.median_ms.value / result.rtt_ms
+
+
+def _noise(rate: Estimate) -> str:
+    if rate.margin is None:
+        return "one batch gives no interval"
+    if rate.margin > NOISY_MARGIN:
+        return f"the rate is uncertain by {rate.margin:.0%}"
+    return ""

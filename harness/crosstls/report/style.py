@@ -1,0 +1,110 @@
+"""The look that all figures share, and the one way to save them."""
+
+import io
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import matplotlib as mpl
+from matplotlib.axis import Axis
+from matplotlib.colors import to_hex
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
+
+FORMATS = ("png", "svg", "pdf")
+INK = "#1f2933"
+MUTED = "#616e7c"
+RULE = "#dde2e8"
+WASH = "#f2f5f8"
+
+# Okabe and Ito's colours stay distinct under the common kinds of colour blindness.
+PALETTE = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#3d3d3d", "#b8ab00")
+MARKERS = ("o", "s", "^", "D", "v", "P", "X")  # Seven against eight colours: 56 distinct pairs.
+
+_SETTINGS: dict[Any, Any] = {
+    "font.family": "DejaVu Sans",
+    "font.size": 9,
+    "text.color": INK,
+    "text.parse_math": False,  # A "$" in a user's label is a dollar sign.
+    "figure.constrained_layout.use": True,
+    "figure.constrained_layout.h_pad": 0.08,
+    "figure.constrained_layout.w_pad": 0.08,
+    "figure.titlesize": 13,
+    "figure.titleweight": "bold",
+    "axes.titlesize": 10,
+    "axes.titleweight": "bold",
+    "axes.titlelocation": "left",
+    "axes.labelcolor": INK,
+    "axes.edgecolor": MUTED,
+    "axes.linewidth": 0.6,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.axisbelow": True,
+    "axes.formatter.useoffset": False,
+    "grid.color": RULE,
+    "grid.linewidth": 0.6,
+    "xtick.color": MUTED,
+    "ytick.color": MUTED,
+    "xtick.labelcolor": INK,
+    "ytick.labelcolor": INK,
+    "legend.frameon": False,
+    "lines.linewidth": 1.5,
+    "lines.markersize": 4.5,
+    "hatch.linewidth": 0.6,
+    "savefig.dpi": 130,
+    "svg.hashsalt": "crosstls",  # With the undated metadata below: same samples, same bytes.
+    "pdf.fonttype": 42,
+}
+_UNDATED: dict[str, dict[str, Any]] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
+
+
+@contextmanager
+def styled() -> Iterator[None]:
+    """Draw and save figures inside this block; the user's matplotlibrc has no say."""
+    with mpl.rc_context():
+        mpl.rcdefaults()
+        mpl.rcParams.update(_SETTINGS)
+        yield
+
+
+def colour(index: int) -> str:
+    return PALETTE[index % len(PALETTE)]
+
+
+def marker(index: int) -> str:
+    return MARKERS[index % len(MARKERS)]
+
+
+def colours(count: int) -> list[str]:
+    """A distinct colour per series: the palette while it lasts, then steps of lightness."""
+    if count <= len(PALETTE):
+        return list(PALETTE[:count])
+    return [to_hex(mpl.colormaps["viridis"](index / (count - 1))) for index in range(count)]
+
+
+def log_ticks(axis: Axis, crowded: bool = False) -> None:
+    """Label a logarithmic axis with plain numbers. Call it once the limits are final."""
+    low, high = sorted(axis.get_view_interval())
+    if high / low < 5:
+        axis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
+    else:
+        roomy = high / low < (60 if crowded else 500)
+        axis.set_major_locator(LogLocator(subs=(1, 2, 5) if roomy else (1,), numticks=12))
+    axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.10g}"))
+    axis.set_minor_formatter(NullFormatter())
+
+
+def render(figure: Figure, file_format: str) -> bytes:
+    buffer = io.BytesIO()
+    figure.savefig(buffer, format=file_format, metadata=_UNDATED.get(file_format))
+    figure.set_layout_engine("none")  # Later formats keep this layout, which is the costly part.
+    return buffer.getvalue()
+
+
+def save(figure: Figure, stem: Path, formats: Sequence[str] = FORMATS) -> list[Path]:
+    """Write STEM.png, STEM.svg and STEM.pdf, and return their paths."""
+    paths = [stem.with_name(f"{stem.name}.{file_format}") for file_format in formats]
+    for path, file_format in zip(paths, formats, strict=True):
+        path.write_bytes(render(figure, file_format))
+    return paths

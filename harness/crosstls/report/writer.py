@@ -1,0 +1,78 @@
+"""Write every output of a study."""
+
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from crosstls.errors import CrosstlsError
+from crosstls.report import figures, style
+from crosstls.report.page import Picture, render_page
+from crosstls.report.rows import Study, load_study
+from crosstls.report.spreadsheet import results_csv
+from crosstls.results.reader import CELLS_FOLDER
+
+FIGURES_FOLDER = "figures"
+MAIN_FIGURE = "normalized"
+
+
+@dataclass(frozen=True)
+class Report:
+    study: Study
+    paths: dict[str, Path]
+    """The outputs, by what they are."""
+    notes: list[str]
+    """What the reader must know, such as a change of baseline."""
+
+
+def write_report(
+    folder: Path, *more: Path, out: Path | None = None, baseline: str | None = None
+) -> Report:
+    """Rebuild the outputs from the stored samples of one run, or of several shown together."""
+    study = load_study([folder, *more])
+    out = out or folder
+    paths = {"Samples": folder / CELLS_FOLDER} if out == folder else {}
+    paths["Table"] = write_file(out / "results.csv", results_csv(study.rows))
+    pictures, notes = _draw(study, out, baseline)
+    if pictures:
+        main = out / FIGURES_FOLDER / f"{MAIN_FIGURE}.png"
+        paths["Main figure"] = write_file(out / main.name, main.read_bytes())
+        paths["All figures"] = main.parent
+    paths["Report"] = write_file(out / "report.html", render_page(study, pictures, notes))
+    return Report(study, paths, notes)
+
+
+def write_file(path: Path, content: bytes) -> Path:
+    """Replace `path` in one step, so that no reader sees half a file."""
+    unfinished = path.with_name(f".{path.name}.{os.getpid()}")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        unfinished.write_bytes(content)
+        unfinished.replace(path)
+    except OSError as error:
+        with suppress(OSError):
+            unfinished.unlink()
+        raise CrosstlsError(f"cannot write {path}: {error.strerror}") from error
+    return path
+
+
+def write_figure(sheet: figures.Sheet, folder: Path) -> dict[str, bytes]:
+    """Write a figure in every format, and return the files' contents by format."""
+    files = {each: style.render(sheet.figure, each) for each in style.FORMATS}
+    for file_format, content in files.items():
+        write_file(folder / f"{sheet.name}.{file_format}", content)
+    sheet.figure.clear()  # Its artists refer to each other, and would wait for the collector.
+    return files
+
+
+def _draw(study: Study, out: Path, baseline: str | None) -> tuple[Sequence[Picture], list[str]]:
+    pictures = []
+    notes: dict[str, None] = {}
+    with style.styled():
+        for sheet in figures.draw(study, baseline):
+            files = write_figure(sheet, out / FIGURES_FOLDER)
+            description = " ".join([sheet.setting + ".", *sheet.notes])
+            pictures.append(Picture(sheet.name, sheet.title, description, files["svg"]))
+            notes |= dict.fromkeys(sheet.warnings)
+    return pictures, list(notes)
