@@ -83,6 +83,9 @@ CROSS_API cross_status cross_verify(const cross_set *set, const uint8_t *signatu
                                     size_t signature_length, const uint8_t *message,
                                     size_t message_length, const uint8_t *public_key,
                                     size_t public_key_length);
+/* Checks length and encoding, as cross_verify does, without the cost of expanding the key. */
+CROSS_API cross_status cross_check_public_key(const cross_set *set, const uint8_t *public_key,
+                                              size_t length);
 
 /* Expanded keys: immutable, and faster from the second use on. `*key` is NULL after an error. */
 

@@ -1,0 +1,76 @@
+# libcross. This folder also builds alone, or inside another project (cross::static).
+cmake_minimum_required(VERSION 3.18)
+project(cross VERSION 0.1.0 LANGUAGES C)
+
+option(CROSS_INSTALL "Also build the shared library, and install both" ON)
+
+if(NOT CMAKE_BUILD_TYPE AND CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+include(CheckCSourceCompiles)
+include(GNUInstallDirs)
+
+set(shapes rsdp128 rsdp192 rsdp256 rsdpg128 rsdpg192 rsdpg256)
+
+add_library(cross_internals INTERFACE)
+target_include_directories(cross_internals INTERFACE include src backend)
+target_compile_features(cross_internals INTERFACE c_std_11)
+
+function(cross_add_objects name)
+    add_library(${name} OBJECT ${ARGN})
+    target_link_libraries(${name} PRIVATE cross_internals)
+    set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
+    set(objects ${objects} $<TARGET_OBJECTS:${name}> PARENT_SCOPE)
+endfunction()
+
+# Linking cross_kernels_<isa> gives a target that back end's kernels and compiler flags.
+macro(cross_add_backend isa)
+    cmake_parse_arguments(backend "" "" "SOURCES;FLAGS" ${ARGN})
+    add_library(cross_kernels_${isa} INTERFACE)
+    target_include_directories(cross_kernels_${isa} INTERFACE backend/${isa})
+    target_compile_options(cross_kernels_${isa} INTERFACE ${backend_FLAGS})
+    target_compile_definitions(cross_kernels_${isa} INTERFACE CROSS_ISA=${isa})
+    set_property(GLOBAL APPEND PROPERTY CROSS_ISAS ${isa})
+
+    cross_add_objects(cross_${isa} ${backend_SOURCES})
+    target_link_libraries(cross_${isa} PRIVATE cross_kernels_${isa})
+    foreach(shape IN LISTS shapes)
+        cross_add_objects(cross_${isa}_${shape} src/rounds.c)
+        target_link_libraries(cross_${isa}_${shape} PRIVATE cross_kernels_${isa})
+        target_compile_definitions(cross_${isa}_${shape} PRIVATE CROSS_SHAPE=${shape})
+    endforeach()
+    string(TOUPPER ${isa} upper)
+    target_compile_definitions(cross_internals INTERFACE CROSS_HAVE_${upper})
+endmacro()
+
+set(objects)
+cross_add_objects(cross_protocol
+    backend/compact.c src/backend.c src/batch.c src/flat_tree.c src/hedge.c src/key.c src/message.c
+    src/packed.c src/params.c src/secrets.c src/sign.c src/status.c src/transcript.c src/tree.c
+    src/verify.c src/workspace.c src/xof.c)
+cross_add_backend(portable SOURCES backend/portable/keccak.c)
+
+check_c_source_compiles("int main(void) { return __x86_64__ + __GNUC__; }" CROSS_TARGETS_X86_64)
+if(CROSS_TARGETS_X86_64)
+    cross_add_backend(avx2 SOURCES backend/avx2/keccak.c backend/avx2/keccak_scalar.c
+                      FLAGS -mavx2 -mbmi -mbmi2 -mpopcnt)
+endif()
+
+# Compilers that vectorise a single Keccak state make it slower.
+if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
+    set_source_files_properties(backend/portable/keccak.c backend/avx2/keccak_scalar.c
+                                PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
+endif()
+
+function(cross_add_library kind)
+    string(TOUPPER ${kind} type)
+    add_library(cross_${kind} ${type} ${objects})
+    add_library(cross::${kind} ALIAS cross_${kind})
+    set_target_properties(cross_${kind} PROPERTIES OUTPUT_NAME cross EXPORT_NAME ${kind})
+    target_include_directories(cross_${kind} PUBLIC
+        $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+        $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+endfunction()
+
+cross_add_library(static)

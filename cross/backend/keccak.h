@@ -1,0 +1,71 @@
+/* Keccak-f[1600] on any type of word. Before including this, define the type `word`, and
+ *
+ *   word_broadcast(constant)    word_xor(a, b)            word_chi(a, b, c) = a ^ (~b & c)
+ *   word_theta(a, b) = a ^ rotl(b, 1)                     word_rho(a, b, n) = rotl(a ^ b, n)
+ *   end_of_plane(), a chance to stop the compiler from mixing the planes of a round. */
+#ifndef CROSS_KECCAK_H
+#define CROSS_KECCAK_H
+
+#include "backend.h"
+
+static const uint64_t round_constants[24] = {
+    0x0000000000000001, 0x0000000000008082, 0x800000000000808a, 0x8000000080008000,
+    0x000000000000808b, 0x0000000080000001, 0x8000000080008081, 0x8000000000008009,
+    0x000000000000008a, 0x0000000000000088, 0x0000000080008009, 0x000000008000000a,
+    0x000000008000808b, 0x800000000000008b, 0x8000000000008089, 0x8000000000008003,
+    0x8000000000008002, 0x8000000000000080, 0x000000000000800a, 0x800000008000000a,
+    0x8000000080008081, 0x8000000000008080, 0x0000000080000001, 0x8000000080008008,
+};
+
+/* Chi and iota on plane y. The next round's column parities are summed on the way. */
+INLINE void finish_plane(word *out, word *parity, const word *b, size_t y, uint64_t constant)
+{
+    UNROLL
+    for (size_t x = 0; x < 5; x++) {
+        word result = word_chi(b[x], b[(x + 1) % 5], b[(x + 2) % 5]);
+        if (x == 0 && y == 0)
+            result = word_xor(result, word_broadcast(constant));
+        out[5 * y + x] = result;
+        parity[x] = y == 0 ? result : word_xor(parity[x], result);
+    }
+    end_of_plane();
+}
+
+/* Theta and rho on the word at `index`. A macro, since some rotations must be literals. */
+#define RHO(index, n) word_rho(in[index], d[(index) % 5], n)
+
+/* One round. Pi is in the choice of the five words that make each plane. */
+INLINE void keccak_round(word *out, const word *in, word *parity, uint64_t constant)
+{
+    word d[5];
+    UNROLL
+    for (size_t x = 0; x < 5; x++)
+        d[x] = word_theta(parity[(x + 4) % 5], parity[(x + 1) % 5]);
+
+    const word b0[] = {word_xor(in[0], d[0]), RHO(6, 44), RHO(12, 43), RHO(18, 21), RHO(24, 14)};
+    finish_plane(out, parity, b0, 0, constant);
+    const word b1[] = {RHO(3, 28), RHO(9, 20), RHO(10, 3), RHO(16, 45), RHO(22, 61)};
+    finish_plane(out, parity, b1, 1, constant);
+    const word b2[] = {RHO(1, 1), RHO(7, 6), RHO(13, 25), RHO(19, 8), RHO(20, 18)};
+    finish_plane(out, parity, b2, 2, constant);
+    const word b3[] = {RHO(4, 27), RHO(5, 36), RHO(11, 10), RHO(17, 15), RHO(23, 56)};
+    finish_plane(out, parity, b3, 3, constant);
+    const word b4[] = {RHO(2, 62), RHO(8, 55), RHO(14, 39), RHO(15, 41), RHO(21, 2)};
+    finish_plane(out, parity, b4, 4, constant);
+}
+
+INLINE void keccak_permute(word *state)
+{
+    word other[KECCAK_WORDS];
+    word parity[5];
+    UNROLL
+    for (size_t x = 0; x < 5; x++)
+        parity[x] = word_xor(word_xor(word_xor(state[x], state[x + 5]), state[x + 10]),
+                             word_xor(state[x + 15], state[x + 20]));
+    for (size_t round = 0; round < 24; round += 2) {
+        keccak_round(other, state, parity, round_constants[round]);
+        keccak_round(state, other, parity, round_constants[round + 1]);
+    }
+}
+
+#endif

@@ -1,0 +1,63 @@
+/* Small helpers that hide the compiler and the byte order. */
+#ifndef CROSS_COMPILER_H
+#define CROSS_COMPILER_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#if defined(__GNUC__)
+/* Kernels take their sizes as arguments, and are fast only once those have become constants. */
+#define INLINE static inline __attribute__((always_inline, unused))
+#define NOINLINE __attribute__((noinline))
+#define UNROLL _Pragma("GCC unroll 8")
+#else
+#define INLINE static inline
+#define NOINLINE
+#define UNROLL
+#endif
+
+#define CONCAT_EXPANDED(a, b) a##b
+#define CONCAT(a, b) CONCAT_EXPANDED(a, b)
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
+#define MAX(a, b) ((a) > (b) ? (a) : (b))
+#define CEIL_DIV(value, step) (((value) + (step)-1) / (step))
+#define ROUND_UP(value, step) (CEIL_DIV(value, step) * (step))
+
+/* Initialisers: f(0), f(1) and so on. */
+#define EIGHT(f) f(0), f(1), f(2), f(3), f(4), f(5), f(6), f(7)
+#define SIXTEEN(f) EIGHT(f), f(8), f(9), f(10), f(11), f(12), f(13), f(14), f(15)
+
+/* The alignment of every allocation: a cache line, which also suits every vector type. */
+enum { ALIGNMENT = 64 };
+
+#if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
+INLINE uint64_t load_le64(const uint8_t *bytes)
+{
+    uint64_t word;
+    memcpy(&word, bytes, sizeof word);
+    return word;
+}
+
+INLINE void store_le64(uint8_t *bytes, uint64_t word)
+{
+    memcpy(bytes, &word, sizeof word);
+}
+#else
+INLINE uint64_t load_le64(const uint8_t *bytes)
+{
+    uint64_t word = 0;
+    for (unsigned i = 0; i < 8; i++)
+        word |= (uint64_t)bytes[i] << (8 * i);
+    return word;
+}
+
+INLINE void store_le64(uint8_t *bytes, uint64_t word)
+{
+    for (unsigned i = 0; i < 8; i++)
+        bytes[i] = (uint8_t)(word >> (8 * i));
+}
+#endif
+
+#endif

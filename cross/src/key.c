@@ -1,0 +1,126 @@
+/* Key generation, and the expansion of packed keys. */
+#include "key.h"
+
+#include <stdlib.h>
+
+#include "rounds.h"
+#include "secrets.h"
+
+static size_t key_bytes(const cross_rounds *rounds)
+{
+    return ROUND_UP(sizeof(cross_key) + rounds->key_bytes, ALIGNMENT);
+}
+
+static cross_status allocate(cross_key **key, const cross_set *set)
+{
+    const cross_backend *backend = cross_backend_select();
+    if (backend == NULL)
+        return CROSS_ERROR_BACKEND;
+    const cross_params *params = params_of(set);
+    const cross_rounds *rounds = backend->rounds[params->shape];
+    *key = aligned_alloc(ALIGNMENT, key_bytes(rounds));
+    if (*key == NULL)
+        return CROSS_ERROR_MEMORY;
+    memset(*key, 0, key_bytes(rounds));
+    (*key)->params = params;
+    (*key)->backend = backend;
+    (*key)->rounds = rounds;
+    return CROSS_OK;
+}
+
+/* Key generation, steps 2 to 4. */
+static NOINLINE cross_status expand_secret(cross_key *key, const uint8_t *secret_key)
+{
+    const cross_params *params = key->params;
+    const size_t seed_bytes = params->set.secret_key_bytes;
+    uint8_t seed_e[CROSS_MAX_SECRET_KEY_BYTES];
+    uint8_t *seed_pk = key->public_key;
+    cross_xof xof;
+
+    key->has_secret = true;
+    memcpy(key->secret_key, secret_key, seed_bytes);
+    cross_xof_open(&xof, params, key->backend, secret_key, DOMAIN_KEY_SEEDS(params));
+    cross_xof_squeeze(&xof, seed_e, seed_bytes);
+    cross_xof_squeeze(&xof, seed_pk, seed_bytes);
+    /* seed_pk is the first part of the public key. */
+    ct_declassify(seed_pk, seed_bytes);
+
+    if (!key->rounds->expand_matrices(key, seed_pk))
+        return CROSS_ERROR_MEMORY;
+    key->rounds->derive_syndrome(key, seed_e, key->public_key + seed_bytes);
+    return CROSS_OK;
+}
+
+static cross_status expand_public(cross_key *key, const uint8_t *public_key)
+{
+    const cross_set *set = &key->params->set;
+    memcpy(key->public_key, public_key, set->public_key_bytes);
+    if (!key->rounds->load_syndrome(key, public_key + set->secret_key_bytes))
+        return CROSS_ERROR_KEY_ENCODING;
+    return key->rounds->expand_matrices(key, public_key) ? CROSS_OK : CROSS_ERROR_MEMORY;
+}
+
+static cross_status check_length(const cross_set *set, const uint8_t *packed, size_t length,
+                                 bool secret)
+{
+    if (set == NULL)
+        return CROSS_ERROR_ARGUMENT;
+    if (length != (secret ? set->secret_key_bytes : set->public_key_bytes))
+        return CROSS_ERROR_KEY_LENGTH;
+    return packed ? CROSS_OK : CROSS_ERROR_ARGUMENT;
+}
+
+cross_status cross_check_public_key(const cross_set *set, const uint8_t *public_key, size_t length)
+{
+    const cross_status status = check_length(set, public_key, length, false);
+    if (status != CROSS_OK)
+        return status;
+    const cross_rounds *rounds = cross_backend_portable.rounds[params_of(set)->shape];
+    return rounds->load_syndrome(NULL, public_key + set->secret_key_bytes)
+               ? CROSS_OK
+               : CROSS_ERROR_KEY_ENCODING;
+}
+
+static cross_status make_key(cross_key **key, const cross_set *set, const uint8_t *packed,
+                             size_t length, bool secret)
+{
+    if (key == NULL)
+        return CROSS_ERROR_ARGUMENT;
+    *key = NULL;
+    cross_status status = check_length(set, packed, length, secret);
+    if (status == CROSS_OK)
+        status = allocate(key, set);
+    if (status == CROSS_OK)
+        status = secret ? expand_secret(*key, packed) : expand_public(*key, packed);
+    if (secret)
+        cross_wipe_stack();
+    if (status != CROSS_OK) {
+        cross_key_free(*key);
+        *key = NULL;
+    }
+    return status;
+}
+
+cross_status cross_key_from_secret(cross_key **key, const cross_set *set, const uint8_t *secret_key,
+                                   size_t length)
+{
+    return make_key(key, set, secret_key, length, true);
+}
+
+cross_status cross_key_from_public(cross_key **key, const cross_set *set, const uint8_t *public_key,
+                                   size_t length)
+{
+    return make_key(key, set, public_key, length, false);
+}
+
+const uint8_t *cross_key_public(const cross_key *key)
+{
+    return key->public_key;
+}
+
+void cross_key_free(cross_key *key)
+{
+    if (key != NULL && key->has_secret)
+        cross_wipe(key, key_bytes(key->rounds));
+    free(key);
+}

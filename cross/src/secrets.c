@@ -1,0 +1,22 @@
+#include "secrets.h"
+
+#include "compiler.h"
+#include "cross.h"
+
+/* More than the deepest chain of calls that handles a secret, in an optimised build. */
+enum { STACK_WIPE_BYTES = 8192 };
+
+/* The compiler cannot know what a volatile pointer calls, so it cannot drop the call. */
+static void *(*const volatile opaque_memset)(void *, int, size_t) = memset;
+
+void cross_wipe(void *memory, size_t length)
+{
+    if (length > 0)
+        opaque_memset(memory, 0, length);
+}
+
+NOINLINE void cross_wipe_stack(void)
+{
+    uint8_t frames[STACK_WIPE_BYTES];
+    cross_wipe(frames, sizeof frames);
+}

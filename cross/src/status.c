@@ -1,0 +1,26 @@
+#include "cross.h"
+
+const char *cross_status_text(cross_status status)
+{
+    switch (status) {
+    case CROSS_OK:
+        return "success";
+    case CROSS_ERROR_ARGUMENT:
+        return "a required argument is NULL";
+    case CROSS_ERROR_MEMORY:
+        return "out of memory";
+    case CROSS_ERROR_BACKEND:
+        return "CROSS_BACKEND names no back end that runs on this CPU";
+    case CROSS_ERROR_KEY_LENGTH:
+        return "the key has the wrong length for its parameter set";
+    case CROSS_ERROR_KEY_ENCODING:
+        return "the public key is not canonical";
+    case CROSS_ERROR_NO_SECRET:
+        return "signing needs a secret key";
+    case CROSS_ERROR_SIGNATURE_LENGTH:
+        return "the signature has the wrong length for its parameter set";
+    case CROSS_ERROR_SIGNATURE:
+        return "the signature does not verify";
+    }
+    return "unknown status";
+}
