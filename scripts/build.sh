@@ -64,6 +64,7 @@ activate = 1
 
 [cross_sect]
 activate = 1
+soft_load = 1
 CNF
 }
 

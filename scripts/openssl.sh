@@ -16,6 +16,7 @@ install_openssl() {
     apply_patch_series "$PATCHES"
     perl Configure "--prefix=$prefix" "--openssldir=$prefix/ssl" --libdir=lib "$@" \
         "-Wl,-rpath,'\$\$ORIGIN/../lib'"
+    unset MAKEFLAGS # the variables given to our Makefile mean other things to this one
     # `make install_sw` would compile everything a second time, for static libraries.
     make -j "$JOBS" build_generated
     make -j "$JOBS" libcrypto.so libssl.so apps/openssl exporters/{libcrypto,libssl,openssl}.pc

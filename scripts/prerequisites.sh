@@ -45,7 +45,6 @@ look_for_test() {
     need valgrind have valgrind
     need qemu-user have qemu-s390x
     need busybox-static have busybox
-    need mmdebstrap have mmdebstrap
     if [[ $(uname -m) == x86_64 ]]; then
         need user-mode-linux have linux.uml
         need gcc-aarch64-linux-gnu have aarch64-linux-gnu-gcc
@@ -60,6 +59,11 @@ look_for_lint() {
     need clang-format have clang-format
     need clang-tidy have clang-tidy
     need shellcheck have shellcheck
+}
+
+look_for_base_image() {
+    need mmdebstrap have mmdebstrap
+    need debian-archive-keyring test -r /usr/share/keyrings/debian-archive-keyring.gpg
 }
 
 look_for_deb() {

@@ -6,8 +6,8 @@ set -euo pipefail
 shopt -s inherit_errexit
 
 SOURCE_DIR=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
-BUILD_DIR=${CROSSTLS_BUILD:-$SOURCE_DIR/build}
-CACHE_DIR=${XDG_CACHE_HOME:-$HOME/.cache}/crosstls
+BUILD_DIR=$(realpath -ms "${CROSSTLS_BUILD:-$SOURCE_DIR/build}")
+CACHE_DIR=$(realpath -ms "${XDG_CACHE_HOME:-$HOME/.cache}/crosstls")
 JOBS=${JOBS:-$(nproc)}
 CC=${CC:-cc}
 # shellcheck disable=SC2034 # read by the scripts that source this file
