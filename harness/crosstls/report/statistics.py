@@ -65,7 +65,9 @@ def quantiles(batches: Sequence[Floats], levels: Sequence[float]) -> list[Estima
     pooled = np.sort(np.concatenate(batches))
     ranks = np.linspace(0, len(pooled) - 1, min(len(pooled), _RANKS))
     candidates = pooled[ranks.round().astype(int)]
-    at_most = np.stack([np.searchsorted(np.sort(b), candidates, "right") for b in batches], axis=1)
+    at_most = np.empty((len(candidates), len(batches)), np.int32)
+    for index, batch in enumerate(batches):
+        at_most[:, index] = np.searchsorted(np.sort(batch), candidates, "right")
     return [
         _estimate(float(value), candidates[_resampled_ranks(at_most, level)], len(batches))
         for level, value in zip(levels, np.quantile(pooled, levels), strict=True)
@@ -94,7 +96,7 @@ def _draws(batches: int) -> Floats:
     return np.random.default_rng(0).multinomial(batches, chances, RESAMPLES).astype(float)
 
 
-def _resampled_ranks(at_most: NDArray[np.intp], level: float) -> NDArray[np.intp]:
+def _resampled_ranks(at_most: NDArray[np.int32], level: float) -> NDArray[np.intp]:
     """Bisect, for all resamples at once, for the first candidate that covers `level` of a resample.
 
     at_most[c, b] counts the samples of batch b that do not exceed candidate c.

@@ -1,5 +1,6 @@
 """Write every output of a study."""
 
+import difflib
 import os
 from collections.abc import Sequence
 from contextlib import suppress
@@ -31,6 +32,8 @@ def write_report(
 ) -> Report:
     """Rebuild the outputs from the stored samples of one run, or of several shown together."""
     study = load_study([folder, *more])
+    if baseline:
+        _check_measured(baseline, study)
     out = out or folder
     paths = {"Samples": folder / CELLS_FOLDER} if out == folder else {}
     paths["Table"] = write_file(out / "results.csv", results_csv(study.rows))
@@ -64,6 +67,14 @@ def write_figure(sheet: figures.Sheet, folder: Path) -> dict[str, bytes]:
         write_file(folder / f"{sheet.name}.{file_format}", content)
     sheet.figure.clear()  # Its artists refer to each other, and would wait for the collector.
     return files
+
+
+def _check_measured(baseline: str, study: Study) -> None:
+    names = {row.cell.algorithm for row in study.measured}
+    if baseline not in names:
+        nearest = difflib.get_close_matches(baseline, names, n=1, cutoff=0)
+        hint = f"; did you mean {nearest[0]}?" if nearest else ""
+        raise CrosstlsError(f"the baseline {baseline} was not measured{hint}")
 
 
 def _draw(study: Study, out: Path, baseline: str | None) -> tuple[Sequence[Picture], list[str]]:

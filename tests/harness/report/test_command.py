@@ -1,0 +1,104 @@
+"""`crosstls report`, and the page that it writes."""
+
+import re
+from html.parser import HTMLParser
+
+import pytest
+from click.testing import CliRunner
+
+from crosstls.cli import main
+from crosstls.results import CellResult
+from harness.report.synthetic import cell, result, write_run
+
+MARKUP = "<b>[red] $\\x$ {{ 7 }}"
+SIGNATURES = {".png": b"\x89PNG", ".svg": b"<?xml", ".pdf": b"%PDF"}
+
+
+class Page(HTMLParser):
+    def __init__(self, path):
+        super().__init__()
+        self.tags, self.addresses, self.text = [], [], ""
+        self.feed(path.read_text(encoding="utf-8"))
+
+    def handle_starttag(self, tag, attrs):
+        self.tags.append(tag)
+        self.addresses += [value for name, value in attrs if name in ("src", "href")]
+
+    def handle_data(self, data):
+        self.text += data
+
+
+def report(*arguments):
+    return CliRunner().invoke(main, ["report", *map(str, arguments)])
+
+
+def outputs(folder):
+    paths = [*folder.glob("*.*"), *folder.glob("figures/*")]
+    return {path.relative_to(folder): path.read_bytes() for path in paths if path.stem != "run"}
+
+
+@pytest.fixture(scope="module")
+def reported(tmp_path_factory):
+    made = [
+        result(cell("Ed25519", delay_ms=20), 81.5, drift=0.01),
+        result(cell(MARKUP, delay_ms=20), 123),
+        CellResult(cell=cell("mayo1", delay_ms=20), status="failed", reason=f"\x1b[2J{MARKUP}"),
+        CellResult(cell=cell("snova2454", delay_ms=20), status="skipped", reason="needs liboqs"),
+    ]
+    folder = write_run(tmp_path_factory.mktemp("run"), made, name=MARKUP, description=MARKUP)
+    done = report(folder)
+    assert done.exit_code == 0, done.output
+    return folder, done.output
+
+
+def test_the_terminal_shows_the_table_the_problems_and_the_files(reported):
+    folder, output = reported
+    assert re.search(re.escape(MARKUP) + r" +20 +8\.13 +0\.0% +123 ", output)
+    assert f"failed: mayo1:  [2J{MARKUP}" in output
+    assert "2 cells measured, 1 failed, 1 skipped." in output
+    assert "so Ed25519 is the baseline instead" in output
+    assert all(str(folder / name) in output for name in ("results.csv", "normalized.png"))
+
+
+def test_every_figure_comes_in_three_formats(reported):
+    folder, _ = reported
+    for name in ("normalized", "absolute"):
+        for suffix, signature in SIGNATURES.items():
+            assert (
+                (folder / "figures" / name).with_suffix(suffix).read_bytes().startswith(signature)
+            )
+    assert (folder / "normalized.png").read_bytes().startswith(SIGNATURES[".png"])
+
+
+def test_the_page_is_self_contained_and_keeps_text_as_text(reported):
+    page = Page(reported[0] / "report.html")
+    assert page.tags.count("img") == 2
+    assert all(address.startswith(("data:", "#")) for address in page.addresses)
+    assert "b" not in page.tags
+    for expected in (MARKUP, "needs liboqs", "Test CPU", "avx2", "delay line", "bootstrap"):
+        assert expected in page.text
+
+
+def test_a_report_rebuilds_to_the_same_bytes(reported, tmp_path):
+    assert report(reported[0], "--out", tmp_path).exit_code == 0
+    assert outputs(tmp_path) == outputs(reported[0])
+
+
+def test_a_run_without_a_measured_cell_still_gets_its_table_and_page(tmp_path):
+    write_run(tmp_path, [CellResult(cell=cell("mayo1"), status="failed", reason="bad chain")])
+    assert report(tmp_path).exit_code == 0
+    assert {path.name for path in outputs(tmp_path)} == {"results.csv", "report.html"}
+    assert "bad chain" in Page(tmp_path / "report.html").text
+
+
+def test_bad_input_is_named(reported, tmp_path):
+    folder, _ = reported
+    (tmp_path / "file").touch()
+    for arguments, message in [
+        ([tmp_path], "holds no run"),
+        ([folder, tmp_path], "--out"),
+        ([folder, "--out", tmp_path / "file/below"], "cannot write"),
+        ([folder, "--baseline", "ed2559"], "ed2559 was not measured; did you mean Ed25519?"),
+    ]:
+        done = report(*arguments)
+        assert (done.exit_code, message in done.output) == (2, True), done.output

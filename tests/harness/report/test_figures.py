@@ -1,0 +1,180 @@
+"""These read the values back from the plots. Only the last test pays for rendering."""
+
+from itertools import combinations, product
+
+import pytest
+
+from crosstls.catalog.names import known_algorithms
+from crosstls.link.profile import LinkProfile
+from crosstls.report import figures, style
+from crosstls.report.figures import paper, steps
+from crosstls.report.rows import load_study
+from crosstls.results import Batch, CellResult
+from harness.report.synthetic import HOST, cell, result, write_run
+
+SPHINCS_1, SPHINCS_3 = "sphincsshake128fsimple", "sphincsshake192fsimple"
+
+
+@pytest.fixture
+def draw(tmp_path):
+    def sheets(*runs, baseline=None):
+        folders = [write_run(tmp_path / str(index), run) for index, run in enumerate(runs)]
+        return {sheet.name: sheet for sheet in figures.draw(load_study(folders), baseline)}
+
+    with style.styled():
+        yield sheets
+
+
+def names(plot):
+    return [label.get_text() for label in plot.get_xticklabels()]
+
+
+def heights(plot):
+    return [pytest.approx(bar.get_height(), rel=1e-3) for bar in plot.patches]
+
+
+def legend(sheet):
+    return [text.get_text() for text in sheet.figure.legends[0].get_texts()]
+
+
+def sweep(times):
+    return [
+        result(cell(name, delay_ms=delay), ms)
+        for name, own in times.items()
+        for delay, ms in zip((0, 20), own, strict=False)
+    ]
+
+
+def test_the_main_figure_is_laid_out_and_normalized_like_fig_7(draw):
+    times = {
+        SPHINCS_3: (40, 160),
+        SPHINCS_1: (20, 100),
+        "mayo1": (5, 80),
+        "ML-DSA-44": (2, 80),
+        "mayo3": (4, 80),
+        "Ed448": (10, 80),
+    }
+    sheet = draw(sweep(times))["normalized"]
+    lower, upper = sheet.figure.axes
+    assert names(lower) == ["Ed448", "ML-DSA-44", "mayo1", SPHINCS_1]
+    assert heights(lower) == [2, 1.25, 10, 1.25, 4, 1.25, 1, 1]
+    assert names(upper) == ["mayo3", SPHINCS_3]
+    assert heights(upper) == [10, 2, 1, 1]
+    assert legend(sheet) == ["0 ms", "20 ms"]
+    assert not sheet.warnings
+
+
+@pytest.mark.parametrize("partial", [{}, {SPHINCS_1: (20,)}])
+def test_a_missing_baseline_is_said_and_its_substitute_named(draw, partial):
+    sheet = draw(sweep({"mayo1": (4, 80), "Ed25519": (1, 80), **partial}))["normalized"]
+    assert sheet.title.endswith("relative to Ed25519")
+    assert sheet.warnings == [
+        f"No complete results for {SPHINCS_1}, so Ed25519 is the baseline instead."
+    ]
+    assert heights(sheet.figure.axes[0])[:4] == [1, 1, 0.25, 1]
+    assert ("not measured" in legend(sheet)) == bool(partial)
+
+
+def test_a_chosen_baseline_serves_every_category(draw):
+    made = sweep({"mayo1": (4,), "mayo3": (8,), SPHINCS_3: (40,)})
+    sheet = draw(made, baseline="mayo1")["normalized"]
+    assert [heights(plot) for plot in sheet.figure.axes] == [[1], [0.5, 0.1]]
+
+
+def test_the_spread_leaves_out_classical_and_incomplete_algorithms(draw):
+    rates = {"mayo1": 100, "mayo2": 100, "mayo3": 200, "mayo5": 400, "OV_Is": 200}
+    times = {name: (1000 / rate, 80) for name, rate in rates.items()}
+    sheet = draw(sweep(times | {"Ed25519": (1, 40), "OV_V": (500,)}))["spread"]
+    assert [text.get_text() for text in sheet.figure.axes[0].texts] == ["61%", "0%"]
+
+
+@pytest.mark.parametrize(
+    ("axis", "values", "figure"),
+    [
+        ("mtu", (65535, 1500), "mtu"),
+        ("stack", ("ours", "theirs"), "providers"),
+        ("group", ("X25519", "MLKEM768"), "groups"),
+        ("mutual", (False, True), "carried"),
+        ("padding", (0, 2000), "padding"),
+        ("loss_percent", (0, 2), "loss"),
+        ("initial_window", (10, 40), "steps"),
+        ("clients", (1, 8), "capacity"),
+    ],
+)
+def test_an_axis_that_varies_gets_its_figure_and_no_other(draw, axis, values, figure):
+    made = [
+        result(cell("mayo1", delay_ms=20, **{axis: value}), ms)
+        for value, ms in zip(values, (80, 125), strict=True)
+    ]
+    sheets = draw(made)
+    assert sheets.keys() == {"normalized", "absolute", figure}
+    plotted = {
+        round(float(number), 3)
+        for plot in sheets[figure].figure.axes
+        for line in plot.lines
+        for number in line.get_xydata().flat
+    }
+    assert {80, 125} <= plotted or {12.5, 8} <= plotted
+
+
+def test_counted_cells_get_the_figures_that_need_no_times(draw):
+    batches = (Batch(handshakes=20, wall_us=10**7),)
+    cells = [cell("mayo1", mtu=mtu, loss_percent=x) for mtu, x in product((1500, 9000), (0, 1))]
+    sheets = draw([CellResult(cell=each, status="ok", batches=batches) for each in cells])
+    assert sheets.keys() == {"normalized", "absolute", "mtu"}
+
+
+def test_the_heat_map_stars_a_mix_that_beats_both_pure_chains(draw):
+    times = {"mayo1": 30, "mayo2": 40, "mayo1/mayo1/mayo2": 20, "mayo2/mayo2/mayo1": 35}
+    sheets = draw([result(cell(chain), ms) for chain, ms in times.items()])
+    texts = {text.get_position(): text.get_text() for text in sheets["chains"].figure.axes[0].texts}
+    assert texts == {(0, 0): "30.0", (1, 0): "20.0★", (0, 1): "35.0", (1, 1): "40.0"}
+    ranked = [label.get_text() for label in sheets["rankings"].figure.axes[1].get_yticklabels()]
+    assert [label.split()[0] for label in ranked] == sorted(times, key=times.get)
+
+
+def test_capacity_says_when_the_client_is_the_bottleneck(draw):
+    cost = {"client_cpu_ms": 3.5}
+    sheet = draw([result(cell("mayo1", clients=n), 8, cost=cost) for n in (1, 8)])["capacity"]
+    assert "limit: client CPU" in legend(sheet)
+    assert "client CPU" in sheet.warnings[0]
+
+
+def test_sites_merge_into_one_figure(draw):
+    runs = [[result(cell("mayo1"), ms, site=site)] for site, ms in (("Paris", 4), ("Oslo", 50))]
+    sheet = draw(*runs)["sites"]
+    assert legend(sheet) == ["Paris", "Oslo"]
+    assert heights(sheet.figure.axes[0]) == [250, 20]
+
+
+def test_a_bar_is_never_divided_by_one_from_another_cpu(draw):
+    other = HOST.model_copy(update={"cpu": "Other CPU"})
+    made = [
+        result(cell("Ed25519"), 1),
+        result(cell("mayo1"), 2),
+        result(cell("mayo2"), 9, host=other),
+    ]
+    assert heights(draw(made)["normalized"].figure.axes[0]) == [1, 0.5]
+
+
+def test_slow_start_doubles_its_window():
+    assert steps.flight_limits(LinkProfile(), 100_000) == [14_480, 43_440, 101_360]
+
+
+def test_sixty_algorithms_stay_legible(tmp_path):
+    chosen = [each.name for each in known_algorithms().values() if each.paper_label]
+    made = [
+        result(cell(name, delay_ms=d), 5, batches=1) for name in chosen for d in (0, 2, 20, 120)
+    ]
+    with style.styled():
+        rows = load_study([write_run(tmp_path, made)]).rows
+        figure = paper.normalized("main", rows, None).figure
+        figure.draw_without_rendering()
+        labels = [plot.get_xticklabels() for plot in figure.axes]
+        assert sum(map(len, labels)) == len(chosen) >= 59
+        for own in labels:
+            boxes = [label.get_window_extent() for label in own]
+            assert all(figure.bbox.contains(box.x0, box.y0) for box in boxes)
+            # Slanted names clear each other when they are two line heights apart.
+            line = own[0].get_fontsize() * figure.dpi / 72
+            assert min(abs(a.x1 - b.x1) for a, b in combinations(boxes, 2)) > 2 * line
