@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from crosstls.link.profile import LinkProfile
 from crosstls.results import Batch, Cell, CellResult
+from crosstls.values import Count, Seconds
 
 
 class Sampling(BaseModel):
@@ -14,16 +15,25 @@ class Sampling(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
-    seconds: float = Field(default=3, gt=0, le=86_400)
-    batches: int = Field(default=10, ge=1, le=1000)
-    min_handshakes: int = Field(default=10, ge=1, le=1_000_000)
-    warmup: int = Field(default=1, ge=0, le=1000)
-    timeout: float = Field(default=60, gt=0, le=3600)
-    """Seconds that one handshake may take."""
+    seconds: Seconds = Field(default=2, gt=0, le=86_400)
+    batches: Count = Field(default=8, ge=1, le=1000)
+    min_handshakes: Count = Field(default=8, ge=1, le=1_000_000)
+    warmup: Count = Field(default=1, ge=0, le=1000)
+    timeout: Seconds = Field(default=30, ge=0.01, le=3600)
+    """Seconds that a peer may stay silent."""
+
+    def turns(self, cell: Cell) -> int:
+        """How many batches `cell` gets. s_time counts whole seconds, so its turns are longer."""
+        if cell.probe == "s_time":
+            return max(1, min(self.batches, int(self.seconds // 2)))
+        return self.batches
 
 
 class Stack(BaseModel):
-    """Providers to load beside OpenSSL's default one: settings by module name or path."""
+    """Providers to load beside OpenSSL's default one: the settings of each, by name.
+
+    As in openssl.cnf, the setting `module` is the path of one that is not built with crosstls.
+    """
 
     model_config = ConfigDict(frozen=True)
 
@@ -38,6 +48,8 @@ class Unit(BaseModel):
     cells: tuple[Cell, ...] = Field(min_length=1)
     sampling: Sampling
     stacks: dict[str, Stack]
+    schemes: dict[str, str] = {}
+    """The TLS signature scheme that each leaf algorithm must negotiate."""
     seed: int
     testbed: str = "auto"
     earlier: dict[str, tuple[Batch, ...]] = {}

@@ -1,0 +1,122 @@
+"""The certificate chains of a run, each issued once by certs/issue.sh."""
+
+import os
+import subprocess
+from collections.abc import Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from crosstls import toolchain
+from crosstls.endpoints import HOST_NAME, Credentials, Identity, configure
+from crosstls.errors import ProbeError
+from crosstls.results import Cell
+from crosstls.scratch import scratch_folder
+from crosstls.testbed.local import LocalHost
+from crosstls.unit import Stack
+
+
+class Order(NamedTuple):
+    """The axes of a cell that its certificates depend on."""
+
+    stack: str
+    chain: tuple[str, ...]
+    padding: int
+    mutual: bool
+
+    @classmethod
+    def of(cls, cell: Cell) -> "Order":
+        return cls(cell.stack, cell.chain, cell.padding, cell.mutual)
+
+    def arguments(self) -> list[str]:
+        client = ["--client", self.chain[-1]] if self.mutual else []
+        return [
+            "--name",
+            HOST_NAME,
+            "--pad",
+            str(self.padding),
+            *client,
+            "--",
+            "/".join(self.chain),
+        ]
+
+
+@dataclass(frozen=True)
+class Chain:
+    """The files that issue.sh wrote, as each side of `cell` needs them."""
+
+    folder: Path
+    cell: Cell
+
+    @property
+    def server(self) -> Credentials:
+        trust = self._trust() if self.cell.mutual else None
+        return Credentials(trust, self._identity("server", "chain.pem"))
+
+    @property
+    def client(self) -> Credentials:
+        identity = self._identity("client", "client-chain.pem") if self.cell.mutual else None
+        return Credentials(self._trust(), identity)
+
+    def _identity(self, leaf: str, full_chain: str) -> Identity:
+        sent = full_chain if self.cell.send_intermediates else f"{leaf}.pem"
+        return Identity(self.folder / sent, self.folder / f"{leaf}.key")
+
+    def _trust(self) -> Path:
+        root = self.folder / "root.pem"
+        if self.cell.send_intermediates:
+            return root
+        authorities = self.folder / "authorities.pem"
+        files = [root, *sorted(self.folder.glob("intermediate-*.pem"))]
+        authorities.write_bytes(b"".join(file.read_bytes() for file in files))
+        return authorities
+
+
+class Authority:
+    """Issues chains on this host, and keeps them for later cells."""
+
+    def __init__(self, folder: Path, stacks: Mapping[str, Stack]) -> None:
+        self._folder = folder
+        host = LocalHost("127.0.0.1", folder)
+        self._environments = {
+            name: {**toolchain.locate().environment(), **configure(host, stack).environment}
+            for name, stack in stacks.items()
+        }
+        self._issued: dict[Order, Path | str] = {}
+
+    def prepare(self, cells: Iterable[Cell]) -> None:
+        """Issue the chains that `cells` lack, on all cores."""
+        orders = [
+            order for order in dict.fromkeys(map(Order.of, cells)) if order not in self._issued
+        ]
+        folders = [self._folder / f"chain-{len(self._issued) + n}" for n in range(len(orders))]
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            self._issued.update(zip(orders, pool.map(self._issue, orders, folders), strict=True))
+
+    def chain(self, cell: Cell) -> Chain:
+        self.prepare([cell])
+        outcome = self._issued[Order.of(cell)]
+        if isinstance(outcome, str):
+            raise ProbeError(outcome)
+        return Chain(outcome, cell)
+
+    def _issue(self, order: Order, folder: Path) -> Path | str:
+        """Return the chain's folder, or the reason why there is none."""
+        script = toolchain.locate().source / "certs" / "issue.sh"
+        done = subprocess.run(
+            ["bash", str(script), *order.arguments(), str(folder)],
+            env=self._environments[order.stack],
+            capture_output=True,
+            text=True,
+            errors="replace",
+            check=False,
+        )
+        return folder if done.returncode == 0 else " ".join(done.stderr.split())
+
+
+@contextmanager
+def authority(stacks: Mapping[str, Stack]) -> Iterator[Authority]:
+    with scratch_folder() as folder:
+        yield Authority(folder, stacks)

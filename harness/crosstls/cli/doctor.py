@@ -1,0 +1,18 @@
+"""`crosstls doctor`."""
+
+import click
+
+from crosstls.doctor import examine
+
+
+@click.command("doctor")
+def command() -> None:
+    """Check that this host can measure, and measure well.
+
+    The exit status is 1 if something keeps `crosstls run` from working.
+    """
+    healthy = True
+    for finding in examine():
+        click.echo(f"{finding.verdict:5} {finding.topic:12} {finding.text}")
+        healthy &= finding.verdict != "FAIL"
+    raise SystemExit(0 if healthy else 1)

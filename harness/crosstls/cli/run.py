@@ -1,0 +1,72 @@
+"""`crosstls run`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from crosstls import testbed as testbeds
+from crosstls.cli._options import chosen_plan, out_option, plan_options
+from crosstls.measure import measure_here
+from crosstls.progress import format_duration
+from crosstls.results import Cell
+from crosstls.runner import conduct
+from crosstls.schedule import Schedule, prepare
+
+EXAMPLES = """\b
+Examples:
+  crosstls run --algs ed25519,mldsa44,'CROSSrsdp128*' --delays 0,50
+  crosstls run --algs falcon512/falcon512/mldsa44 --links lossy-mobile
+  crosstls run paper --probe s_time --seconds 10 --batches 1
+  crosstls run my-plan.toml --dry-run
+
+The exit status is 1 if a cell failed, and 2 if the run could not start or go on.
+"""
+
+
+@click.command("run", epilog=EXAMPLES)
+@plan_options
+@out_option
+@click.option(
+    "--testbed",
+    type=click.Choice(["auto", *testbeds.TESTBEDS]),
+    default="auto",
+    help="Where client and server run. auto takes namespaces, and Docker where they are forbidden.",
+)
+@click.option("--dry-run", is_flag=True, help="List the cells and the time needed, and stop.")
+def command(out: Path | None, testbed: str, dry_run: bool, **plan_values: Any) -> None:
+    """Measure handshakes, and write a report.
+
+    PLAN is a TOML file or a built-in plan (see `crosstls plans`). The options replace what it says.
+    After an interruption, the same command resumes.
+    """
+    plan = chosen_plan(plan_values)
+    if dry_run:
+        _list_cells(prepare(plan, testbed))
+        return
+    schedule = prepare(plan, testbeds.select(testbed).name)
+    raise SystemExit(conduct(schedule, out, measure_here))
+
+
+def _list_cells(schedule: Schedule) -> None:
+    reasons = {result.cell: result.reason for result in schedule.skipped}
+    rows = [(cell, cell.algorithm, _setting(cell)) for cell in schedule.run.cells]
+    widths = max(len(name) for _, name, _ in rows), max(len(text) for _, _, text in rows)
+    for cell, algorithm, setting in rows:
+        outcome = (
+            f"skipped: {reasons[cell]}" if cell in reasons else f"{schedule.seconds[cell.id]:.1f} s"
+        )
+        click.echo(f"{algorithm:{widths[0]}}  {setting:{widths[1]}}  {outcome}")
+    length = format_duration(sum(schedule.seconds.values()))
+    click.echo(f"{len(schedule.seconds)} cells to measure, {len(reasons)} skipped: about {length}.")
+
+
+def _setting(cell: Cell) -> str:
+    """The link, and the axes that are not at their defaults."""
+    axes = cell.model_dump(exclude={"chain", "link"}, exclude_defaults=True)
+    axes |= {"depth": cell.depth} if cell.depth != 3 else {}
+    changes = (
+        f"{key}={str(value).lower() if isinstance(value, bool) else value}"
+        for key, value in axes.items()
+    )
+    return ", ".join([cell.link.label, *changes])

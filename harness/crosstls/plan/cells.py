@@ -1,0 +1,115 @@
+"""Expand a plan into its cells."""
+
+import itertools
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from crosstls.catalog.resolve import is_pattern, resolve_algorithms, resolve_group
+from crosstls.errors import CrosstlsError
+from crosstls.plan.model import Plan, Sweep
+from crosstls.results import Cell
+
+MAX_CELLS = 20_000
+MAX_DEPTH = 10
+
+Chain = tuple[str, ...]
+
+
+def expand(plan: Plan, algorithms: Sequence[str], groups: Sequence[str]) -> list[Cell]:
+    """Every cell once, given the names that the plan's stacks offer."""
+    expansion = _Expansion(plan, algorithms, groups)
+    sweeps = [(expansion.axes(sweep), expansion.chains(sweep)) for sweep in plan.sweeps]
+    count = sum(math.prod(map(len, axes.values())) * len(chains) for axes, chains in sweeps)
+    expansion.require_within_limit(count)
+    cells = (
+        Cell(chain=chain, repeat=repeat, **dict(zip(axes, values, strict=True)))
+        for axes, chains in sweeps
+        for values in itertools.product(*axes.values())
+        for chain, repeat in chains
+    )
+    return list(dict.fromkeys(cells))
+
+
+class _Expansion:
+    def __init__(self, plan: Plan, algorithms: Sequence[str], groups: Sequence[str]) -> None:
+        self._plan = plan
+        self._algorithms = algorithms
+        self._groups = groups
+        self._resolved: dict[str, list[str]] = {}
+        self._chains_made = 0
+
+    def axes(self, sweep: Sweep) -> dict[str, list[Any]]:
+        try:
+            groups = [resolve_group(name, self._groups) for name in dict.fromkeys(sweep.groups)]
+        except CrosstlsError as error:
+            raise self._plan.error("groups", error) from None
+        axes: dict[str, Sequence[object]] = {
+            "link": sweep.links,
+            "group": groups,
+            "probe": [sweep.probe],
+            "server": sweep.servers,
+            "until": sweep.milestones,
+            "clients": sweep.clients,
+            "mutual": sweep.mutual,
+            "resumption": sweep.resumption,
+            "compression": sweep.compression,
+            "send_intermediates": sweep.send_intermediates,
+            "padding": sweep.padding,
+            "stack": list(self._plan.stacks),
+        }
+        return {name: list(dict.fromkeys(values)) for name, values in axes.items()}
+
+    def chains(self, sweep: Sweep) -> list[tuple[Chain, int]]:
+        """Each chain with its repeat number. Globs that overlap repeat nothing."""
+        if bool(sweep.ca) != bool(sweep.leaf):
+            given, missing = ("ca", "leaf") if sweep.ca else ("leaf", "ca")
+            raise self._plan.error(given, f"needs a list `{missing}` to be combined with")
+        if not (sweep.algorithms or sweep.ca):
+            raise self._plan.error("algorithms", 'missing; add algorithms = ["Ed25519", "cross*"]')
+        depths = list(dict.fromkeys(sweep.depth))
+        named: Counter[Chain] = Counter()
+        chains: list[tuple[Chain, int]] = []
+        for spelling in sweep.algorithms:
+            for chain in self._spelt(spelling, depths):
+                chains.append((chain, 0 if is_pattern(spelling) else named[chain]))
+                named[chain] += not is_pattern(spelling)
+        authorities, leaves = self._names("ca", sweep.ca), self._names("leaf", sweep.leaf)
+        self._count(len(authorities) * len(leaves) * len(depths))
+        for depth, authority, leaf in itertools.product(depths, authorities, leaves):
+            chains.append(((authority,) * (depth - 1) + (leaf,), 0))
+        return list(dict.fromkeys(chains))
+
+    def require_within_limit(self, count: int) -> None:
+        if count > MAX_CELLS:
+            message = f"has {count:,} cells or more, and the limit is {MAX_CELLS:,}; shorten a list"
+            raise self._plan.error("", message)
+
+    def _count(self, chains: int) -> None:
+        self._chains_made += chains
+        self.require_within_limit(self._chains_made)
+
+    def _spelt(self, spelling: str, depths: Sequence[int]) -> Iterator[Chain]:
+        """One name fills every level, at each depth. A chain with slashes has its own depth."""
+        parts = spelling.split("/")
+        if len(parts) > MAX_DEPTH or not all(part.strip() for part in parts):
+            message = f"cannot read {spelling!r:.80}; write ALGORITHM or ROOT/INTERMEDIATE/LEAF"
+            raise self._plan.error("algorithms", f"{message}, with at most {MAX_DEPTH} levels")
+        levels = [self._names("algorithms", [part]) for part in parts]
+        if len(levels) == 1:
+            self._count(len(levels[0]) * len(depths))
+            return ((name,) * depth for name in levels[0] for depth in depths)
+        self._count(math.prod(map(len, levels)))
+        return itertools.product(*levels)
+
+    def _names(self, key: str, spellings: Sequence[str]) -> list[str]:
+        for spelling in spellings:
+            if spelling not in self._resolved:
+                try:
+                    self._resolved[spelling] = resolve_algorithms(
+                        spelling.strip(), self._algorithms
+                    )
+                except CrosstlsError as error:
+                    raise self._plan.error(key, error) from None
+        return list(dict.fromkeys(name for each in spellings for name in self._resolved[each]))

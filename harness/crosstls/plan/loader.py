@@ -1,0 +1,147 @@
+"""Find a plan, read it however it was saved, and apply the command line's options."""
+
+import codecs
+import os
+import re
+import tomllib
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from crosstls import toolchain
+from crosstls.catalog.resolve import suggest
+from crosstls.errors import CrosstlsError
+from crosstls.link import ProfileError
+from crosstls.plan.messages import explain
+from crosstls.plan.model import Plan, PlanError, Sweep
+
+MAX_PLAN_BYTES = 1 << 20
+
+
+def built_in_plans() -> dict[str, Path]:
+    folder = toolchain.locate().source / "harness" / "plans"
+    return {path.stem: path for path in sorted(folder.glob("*.toml"))}
+
+
+def load_plan(name: str) -> Plan:
+    """Read the file `name`, or else the built-in plan of that name."""
+    path = _find(name)
+    table = _parse(name, _read(name, path))
+    if isinstance(version := table.get("format"), int) and version > 1:
+        raise PlanError(name, "format", f"this release reads 1, not {version}; upgrade crosstls")
+    for private in ("origin", "options"):
+        if private in table:
+            raise PlanError(name, private, "unknown key; remove it")
+    shared = {key: table.pop(key) for key in list(table) if key in Sweep.model_fields}
+    own = table.pop("sweeps", [{}])
+    own = [own] if isinstance(own, dict) else own
+    if not (isinstance(own, list) and all(isinstance(each, dict) for each in own)):
+        raise PlanError(name, "sweeps", "write each sweep as a [[sweeps]] table")
+    sweeps = [_inherit(shared, each) for each in own]
+    try:
+        plan = Plan.model_validate({"name": path.stem, **table, "sweeps": sweeps, "origin": name})
+    except ValidationError as error:
+        place, message = explain(error)
+        raise PlanError(name, _key(place, own), message) from None
+    return plan.model_copy(update={"stacks": _anchored(plan.stacks, path.parent)})
+
+
+def override(plan: Plan, key: str, value: object, option: str) -> Plan:
+    """Return `plan` with one key set as the command line's `option` asks."""
+    fields = dict(plan) | {"options": plan.options | {key: option}}
+    try:
+        if key in type(plan.sampling).model_fields:
+            fields["sampling"] = dict(plan.sampling) | {key: value}
+        elif key in Plan.model_fields:
+            fields[key] = value
+        else:
+            fields["sweeps"] = [_changed(sweep, key, value) for sweep in plan.sweeps]
+        return Plan.model_validate(fields)
+    except ValidationError as error:
+        raise PlanError("", option, explain(error)[1]) from None
+    except ProfileError as error:
+        raise PlanError("", option, str(error).removeprefix(f"{key}: ")) from None
+
+
+def _changed(sweep: Sweep, key: str, value: Any) -> dict[str, Any]:
+    fields = {name: getattr(sweep, name) for name in sweep.model_fields_set}
+    if key in Sweep.model_fields:
+        return _inherit(fields, {key: value})
+    return fields | {"links": [link.changed({key: each}) for link in sweep.links for each in value]}
+
+
+def _inherit(shared: Mapping[str, Any], own: Mapping[str, Any]) -> dict[str, Any]:
+    """A sweep that names its chains in one way does not inherit those named in the other."""
+    dropped = {"algorithms"} if own.keys() & {"ca", "leaf"} else set()
+    if "algorithms" in own:
+        dropped = {"ca", "leaf"}
+    return {key: value for key, value in shared.items() if key not in dropped} | dict(own)
+
+
+def _key(place: Sequence[int | str], sweeps: Sequence[Mapping[str, Any]]) -> str:
+    """A key that a sweep has inherited is named where the file has it."""
+    if len(place) > 2 and place[0] == "sweeps" and isinstance(index := place[1], int):
+        return f"sweeps[{index + 1}].{place[2]}" if place[2] in sweeps[index] else str(place[2])
+    return ".".join(str(part) for part in place if part != "[key]")
+
+
+def _anchored(stacks: Mapping[str, Any], folder: Path) -> dict[str, Any]:
+    """Module paths are relative to the plan."""
+
+    def anchor(settings: dict[str, str]) -> dict[str, str]:
+        if "module" not in settings:
+            return settings
+        return settings | {
+            "module": str((folder / Path(settings["module"]).expanduser()).absolute())
+        }
+
+    return {
+        name: {provider: anchor(settings) for provider, settings in providers.items()}
+        for name, providers in stacks.items()
+    }
+
+
+def _find(name: str) -> Path:
+    if os.access(name, os.F_OK) and not Path(name).is_dir():
+        return Path(name)
+    plans = built_in_plans()
+    if name in plans:
+        return plans[name]
+    hint = suggest(Path(name).stem, plans) or f"the built-in plans are {', '.join(plans)}"
+    raise CrosstlsError(f"{name} is neither a plan file nor a built-in plan; {hint}")
+
+
+def _read(origin: str, path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            raw = file.read(MAX_PLAN_BYTES + 1)
+    except OSError as error:
+        raise PlanError(origin, "", f"cannot be read: {error.strerror}") from None
+    if len(raw) > MAX_PLAN_BYTES:
+        raise PlanError(
+            origin, "", f"is larger than {MAX_PLAN_BYTES >> 20} MiB, the limit of a plan"
+        )
+    wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        text = raw.decode("utf-16" if wide else "utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = raw.count(b"\n", 0, error.start) + 1
+        raise PlanError(origin, f"line {line}", "is not UTF-8; save the file as UTF-8") from None
+    return re.sub(r"\r\n?", "\n", text)
+
+
+def _parse(origin: str, text: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
+    except RecursionError:
+        raise PlanError(origin, "", "nests lists too deeply") from None
+    except ValueError as error:
+        found = re.search(r"at line (\d+)", str(error))
+        line = text.split("\n")[int(found[1]) - 1].strip() if found else ""
+        hint = 'text and values with a unit need straight quotes, as in delay = "20ms"'
+        detail = f" in `{line:.80}`" if line else ""
+        if "=" in line and not str(error).startswith("Cannot"):
+            detail += f"; {hint}"
+        raise PlanError(origin, "", f"is not valid TOML: {error}{detail}") from None

@@ -1,0 +1,148 @@
+"""Write a run's folder, so that a crash at any moment leaves it whole and resumable."""
+
+import fcntl
+import gzip
+import os
+import re
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from crosstls.errors import CrosstlsError
+from crosstls.results.cell import Cell
+from crosstls.results.model import Batch, CellResult, Run
+from crosstls.results.reader import CELLS_FOLDER, RUN_FILE, cell_path, load_run, read_record
+
+PARTIAL_FOLDER = "partial"
+
+_UNFINISHED = ".writing"
+_ELSEWHERE = "choose another folder with --out"
+
+
+class StoreError(CrosstlsError):
+    """The folder cannot take the results."""
+
+
+def write_record(path: Path, record: Run | CellResult) -> None:
+    raw = record.model_dump_json().encode() + b"\n"
+    write_atomically(path, gzip.compress(raw, 6, mtime=0) if path.suffix == ".gz" else raw)
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    """Replace `path` in one step, once the bytes are on the disk."""
+    unfinished = path.with_name(path.name + _UNFINISHED)
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with unfinished.open("wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        unfinished.replace(path)
+    except OSError as error:
+        with suppress(OSError):
+            unfinished.unlink()
+        raise StoreError(
+            f"cannot write {path}: {error.strerror}. Fix that, and the same command resumes"
+        ) from error
+
+
+def difference(stored: Run, wanted: Run) -> str | None:
+    """What keeps `wanted` from going on where `stored` stopped, or None."""
+    keys = [
+        key for key in stored.plan | wanted.plan if stored.plan.get(key) != wanted.plan.get(key)
+    ]
+    if keys:
+        return f"a different plan (it differs in {', '.join(keys)})"
+    if stored.software != wanted.software:
+        parts = [key for key, value in stored.software if value != getattr(wanted.software, key)]
+        return f"a different build (it differs in {', '.join(parts)})"
+    if (stored.host.cpu, stored.host.cores) != (wanted.host.cpu, wanted.host.cores):
+        return f"a different machine ({stored.host.cpu}, {stored.host.cores} cores)"
+    return None if stored.cells == wanted.cells else "a different plan (it has other cells)"
+
+
+class Store:
+    """A run's folder, held by this process. A cell in progress is kept under partial/."""
+
+    def __init__(self, folder: Path, run: Run) -> None:
+        self.folder = folder
+        self.run = run
+
+    def is_measured(self, cell: Cell) -> bool:
+        """A cell that failed, or whose file is damaged, is measured again."""
+        result = self._read(CELLS_FOLDER, cell)
+        return result is not None and result.status == "ok"
+
+    def earlier_batches(self, cell: Cell) -> tuple[Batch, ...]:
+        result = self._read(PARTIAL_FOLDER, cell)
+        return result.batches if result else ()
+
+    def keep_partial(self, result: CellResult) -> None:
+        write_record(cell_path(self.folder / PARTIAL_FOLDER, result.cell), result)
+
+    def keep(self, result: CellResult) -> None:
+        write_record(cell_path(self.folder / CELLS_FOLDER, result.cell), result)
+        cell_path(self.folder / PARTIAL_FOLDER, result.cell).unlink(missing_ok=True)
+
+    def finish(self) -> None:
+        shutil.rmtree(self.folder / PARTIAL_FOLDER, ignore_errors=True)
+        for leftover in (self.folder / CELLS_FOLDER).glob(f"*{_UNFINISHED}"):
+            leftover.unlink()
+
+    def _read(self, part: str, cell: Cell) -> CellResult | None:
+        try:
+            return read_record(cell_path(self.folder / part, cell), CellResult)
+        except CrosstlsError:
+            return None
+
+
+@contextmanager
+def open_store(folder: Path, run: Run) -> Iterator[Store]:
+    """Start `run` in an empty folder, or resume it there. The store's run has the first seed."""
+    with _locked(folder):
+        if (folder / RUN_FILE).exists():
+            stored = load_run(folder)
+            if found := difference(stored, run):
+                raise StoreError(f"{folder} holds a run of {found}; {_ELSEWHERE}")
+            run = stored
+        elif any(
+            entry.name not in (RUN_FILE + _UNFINISHED, "lost+found") for entry in folder.iterdir()
+        ):
+            raise StoreError(f"{folder} has files but holds no run; {_ELSEWHERE}")
+        else:
+            write_record(folder / RUN_FILE, run)
+        yield Store(folder, run)
+
+
+def default_folder(parent: Path, run: Run) -> Path:
+    """The latest folder in which this very run was cut short, or else a new one."""
+    stem = re.sub(r"[^\w-]+", "-", run.name).strip("-")[:50] or "run"
+    for folder in sorted(parent.glob(f"{stem}-[0-9]*"), reverse=True):
+        with suppress(CrosstlsError):
+            stored = load_run(folder)
+            if difference(stored, run) is None and not _is_complete(folder, stored):
+                return folder
+    return parent / f"{stem}-{run.started:%Y%m%d-%H%M%S}"
+
+
+def _is_complete(folder: Path, run: Run) -> bool:
+    return all(cell_path(folder / CELLS_FOLDER, cell).exists() for cell in run.cells)
+
+
+@contextmanager
+def _locked(folder: Path) -> Iterator[None]:
+    """The kernel drops the lock when the process ends, so none is ever stale."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
+    except OSError as error:
+        raise StoreError(f"cannot use {folder} as a folder: {error.strerror}") from error
+    try:
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise StoreError(f"another run is using {folder}; wait, or {_ELSEWHERE}") from None
+        yield
+    finally:
+        os.close(descriptor)
