@@ -132,10 +132,13 @@ def setting(rows: Sequence[Row]) -> str:
     axes = [GROUP, *CARRIED, PADDING, UNTIL, SITE]
     if not any(row.site for row in rows):  # A real network's properties are not ours to set.
         optional = {RATE: link.rate_bit_s, LOSS: link.loss_percent, JITTER: link.jitter_ms}
-        axes += [DELAY, *filter(optional.get, optional), MTU, WINDOW, CONGESTION, EMULATOR]
+        axes += [DELAY, *filter(optional.get, optional), MTU, WINDOW, CONGESTION]
     if first.cell.probe != "probe":
         axes.append(PROBE)
-    return describe(first, (axis for axis in (*axes, CPU) if not axis.varies(rows)))
+    shared = describe(first, (axis for axis in axes if not axis.varies(rows)))
+    emulators = dict.fromkeys(EMULATOR.describe(row) for row in rows if row.emulator != "none")
+    cpu = "" if CPU.varies(rows) else CPU.describe(first)
+    return ", ".join(filter(None, (shared, *emulators, cpu)))
 
 
 def _telling(rows: Sequence[Row], axes: Sequence[Axis]) -> list[Axis]:
