@@ -3,7 +3,7 @@
 BIN := build/venv/bin
 RUN := build/bin/crosstls run $(if $(TESTBED),--testbed $(TESTBED))
 
-.PHONY: help build test lint bench-tls paper bench liboqs clean
+.PHONY: help build test lint bench-tls paper bench liboqs deb clean
 
 help: ## List the targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 12
@@ -31,5 +31,8 @@ bench: build ## Time key generation, signing and verifying
 liboqs: ## Build liboqs with our engine inside
 	@scripts/liboqs-patched.sh $(ARGS)
 
-clean: ## Remove build/; the cached dependencies stay
-	rm -rf build
+deb: ## Build the provider's Debian 13 package into dist/
+	@packaging/deb.sh
+
+clean: ## Remove build/ and dist/; the cached dependencies stay
+	rm -rf build dist

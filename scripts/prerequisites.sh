@@ -18,11 +18,15 @@ links_with() {
     echo 'int main(void) { return 0; }' | "$@" -x c - -o /dev/null
 }
 
-look_for_build() {
+look_for_compiler() {
     need gcc have "$CC"
     need libc6-dev have_header stdio.h
-    need zlib1g-dev have_header zlib.h
     need make have make
+}
+
+look_for_build() {
+    look_for_compiler
+    need zlib1g-dev have_header zlib.h
     need patch have patch
     need perl perl -MFindBin -MIPC::Cmd -e 1
     need util-linux have flock
@@ -67,11 +71,10 @@ look_for_base_image() {
 }
 
 look_for_deb() {
+    look_for_compiler
     need dpkg-dev have dpkg-shlibdeps
     need cmake have cmake
     need file have file
-    need gcc have "$CC"
-    need make have make
     need libssl-dev have_header openssl/core.h
 }
 

@@ -1,10 +1,10 @@
-"""Where the scripts, the profiles and the built programs are: in a checkout, or after `pip install`."""
+"""Where the scripts, the profiles and the built programs are: in a checkout, or in a wheel."""
 
 import functools
 import hashlib
+import importlib.metadata
 import os
 import subprocess
-import sysconfig
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -22,7 +22,7 @@ class ToolchainError(CrosstlsError):
 
 @dataclass(frozen=True)
 class Toolchain:
-    """Reading `source` costs nothing. All else needs the build, which a wheel makes on first use."""
+    """Reading `source` costs nothing. The rest needs the build, which a wheel makes on demand."""
 
     source: Path
 
@@ -72,13 +72,19 @@ def _build_into_cache(source: Path) -> Path:
     cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
     build = cache / "crosstls" / f"build-{_build_key(source)}"
     if not _is_built(build):
-        # pip put cmake and ninja beside this package's own script, which need not be on PATH.
-        tools = Path(sysconfig.get_path("scripts")).parent
-        settings = {"CROSSTLS_BUILD": str(build), "CROSSTLS_VENV": str(tools)}
+        settings = {"CROSSTLS_BUILD": str(build), "CROSSTLS_VENV": str(_tools_prefix())}
         script = source / "scripts" / "build.sh"
         if subprocess.run(["bash", script], env=os.environ | settings, check=False).returncode:
             raise ToolchainError("the first-use build failed, for the reason above")
     return build
+
+
+def _tools_prefix() -> Path:
+    """Where pip put bin/ninja and bin/cmake, which need not be on PATH."""
+    for file in importlib.metadata.files("ninja") or ():
+        if file.match("bin/ninja") and ".." in file.parts:
+            return Path(file.locate()).resolve().parents[1]
+    raise ToolchainError("the package `ninja` came without its program; reinstall it with pip")
 
 
 def _build_key(source: Path) -> str:

@@ -1,0 +1,14 @@
+# Runs deb.sh on Debian 13, for hosts that are something else. The context is the repository's root.
+ARG BASE_IMAGE=debian:13-slim
+FROM ${BASE_IMAGE}
+WORKDIR /src
+
+COPY scripts/lib/common.sh scripts/lib/debian.sh scripts/lib/
+COPY scripts/prerequisites.sh scripts/
+RUN scripts/prerequisites.sh deb
+
+COPY CMakeLists.txt LICENSE pyproject.toml ./
+COPY cross cross
+COPY provider provider
+COPY packaging packaging
+RUN packaging/deb.sh
