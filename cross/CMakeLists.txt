@@ -8,6 +8,7 @@ if(NOT CMAKE_BUILD_TYPE AND CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 
+include(CheckCCompilerFlag)
 include(CheckCSourceCompiles)
 include(GNUInstallDirs)
 
@@ -21,6 +22,9 @@ function(cross_add_objects name)
     add_library(${name} OBJECT ${ARGN})
     target_link_libraries(${name} PRIVATE cross_internals)
     set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
+    if(CROSS_INSTALL)
+        target_compile_definitions(${name} PRIVATE CROSS_BUILDING_SHARED)
+    endif()
     set(objects ${objects} $<TARGET_OBJECTS:${name}> PARENT_SCOPE)
 endfunction()
 
@@ -57,6 +61,18 @@ if(CROSS_TARGETS_X86_64)
                       FLAGS -mavx2 -mbmi -mbmi2 -mpopcnt)
 endif()
 
+check_c_source_compiles("int main(void) { return __AARCH64EL__ + __GNUC__; }" CROSS_TARGETS_AARCH64)
+if(CROSS_TARGETS_AARCH64)
+    cross_add_backend(neon SOURCES backend/neon/keccak.c)
+    check_c_compiler_flag(-march=armv8.2-a+sha3 CROSS_COMPILES_SHA3)
+    if(CROSS_COMPILES_SHA3 AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
+        cross_add_objects(cross_neon_sha3 backend/neon/keccak.c)
+        target_compile_options(cross_neon_sha3 PRIVATE -march=armv8.2-a+sha3)
+        target_compile_definitions(cross_neon_sha3 PRIVATE CROSS_WITH_SHA3)
+        target_compile_definitions(cross_internals INTERFACE CROSS_HAVE_NEON_SHA3)
+    endif()
+endif()
+
 # Compilers that vectorise a single Keccak state make it slower.
 if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
     set_source_files_properties(backend/portable/keccak.c backend/avx2/keccak_scalar.c
@@ -74,3 +90,25 @@ function(cross_add_library kind)
 endfunction()
 
 cross_add_library(static)
+set_property(GLOBAL PROPERTY CROSS_OBJECTS ${objects})
+
+# Adds a file that uses the kernels to a program, once for each instruction set.
+function(cross_compile_per_isa program source)
+    get_property(isas GLOBAL PROPERTY CROSS_ISAS)
+    foreach(isa IN LISTS isas)
+        add_library(${program}-${isa} OBJECT ${source})
+        target_link_libraries(${program}-${isa} PRIVATE cross_internals cross_kernels_${isa})
+        target_sources(${program} PRIVATE $<TARGET_OBJECTS:${program}-${isa}>)
+    endforeach()
+endfunction()
+
+if(CROSS_INSTALL)
+    cross_add_library(shared)
+    set_target_properties(cross_shared PROPERTIES VERSION ${PROJECT_VERSION}
+                                                  SOVERSION ${PROJECT_VERSION_MAJOR})
+    include(packaging/install.cmake)
+endif()
+
+if(CROSSTLS_TOOLS AND TARGET OQS::oqs)
+    add_subdirectory(bench)
+endif()

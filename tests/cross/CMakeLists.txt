@@ -1,2 +1,52 @@
-add_executable(cross-test-sign_records sign_records.c)
-target_link_libraries(cross-test-sign_records cross::static)
+# Part of the main build. The tests also build this folder alone, for other CPUs and compilers.
+cmake_minimum_required(VERSION 3.18)
+project(cross_tests LANGUAGES C)
+
+if(NOT TARGET cross::static)
+    add_compile_options(-Wall -Wextra -Werror)
+    set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+    set(CROSS_INSTALL OFF CACHE BOOL "")
+    add_subdirectory(../../cross libcross)
+endif()
+find_package(Threads REQUIRED)
+include(CheckIncludeFile)
+check_include_file(valgrind/memcheck.h HAVE_MEMCHECK)
+
+function(engine_test name)
+    add_executable(cross-test-${name} ${ARGN})
+    target_link_libraries(cross-test-${name} PRIVATE cross::static cross_internals)
+endfunction()
+
+engine_test(sign_records sign_records.c)
+engine_test(bad_input bad_input.c)
+engine_test(tampering tampering.c)
+
+engine_test(kernels kernels_main.c)
+cross_compile_per_isa(cross-test-kernels kernels.c)
+
+engine_test(memory memory.c)
+target_link_options(cross-test-memory PRIVATE
+                    LINKER:--wrap=malloc,--wrap=aligned_alloc,--wrap=free)
+
+engine_test(stack stack.c)
+target_link_libraries(cross-test-stack PRIVATE Threads::Threads)
+# Binding a symbol on first use saves all registers on the stack.
+target_link_options(cross-test-stack PRIVATE LINKER:-z,now)
+
+if(TARGET OQS::oqs)
+    engine_test(exchange exchange.c)
+    target_link_libraries(cross-test-exchange PRIVATE OQS::oqs)
+endif()
+
+if(HAVE_MEMCHECK)
+    engine_test(constant_time constant_time.c)
+    engine_test(leaky constant_time.c leak.c)
+    target_link_options(cross-test-leaky PRIVATE LINKER:--wrap=cross_batch_flush)
+endif()
+
+add_library(cross-fuzz-target OBJECT fuzz.c)
+target_link_libraries(cross-fuzz-target PUBLIC cross::static)
+if(CMAKE_C_FLAGS MATCHES "fuzzer-no-link")
+    add_executable(cross-fuzz)
+    target_link_libraries(cross-fuzz PRIVATE cross-fuzz-target -fsanitize=fuzzer)
+endif()

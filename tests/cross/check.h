@@ -47,16 +47,23 @@ static inline uint8_t *random_bytes(size_t length)
     return bytes;
 }
 
-static inline cross_status sign_example(example *it)
-{
-    return cross_sign(it->set, it->signature, it->message, sizeof it->message, it->secret_key,
-                      it->set->secret_key_bytes, it->randomness);
-}
-
 static inline cross_status verify_example(const example *it)
 {
     return cross_verify(it->set, it->signature, it->set->signature_bytes, it->message,
                         sizeof it->message, it->public_key, it->set->public_key_bytes);
+}
+
+typedef enum operation { KEYGEN, SIGN, VERIFY, OPERATIONS } operation;
+
+static inline cross_status run_example(example *it, operation task)
+{
+    const cross_set *set = it->set;
+    if (task == KEYGEN)
+        return cross_derive_public_key(set, it->public_key, it->secret_key, set->secret_key_bytes);
+    if (task == SIGN)
+        return cross_sign(set, it->signature, it->message, sizeof it->message, it->secret_key,
+                          set->secret_key_bytes, it->randomness);
+    return verify_example(it);
 }
 
 static inline example make_example(const cross_set *set)
@@ -69,8 +76,8 @@ static inline example make_example(const cross_set *set)
         .signature = random_bytes(set->signature_bytes),
     };
     fill_random(it.message, sizeof it.message);
-    CHECK_OK(cross_derive_public_key(set, it.public_key, it.secret_key, set->secret_key_bytes));
-    CHECK_OK(sign_example(&it));
+    CHECK_OK(run_example(&it, KEYGEN));
+    CHECK_OK(run_example(&it, SIGN));
     return it;
 }
 

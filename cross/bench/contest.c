@@ -1,0 +1,56 @@
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "bench.h"
+
+enum { MIN_PASSES = 5, MAX_PASSES = 1001 };
+
+static double take_turn(const contestant *who)
+{
+    const unsigned repeats = who->repeats ? who->repeats : 1;
+    if (who->backend != NULL && setenv("CROSS_BACKEND", who->backend, 1) != 0)
+        fail("cannot select the back end", who->backend);
+    bool succeeded = !who->warm_up || who->run(who->context);
+    const uint64_t start = clock_read();
+    for (unsigned i = 0; i < repeats; i++)
+        succeeded &= who->run(who->context);
+    const uint64_t elapsed = clock_read() - start;
+    if (!succeeded)
+        fail("a timed call failed", who->name);
+    return (double)elapsed / repeats;
+}
+
+/* A new order for each pass, so that nobody always inherits the same neighbour's caches. */
+static void shuffle(size_t *order, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        const size_t other = (size_t)random() % (i + 1);
+        order[i] = order[other];
+        order[other] = i;
+    }
+}
+
+void run_contest(const char *subject, const char *task, const contestant *contestants, size_t count,
+                 double seconds)
+{
+    double(*samples)[MAX_PASSES] = allocate(count * sizeof *samples);
+    size_t *order = allocate(count * sizeof *order);
+    const double deadline = wall_seconds() + seconds;
+
+    size_t passes = 0;
+    for (; passes < MIN_PASSES || (passes < MAX_PASSES && wall_seconds() < deadline); passes++) {
+        shuffle(order, count);
+        for (size_t i = 0; i < count; i++)
+            samples[order[i]][passes] = take_turn(&contestants[order[i]]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        printf("{\"subject\":\"%s\",\"operation\":\"%s\",\"implementation\":\"%s\",\"samples\":",
+               subject, task, contestants[i].name);
+        for (size_t pass = 0; pass < passes; pass++)
+            printf("%c%.1f", pass == 0 ? '[' : ',', samples[i][pass]);
+        printf("]}\n");
+    }
+    (void)fflush(stdout);
+    free(samples);
+    free(order);
+}

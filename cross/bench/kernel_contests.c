@@ -1,0 +1,73 @@
+/* The paper's Table 1: six kernels, on the portable back end and on the fastest one. */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "bench.h"
+#include "kernel_calls.h"
+#include "workspace.h"
+
+enum { SIDES = 2, KERNEL_REPEATS = 256 };
+
+extern const kernel_call kernel_calls_portable[KERNEL_CALLS];
+extern const kernel_call CONCAT(kernel_calls_, FASTEST_ISA)[KERNEL_CALLS];
+
+static bool seed_tree(void *context)
+{
+    cross_workspace *work = context;
+    cross_tree_grow(&work->tree, &work->batch, bench_message, work->salt);
+    return true;
+}
+
+static bool merkle_tree(void *context)
+{
+    cross_workspace *work = context;
+    uint8_t root[CROSS_MAX_DIGEST_BYTES];
+    cross_tree_root(&work->tree, &work->batch, root);
+    return true;
+}
+
+static cross_workspace *new_workspace(cross_key **key, const char *backend)
+{
+    const cross_set *set = cross_set_by_name("CROSSrsdp256small");
+    setenv("CROSS_BACKEND", backend, 1);
+    cross_workspace *work = NULL;
+    if (cross_key_from_secret(key, set, bench_message, set->secret_key_bytes) == CROSS_OK)
+        work = cross_workspace_new(*key, ROLE_SIGNER, bench_message);
+    if (work == NULL)
+        fail("cannot prepare the trees on", backend);
+    memset(work->tree.digests, 0, cross_tree_capacity(work->params) * set->digest_bytes);
+    return work;
+}
+
+void bench_kernels(double seconds)
+{
+    static kernel_operands operands;
+    const kernel_call *const calls[SIDES] = {kernel_calls_portable,
+                                             CONCAT(kernel_calls_, FASTEST_ISA)};
+    const char *const backends[SIDES] = {"portable", cross_backend_at(0)};
+    const size_t sides = cross_backend_at(1) != NULL ? SIDES : 1;
+    contestant all[SIDES] = {0};
+    cross_key *keys[SIDES];
+
+    for (size_t call = 0; call < KERNEL_CALLS; call++) {
+        for (size_t side = 0; side < sides; side++) {
+            all[side] = (contestant){
+                .run = calls[side][call].run, .context = &operands, .repeats = KERNEL_REPEATS};
+            (void)snprintf(all[side].name, sizeof all[side].name, "%s", backends[side]);
+        }
+        run_contest(calls[0][call].name, "kernel", all, sides, seconds);
+    }
+
+    for (size_t side = 0; side < sides; side++) {
+        all[side].context = new_workspace(&keys[side], backends[side]);
+        all[side].repeats = 1;
+    }
+    all[0].run = all[1].run = merkle_tree;
+    run_contest("Merkle tree, 832 leaves", "kernel", all, sides, seconds);
+    all[0].run = all[1].run = seed_tree;
+    run_contest("Seed tree, 832 leaves", "kernel", all, sides, seconds);
+    for (size_t side = 0; side < sides; side++) {
+        cross_workspace_free(all[side].context);
+        cross_key_free(keys[side]);
+    }
+}

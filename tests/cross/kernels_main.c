@@ -1,0 +1,33 @@
+/* Checks the kernels of every instruction set that this CPU runs, and prints their names. */
+#include <string.h>
+
+#include "check.h"
+
+void check_kernels_portable(void);
+void check_kernels_avx2(void);
+void check_kernels_neon(void);
+
+int main(void)
+{
+    static const struct {
+        const char *backend;
+        void (*check)(void);
+    } suites[] = {
+        {"portable", check_kernels_portable},
+#ifdef CROSS_HAVE_AVX2
+        {"avx2", check_kernels_avx2},
+#endif
+#ifdef CROSS_HAVE_NEON
+        {"neon", check_kernels_neon},
+#endif
+    };
+    for (size_t i = 0; cross_backend_at(i) != NULL; i++) {
+        for (size_t j = 0; j < sizeof suites / sizeof *suites; j++) {
+            if (strcmp(cross_backend_at(i), suites[j].backend) == 0) {
+                suites[j].check();
+                puts(suites[j].backend);
+            }
+        }
+    }
+    return 0;
+}

@@ -1,0 +1,14 @@
+"""The CROSS team's 18 parameter sets, with the SHA-512 of each one's NIST response file."""
+
+import csv
+from pathlib import Path
+from types import SimpleNamespace
+
+
+def _parse(row):
+    fields = {key: int(text) if text.isdigit() else text or None for key, text in row.items()}
+    return SimpleNamespace(seed_bytes=fields.pop("lambda") // 8, **fields)
+
+
+_TABLE = Path(__file__).with_name("parameters.csv").read_text().splitlines()
+SETS = {row["name"]: _parse(row) for row in csv.DictReader(_TABLE)}
