@@ -7,6 +7,7 @@ import click
 
 from crosstls import testbed as testbeds
 from crosstls.cli._options import chosen_plan, out_option, plan_options
+from crosstls.cluster import run_on_cluster
 from crosstls.measure import measure_here
 from crosstls.progress import format_duration
 from crosstls.results import Cell
@@ -33,8 +34,15 @@ The exit status is 1 if a cell failed, and 2 if the run could not start or go on
     default="auto",
     help="Where client and server run. auto takes namespaces, and Docker where they are forbidden.",
 )
+@click.option(
+    "--cluster",
+    metavar="ADDRESS",
+    help="A Dask scheduler's address or scheduler file. Its workers do the measuring.",
+)
 @click.option("--dry-run", is_flag=True, help="List the cells and the time needed, and stop.")
-def command(out: Path | None, testbed: str, dry_run: bool, **plan_values: Any) -> None:
+def command(
+    out: Path | None, testbed: str, cluster: str | None, dry_run: bool, **plan_values: Any
+) -> None:
     """Measure handshakes, and write a report.
 
     PLAN is a TOML file or a built-in plan (see `crosstls plans`). The options replace what it says.
@@ -44,6 +52,8 @@ def command(out: Path | None, testbed: str, dry_run: bool, **plan_values: Any) -
     if dry_run:
         _list_cells(prepare(plan, testbed))
         return
+    if cluster is not None:
+        raise SystemExit(run_on_cluster(plan, testbed, cluster, out))
     schedule = prepare(plan, testbeds.select(testbed).name)
     raise SystemExit(conduct(schedule, out, measure_here))
 

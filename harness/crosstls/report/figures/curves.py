@@ -49,18 +49,19 @@ class Curves:
         labels = sheet.thin(subjects.labels, _MOST_CURVES, "curves")
         conditions = list(axes.conditions(rows, self.along).split(rows).items())
         conditions = sheet.thin(conditions, _MOST_PANEL_ROWS, "settings")
-        grid = sheet.figure.subplots(len(conditions), len(self.metrics), squeeze=False)
+        metrics = [metric for metric in self.metrics if any(map(metric.of, rows))]
+        grid = sheet.figure.subplots(len(conditions), len(metrics), squeeze=False)
         for plots, (title, own) in zip(grid, conditions, strict=True):
             by_subject = subjects.split(sorted(own, key=self.along.value))
             plots[0].set_title(title)
-            for plot, metric in zip(plots, self.metrics, strict=True):
+            for plot, metric in zip(plots, metrics, strict=True):
                 self._panel(plot, metric, [by_subject.get(label, []) for label in labels])
         legend = marks.keys(labels, "solid")
         if self.mark:
             for key in legend:
                 key.set_marker("none")
         sheet.notes.append(INTERVALS)
-        width = max(8, 4.1 * len(self.metrics))
+        width = max(8, 4.1 * len(metrics))
         return sheet.finish(width, 3.3 * len(conditions), [*legend, *more_keys])
 
     def _panel(self, plot: Axes, metric: Metric, curves: Sequence[Sequence[Row]]) -> None:
@@ -75,7 +76,10 @@ class Curves:
                 plot.plot(at, estimate.value, zorder=3, **look)
             marks.whiskers(plot, places, estimates, style.colour(index))
             everything += estimates
-        low, high = marks.reach(everything) if everything else (1, 1)
+        if not everything:  # As for the CPU time of a remote server, beside a local run.
+            plot.set_axis_off()
+            return
+        low, high = marks.reach(everything)
         if self.logarithmic:
             plot.set(yscale="log", ylim=(low / 1.15, high * 1.15))
             style.log_ticks(plot.yaxis)
