@@ -5,6 +5,7 @@ import subprocess
 
 import pytest
 
+from crosstls import testbed
 from crosstls.toolchain import locate
 
 NO_STOCK_OPENSSL = 3  # the exit status of scripts/stock.sh
@@ -26,6 +27,14 @@ def tool_env(build_dir):
     environment = locate().environment()
     environment["PATH"] = f"{build_dir / 'venv/bin'}{os.pathsep}{environment['PATH']}"
     return environment
+
+
+@pytest.fixture(scope="session")
+def namespaces():
+    try:
+        testbed.select("namespaces")
+    except testbed.TestbedError as error:
+        pytest.skip(str(error))
 
 
 @pytest.fixture(scope="session")
