@@ -7,6 +7,7 @@ import pytest
 
 from crosstls import testbed
 from crosstls.toolchain import locate
+from docs import pages
 
 NO_STOCK_OPENSSL = 3  # the exit status of scripts/stock.sh
 
@@ -53,3 +54,13 @@ def stock_prefix(repo):
         pytest.skip(done.stderr.strip())
     assert done.returncode == 0, done.stderr
     return repo / done.stdout.strip()
+
+
+@pytest.fixture(scope="session")
+def manual():
+    """A function that gives the code blocks under one heading of a page, such as install.md."""
+
+    def manual(page, heading):
+        return [block.text for block in pages.blocks(page) if block.heading == heading]
+
+    return manual

@@ -14,6 +14,7 @@ from crosstls.endpoints import HOST_NAME, Credentials, Identity, configure
 from crosstls.errors import ProbeError
 from crosstls.results import Cell
 from crosstls.scratch import scratch_folder
+from crosstls.testbed import TestbedError, docker
 from crosstls.testbed.local import LocalHost
 from crosstls.unit import Stack
 
@@ -75,14 +76,15 @@ class Chain:
 
 
 class Authority:
-    """Issues chains on this host, and keeps them for later cells."""
+    """Issues chains on `host`, and keeps them in `folder` for later cells."""
 
-    def __init__(self, folder: Path, stacks: Mapping[str, Stack]) -> None:
+    def __init__(
+        self, host: LocalHost | docker.ContainerHost, folder: Path, stacks: Mapping[str, Stack]
+    ) -> None:
+        self._host = host
         self._folder = folder
-        host = LocalHost("127.0.0.1", folder)
         self._environments = {
-            name: {**toolchain.locate().environment(), **configure(host, stack).environment}
-            for name, stack in stacks.items()
+            name: configure(host, stack).environment for name, stack in stacks.items()
         }
         self._issued: dict[Order, Path | str] = {}
 
@@ -104,19 +106,37 @@ class Authority:
 
     def _issue(self, order: Order, folder: Path) -> Path | str:
         """Return the chain's folder, or the reason why there is none."""
-        script = toolchain.locate().source / "certs" / "issue.sh"
-        done = subprocess.run(
-            ["bash", str(script), *order.arguments(), str(folder)],
-            env=self._environments[order.stack],
-            capture_output=True,
-            text=True,
-            errors="replace",
-            check=False,
-        )
-        return folder if done.returncode == 0 else " ".join(done.stderr.split())
+        environment = self._environments[order.stack]
+        try:
+            if isinstance(self._host, docker.ContainerHost):
+                docker.issue_chain(self._host, order.arguments(), environment, folder)
+            else:
+                _issue_here(order.arguments(), environment, folder)
+        except TestbedError as error:
+            return str(error)
+        return folder
+
+
+def _issue_here(arguments: list[str], environment: Mapping[str, str], folder: Path) -> None:
+    script = toolchain.locate().source / "certs" / "issue.sh"
+    done = subprocess.run(
+        ["bash", str(script), *arguments, str(folder)],
+        env={**toolchain.locate().environment(), **environment},
+        capture_output=True,
+        text=True,
+        errors="replace",
+        check=False,
+    )
+    if done.returncode != 0:
+        raise TestbedError(" ".join(done.stderr.split()))
 
 
 @contextmanager
-def authority(stacks: Mapping[str, Stack]) -> Iterator[Authority]:
+def authority(stacks: Mapping[str, Stack], testbed: str | None = None) -> Iterator[Authority]:
+    """The Docker testbed's CA is a container. Every other CA is this host."""
     with scratch_folder() as folder:
-        yield Authority(folder, stacks)
+        if testbed == docker.DockerTestbed.name:
+            with docker.ca_host() as container:
+                yield Authority(container, folder, stacks)
+        else:
+            yield Authority(LocalHost("127.0.0.1", folder), folder, stacks)

@@ -85,7 +85,7 @@ def measure(
     """Return a result for each cell of `unit`. A cell that fails is a result, not an exception."""
     observer = observer or Observer()
     if chains is None:
-        with authority(unit.stacks) as own:
+        with authority(unit.stacks, unit.testbed) as own:
             return measure(unit, observer, own)
     place = testbed.select(unit.testbed)
     observer.status("issuing certificates")
@@ -104,7 +104,7 @@ def measure_here(
 ) -> None:
     """The executor that takes one unit after another, on this host."""
     stacks = {name: stack for unit in units for name, stack in unit.stacks.items()}
-    with authority(stacks) as chains:
+    with authority(stacks, units[0].testbed) as chains:
         for unit in units:
             for result in measure(unit, observer, chains):
                 keep(result)

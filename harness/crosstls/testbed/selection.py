@@ -1,11 +1,16 @@
 """Chooses a testbed that works on this host."""
 
-import importlib
+from collections.abc import Callable
 
+from crosstls.testbed.docker import DockerTestbed
+from crosstls.testbed.namespaces import NamespaceTestbed
 from crosstls.testbed.protocol import Testbed, TestbedError
 
-# In order of preference, and imported on demand: Docker's client library is slow to load.
-TESTBEDS = {"namespaces": "NamespaceTestbed", "docker": "DockerTestbed"}
+# In order of preference.
+TESTBEDS: dict[str, Callable[[], Testbed]] = {
+    "namespaces": NamespaceTestbed,
+    "docker": DockerTestbed,
+}
 
 
 def select(name: str = "auto") -> Testbed:
@@ -14,8 +19,7 @@ def select(name: str = "auto") -> Testbed:
         return _first_that_works()
     if name not in TESTBEDS:
         raise TestbedError(f"no testbed {name!r}; choose from auto, {', '.join(TESTBEDS)}")
-    module = importlib.import_module(f"crosstls.testbed.{name}")
-    testbed: Testbed = getattr(module, TESTBEDS[name])()
+    testbed = TESTBEDS[name]()
     testbed.check()
     return testbed
 

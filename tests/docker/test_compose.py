@@ -1,0 +1,60 @@
+"""`docker compose up` gives a server that the client's curl verifies."""
+
+import os
+import secrets
+import shutil
+import subprocess
+
+import pytest
+
+
+def compose_command():
+    if subprocess.run(["docker", "compose", "version"], capture_output=True).returncode == 0:
+        return ["docker", "compose"]
+    if shutil.which("docker-compose"):
+        return ["docker-compose"]
+    pytest.skip("Docker Compose is not installed")
+
+
+@pytest.fixture
+def compose(image, repo):
+    command = [*compose_command(), "--project-name", f"crosstls-test-{secrets.token_hex(4)}"]
+    base = subprocess.check_output([repo / "docker/base-image.sh"], text=True).strip()
+
+    def compose(*arguments, **settings):
+        done = subprocess.run(
+            [*command, *arguments],
+            cwd=repo / "docker",
+            env=os.environ | {"CROSSTLS_BASE_IMAGE": base} | settings,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+        )
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout + done.stderr
+
+    yield compose
+    compose("down", "--volumes", "--rmi", "local", "--timeout", "1")
+
+
+def test_each_role_has_its_own_files_and_the_algorithm_can_change(compose):
+    def fetch(**settings):
+        compose("up", "--detach", **settings)
+        return compose(
+            "run", "--rm", "-T", "--no-deps", "client", "role", "client", "-v", **settings
+        )
+
+    page = fetch()
+    assert "HTTP 200 from https://server:4433/, verify result 0" in page
+    assert "signed using CROSSrsdp128balanced" in page
+    listing = ["find", "/srv", "-type", "f"]
+    assert sorted(compose("exec", "-T", "server", *listing).split()) == [
+        "/srv/server/chain.pem",
+        "/srv/server/server.key",
+    ]
+    client_files = compose("run", "--rm", "-T", "--no-deps", "client", *listing).split()
+    assert [file for file in client_files if file.startswith("/srv")] == ["/srv/client/root.pem"]
+    # This chain is past the 100 KiB that Debian's own libssl would accept.
+    assert "signed using CROSSrsdp256fast" in fetch(
+        ALGORITHM="CROSSrsdp256fast/CROSSrsdp256fast/Ed25519"
+    )
