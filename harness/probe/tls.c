@@ -55,6 +55,19 @@ static void load_identity(SSL_CTX *context, const struct options *options)
         die("libssl cannot use the key in %s", options->key);
 }
 
+/* A server sends only a chain that it has compressed beforehand. SSL_CTX_compress_certs would pass
+ * over every key type that a provider adds to libssl, ML-DSA included. */
+static void compress_chain(SSL_CTX *context, int algorithm)
+{
+    unsigned char *compressed = NULL;
+    size_t plain_size = 0;
+    size_t size = SSL_CTX_get1_compressed_cert(context, algorithm, &compressed, &plain_size);
+    if (size == 0 ||
+        SSL_CTX_set1_compressed_cert(context, algorithm, compressed, size, plain_size) != 1)
+        die("cannot compress the chain with %s", compression_name(algorithm));
+    OPENSSL_free(compressed);
+}
+
 static void set_compression(SSL_CTX *context, const char *name, bool is_server)
 {
     if (strcmp(name, "none") == 0) {
@@ -68,9 +81,8 @@ static void set_compression(SSL_CTX *context, const char *name, bool is_server)
     if (algorithm == TLSEXT_comp_cert_limit ||
         SSL_CTX_set1_cert_comp_preference(context, &algorithm, 1) != 1)
         die("this OpenSSL has no %s certificate compression", name);
-    /* A server sends only a chain that it has compressed beforehand. */
-    if (is_server && SSL_CTX_compress_certs(context, algorithm) != 1)
-        die("cannot compress the chain with %s", name);
+    if (is_server)
+        compress_chain(context, algorithm);
 }
 
 SSL_CTX *new_context(const SSL_METHOD *method, const struct options *options)
