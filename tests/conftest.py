@@ -1,7 +1,9 @@
 """Fixtures that every folder of tests shares."""
 
 import os
+import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -64,3 +66,16 @@ def manual():
         return [block.text for block in pages.blocks(page) if block.heading == heading]
 
     return manual
+
+
+@pytest.fixture
+def checkout(repo, tmp_path):
+    """A copy of the checkout, without builds and without runs other than the reference."""
+
+    def left_out(folder, names):
+        if Path(folder) == repo / "results":
+            return set(names) - {"reference"}
+        made = shutil.ignore_patterns(".git", ".*_cache", "build", "build-*", "dist", ".venv")
+        return made(folder, names) if Path(folder) == repo else ()
+
+    return shutil.copytree(repo, tmp_path / "checkout", ignore=left_out)

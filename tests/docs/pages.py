@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from crosstls.toolchain import locate
 
 ROOT = locate().source
-PAGES = {path.name: path for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
+PAGES = {path.name: path for path in sorted([*ROOT.glob("README.md"), *ROOT.glob("docs/*.md")])}
 
 _HEADING_OR_BLOCK = re.compile(
     r"^#+ (?P<heading>[^\n]+)"
