@@ -72,7 +72,7 @@ class _Bench:
                 chain.client,
                 address=self._link.server.address,
                 port=port,
-                scheme=self._unit.schemes.get(cell.leaf),
+                scheme=self._unit.schemes.get(cell.id),
                 timeout=timeout,
             ) as client,
         ):

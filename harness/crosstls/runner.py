@@ -7,6 +7,7 @@ from pathlib import Path
 
 from rich.console import Console
 
+from crosstls.errors import CrosstlsError
 from crosstls.progress import Meter, format_duration, show_progress
 from crosstls.results import CellResult
 from crosstls.results.store import Store, StoreError, default_folder, open_store
@@ -44,7 +45,7 @@ class _Keeper(Observer):
         if result.status == "failed":
             self.failures += 1
             cell = result.cell
-            self._console.print(f"failed: {cell.algorithm} at {cell.link.label}: {result.reason}")
+            self._console.print(f"failed: {cell.algorithm} at {cell.setting}: {result.reason}")
 
 
 def conduct(schedule: Schedule, out: Path | None, executor: Executor) -> int:
@@ -54,11 +55,11 @@ def conduct(schedule: Schedule, out: Path | None, executor: Executor) -> int:
     with _stopping_on_signals(), open_store(folder, schedule.run) as store:
         try:
             failures = _measure(schedule, store, executor, console)
+            _report(folder, console)
         except KeyboardInterrupt:
             console.print(f"{folder} keeps what is measured; the same command resumes.")
             raise
         store.finish()
-        _report(folder, console)
     return FAILED_STATUS if failures else 0
 
 
@@ -95,10 +96,10 @@ def _report(folder: Path, console: Console) -> None:
     console.print("Writing the report.")
     try:
         report = write_report(folder)
-    except OSError as error:
+    except (CrosstlsError, OSError) as error:
         raise StoreError(
             f"the samples are stored, but not the report: {error}. "
-            f"Fix that, then run `crosstls report {folder}`"
+            "Fix that, and the same command resumes"
         ) from error
     print_summary(report, Console())
 

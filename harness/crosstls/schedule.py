@@ -45,6 +45,8 @@ def prepare(plan: Plan, testbed: str = "auto", *, spread: bool = False) -> Sched
         reasons = {cell: skip_reason(cell, catalogs[cell.stack], testbed) for cell in cells}
         due = [cell for cell in cells if reasons[cell] is None]
         seconds = {cell.id: cell_seconds(cell, catalogs[cell.stack], plan.sampling) for cell in due}
+        leaves = {cell: catalogs[cell.stack].trial(cell.leaf) for cell in due}
+    schemes = {cell: leaf.scheme for cell, leaf in leaves.items() if leaf and leaf.scheme}
     if not due:
         raise CrosstlsError(
             f"nothing can run: {'; '.join(_distinct(map(str, reasons.values()))[:5])}"
@@ -67,7 +69,7 @@ def prepare(plan: Plan, testbed: str = "auto", *, spread: bool = False) -> Sched
             cells=tuple(group),
             sampling=plan.sampling,
             stacks=plan.provider_stacks(),
-            schemes={cell.leaf: scheme for cell in group if (scheme := trials[cell.leaf].scheme)},
+            schemes={cell.id: schemes[cell] for cell in group if cell in schemes},
             seed=run.seed,
             testbed=testbed,
         )

@@ -49,7 +49,7 @@ class Unit(BaseModel):
     sampling: Sampling
     stacks: dict[str, Stack]
     schemes: dict[str, str] = {}
-    """The TLS signature scheme that each leaf algorithm must negotiate."""
+    """The TLS signature scheme that each cell must negotiate, by cell id."""
     seed: int
     testbed: str = "auto"
     earlier: dict[str, tuple[Batch, ...]] = {}

@@ -3,7 +3,7 @@
 import re
 from typing import Annotated, Any, TypeVar
 
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator
 
 from crosstls.link import LinkProfile, ProfileError, sweep
 
@@ -17,14 +17,14 @@ def split_commas(text: str) -> list[str]:
     return [part.strip() for part in re.split(r"[,;]", text) if part.strip()]
 
 
-def _as_list(value: object) -> object:
+def _as_list(value: object) -> list[object]:
     values = list(value) if isinstance(value, list | tuple) else [value]
     if not values:
         raise ValueError("the list is empty; give a value or remove the key")
     return values
 
 
-def _as_names(value: object) -> object:
+def _as_names(value: object) -> list[object]:
     return _as_list(split_commas(value) if isinstance(value, str) else value)
 
 
@@ -50,7 +50,7 @@ def _choice(value: object) -> object:
 def _links(value: object) -> list[LinkProfile]:
     """Each entry is a profile's name, or a table whose lists are swept."""
     links: list[LinkProfile] = []
-    for entry in value if isinstance(value, list | tuple) else [value]:
+    for entry in _as_names(value):
         if not isinstance(entry, str | dict | LinkProfile):
             raise ValueError(
                 f'{entry!r} is no link; name a profile, or give a table like {{ delay = "20ms" }}'
@@ -70,7 +70,7 @@ T = TypeVar("T")
 Axis = Annotated[tuple[T, ...], BeforeValidator(_as_list)]
 Choice = Annotated[T, BeforeValidator(_choice)]
 Names = Annotated[tuple[str, ...], BeforeValidator(_as_names)]
-Links = Annotated[tuple[LinkProfile, ...], BeforeValidator(_links), Field(min_length=1)]
+Links = Annotated[tuple[LinkProfile, ...], BeforeValidator(_links)]
 Count = Annotated[int, BeforeValidator(_number)]
 Seconds = Annotated[float, BeforeValidator(lambda value: _quantity(value, _SECONDS, '"10s"'))]
 Bytes = Annotated[int, BeforeValidator(lambda value: _quantity(value, _BYTES, '"4 kB"'))]

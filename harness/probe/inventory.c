@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include <openssl/core_names.h>
+#include <openssl/err.h>
 #include <openssl/evp.h>
 #include <openssl/provider.h>
 
@@ -100,9 +101,25 @@ static void put_build(void)
         put(stdout, "%02x", value[i]);
 }
 
+/* OpenSSL goes on without a provider that fails to load, so another's algorithms would be measured
+ * under its name. It drops the cause too, which a second try brings back. */
+static void require_provider(const char *name, const char *module)
+{
+    if (OSSL_PROVIDER_available(NULL, name))
+        return;
+    ERR_clear_error();
+    if (OSSL_PROVIDER_try_load(NULL, module, 1) != NULL)
+        die("the provider %s refused its settings", name);
+    const char *cause = "";
+    ERR_peek_error_data(&cause, NULL);
+    die("cannot load the provider %s%s%s", name, cause[0] != '\0' ? ": " : "", cause);
+}
+
 int run_inventory(const struct options *options)
 {
     SSL_CTX *context = new_context(TLS_client_method(), options);
+    for (char **pair = options->operands; pair[0] != NULL && pair[1] != NULL; pair += 2)
+        require_provider(pair[0], pair[1]);
     put(stdout, "{\"openssl\":");
     put_string(stdout, OpenSSL_version(OPENSSL_VERSION));
     put(stdout, ",\"build\":\"");

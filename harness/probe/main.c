@@ -23,7 +23,8 @@ static const char USAGE[] =
     "             Runs another server, and answers as `server` does.\n"
     "  time       -- COMMAND...\n"
     "             Times the command, with each input line as its last argument.\n"
-    "  inventory  Lists the providers, groups and signature algorithms.\n"
+    "  inventory  [-- PROVIDER MODULE...]\n"
+    "             Lists the providers, groups and signature algorithms, if these load.\n"
     "  describe   -- ALGORITHM...\n"
     "             Gives sizes, and whether libssl can sign a handshake with each.\n";
 

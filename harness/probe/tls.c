@@ -35,7 +35,7 @@ void name_key(const EVP_PKEY *key, char name[KEY_NAME_SIZE])
         (void)snprintf(name, KEY_NAME_SIZE, "%s", type);
 }
 
-void load_configuration(void)
+static void load_configuration(void)
 {
     if (OPENSSL_init_ssl(OPENSSL_INIT_LOAD_CONFIG, NULL) == 1)
         return;

@@ -8,9 +8,6 @@
 
 enum { KEY_NAME_SIZE = 128 };
 
-/* Loads openssl.cnf and its providers, or dies with the cause. */
-void load_configuration(void);
-
 /* Returns a TLS 1.3 context that verifies its peer if the options name a trust file, or dies. */
 SSL_CTX *new_context(const SSL_METHOD *method, const struct options *options);
 

@@ -20,7 +20,8 @@ class Inventory:
 
 
 def take_inventory(side: Side) -> Inventory:
-    with side.probe("probe", ["inventory"]) as peer:
+    required = [word for pair in side.modules.items() for word in pair]
+    with side.probe("probe", ["inventory", "--", *required]) as peer:
         reply = peer.receive(START_TIMEOUT_S)
     providers = {
         each["name"]: each["build"]

@@ -41,4 +41,6 @@ def canonical_name(spelling: str) -> str | None:
 def _folded_names() -> dict[str, str]:
     known = known_algorithms().values()
     labels = {fold(each.paper_label): each.name for each in known if each.paper_label}
-    return NICKNAMES | labels | {fold(each.name): each.name for each in known}
+    # Only the "simple" SPHINCS+ sets are left, so people drop the word.
+    short = {fold(each.name).removesuffix("simple"): each.name for each in known}
+    return NICKNAMES | labels | short | {fold(each.name): each.name for each in known}

@@ -36,7 +36,9 @@ class Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
-        except CrosstlsError as error:
+        except BrokenPipeError:
+            raise  # click ends quietly, as `| head` expects.
+        except (CrosstlsError, OSError) as error:
             click.echo(f"crosstls: {error}", err=True)
             ctx.exit(USAGE_STATUS)
         except KeyboardInterrupt:

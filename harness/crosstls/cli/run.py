@@ -10,7 +10,6 @@ from crosstls.cli._options import chosen_plan, out_option, plan_options
 from crosstls.cluster import run_on_cluster
 from crosstls.measure import measure_here
 from crosstls.progress import format_duration
-from crosstls.results import Cell
 from crosstls.runner import conduct
 from crosstls.schedule import Schedule, prepare
 
@@ -60,7 +59,7 @@ def command(
 
 def _list_cells(schedule: Schedule) -> None:
     reasons = {result.cell: result.reason for result in schedule.skipped}
-    rows = [(cell, cell.algorithm, _setting(cell)) for cell in schedule.run.cells]
+    rows = [(cell, cell.algorithm, cell.setting) for cell in schedule.run.cells]
     widths = max(len(name) for _, name, _ in rows), max(len(text) for _, _, text in rows)
     for cell, algorithm, setting in rows:
         outcome = (
@@ -69,14 +68,3 @@ def _list_cells(schedule: Schedule) -> None:
         click.echo(f"{algorithm:{widths[0]}}  {setting:{widths[1]}}  {outcome}")
     length = format_duration(sum(schedule.seconds.values()))
     click.echo(f"{len(schedule.seconds)} cells to measure, {len(reasons)} skipped: about {length}.")
-
-
-def _setting(cell: Cell) -> str:
-    """The link, and the axes that are not at their defaults."""
-    axes = cell.model_dump(exclude={"chain", "link"}, exclude_defaults=True)
-    axes |= {"depth": cell.depth} if cell.depth != 3 else {}
-    changes = (
-        f"{key}={str(value).lower() if isinstance(value, bool) else value}"
-        for key, value in axes.items()
-    )
-    return ", ".join([cell.link.label, *changes])

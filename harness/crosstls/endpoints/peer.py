@@ -41,7 +41,7 @@ class Peer:
         except ValueError:
             raise ProbeError(f"the {self._role} printed {line[:200]!r}, not JSON") from None
         if "error" in reply:
-            raise ProbeError(" ".join(reply["error"].split()))
+            raise self._failure(reply["error"], patience=0)
         return reply
 
     def _read_more(self, timeout: float) -> None:
@@ -49,12 +49,15 @@ class Peer:
         if chunk is None:
             raise ProbeError(f"the {self._role} timed out: no answer in {timeout:g} s")
         if not chunk:
-            last_words = (_read(self._errors, 1) or b"").decode(errors="replace").split()
-            raise ProbeError(
-                ": ".join(filter(None, [f"the {self._role} died", " ".join(last_words)]))
-            )
+            raise self._failure(f"the {self._role} died", patience=1)
         *lines, self._unfinished = (self._unfinished + chunk).split(b"\n")
         self._lines.extend(lines)
+
+    def _failure(self, reason: str, patience: float) -> ProbeError:
+        """Add what the process wrote to its standard error, where providers give their causes."""
+        lines = (_read(self._errors, patience) or b"").decode(errors="replace").splitlines()
+        last_words = "; ".join(dict.fromkeys(filter(None, lines)))
+        return ProbeError(" ".join(f"{reason} ({last_words})".removesuffix(" ()").split()))
 
 
 def _read(descriptor: int, timeout: float) -> bytes | None:

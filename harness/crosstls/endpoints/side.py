@@ -10,6 +10,7 @@ from crosstls.endpoints.peer import Peer
 from crosstls.errors import CrosstlsError
 from crosstls.scratch import scratch_folder
 from crosstls.testbed import Host
+from crosstls.testbed.local import LocalHost
 from crosstls.unit import Stack
 
 START_TIMEOUT_S = 120.0
@@ -19,6 +20,8 @@ START_TIMEOUT_S = 120.0
 class Side:
     host: Host
     environment: Mapping[str, str]
+    modules: Mapping[str, str]
+    """The module of each provider that must load: a path, or a name in OPENSSL_MODULES."""
 
     @contextmanager
     def probe(self, role: str, arguments: Sequence[str]) -> Iterator[Peer]:
@@ -34,8 +37,17 @@ def configure(host: Host, stack: Stack) -> Side:
             module = Path(settings["module"])
             if not module.is_file():
                 raise CrosstlsError(f"the module of provider {name}, {module}, is not a file")
-            settings["module"] = str(host.put(module) / module.name)
-    return Side(host, {"OPENSSL_CONF": str(put_text(host, "openssl.cnf", _config(providers)))})
+            # Where it can, a module stays beside the libraries that it finds through $ORIGIN.
+            if not isinstance(host, LocalHost):
+                settings["module"] = str(host.put(module) / module.name)
+    modules = {
+        settings.get("identity", name): settings.get("module", name)
+        for name, settings in providers.items()
+    }
+    config = put_text(
+        host, "openssl.cnf", _config(providers, preferred=next(iter(modules), "default"))
+    )
+    return Side(host, {"OPENSSL_CONF": str(config)}, modules)
 
 
 def put_text(host: Host, name: str, text: str) -> PurePosixPath:
@@ -44,13 +56,17 @@ def put_text(host: Host, name: str, text: str) -> PurePosixPath:
         return host.put(folder / name) / name
 
 
-def _config(providers: Mapping[str, Mapping[str, str]]) -> str:
+def _config(providers: Mapping[str, Mapping[str, str]], preferred: str) -> str:
+    """Without a preference, OpenSSL's own ML-DSA would stand in for another provider's."""
     providers = {"default": {}, **providers}
     lines = [
         "openssl_conf = init",
         "config_diagnostics = 1",
         "[init]",
         "providers = providers",
+        "alg_section = algorithms",
+        "[algorithms]",
+        "default_properties = " + quoted(f"?provider='{preferred}'"),
         "[providers]",
         *(f"{name} = provider_{index}" for index, name in enumerate(providers)),
     ]

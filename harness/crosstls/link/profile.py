@@ -60,6 +60,11 @@ class LinkProfile(BaseModel):
     initial_window: int = Field(10, ge=1, le=1_000)
     congestion_control: str = Field("cubic", pattern=r"^[a-z][a-z0-9_]{0,14}$")
 
+    @field_validator("congestion_control", mode="before")
+    @classmethod
+    def _in_any_case(cls, name: object) -> object:
+        return name.strip().lower() if isinstance(name, str) else name
+
     @field_validator("rate_bit_s")
     @classmethod
     def _usable_rate(cls, rate: float | None) -> float | None:

@@ -12,7 +12,7 @@ _RATE_UNIT = re.compile(r"(?i:([kmg]i?)?)(?:((?i:bits?)|b)|(?i:bytes?)|B)(?i:/s|
 
 def _split(value: object, example: str) -> tuple[float, str]:
     if isinstance(value, int | float) and not isinstance(value, bool):
-        return float(value), ""
+        return float(str(value)), ""  # By way of text, a huge integer becomes inf and not an error.
     if isinstance(value, str) and (match := _QUANTITY.fullmatch(value.strip())):
         return float(match[1]), match[2]
     raise ValueError(f"cannot read {value!r}; write it like {example}")

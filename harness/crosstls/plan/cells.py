@@ -8,11 +8,8 @@ from typing import Any
 
 from crosstls.catalog.resolve import is_pattern, resolve_algorithms, resolve_group
 from crosstls.errors import CrosstlsError
-from crosstls.plan.model import Plan, Sweep
+from crosstls.plan.model import MAX_CELLS, MAX_DEPTH, Plan, Sweep, too_many_cells
 from crosstls.results import Cell
-
-MAX_CELLS = 20_000
-MAX_DEPTH = 10
 
 Chain = tuple[str, ...]
 
@@ -83,8 +80,7 @@ class _Expansion:
 
     def require_within_limit(self, count: int) -> None:
         if count > MAX_CELLS:
-            message = f"has {count:,} cells or more, and the limit is {MAX_CELLS:,}; shorten a list"
-            raise self._plan.error("", message)
+            raise too_many_cells(self._plan.origin, count)
 
     def _count(self, chains: int) -> None:
         self._chains_made += chains

@@ -4,7 +4,7 @@ import codecs
 import os
 import re
 import tomllib
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +15,15 @@ from crosstls.catalog.resolve import suggest
 from crosstls.errors import CrosstlsError
 from crosstls.link import ProfileError
 from crosstls.plan.messages import explain
-from crosstls.plan.model import Plan, PlanError, Sweep
+from crosstls.plan.model import (
+    MAX_CELLS,
+    MAX_NAME,
+    MAX_SWEEPS,
+    Plan,
+    PlanError,
+    Sweep,
+    too_many_cells,
+)
 
 MAX_PLAN_BYTES = 1 << 20
 
@@ -35,16 +43,12 @@ def load_plan(name: str) -> Plan:
         if private in table:
             raise PlanError(name, private, "unknown key; remove it")
     shared = {key: table.pop(key) for key in list(table) if key in Sweep.model_fields}
-    own = table.pop("sweeps", [{}])
-    own = [own] if isinstance(own, dict) else own
-    if not (isinstance(own, list) and all(isinstance(each, dict) for each in own)):
-        raise PlanError(name, "sweeps", "write each sweep as a [[sweeps]] table")
-    sweeps = [_inherit(shared, each) for each in own]
+    sweeps = _sweeps(name, shared, table.pop("sweeps", [{}]))
+    fields = {"name": path.stem[:MAX_NAME], **table, "sweeps": sweeps, "origin": name}
     try:
-        plan = Plan.model_validate({"name": path.stem, **table, "sweeps": sweeps, "origin": name})
+        plan = Plan.model_validate(fields)
     except ValidationError as error:
-        place, message = explain(error)
-        raise PlanError(name, _key(place, own), message) from None
+        raise PlanError(name, *explain(error, Plan)) from None
     return plan.model_copy(update={"stacks": _anchored(plan.stacks, path.parent)})
 
 
@@ -60,7 +64,7 @@ def override(plan: Plan, key: str, value: object, option: str) -> Plan:
             fields["sweeps"] = [_changed(sweep, key, value) for sweep in plan.sweeps]
         return Plan.model_validate(fields)
     except ValidationError as error:
-        raise PlanError("", option, explain(error)[1]) from None
+        raise PlanError("", option, explain(error, Plan)[1]) from None
     except ProfileError as error:
         raise PlanError("", option, str(error).removeprefix(f"{key}: ")) from None
 
@@ -80,11 +84,25 @@ def _inherit(shared: Mapping[str, Any], own: Mapping[str, Any]) -> dict[str, Any
     return {key: value for key, value in shared.items() if key not in dropped} | dict(own)
 
 
-def _key(place: Sequence[int | str], sweeps: Sequence[Mapping[str, Any]]) -> str:
-    """A key that a sweep has inherited is named where the file has it."""
-    if len(place) > 2 and place[0] == "sweeps" and isinstance(index := place[1], int):
-        return f"sweeps[{index + 1}].{place[2]}" if place[2] in sweeps[index] else str(place[2])
-    return ".".join(str(part) for part in place if part != "[key]")
+def _sweeps(origin: str, shared: Mapping[str, Any], tables: object) -> list[Sweep]:
+    """Read one sweep at a time, so that a plan far past the limit is refused early."""
+    tables = [tables] if isinstance(tables, dict) else tables
+    if not (isinstance(tables, list) and tables and all(isinstance(t, dict) for t in tables)):
+        raise PlanError(origin, "sweeps", "write each sweep as a [[sweeps]] table")
+    if len(tables) > MAX_SWEEPS:
+        raise PlanError(origin, "sweeps", f"there are {len(tables):,}; the limit is {MAX_SWEEPS:,}")
+    sweeps: list[Sweep] = []
+    for number, own in enumerate(tables, start=1):
+        try:
+            sweeps.append(Sweep.model_validate(_inherit(shared, own)))
+        except ValidationError as error:
+            key, message = explain(error, Sweep)
+            # An inherited key is named where the file has it.
+            place = f"sweeps[{number}].{key}" if key in own else key
+            raise PlanError(origin, place, message) from None
+        if (links := sum(len(sweep.links) for sweep in sweeps)) > MAX_CELLS:
+            raise too_many_cells(origin, links)
+    return sweeps
 
 
 def _anchored(stacks: Mapping[str, Any], folder: Path) -> dict[str, Any]:

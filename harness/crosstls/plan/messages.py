@@ -1,7 +1,5 @@
 """pydantic's findings, reworded to name the key and the fix."""
 
-from collections.abc import Sequence
-
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
@@ -23,15 +21,27 @@ _BY_TYPE = {
 }
 
 
-def explain(error: ValidationError) -> tuple[Sequence[int | str], str]:
-    """Where the first fault is, and what to do about it."""
-    first = error.errors()[0]
-    return first["loc"], _message(first)
+def explain(error: ValidationError, model: type[Plan] | type[Sweep]) -> tuple[str, str]:
+    """The key of the first fault in validating `model`, and what to do about it."""
+    fault = error.errors()[0]
+    keys = [part for part in fault["loc"] if isinstance(part, str) and part != "[key]"]
+    if fault["type"] == "extra_forbidden":
+        table = "sweeps" if model is Sweep else keys[0]
+        return ".".join(keys), f"unknown key; {_home_of(keys[-1], table)}"
+    if keys == ["links"] and (stray := _stray_key(fault["input"])):
+        return f"links.{stray}", f"unknown key; {_home_of(stray, 'links')}"
+    return ".".join(keys), _message(fault)
+
+
+def _stray_key(links: object) -> str | None:
+    """TOML gives every key that is written below [[links]] to that table."""
+    tables = links if isinstance(links, list) else [links]
+    keys = (key for table in tables if isinstance(table, dict) for key in table)
+    foreign = {*_PLAN_KEYS, *Sweep.model_fields, *Sampling.model_fields} - {"name"}
+    return next((key for key in keys if key in foreign), None)
 
 
 def _message(fault: ErrorDetails) -> str:
-    if fault["type"] == "extra_forbidden":
-        return f"unknown key; {_home_of(str(fault['loc'][-1]), str(fault['loc'][0]))}"
     if fault["type"] == "value_error":
         return fault["msg"].removeprefix("Value error, ")
     text = _BY_TYPE.get(fault["type"]) or fault["msg"].removeprefix("Input ")

@@ -6,11 +6,22 @@ from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
 from crosstls.errors import CrosstlsError
 from crosstls.link import LinkProfile
-from crosstls.results.cell import DEFAULT_STACK, ClientKind, Compression, Milestone, ServerKind
+from crosstls.results.cell import (
+    DEFAULT_DEPTH,
+    DEFAULT_STACK,
+    ClientKind,
+    Compression,
+    Milestone,
+    ServerKind,
+)
 from crosstls.unit import Sampling, Stack
 from crosstls.values import Axis, Bytes, Choice, Count, Links, Names
 
 PAPER_DELAYS_MS = (0, 2, 20, 120)
+MAX_CELLS = 20_000
+MAX_DEPTH = 10
+MAX_NAME = 100
+MAX_SWEEPS = 1000
 
 # These become keys and values of an openssl.cnf.
 Word = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9_][A-Za-z0-9_-]{0,63}$")]
@@ -24,6 +35,11 @@ class PlanError(CrosstlsError):
         super().__init__(": ".join(filter(None, [origin, key, message])))
 
 
+def too_many_cells(origin: str, count: int) -> PlanError:
+    message = f"has {count:,} cells or more, and the limit is {MAX_CELLS:,}; shorten a list"
+    return PlanError(origin, "", message)
+
+
 class Sweep(BaseModel):
     """Lists of values. Every combination of them is a cell."""
 
@@ -34,7 +50,7 @@ class Sweep(BaseModel):
     leaf: Names = ()
     links: Links = tuple(LinkProfile(delay_ms=delay) for delay in PAPER_DELAYS_MS)
     groups: Names = ("MLKEM512",)
-    depth: Axis[Annotated[Count, Field(ge=2, le=10)]] = (3,)
+    depth: Axis[Annotated[Count, Field(ge=2, le=MAX_DEPTH)]] = (DEFAULT_DEPTH,)
     send_intermediates: Axis[bool] = (True,)
     compression: Axis[Choice[Compression]] = ("none",)
     mutual: Axis[bool] = (False,)
@@ -59,7 +75,7 @@ class Plan(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True)
 
     format: Literal[1] = 1
-    name: Annotated[str, StringConstraints(min_length=1, max_length=100)]
+    name: Annotated[str, StringConstraints(min_length=1, max_length=MAX_NAME)]
     description: str = ""
     seed: Annotated[int, Field(ge=0, lt=2**32)] | None = None
     baseline: str | None = None
@@ -67,7 +83,7 @@ class Plan(BaseModel):
     stacks: dict[Word, dict[Word, dict[Word, Setting]]] = Field(
         default={DEFAULT_STACK: Stack().providers}, min_length=1, max_length=16
     )
-    sweeps: tuple[Sweep, ...] = Field(min_length=1, max_length=1000)
+    sweeps: tuple[Sweep, ...] = Field(min_length=1)
     origin: str = Field(default="", exclude=True)
     """How messages name the plan."""
     options: dict[str, str] = Field(default={}, exclude=True)

@@ -110,7 +110,7 @@ def _bundle(
             if trust is None:
                 omissions.append(Omission(cell=cell, reason=_NO_MUTUAL))
                 continue
-            port, scheme = servers[_as_served(cell)].port, unit.schemes.get(cell.leaf)
+            port, scheme = servers[_as_served(cell)].port, unit.schemes.get(cell.id)
             services.append(Service(cell=cell, port=port, scheme=scheme, trust=trust.read_text()))
     run = schedule.run
     return Bundle(

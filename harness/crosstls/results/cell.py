@@ -15,6 +15,7 @@ ClientKind = Literal["probe", "s_time"]
 Milestone = Literal["handshake", "first-byte"]
 
 DEFAULT_STACK = "default"
+DEFAULT_DEPTH = 3
 
 
 class Cell(BaseModel):
@@ -58,6 +59,17 @@ class Cell(BaseModel):
     @property
     def depth(self) -> int:
         return len(self.chain)
+
+    @property
+    def setting(self) -> str:
+        """The link, and the axes that are not at their defaults: `20 ms, mutual=true`."""
+        axes = self.model_dump(exclude={"chain", "link"}, exclude_defaults=True)
+        axes |= {"depth": self.depth} if self.depth != DEFAULT_DEPTH else {}
+        changes = (
+            f"{key}={str(value).lower() if isinstance(value, bool) else value}"
+            for key, value in axes.items()
+        )
+        return ", ".join([self.link.label, *changes])
 
     @property
     def id(self) -> str:

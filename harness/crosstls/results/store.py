@@ -63,7 +63,10 @@ def difference(stored: Run, wanted: Run) -> str | None:
 
 
 class Store:
-    """A run's folder, held by this process. A cell in progress is kept under partial/."""
+    """A run's folder, held by this process.
+
+    partial/ keeps the cells in progress, and stays until the run has written its report.
+    """
 
     def __init__(self, folder: Path, run: Run) -> None:
         self.folder = folder
@@ -112,6 +115,7 @@ def open_store(folder: Path, run: Run) -> Iterator[Store]:
             raise StoreError(f"{folder} has files but holds no run; {_ELSEWHERE}")
         else:
             write_record(folder / RUN_FILE, run)
+        (folder / PARTIAL_FOLDER).mkdir(exist_ok=True)
         yield Store(folder, run)
 
 
@@ -127,7 +131,8 @@ def default_folder(parent: Path, run: Run) -> Path:
 
 
 def _is_complete(folder: Path, run: Run) -> bool:
-    return all(cell_path(folder / CELLS_FOLDER, cell).exists() for cell in run.cells)
+    paths = (cell_path(folder / CELLS_FOLDER, cell) for cell in run.cells)
+    return not (folder / PARTIAL_FOLDER).exists() and all(path.exists() for path in paths)
 
 
 @contextmanager
