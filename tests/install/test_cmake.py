@@ -1,0 +1,33 @@
+"""The manual's three CMake commands install the provider for a stock OpenSSL."""
+
+import os
+import shutil
+import subprocess
+
+
+def test_the_provider_installs_alone(repo, build_dir, stock_prefix, manual, tmp_path):
+    source, prefix = tmp_path / "source", tmp_path / "a prefix"
+    for folder in ("cross", "provider", "packaging"):
+        shutil.copytree(repo / folder, source / folder)
+    for file in ("CMakeLists.txt", "pyproject.toml", "LICENSE"):
+        shutil.copy(repo / file, source)
+    install, use = manual("install.md", "The provider with CMake")
+    environment = {
+        "PATH": os.pathsep.join([f"{stock_prefix}/bin", f"{build_dir}/venv/bin", os.defpath]),
+        "CMAKE_INSTALL_PREFIX": str(prefix),
+        "OPENSSL_ROOT_DIR": str(build_dir / "openssl"),
+    }
+
+    def shell(script):
+        command = ["bash", "-ec", script]
+        done = subprocess.run(command, cwd=source, env=environment, capture_output=True, text=True)
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout
+
+    shell(install.replace("sudo ", ""))
+    shutil.rmtree(source / "build-provider")
+    installed = {path.name for path in prefix.rglob("*")}
+    assert {"cross.so", "libcross.so", "cross.h"} <= installed
+    assert "crosstls-probe" not in installed
+    providers = shell(use.replace("/usr/local", '"$CMAKE_INSTALL_PREFIX"')).split()
+    assert {"cross", "default"} <= set(providers)
