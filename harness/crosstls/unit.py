@@ -26,7 +26,11 @@ class Sampling(BaseModel):
         """How many batches `cell` gets. s_time counts whole seconds, so its turns are longer."""
         if cell.probe == "s_time":
             return max(1, min(self.batches, int(self.seconds // 2)))
-        return self.batches
+        if not cell.link.rtt_ms:
+            return self.batches
+        # A turn holds a handshake, of two round trips at least; a long link has time for fewer.
+        fitting = int(1000 * self.seconds / (2 * cell.link.rtt_ms))
+        return min(self.batches, max(fitting, self.min_handshakes, 2))
 
 
 class Stack(BaseModel):

@@ -2,6 +2,7 @@
 
 import dataclasses
 import logging
+import signal
 import sys
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
@@ -102,7 +103,9 @@ def _connect(address: str, timeout: float) -> Iterator[Client]:
         raise ClusterError("--cluster needs a scheduler's address, like tcp://10.0.0.5:8786")
     try:
         where = {"scheduler_file" if Path(address).is_file() else "address": address}
-        client = Client(**where, timeout=timeout, set_as_default=True)
+        # Dask's own timeout ends with the TCP connect, and a silent peer would hold it forever.
+        with _deadline(timeout + 1):
+            client = Client(**where, timeout=timeout, set_as_default=True)
     except (OSError, ValueError, TypeError, RuntimeError) as error:
         raise ClusterError(
             f"cannot reach a Dask scheduler at {address}: {error}. Give the address that "
@@ -117,6 +120,20 @@ def _connect(address: str, timeout: float) -> Iterator[Client]:
                 f"lost the scheduler at {address} ({error}). Finished cells are kept, and the same "
                 "command resumes"
             ) from None
+
+
+@contextmanager
+def _deadline(seconds: float) -> Iterator[None]:
+    def expire(*_: object) -> None:
+        raise TimeoutError(f"no answer in {seconds:g} s")
+
+    before = signal.signal(signal.SIGALRM, expire)
+    signal.setitimer(signal.ITIMER_REAL, seconds)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, before)
 
 
 def _check_scheduler(client: Client) -> None:

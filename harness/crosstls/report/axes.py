@@ -56,7 +56,7 @@ SOURCE = Axis(attrgetter("source"), detail=True)
 EMULATOR = Axis(attrgetter("emulator"), lambda name: {"delayline": "delay line"}.get(name, name))
 PROFILE = _cell("link.name")
 DELAY = _link("delay_ms", "{:g} ms".format)
-MTU = _link("mtu", "MTU {}".format)
+MTU = _cell("link.mtu", "MTU {}".format)
 RATE = _link("rate_bit_s", format_rate)
 LOSS = _link("loss_percent", "{:g}% loss".format)
 WINDOW = _link("initial_window", "initial window {}".format)
@@ -135,6 +135,8 @@ def setting(rows: Sequence[Row]) -> str:
         axes += [DELAY, *filter(optional.get, optional), MTU, WINDOW, CONGESTION]
     if first.cell.probe != "probe":
         axes.append(PROBE)
+    if first.cell.clients > 1:
+        axes.append(CLIENTS)
     shared = describe(first, (axis for axis in axes if not axis.varies(rows)))
     emulators = dict.fromkeys(EMULATOR.describe(row) for row in rows if row.emulator != "none")
     cpu = "" if CPU.varies(rows) else CPU.describe(first)

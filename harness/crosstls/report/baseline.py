@@ -29,10 +29,11 @@ def choose(
     wanted = asked or PAPER_BASELINES.get(category or 1, LEVEL_1)
     preference = [wanted, *FALLBACKS]
 
-    def rank(subject: str) -> tuple[int, int]:
+    def rank(subject: str) -> tuple[int, int, int]:
         name = _algorithm(table[subject])
         gaps = sum(label not in table[subject] for label in series)
-        return gaps, preference.index(name) if name in preference else len(preference)
+        place = preference.index(name) if name in preference else len(preference)
+        return gaps, place, subject.count(", ")  # Of an algorithm's variants, the plainest.
 
     subject = min(table, key=rank)
     return Baseline(subject, wanted, _algorithm(table[subject]) != wanted)

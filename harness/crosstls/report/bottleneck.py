@@ -2,16 +2,20 @@
 
 from dataclasses import dataclass
 
+from crosstls.link.profile import LinkProfile
+from crosstls.report.slow_start import flight_limits
 from crosstls.results import CellResult, Host
 
 SERVER = "server CPU"
 CLIENT = "client CPU"
 LINK = "link"
 WAITING = "not saturated"
+ELSEWHERE = "emulator or other load"
 UNSEEN = "remote server or path"
 
 SATURATED = 0.8
 """The share of a resource from which it counts as used up. Headers and the kernel take the rest."""
+_QUEUEING = 2  # Handshakes are queueing when they take this many times as long as one alone.
 
 
 @dataclass(frozen=True)
@@ -22,6 +26,12 @@ class Cost:
     client_cpu_ms: float | None
     server_cpu_ms: float | None
     bytes_received: int
+    median_ms: float
+
+    def busy_ms(self, link: LinkProfile) -> float:
+        """How long it occupies the CPUs and the link."""
+        sending_ms = 8000 * self.bytes_received / link.rate_bit_s if link.rate_bit_s else 0
+        return (self.client_cpu_ms or 0) + (self.server_cpu_ms or 0) + sending_ms
 
 
 def bottleneck(result: CellResult, host: Host, cost: Cost) -> str:
@@ -34,7 +44,17 @@ def bottleneck(result: CellResult, host: Host, cost: Cost) -> str:
     # On one host both sides draw on the same cores, and the one that takes more is named.
     cpu_share = cost.per_second * (client_ms + server_ms) / 1000 / host.cores
     if max(link_share, cpu_share) < SATURATED:
-        return UNSEEN if cost.server_cpu_ms is None else WAITING
+        if cost.server_cpu_ms is None:
+            return UNSEEN
+        return ELSEWHERE if cost.median_ms > _QUEUEING * _alone_ms(result, cost) else WAITING
     if link_share > cpu_share:
         return LINK
     return SERVER if server_ms > client_ms else CLIENT
+
+
+def _alone_ms(result: CellResult, cost: Cost) -> float:
+    """About how long one handshake takes if it waits for no other."""
+    cell = result.cell
+    flights = len(flight_limits(cell.link, cost.bytes_received)) * (1 + cell.mutual)
+    round_trips = 1 + flights + (cell.until == "first-byte")
+    return round_trips * (result.rtt_ms or cell.link.rtt_ms) + cost.busy_ms(cell.link)

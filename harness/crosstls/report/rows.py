@@ -10,7 +10,7 @@ import numpy as np
 from crosstls.errors import CrosstlsError
 from crosstls.report import statistics
 from crosstls.report.bottleneck import Cost, bottleneck
-from crosstls.report.statistics import Estimate
+from crosstls.report.statistics import Estimate, value_of
 from crosstls.results import Batch, Cell, CellResult, Host, Run, Software, iter_results, load_run
 
 NOISY_MARGIN = 0.10
@@ -72,8 +72,8 @@ class Measured:
     seconds: float
     rate: Estimate
     samples: Samples | None
-    client_cpu_ms: float | None
-    server_cpu_ms: float | None
+    client_cpu_ms: Estimate | None
+    server_cpu_ms: Estimate | None
     round_trips: float | None
     bottleneck: str
     noise: str
@@ -150,18 +150,20 @@ def _measure(result: CellResult, host: Host) -> Measured | None:
     counts, seconds = [b.handshakes for b in batches], [b.wall_us / 1e6 for b in batches]
     rate = statistics.rate(counts, seconds)
     samples = _samples(batches)
-    client_ms = _cpu_ms([batch.client_cpu_us for batch in batches], sum(counts))
-    server_ms = _cpu_ms([batch.server_cpu_us for batch in batches], sum(counts))
-    cost = Cost(rate.value, client_ms, server_ms, samples.bytes_received if samples else 0)
+    client_cpu = _cpu_ms([batch.client_cpu_us for batch in batches], counts)
+    server_cpu = _cpu_ms([batch.server_cpu_us for batch in batches], counts)
+    client_ms, server_ms = value_of(client_cpu), value_of(server_cpu)
+    received, median_ms = (samples.bytes_received, samples.median_ms.value) if samples else (0, 0)
+    cost = Cost(rate.value, client_ms, server_ms, received, median_ms)
     return Measured(
         handshakes=sum(counts),
         batches=len(batches),
         seconds=sum(seconds),
         rate=rate,
         samples=samples,
-        client_cpu_ms=client_ms,
-        server_cpu_ms=server_ms,
-        round_trips=_round_trips(result, samples, (client_ms or 0) + (server_ms or 0)),
+        client_cpu_ms=client_cpu,
+        server_cpu_ms=server_cpu,
+        round_trips=_round_trips(result, cost) if samples else None,
         bottleneck=bottleneck(result, host, cost),
         noise=_noise(rate),
     )
@@ -177,15 +179,17 @@ def _samples(batches: Sequence[Batch]) -> Samples | None:
     return Samples(median, p95, p99, round(sent), round(received))
 
 
-def _cpu_ms(totals_us: Sequence[int | None], handshakes: int) -> float | None:
-    return None if None in totals_us else sum(filter(None, totals_us)) / 1000 / handshakes
+def _cpu_ms(totals_us: Sequence[int | None], counts: Sequence[int]) -> Estimate | None:
+    totals_ms = [total / 1000 for total in totals_us if total is not None]
+    return statistics.rate(totals_ms, counts) if len(totals_ms) == len(counts) else None
 
 
-def _round_trips(result: CellResult, samples: Samples | None, cpu_ms: float) -> float | None:
-    """The median in measured round trips, unless computing could pass for half of one."""
-    if samples is None or not result.rtt_ms or cpu_ms > result.rtt_ms / 2:
+def _round_trips(result: CellResult, cost: Cost) -> float | None:
+    """The median in measured round trips, unless work or queueing could pass for half of one."""
+    busy_ms = result.cell.clients * cost.busy_ms(result.cell.link)
+    if not result.rtt_ms or busy_ms > result.rtt_ms / 2:
         return None
-    return samples.median_ms.value / result.rtt_ms
+    return cost.median_ms / result.rtt_ms
 
 
 def _noise(rate: Estimate) -> str:

@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterable, Mapping, Sequence
 
 from crosstls.report.rows import Measured, Row
-from crosstls.report.statistics import Estimate
+from crosstls.report.statistics import Estimate, value_of
 
 # A spreadsheet runs a field that starts with one of these as a formula.
 _FORMULA_STARTS = ("=", "+", "-", "@")
@@ -91,6 +91,7 @@ def _record(row: Row) -> dict[str, object]:
 def _measured(stats: Measured) -> dict[str, object]:
     fields = {name: getattr(stats, name, None) for name in MEASURED_COLUMNS}
     fields |= _with_interval("handshakes_per_s", stats.rate)
+    fields |= {name: value_of(getattr(stats, name)) for name in ("client_cpu_ms", "server_cpu_ms")}
     if samples := stats.samples:
         fields |= _with_interval("median_ms", samples.median_ms)
         fields |= _with_interval("p95_ms", samples.p95_ms)

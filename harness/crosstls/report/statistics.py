@@ -53,11 +53,15 @@ class Estimate:
         )
 
 
-def rate(counts: Sequence[int], seconds: Sequence[float]) -> Estimate:
-    """Handshakes per second, from each batch's count and duration. No batch may be empty."""
-    draws = _draws(len(counts))
-    resampled = (draws @ np.asarray(counts, float)) / (draws @ np.asarray(seconds, float))
-    return _estimate(sum(counts) / sum(seconds), resampled, len(counts))
+def value_of(estimate: Estimate | None) -> float | None:
+    return estimate.value if estimate else None
+
+
+def rate(amounts: Sequence[float], per: Sequence[float]) -> Estimate:
+    """One total over another, such as handshakes over seconds, from each batch's share of both."""
+    draws = _draws(len(amounts))
+    resampled = (draws @ np.asarray(amounts, float)) / (draws @ np.asarray(per, float))
+    return _estimate(sum(amounts) / sum(per), resampled, len(amounts))
 
 
 def quantiles(batches: Sequence[Floats], levels: Sequence[float]) -> list[Estimate]:
@@ -112,7 +116,7 @@ def _resampled_ranks(at_most: NDArray[np.int32], level: float) -> NDArray[np.int
 
 
 def _estimate(value: float, resampled: Floats, batches: int) -> Estimate:
-    if batches < 2:
+    if batches < 2 or not resampled.all():  # A coarse clock can give a CPU time of 0.
         return Estimate(value)
     # The bootstrap's variance is too small by the factor (n - 1) / n.
     error = np.log(resampled).std() * math.sqrt(batches / (batches - 1))

@@ -86,7 +86,7 @@ def colours(count: int) -> list[str]:
 def log_ticks(axis: Axis, crowded: bool = False) -> None:
     """Label a logarithmic axis with plain numbers. Call it once the limits are final."""
     low, high = sorted(axis.get_view_interval())
-    if high / low < 5:
+    if high / low < 8:
         axis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
     else:
         roomy = high / low < (60 if crowded else 500)

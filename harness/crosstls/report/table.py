@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from crosstls.report import axes
 from crosstls.report.rows import Row
+from crosstls.report.statistics import value_of
 
 
 @dataclass(frozen=True)
@@ -71,8 +72,8 @@ def columns(rows: Sequence[Row]) -> list[Column]:
         numbers("Bytes sent", [s.bytes_sent if s else None for s in samples], whole, False),
         numbers("Round trips", [each.round_trips for each in stats], "{:.1f}".format),
         numbers("RTT ms", [row.rtt_ms for row in rows], essential=False),
-        numbers("Client CPU ms", [each.client_cpu_ms for each in stats], essential=False),
-        numbers("Server CPU ms", [each.server_cpu_ms for each in stats], essential=False),
+        numbers("Client CPU ms", [value_of(s.client_cpu_ms) for s in stats], essential=False),
+        numbers("Server CPU ms", [value_of(s.server_cpu_ms) for s in stats], essential=False),
         Column("Limit", [Entry(each.bottleneck) for each in stats], numeric=False),
         Column("Flag", [Entry("noisy" if each.noise else "") for each in stats], numeric=False),
     ]

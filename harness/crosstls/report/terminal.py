@@ -65,7 +65,7 @@ def plain(text: str, look: str = "") -> Text:
 
 def _print_problems(console: Console, rows: Sequence[Row]) -> None:
     for problem in table.problems(rows):
-        names = ", ".join(problem.cells[:_MOST_NAMES])
+        names = "; ".join(problem.cells[:_MOST_NAMES])
         if len(problem.cells) > _MOST_NAMES:
             names += f" and {len(problem.cells) - _MOST_NAMES} more"
         look = "red" if problem.status == "failed" else "dim"

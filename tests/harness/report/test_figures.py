@@ -7,8 +7,9 @@ import pytest
 from crosstls.catalog.names import known_algorithms
 from crosstls.link.profile import LinkProfile
 from crosstls.report import figures, style
-from crosstls.report.figures import paper, steps
+from crosstls.report.figures import paper
 from crosstls.report.rows import load_study
+from crosstls.report.slow_start import flight_limits
 from crosstls.results import Batch, CellResult
 from harness.report.synthetic import HOST, cell, result, write_run
 
@@ -81,6 +82,11 @@ def test_a_chosen_baseline_serves_every_category(draw):
     assert [heights(plot) for plot in sheet.figure.axes] == [[1], [0.5, 0.1]]
 
 
+def test_the_baseline_is_the_plain_variant_and_not_the_fastest(draw):
+    made = [result(cell("Ed25519", padding=size), ms) for size, ms in ((500, 1), (0, 2))]
+    assert heights(draw(made, baseline="Ed25519")["normalized"].figure.axes[0]) == [2, 1]
+
+
 def test_the_spread_leaves_out_classical_and_incomplete_algorithms(draw):
     rates = {"mayo1": 100, "mayo2": 100, "mayo3": 200, "mayo5": 400, "OV_Is": 200}
     times = {name: (1000 / rate, 80) for name, rate in rates.items()}
@@ -130,7 +136,13 @@ def test_the_heat_map_stars_a_mix_that_beats_both_pure_chains(draw):
     texts = {text.get_position(): text.get_text() for text in sheets["chains"].figure.axes[0].texts}
     assert texts == {(0, 0): "30.0", (1, 0): "20.0★", (0, 1): "35.0", (1, 1): "40.0"}
     ranked = [label.get_text() for label in sheets["rankings"].figure.axes[1].get_yticklabels()]
-    assert [label.split()[0] for label in ranked] == sorted(times, key=times.get)
+    assert ranked == ["mayo1 → mayo2  #1", "mayo1  #2", "mayo2 → mayo1  #3", "mayo2  #4"]
+
+
+def test_figures_write_a_chain_with_one_ca_algorithm_briefly(draw):
+    chains = ("mayo1/mayo1/Ed448", "Ed448/mayo1/Ed448", "mayo1/Ed448/Ed448")
+    sheet = draw([result(cell(name), ms) for ms, name in enumerate(chains, 1)])["absolute"]
+    assert names(sheet.figure.axes[0]) == ["mayo1 → Ed448", *chains[1:]]
 
 
 def test_capacity_says_when_the_client_is_the_bottleneck(draw):
@@ -138,6 +150,15 @@ def test_capacity_says_when_the_client_is_the_bottleneck(draw):
     sheet = draw([result(cell("mayo1", clients=n), 8, cost=cost) for n in (1, 8)])["capacity"]
     assert "limit: client CPU" in legend(sheet)
     assert "client CPU" in sheet.warnings[0]
+
+
+def test_capacity_has_no_panel_for_a_remote_servers_cpu(draw):
+    def remote(clients):
+        made = result(cell("mayo1", clients=clients), 8, site="Oslo")
+        blind = [each.model_copy(update={"server_cpu_us": None}) for each in made.batches]
+        return made.model_copy(update={"batches": tuple(blind)})
+
+    assert len(draw([remote(1), remote(8)])["capacity"].figure.axes) == 2
 
 
 def test_sites_merge_into_one_figure(draw):
@@ -158,7 +179,7 @@ def test_a_bar_is_never_divided_by_one_from_another_cpu(draw):
 
 
 def test_slow_start_doubles_its_window():
-    assert steps.flight_limits(LinkProfile(), 100_000) == [14_480, 43_440, 101_360]
+    assert flight_limits(LinkProfile(), 100_000) == [14_480, 43_440, 101_360]
 
 
 def test_sixty_algorithms_stay_legible(tmp_path):

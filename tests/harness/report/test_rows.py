@@ -70,8 +70,12 @@ def test_only_an_unsteady_cell_is_flagged(tmp_path):
     assert [bool(each["noise"]) for each in records(write_run(tmp_path, made))] == [False, True]
 
 
-def test_computing_is_not_counted_as_round_trips(tmp_path):
-    made = result(cell("sphincsshake128ssimple", delay_ms=2), 300, cost={"server_cpu_ms": 290})
+@pytest.mark.parametrize(
+    ("axes", "cost"),
+    [({}, {"server_cpu_ms": 290}), ({"clients": 256}, {}), ({"rate_bit_s": 1e5}, {})],
+)
+def test_computing_queueing_and_sending_are_not_counted_as_round_trips(tmp_path, axes, cost):
+    made = result(cell("mayo1", delay_ms=2, **axes), 300, cost=cost)
     assert records(write_run(tmp_path, [made]))[0]["round_trips"] == ""
 
 
@@ -81,7 +85,8 @@ def test_computing_is_not_counted_as_round_trips(tmp_path):
         ({}, 0.5, 3.2, "server CPU"),
         ({}, 3.2, 0.5, "client CPU"),
         ({"rate_bit_s": 25e6}, 0.5, 0.5, "link"),
-        ({"rate_bit_s": 1e9}, 0.5, 0.5, "not saturated"),
+        ({"rate_bit_s": 1e9, "delay_ms": 3.5}, 0.5, 0.5, "not saturated"),
+        ({"delay_ms": 0.5}, 0.5, 0.5, "emulator or other load"),
     ],
 )
 def test_the_bottleneck_is_named(tmp_path, link, client_ms, server_ms, expected):

@@ -60,14 +60,13 @@ class Bars:
         conditions = axes.conditions(rows)
         self.series = sheet.thin(conditions.labels, _MOST_SERIES, "settings")
         self.groups = [
-            Group(label, own[0].category, {conditions.label(row): row for row in own})
+            Group(sheet.brief(label), own[0].category, {conditions.label(row): row for row in own})
             for label, own in axes.subjects(rows).split(rows).items()
         ]
-        self.groups.sort(key=self._place)
 
     def draw(self, height: Height, label: str, logarithmic: bool = False) -> Sheet:
         """A linear scale is for ratios, and has a line at 1."""
-        shown = self.sheet.thin(self.groups, _MOST_SUBJECTS, "algorithms")
+        shown = self.sheet.thin(sorted(self.groups, key=self._place), _MOST_SUBJECTS, "algorithms")
         panels = self._panels(shown)
         slots = [_positions(panel)[-1] + 1 for panel in panels]
         side_by_side = len(shown) * max(4, len(self.series)) <= _BARS_SIDE_BY_SIDE

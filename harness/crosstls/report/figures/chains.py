@@ -74,10 +74,11 @@ def rankings(rows: Sequence[Row]) -> Sheet:
     grid = sheet.figure.subplots(len(lists), squeeze=False)
     for plot, (title, metric, own) in zip(grid.flat, lists, strict=True):
         plot.set_title(title)
-        _ranking(plot, metric, {subjects.label(row): row for row in own})
-    sheet.notes += ["A mixed chain reads root/intermediate/leaf.", INTERVALS]
+        _ranking(plot, metric, {sheet.brief(subjects.label(row)): row for row in own})
+    sheet.notes.append(INTERVALS)
     lines = min(len(sizes), 2 * _RANKED + 1)
-    return sheet.finish(text_width(subjects.labels) + 5.5, len(lists) * (0.95 + 0.19 * lines))
+    names = text_width([sheet.brief(label) for label in subjects.labels])
+    return sheet.finish(names + 5.5, len(lists) * (0.95 + 0.19 * lines))
 
 
 def beats_pure_chains(row: Row, cells: Mapping[tuple[str, str], Row]) -> bool:
@@ -146,9 +147,10 @@ def _ranking(plot: Axes, metric: Metric, rows: Mapping[str, Row]) -> None:
     edge = marks.reach(estimates)[1]
     for place, each in zip(places, estimates, strict=True):
         tip = (min(each.high, edge), place)
-        plot.annotate(
+        number = plot.annotate(
             significant(each.value), tip, (4, 0), textcoords="offset points", va="center", size=8
         )
+        number.set_bbox({"color": "white", "pad": 0.5})
     plot.set_yticks(places, [f"{ranked[rank][1]}  #{rank + 1}" for rank in ranks], size=8.5)
     plot.set(xlim=(0, edge * 1.12), ylim=(len(ranks) - 0.4, -0.6), xlabel=metric.label)
     plot.tick_params(axis="y", length=0)

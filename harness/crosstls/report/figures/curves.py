@@ -1,7 +1,7 @@
 """Curves along a numeric axis: loss, padding, and the number of clients."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,13 +15,17 @@ from crosstls.report.figures.marks import Metric
 from crosstls.report.figures.sheet import INTERVALS, Sheet
 from crosstls.report.rows import Row, timed
 
+Look = dict[str, Any]
+
 _MOST_CURVES = 12
 _MOST_PANEL_ROWS = 4
 _SAMPLES_FOR_P99 = 300
-_BOTTLENECK_MARKS: dict[str, dict[str, Any]] = {
+_SERVER_LINES = {"probe": "solid", "nginx": "dashed", "s_server": "dotted"}
+_BOTTLENECK_MARKS: dict[str, Look] = {
     bottleneck.WAITING: {"marker": "o", "markerfacecolor": "white"},
     bottleneck.SERVER: {"marker": "s"},
     bottleneck.CLIENT: {"marker": "^", "markersize": 6},
+    bottleneck.ELSEWHERE: {"marker": "v", "markersize": 6},
     bottleneck.UNSEEN: {"marker": "D"},
     bottleneck.LINK: {"marker": "X", "markersize": 7},
 }
@@ -35,7 +39,7 @@ class Curves:
     label: str
     metrics: Sequence[Metric]
     logarithmic: bool = True
-    mark: Callable[[Row], dict[str, Any]] | None = None
+    mark: Callable[[Row], Look] | None = None
     """A point's own look, where its shape says something about it."""
 
     def swept(self, all_rows: Sequence[Row]) -> list[Row]:
@@ -47,6 +51,7 @@ class Curves:
     def draw(self, sheet: Sheet, rows: Sequence[Row], more_keys: Sequence[Line2D] = ()) -> Sheet:
         subjects = axes.subjects(rows, self.along)
         labels = sheet.thin(subjects.labels, _MOST_CURVES, "curves")
+        looks = self._looks(subjects.split(rows), labels)
         conditions = list(axes.conditions(rows, self.along).split(rows).items())
         conditions = sheet.thin(conditions, _MOST_PANEL_ROWS, "settings")
         metrics = [metric for metric in self.metrics if any(map(metric.of, rows))]
@@ -55,8 +60,8 @@ class Curves:
             by_subject = subjects.split(sorted(own, key=self.along.value))
             plots[0].set_title(title)
             for plot, metric in zip(plots, metrics, strict=True):
-                self._panel(plot, metric, [by_subject.get(label, []) for label in labels])
-        legend = marks.keys(labels, "solid")
+                self._panel(plot, metric, [(by_subject.get(n, []), looks[n]) for n in labels])
+        legend = [Line2D([], [], label=label, **looks[label]) for label in labels]
         if self.mark:
             for key in legend:
                 key.set_marker("none")
@@ -64,17 +69,27 @@ class Curves:
         width = max(8, 4.1 * len(metrics))
         return sheet.finish(width, 3.3 * len(conditions), [*legend, *more_keys])
 
-    def _panel(self, plot: Axes, metric: Metric, curves: Sequence[Sequence[Row]]) -> None:
+    def _looks(self, curves: Mapping[str, Sequence[Row]], labels: Sequence[str]) -> dict[str, Look]:
+        """Curves that differ only in the server share a colour, and differ in their dashes."""
+        rows = [curves[label][0] for label in labels]
+        kinds = axes.subjects(rows, self.along, axes.SERVER)
+        return {
+            label: marks.look(kinds.labels.index(kinds.label(row)))
+            | {"linestyle": _SERVER_LINES[row.cell.server]}
+            for label, row in zip(labels, rows, strict=True)
+        }
+
+    def _panel(self, plot: Axes, metric: Metric, curves: Sequence[tuple[list[Row], Look]]) -> None:
         everything = []
-        for index, curve in enumerate(curves):
+        for curve, look in curves:
             points = [(row, estimate) for row in curve if (estimate := metric.of(row))]
             places = [self.along.value(row) for row, _ in points]
             estimates = [estimate for _, estimate in points]
-            plot.plot(places, [each.value for each in estimates], color=style.colour(index))
+            plot.plot(places, [each.value for each in estimates], **look | {"marker": "none"})
             for at, (row, estimate) in zip(places, points, strict=True):
-                look = marks.look(index) | (self.mark(row) if self.mark else {})
-                plot.plot(at, estimate.value, zorder=3, **look)
-            marks.whiskers(plot, places, estimates, style.colour(index))
+                own = self.mark(row) if self.mark else {}
+                plot.plot(at, estimate.value, zorder=3, **look | own)
+            marks.whiskers(plot, places, estimates, look["color"])
             everything += estimates
         if not everything:  # As for the CPU time of a remote server, beside a local run.
             plot.set_axis_off()
@@ -129,7 +144,7 @@ def capacity(all_rows: Sequence[Row]) -> Iterator[Sheet]:
     limits = Counter(map(limit, rows))
     others = [
         f"the {name} in {limits[name]}"
-        for name in (bottleneck.CLIENT, bottleneck.LINK)
+        for name in (bottleneck.CLIENT, bottleneck.LINK, bottleneck.ELSEWHERE)
         if limits[name]
     ]
     if others:

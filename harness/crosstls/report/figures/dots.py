@@ -37,6 +37,8 @@ def draw(sheet: Sheet, lines: Grouping, series: Grouping, all_panels: Sequence[P
     for plot, panel in zip(grid.flat, shown, strict=True):
         rows = [row for row in panel.rows if lines.label(row) in places]
         _dots(plot, panel.metric, series, [(places[lines.label(row)], row) for row in rows])
+        if plot.get_xscale() == "log":
+            style.log_ticks(plot.xaxis, crowded=len(shown) > 1)
         plot.set_title(panel.title)
         stripe(plot, labels)
     sheet.notes.append(INTERVALS)
@@ -77,7 +79,6 @@ def _dots(plot: Axes, metric: Metric, series: Grouping, placed: Sequence[tuple[i
     if high / low > _WIDEST_LINEAR_SPAN:
         plot.set_xscale("log")
         plot.set_xlim(low / 1.25, high * 1.25)
-        style.log_ticks(plot.xaxis, crowded=True)
     else:
         plot.set_xlim(0, high * 1.06)
         plot.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 2.5, 5, 10]))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
@@ -27,14 +27,13 @@ KILOBYTES = Metric(
     "Kilobytes, both directions",
     lambda row: Estimate((row.samples.bytes_sent + row.samples.bytes_received) / 1000),
 )
-SERVER_CPU = Metric(
-    "Server CPU per handshake (ms)",
-    lambda row: Estimate(row.stats.server_cpu_ms) if row.stats.server_cpu_ms else None,
-)
-CLIENT_CPU = Metric(
-    "Client CPU per handshake (ms)",
-    lambda row: Estimate(row.stats.client_cpu_ms) if row.stats.client_cpu_ms else None,
-)
+SERVER_CPU = Metric("Server CPU per handshake (ms)", lambda row: _seen(row.stats.server_cpu_ms))
+CLIENT_CPU = Metric("Client CPU per handshake (ms)", lambda row: _seen(row.stats.client_cpu_ms))
+
+
+def _seen(cpu: Estimate | None) -> Estimate | None:
+    """A time too short for the clock has no place on a logarithmic scale."""
+    return cpu if cpu and cpu.value else None
 
 
 def whiskers(
@@ -66,9 +65,9 @@ def look(index: int) -> dict[str, Any]:
     return {"color": style.colour(index), "marker": style.marker(index)}
 
 
-def keys(labels: Sequence[str], linestyle: Literal["none", "solid"] = "none") -> list[Line2D]:
+def keys(labels: Sequence[str]) -> list[Line2D]:
     return [
-        Line2D([], [], label=label, linestyle=linestyle, **look(index))
+        Line2D([], [], label=label, linestyle="none", **look(index))
         for index, label in enumerate(labels)
         if label
     ]

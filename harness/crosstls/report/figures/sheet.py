@@ -1,6 +1,7 @@
 """What surrounds every plot: a title, the setting, a legend, and notes."""
 
 import math
+import re
 import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -15,6 +16,8 @@ from crosstls.report import style
 Item = TypeVar("Item")
 
 INTERVALS = "Whiskers are 95% intervals."
+_ONE_CA = re.compile(r"^([^/]+)/(?:\1/)+(?=[^/]*$)")
+_ARROW_NOTE = "A → B is a chain whose CAs use A, and whose leaf uses B."
 # Lengths are in inches.
 _MARGIN = 0.12
 _TITLE_HEIGHT = 0.4
@@ -39,6 +42,13 @@ class Sheet:
     def warn(self, text: str) -> None:
         self.notes.append(text)
         self.warnings.append(text)
+
+    def brief(self, label: str) -> str:
+        """A label that names a chain's one CA algorithm only once."""
+        short = _ONE_CA.sub(r"\1 → ", label)
+        if short != label and _ARROW_NOTE not in self.notes:
+            self.notes.append(_ARROW_NOTE)
+        return short
 
     def thin(self, items: Sequence[Item], most: int, what: str) -> list[Item]:
         """At most `most` evenly spaced items, with a note if some had to go."""

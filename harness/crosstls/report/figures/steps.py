@@ -6,19 +6,19 @@ from collections.abc import Iterator, Sequence
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
-from crosstls.link.profile import LinkProfile
 from crosstls.report import axes, style
 from crosstls.report.figures import marks
 from crosstls.report.figures.sheet import INTERVALS, Sheet
 from crosstls.report.rows import Row, timed
+from crosstls.report.slow_start import flight_limits
 
 _SHORTEST_RTT_MS = 10  # Below this, computing blurs the steps.
 _FEWEST_SIZES = 6
 _MOST_PANELS = 6
 _PANELS_PER_ROW = 3
-_MOST_TRIP_LINES = 12
+_MOST_LINEAR_TRIPS = 10
+_LOGARITHMIC_TRIPS = (2, 3, 4, 6, *(2**power for power in range(3, 20)))
 _STEP_COLOUR = "#c3cad3"
-_HEADER_BYTES = 52  # IPv4, and TCP with timestamps.
 _LARGEST_MODELLED_MTU = 9000  # Beyond it the receive window, not slow start, sets the steps.
 
 
@@ -43,25 +43,17 @@ def draw(all_rows: Sequence[Row]) -> Iterator[Sheet]:
     for index, (title, own) in enumerate(panels):
         plot = sheet.figure.add_subplot(lines, columns, index + 1)
         plot.set_title(title)
-        plot.set_ylim(0, tallest[own[0].cell.link.delay_ms] * 1.1)
+        _time_scale(plot, own[0].cell.link.rtt_ms, tallest[own[0].cell.link.delay_ms])
         _points(plot, own, families)
         _steps(plot, own[0])
     sheet.notes += [
         "The grey steps are slow start alone: one round trip to connect, then a window that "
-        "doubles. Computing lifts a point above them.",
+        "doubles. Computing lifts a point above them, and segments that are not full can bring "
+        "a step a little early.",
         INTERVALS,
     ]
     model = Line2D([], [], color=_STEP_COLOUR, linewidth=3, label="slow start")
     yield sheet.finish(max(8, 4.2 * columns), 3.5 * lines, [*marks.keys(families), model])
-
-
-def flight_limits(link: LinkProfile, up_to: float) -> list[int]:
-    """The most bytes that slow start delivers in 1, 2, ... flights, until `up_to` is covered."""
-    window = link.initial_window * (link.mtu - _HEADER_BYTES)
-    limits = [window]
-    while limits[-1] < up_to:
-        limits.append(2 * limits[-1] + window)
-    return limits
 
 
 def _slow_start_rules(row: Row) -> bool:
@@ -69,6 +61,15 @@ def _slow_start_rules(row: Row) -> bool:
     cell = row.cell
     plain = cell.until == "handshake" and cell.clients == 1 and not cell.mutual
     return plain and not cell.link.loss_percent and (cell.link.rate_bit_s or math.inf) >= 1e8
+
+
+def _time_scale(plot: Axes, rtt_ms: float, tallest_ms: float) -> None:
+    """A few very slow chains would flatten the steps of a linear scale."""
+    if tallest_ms <= _MOST_LINEAR_TRIPS * rtt_ms:
+        plot.set_ylim(0, tallest_ms * 1.1)
+    else:
+        plot.set(yscale="log", ylim=(1.6 * rtt_ms, tallest_ms * 1.2))
+        style.log_ticks(plot.yaxis)
 
 
 def _points(plot: Axes, rows: Sequence[Row], families: Sequence[str]) -> None:
@@ -86,11 +87,13 @@ def _points(plot: Axes, rows: Sequence[Row], families: Sequence[str]) -> None:
 def _steps(plot: Axes, row: Row) -> None:
     link, rtt = row.cell.link, row.rtt_ms or row.cell.link.rtt_ms
     most = int(plot.get_ylim()[1] / rtt)
-    trips = range(2, most + 1, math.ceil(most / _MOST_TRIP_LINES) or 1)
+    marked = _LOGARITHMIC_TRIPS if plot.get_yscale() == "log" else range(2, most + 1)
+    trips = [count for count in marked if count <= most]
     for count in trips:
         plot.axhline(count * rtt, color=style.RULE, linewidth=0.6, zorder=0)
     scale = plot.secondary_yaxis("right")
     scale.set_ticks([count * rtt for count in trips], [f"{count} RTT" for count in trips])
+    scale.minorticks_off()
     scale.tick_params(length=0, labelsize=8, labelcolor=style.MUTED)
     scale.spines["right"].set_visible(False)
     if link.mtu <= _LARGEST_MODELLED_MTU:

@@ -1,6 +1,7 @@
 """One algorithm under several variants: packet size, provider, key exchange, what is carried."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from crosstls.report import axes
 from crosstls.report.axes import Grouping
@@ -24,9 +25,9 @@ def mtu(all_rows: Sequence[Row]) -> Iterator[Sheet]:
         sheet.notes.append("The server's flight grows from top to bottom.")
     sheet.notes.append(
         "TCP's initial window counts packets, so loopback's large ones hide round trips that a "
-        "1500-byte path pays."
+        "1500-byte path pays. For flights of some hundred kilobytes, the order can reverse."
     )
-    links = Grouping(sorted(rows, key=axes.MTU.value, reverse=True), (axes.MTU, *path))
+    links = Grouping(sorted(rows, key=axes.MTU.value, reverse=True), path)
     panels = dots.panels(axes.conditions(rows, *path), rows, metric)
     yield dots.draw(sheet, axes.subjects(rows), links, panels)
 
@@ -68,4 +69,5 @@ def carried(all_rows: Sequence[Row]) -> Iterator[Sheet]:
 
 def _size_and_times(rows: Sequence[Row]) -> list[dots.Panel]:
     times = dots.panels(axes.conditions(rows), rows, marks.MEDIAN)
+    times = [replace(panel, title=panel.title or "Time") for panel in times]
     return [dots.Panel("Size", marks.KILOBYTES, times[0].rows), *times]
