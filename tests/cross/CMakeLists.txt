@@ -24,14 +24,14 @@ engine_test(tampering tampering.c)
 engine_test(kernels kernels_main.c)
 cross_compile_per_isa(cross-test-kernels kernels.c)
 
+set(own_allocator LINKER:--wrap=malloc,--wrap=aligned_alloc,--wrap=free)
 engine_test(memory memory.c)
-target_link_options(cross-test-memory PRIVATE
-                    LINKER:--wrap=malloc,--wrap=aligned_alloc,--wrap=free)
+target_link_options(cross-test-memory PRIVATE ${own_allocator})
 
 engine_test(stack stack.c)
 target_link_libraries(cross-test-stack PRIVATE Threads::Threads)
 # Binding a symbol on first use saves all registers on the stack.
-target_link_options(cross-test-stack PRIVATE LINKER:-z,now)
+target_link_options(cross-test-stack PRIVATE ${own_allocator} LINKER:-z,now)
 
 if(TARGET OQS::oqs)
     engine_test(exchange exchange.c)

@@ -5,10 +5,39 @@
 
 #include "check.h"
 
-enum { STACK_BYTES = 128 * 1024, PAINT = 0xa5, SPILL_ALLOWANCE = 15 };
+enum { STACK_BYTES = 128 * 1024, ARENA_BYTES = 2 << 20, PAINT = 0xa5, SPILL_ALLOWANCE = 15 };
 
 static _Alignas(4096) uint8_t stack[STACK_BYTES];
 static uint8_t residue[STACK_BYTES];
+
+/* What libc's allocator leaves on the stack depends on the heap's history. This one has none. */
+static _Alignas(4096) uint8_t arena[ARENA_BYTES];
+static _Thread_local uint8_t *arena_next;
+
+void *__real_malloc(size_t size);
+void *__real_aligned_alloc(size_t alignment, size_t size);
+void __real_free(void *memory);
+
+void *__wrap_aligned_alloc(size_t alignment, size_t size)
+{
+    if (arena_next == NULL)
+        return __real_aligned_alloc(alignment, size);
+    uint8_t *block = arena_next;
+    arena_next += (size + 4095) / 4096 * 4096;
+    CHECK(arena_next <= arena + sizeof arena);
+    return block;
+}
+
+void *__wrap_malloc(size_t size)
+{
+    return arena_next == NULL ? __real_malloc(size) : __wrap_aligned_alloc(1, size);
+}
+
+void __wrap_free(void *memory)
+{
+    if (arena_next == NULL)
+        __real_free(memory);
+}
 
 typedef struct job {
     example *it;
@@ -19,6 +48,7 @@ typedef struct job {
 static void *run(void *argument)
 {
     job *work = argument;
+    arena_next = arena;
     work->top = (size_t)((uint8_t *)__builtin_frame_address(0) - stack);
     CHECK_OK(run_example(work->it, work->task));
     /* Copied here, because ending the thread writes to the stack again. */

@@ -1,0 +1,1 @@
+"""`make bench`: key generation, signing and verifying alone, outside TLS."""

@@ -1,0 +1,139 @@
+"""The tables of `make bench`, as plain values."""
+
+import statistics
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from crosstls.primitives.samples import KERNEL, SCHEMES, Contest, Measurement, cost, ratio
+
+OPERATIONS = ("keygen", "sign", "verify")
+_SIGNATURE_OPERATIONS = OPERATIONS[1:]
+
+Value = str | int | float | None
+
+
+@dataclass(frozen=True)
+class Table:
+    stem: str
+    title: str
+    records: list[dict[str, Value]]
+
+
+@dataclass(frozen=True)
+class _Column:
+    title: str
+    operation: str
+    read: Callable[[Contest], float | None]
+    is_ratio: bool
+
+
+def tables(data: Measurement) -> list[Table]:
+    """The headline comes last, where a terminal leaves it in view."""
+    return [_kernels(data), _back_ends(data), _floor(data), _other_paths(data), _headline(data)]
+
+
+def every_median(data: Measurement) -> Table:
+    records: list[dict[str, Value]] = []
+    for each in data.series:
+        contest = data.contest(each.subject, each.operation)
+        records.append(
+            {
+                **each.model_dump(exclude={"samples"}),
+                "median": cost(contest, each.implementation),
+                "unit": data.unit,
+                "speedup_over_liboqs": ratio(contest, "liboqs", each.implementation),
+                "passes": len(each.samples),
+            }
+        )
+    return Table("primitives", "Every median", records)
+
+
+def scheme_costs(data: Measurement) -> dict[str, tuple[float, float]]:
+    """Each scheme's signing and verifying cost, in the kilo unit."""
+    signing, verifying = (data.contest(SCHEMES, each) for each in _SIGNATURE_OPERATIONS)
+    return {
+        name: (statistics.median(signing[name]) / 1e3, statistics.median(verifying[name]) / 1e3)
+        for name in signing
+    }
+
+
+def _kernels(data: Measurement) -> Table:
+    fastest = data.setting.backend
+    records: list[dict[str, Value]] = []
+    for name in data.kernels:
+        contest = data.contest(name, KERNEL)
+        costs = {who: cost(contest, who) for who in contest}
+        records.append({"kernel": name, **costs, "speed-up": ratio(contest, "portable", fastest)})
+    return Table("table1", f"Table 1: kernels, in {data.unit}", records)
+
+
+def _back_ends(data: Measurement) -> Table:
+    fastest = data.setting.backend
+    columns = [*_costs("portable"), *_costs(fastest), *_ratios("speed-up", "portable", fastest)]
+    return _by_set(data, "table2", f"Table 2: our back ends, in {data.kilo_unit}", columns)
+
+
+def _floor(data: Measurement) -> Table:
+    columns = [
+        *_costs("floor", _SIGNATURE_OPERATIONS),
+        *_ratios("ours / floor", data.setting.backend, "floor", _SIGNATURE_OPERATIONS),
+        *_ratios("liboqs / floor", "liboqs", "floor", _SIGNATURE_OPERATIONS),
+    ]
+    title = f"The Keccak floor, in {data.kilo_unit}: an operation's permutations alone"
+    table = _by_set(data, "floor", title, columns)
+    counts = {(p.subject, p.operation): p.serial + p.batched for p in data.permutations}
+    for record in table.records:
+        for operation in _SIGNATURE_OPERATIONS:
+            record[f"{operation} permutations"] = counts.get((str(record["set"]), operation))
+    return table
+
+
+def _other_paths(data: Measurement) -> Table:
+    columns = [
+        *_ratios("EVP", "liboqs", "evp"),
+        *_ratios("expanded", "liboqs", "expanded", _SIGNATURE_OPERATIONS),
+        *_ratios("portable", "liboqs-portable", "portable"),
+    ]
+    title = (
+        "Speed-up over liboqs: through EVP with a freshly imported key, from an expanded key, "
+        "and portable against its portable code"
+    )
+    return _by_set(data, "paths", title, columns)
+
+
+def _headline(data: Measurement) -> Table:
+    fastest = data.setting.backend
+    columns = [*_costs("liboqs"), *_costs(fastest), *_ratios("speed-up", "liboqs", fastest)]
+    return _by_set(data, "liboqs", f"Against liboqs, from packed keys, in {data.kilo_unit}", columns)
+
+
+def _costs(who: str, operations: Sequence[str] = OPERATIONS) -> list[_Column]:
+    def in_thousands(contest: Contest) -> float | None:
+        median = cost(contest, who)
+        return median and median / 1e3
+
+    return [_Column(f"{each} {who}", each, in_thousands, False) for each in operations]
+
+
+def _ratios(
+    title: str, above: str, below: str, operations: Sequence[str] = OPERATIONS
+) -> list[_Column]:
+    return [
+        _Column(f"{each} {title}", each, lambda contest: ratio(contest, above, below), True)
+        for each in operations
+    ]
+
+
+def _by_set(data: Measurement, stem: str, title: str, columns: Sequence[_Column]) -> Table:
+    """A row per set, then the geometric mean and the least of each ratio."""
+    by_set: list[dict[str, Value]] = [{"set": name} for name in data.sets]
+    mean: dict[str, Value] = {"set": "geometric mean"}
+    least: dict[str, Value] = {"set": "least"}
+    for column in columns:
+        values = [column.read(data.contest(name, column.operation)) for name in data.sets]
+        if measured := [value for value in values if value is not None]:
+            for record, value in zip(by_set, values, strict=True):
+                record[column.title] = value
+            mean[column.title] = statistics.geometric_mean(measured) if column.is_ratio else None
+            least[column.title] = min(measured) if column.is_ratio else None
+    return Table(stem, title, [*by_set, mean, least])

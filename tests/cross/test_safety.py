@@ -1,0 +1,70 @@
+"""Constant time, memory bounds, sanitizers and the fuzzer."""
+
+import os
+import platform
+
+import pytest
+
+from cross.builds import Build, in_parallel, require, run_tool
+from cross.sets import SETS
+
+LEAK_FOUND = 42
+VALGRIND = ("valgrind", "--quiet", f"--error-exitcode={LEAK_FOUND}")
+SANITIZE = "-O1 -fsanitize=address,undefined -fno-sanitize-recover=all"
+
+
+@pytest.fixture
+def under_valgrind(compile_variant):
+    def build(compiler, level):
+        require("valgrind")
+        flags = f"{level} -DCROSS_CHECK_CONSTANT_TIME"
+        targets = ("cross-test-constant_time", "cross-test-leaky")
+        return Build(compile_variant(f"{compiler}{level}", compiler, flags, *targets), VALGRIND)
+
+    return build
+
+
+@pytest.mark.parametrize("level", ["-O2", "-O3", "-Os"])
+@pytest.mark.parametrize("compiler", ["gcc", "clang"])
+def test_secrets_steer_no_branch_or_address(under_valgrind, backends, compiler, level):
+    build = under_valgrind(compiler, level)
+    checked = [name for name in backends if name != "neon-sha3"]  # Valgrind hides that feature.
+    used = in_parallel(lambda name: build.run("constant_time", backend=name), checked)
+    assert [name.decode().strip() for name in used] == checked
+
+
+def test_a_leaky_build_fails_that_check(under_valgrind, backend):
+    done = under_valgrind("gcc", "-O2").attempt("leaky", "CROSSrsdpg128fast", backend=backend)
+    assert done.returncode == LEAK_FOUND
+    assert b"__wrap_cross_batch_flush" in done.stderr
+
+
+def test_the_stack_is_small_and_left_clean(native, backend):
+    assert int(native.run("stack", backend=backend)) <= 32 * 1024
+
+
+def test_the_heap_is_bounded_wiped_and_may_run_out(native, backend):
+    assert int(native.run("memory", backend=backend)) <= 1024 * 1024
+
+
+def test_sanitizers_find_nothing(compile_variant, backend):
+    programs = ("kernels", "bad_input", "tampering")
+    targets = (f"cross-test-{program}" for program in programs)
+    build = Build(compile_variant("sanitized", "gcc", SANITIZE, *targets))
+    runs = [("kernels",), ("bad_input",), *(("tampering", name, "9973") for name in SETS)]
+    in_parallel(lambda arguments: build.run(*arguments, backend=backend), runs)
+
+
+@pytest.mark.timeout(0)
+def test_the_fuzzer_finds_nothing(compile_variant, tmp_path):
+    """A fixed short run. FUZZ_SECONDS=600 makes it a long one, from a fresh seed."""
+    flags = f"{SANITIZE} -fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp"
+    fuzzer = compile_variant("fuzzer", "clang", flags, "cross-fuzz") / "bin/cross-fuzz"
+    for index, params in enumerate(SETS.values()):
+        bodies = {0: bytes(params.pk_bytes), 3: bytes(params.sk_bytes), 1: bytes(params.sig_bytes)}
+        for action, body in (bodies | {2: bytes(8)}).items():
+            (tmp_path / f"{index}-{action}").write_bytes(bytes([index, action]) + body)
+    seconds = os.environ.get("FUZZ_SECONDS")
+    limits = [f"-max_total_time={seconds}"] if seconds else ["-runs=1000", "-seed=1"]
+    # Older sanitizer runtimes crash at random under the address randomisation of newer kernels.
+    run_tool("setarch", platform.machine(), "-R", fuzzer, *limits, ".", cwd=tmp_path)
