@@ -47,8 +47,10 @@ def run_in_guest(command, folder, environment):
     options = (
         "mem=512M root=/dev/root rootfstype=hostfs rootflags=/ ro quiet con=null con0=null,fd:1"
     )
+    # The guest's kernel and its processes hand over at every system call, and never run at once.
+    one_core = ["taskset", "--cpu-list", str(max(os.sched_getaffinity(0)))]
     with subprocess.Popen(
-        [kernel, *options.split(), f"uml_dir={folder}", f"init={init}"],
+        [*one_core, kernel, *options.split(), f"uml_dir={folder}", f"init={init}"],
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,

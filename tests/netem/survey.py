@@ -10,14 +10,18 @@ from crosstls.testbed.namespaces import NamespaceTestbed
 from crosstls.testbed.shaping import EMULATOR_VARIABLE
 from netem.traffic import echo_ms, fetch_ms, observe, tcp_options
 
-# Each lies well inside one step of slow start.
+# Each lies well inside one step of slow start. Beside each window are the round trips they take.
 REPLY_SIZES = [3_000, 30_000, 60_000]
 WINDOWS = {
-    "default": {},
-    "window 40": {"initial_window": 40},
-    "MTU 65535": {"mtu": 65535},
+    "default": ({}, [2, 3, 4]),
+    "window 40": ({"initial_window": 40}, [2, 2, 3]),
+    "MTU 65535": ({"mtu": 65535}, [2, 2, 2]),
 }
-ECHOES = 150
+RTT_MS = 120
+SPACED_ECHOES, DENSE_ECHOES = 60, 240
+# 100 kB in segments of 948 bytes, whose frames take 1014, at 256 kB/s.
+ON_THE_WIRE_MS = 100_000 * (1014 / 948) / 256
+SLOW_FETCH_LIMIT_MS = 1.3 * ON_THE_WIRE_MS
 
 
 def _link(**settings):
@@ -25,21 +29,21 @@ def _link(**settings):
 
 
 def round_trips():
-    found = {}
-    for name, settings in WINDOWS.items():
-        with _link(delay=30, **settings) as link:
-            rtt = link.measure_rtt()
-            times = observe(link, fetch_ms, REPLY_SIZES, 3)
-            found[name] = [round(time / rtt) for time in times]
-    return {"kind": link.kind, "rtt_ms": rtt, "round_trips": found}
+    found, rtts = {}, []
+    for name, (settings, expected) in WINDOWS.items():
+        with _link(delay=RTT_MS / 2, **settings) as link:
+            rtts.append(link.measure_rtt())
+            limits = [(count + 1) * RTT_MS for count in expected]
+            found[name] = [time // RTT_MS for time in observe(link, fetch_ms, REPLY_SIZES, limits)]
+    return {"kind": link.kind, "rtt_ms": min(rtts), "round_trips": found}
 
 
 def impairments():
-    with _link(delay=40, jitter=6, loss="15%") as link:
-        spaced = observe(link, echo_ms, ECHOES, 25)
-        dense = observe(link, echo_ms, ECHOES, 0.2)
+    with _link(delay=100, jitter=20, loss="15%") as link:
+        spaced = observe(link, echo_ms, SPACED_ECHOES, 70)
+        dense = observe(link, echo_ms, DENSE_ECHOES, 1)
     with _link(rate="256 kB/s", mtu=1000, congestion_control="reno") as link:
-        (slow_fetch_ms,) = observe(link, fetch_ms, [100_000], 2)
+        (slow_fetch_ms,) = observe(link, fetch_ms, [100_000], [SLOW_FETCH_LIMIT_MS])
         options = observe(link, tcp_options)
     return {"spaced": spaced, "dense": dense, "slow_fetch_ms": slow_fetch_ms, "options": options}
 

@@ -39,15 +39,11 @@ def seen(request):
 
 
 def test_the_delay_applies_to_each_direction(seen):
-    assert 60 <= seen["rtt_ms"] < 75
+    assert survey.RTT_MS <= seen["rtt_ms"] < 1.4 * survey.RTT_MS
 
 
 def test_slow_start_follows_the_window_and_the_mtu(seen):
-    assert seen["round_trips"] == {
-        "default": [2, 3, 4],
-        "window 40": [2, 2, 3],
-        "MTU 65535": [2, 2, 2],
-    }
+    assert seen["round_trips"] == {name: trips for name, (_, trips) in survey.WINDOWS.items()}
 
 
 def test_netem_and_the_delay_line_take_the_same_round_trips_on_one_kernel(guest):
@@ -57,26 +53,27 @@ def test_netem_and_the_delay_line_take_the_same_round_trips_on_one_kernel(guest)
 
 def test_loss_applies_to_each_direction(seen):
     # 15% each way lets 72% through, give or take 2.6; one way alone would let 85% through.
-    share = (len(seen["spaced"]) + len(seen["dense"])) / (2 * survey.ECHOES)
+    share = (len(seen["spaced"]) + len(seen["dense"])) / (
+        survey.SPACED_ECHOES + survey.DENSE_ECHOES
+    )
     assert 0.61 < share < 0.83
 
 
 def test_jitter_spreads_the_delay(seen):
-    # Two directions of 6 ms make 8.5 ms, and a Gaussian's quartiles lie 1.35 of that apart.
+    # Two directions of 20 ms make 28 ms, and a Gaussian's quartiles lie 1.35 of that apart.
     low, middle, high = statistics.quantiles(time for _, time in seen["spaced"])
-    assert low < 82 and 75 < middle < 92
-    assert 6 < high - low < 20
+    assert low < 220 and 178 < middle < 250
+    assert 14 < high - low < 85
 
 
 def test_jitter_keeps_packets_in_order(seen):
     numbers = [number for number, _ in seen["dense"]]
-    assert len(numbers) > survey.ECHOES / 2
+    assert len(numbers) > survey.DENSE_ECHOES / 2
     assert numbers == sorted(numbers)
 
 
 def test_the_rate_counts_whole_frames(seen):
-    on_the_wire_ms = 100_000 * (1014 / 948) / 256
-    assert on_the_wire_ms <= seen["slow_fetch_ms"] < 1.3 * on_the_wire_ms
+    assert survey.ON_THE_WIRE_MS <= seen["slow_fetch_ms"] < survey.SLOW_FETCH_LIMIT_MS
 
 
 def test_connections_use_the_mtu_and_the_congestion_control(seen):

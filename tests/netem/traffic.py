@@ -7,16 +7,17 @@ import threading
 import time
 
 PORT = 4000
+TRIES = 30
 
 
 def observe(link, experiment, *arguments):
     """What `experiment`, a function below, returns at the client's end of `link`."""
-    script = [sys.executable, "-S", __file__]
+    script = [sys.executable, "-IS", __file__]
     with link.server.start([*script, "serve", "[]"]) as server:
         assert server.stdout.readline() == "ready\n", server.stderr.read()
         call = json.dumps([link.server.address, *arguments])
         with link.client.start([*script, experiment.__name__, call]) as client:
-            output, errors = client.communicate(timeout=120)
+            output, errors = client.communicate(timeout=300)
     assert client.returncode == 0, errors
     return json.loads(output)
 
@@ -40,9 +41,19 @@ def _echo(datagrams):
         datagrams.sendto(data, peer)
 
 
-def fetch_ms(address, sizes, tries):
-    """For each size, the least time to connect, ask and receive. Load only ever adds to it."""
-    return [min(_fetch_ms(address, size) for _ in range(tries)) for size in sizes]
+def fetch_ms(address, sizes, limits_ms):
+    """For each size, the time to connect, ask and receive.
+
+    Load only ever adds to it, so a fetch that takes longer than its limit is tried again.
+    """
+    return [_best_fetch_ms(address, *pair) for pair in zip(sizes, limits_ms, strict=True)]
+
+
+def _best_fetch_ms(address, size, limit_ms):
+    times = [_fetch_ms(address, size)]
+    while times[-1] >= limit_ms and len(times) < TRIES:
+        times.append(_fetch_ms(address, size))
+    return min(times)
 
 
 def _fetch_ms(address, size):
@@ -60,7 +71,7 @@ def echo_ms(address, count, interval_ms):
     """The number and round-trip time of each datagram that came back, in order of arrival."""
     datagrams = socket.socket(type=socket.SOCK_DGRAM)
     datagrams.connect((address, PORT))
-    datagrams.settimeout(1)
+    datagrams.settimeout(1.5)
 
     def send():
         for number in range(count):

@@ -4,8 +4,14 @@ import click
 
 from crosstls.doctor import examine
 
+EXAMPLES = """\b
+Examples:
+  crosstls doctor
+  CROSSTLS_EMULATOR=delayline crosstls doctor
+"""
 
-@click.command("doctor")
+
+@click.command("doctor", epilog=EXAMPLES)
 def command() -> None:
     """Check that this host can measure, and measure well.
 
