@@ -19,7 +19,7 @@ def compose_command():
 @pytest.fixture
 def compose(image, repo):
     command = [*compose_command(), "--project-name", f"crosstls-test-{secrets.token_hex(4)}"]
-    base = subprocess.check_output([repo / "docker/base-image.sh"], text=True).strip()
+    base = subprocess.check_output([repo / "docker/base-image.sh", "--no-pull"], text=True).strip()
 
     def compose(*arguments, **settings):
         done = subprocess.run(
@@ -34,7 +34,7 @@ def compose(image, repo):
         return done.stdout + done.stderr
 
     yield compose
-    compose("down", "--volumes", "--rmi", "local", "--timeout", "1")
+    compose("down", "--volumes", "--timeout", "1")
 
 
 def test_each_role_has_its_own_files_and_the_algorithm_can_change(compose):
