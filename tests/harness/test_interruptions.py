@@ -76,7 +76,7 @@ def test_the_same_command_resumes_after_ctrl_c_kill_and_kill_9(tmp_path, tool_en
         return subprocess.Popen(
             ["crosstls", "run", "plan.toml"],
             cwd=tmp_path,
-            env=tool_env | {"TMPDIR": str(scratch)},
+            env=tool_env | {"TMPDIR": str(scratch), "PYTHONIOENCODING": "ascii"},
             stdout=subprocess.DEVNULL,
             stderr=subprocess.PIPE,
             text=True,

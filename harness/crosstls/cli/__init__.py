@@ -1,7 +1,9 @@
 """The command line. Each public module of this package is a command, and exports `command`."""
 
 import importlib
+import io
 import pkgutil
+import sys
 from typing import Any
 
 import click
@@ -55,3 +57,6 @@ class Commands(click.Group):
 @click.version_option(package_name="crosstls", message="%(package)s %(version)s")
 def main() -> None:
     """Measure what a signature algorithm costs in a TLS 1.3 handshake."""
+    # A terminal that lacks a character must not cost a finished run its table.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")

@@ -147,7 +147,8 @@ def _read(origin: str, path: Path) -> str:
     except UnicodeDecodeError as error:
         line = raw.count(b"\n", 0, error.start) + 1
         raise PlanError(origin, f"line {line}", "is not UTF-8; save the file as UTF-8") from None
-    return re.sub(r"\r\n?", "\n", text)
+    # Text copied from a web page has no-break spaces, which TOML does not take for spaces.
+    return re.sub(r"\r\n?", "\n", text).replace("\u00a0", " ")
 
 
 def _parse(origin: str, text: str) -> dict[str, Any]:

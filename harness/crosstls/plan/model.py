@@ -1,6 +1,6 @@
 """What a plan may say. docs/plans.md is the reference."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
@@ -74,7 +74,7 @@ class Sweep(BaseModel):
 class Plan(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True)
 
-    format: Literal[1] = 1
+    format: Annotated[Count, Field(ge=1, le=1)] = 1
     name: Annotated[str, StringConstraints(min_length=1, max_length=MAX_NAME)]
     description: str = ""
     seed: Annotated[int, Field(ge=0, lt=2**32)] | None = None

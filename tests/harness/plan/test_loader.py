@@ -31,6 +31,8 @@ TEN = list(range(1, 11))
         PLAN.replace("\n", "\r").encode(),
         PLAN.rstrip().encode(),
         PLAN.replace("\n", " \t\n\n  ").encode(),
+        PLAN.replace(" ", "\u00a0").encode(),
+        f'format = "1"\n{PLAN}'.encode(),
         PLAN.encode("utf-8-sig"),
         PLAN.replace("\n", "\r\n").encode("utf-16"),
         codecs.BOM_UTF16_BE + PLAN.encode("utf-16-be"),
