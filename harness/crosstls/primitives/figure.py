@@ -44,7 +44,7 @@ def draw_schemes(data: Measurement, facts: Mapping[str, Algorithm], stem: Path) 
         figure.draw_without_rendering()
         figure.set_layout_engine("none")
         for plot, members in zip(plots, panels.values(), strict=True):
-            _label(plot, {each.paper_label or each.name: costs[each.name] for each in members})
+            _label(plot, {each.name: costs[each.name] for each in members})
         return style.save(figure, stem)
 
 

@@ -104,7 +104,9 @@ def _other_paths(data: Measurement) -> Table:
 def _headline(data: Measurement) -> Table:
     fastest = data.setting.backend
     columns = [*_costs("liboqs"), *_costs(fastest), *_ratios("speed-up", "liboqs", fastest)]
-    return _by_set(data, "liboqs", f"Against liboqs, from packed keys, in {data.kilo_unit}", columns)
+    return _by_set(
+        data, "liboqs", f"Against liboqs, from packed keys, in {data.kilo_unit}", columns
+    )
 
 
 def _costs(who: str, operations: Sequence[str] = OPERATIONS) -> list[_Column]:

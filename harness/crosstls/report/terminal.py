@@ -44,8 +44,9 @@ def print_summary(report: Report, console: Console | None = None) -> None:
 def print_columns(console: Console, columns: Sequence[Column]) -> None:
     grid = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, collapse_padding=True)
     for column in columns:
-        title = column.title.replace(" ", "\n", 1) if column.numeric else column.title
-        grid.add_column(plain(title), justify="right" if column.numeric else "left", no_wrap=True)
+        lines = column.title.split(" ", 1) if column.numeric else [column.title]
+        title = Text("\n").join(map(plain, lines))
+        grid.add_column(title, justify="right" if column.numeric else "left", no_wrap=True)
     for entries in zip(*(column.entries for column in columns), strict=True):
         grid.add_row(*(plain(entry.text) for entry in entries))
     # A narrow terminal folds a long line, which is better than cutting digits off.
