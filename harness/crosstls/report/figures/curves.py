@@ -85,7 +85,8 @@ class Curves:
             points = [(row, estimate) for row in curve if (estimate := metric.of(row))]
             places = [self.along.value(row) for row, _ in points]
             estimates = [estimate for _, estimate in points]
-            plot.plot(places, [each.value for each in estimates], **look | {"marker": "none"})
+            line: Look = look | {"marker": "none"}
+            plot.plot(places, [each.value for each in estimates], **line)
             for at, (row, estimate) in zip(places, points, strict=True):
                 own = self.mark(row) if self.mark else {}
                 plot.plot(at, estimate.value, zorder=3, **look | own)

@@ -1,0 +1,93 @@
+"""Each example plan runs, shortened, and gives the figure that was made for it."""
+
+import csv
+import subprocess
+
+import pytest
+
+from crosstls.plan import built_in_plans
+
+BRIEFLY = ["--seconds", "0.01", "--batches", "1", "--min-handshakes", "2"]
+
+
+@pytest.fixture
+def run(namespaces, tool_env, tmp_path):
+    """Runs a plan, checks that it drew `figures`, and returns the rows of its table."""
+
+    def run(plan, options, figures, **environment):
+        command = ["crosstls", "run", plan, *BRIEFLY, *options.split(), "--out", tmp_path]
+        done = subprocess.run(command, env=tool_env | environment, capture_output=True, text=True)
+        assert done.returncode == 0, done.stdout + done.stderr
+        assert set(figures.split()) <= {path.stem for path in tmp_path.glob("figures/*.png")}
+        with (tmp_path / "results.csv").open(encoding="utf-8-sig") as file:
+            return list(csv.DictReader(file))
+
+    return run
+
+
+def received(rows, **axes):
+    (row,) = (row for row in rows if axes.items() <= row.items())
+    return int(row["bytes_received"])
+
+
+def statuses(rows):
+    return {row["status"] for row in rows}
+
+
+def test_every_example_plan_has_a_test():
+    tested = {name.removeprefix("test_").replace("_", "-") for name in globals()}
+    assert set(built_in_plans()) - tested == {"default"}
+
+
+def test_paper(run):
+    rows = run("paper", "--algs ED-25519,CROSS-RSDP-1-b --delays 0,20", "normalized absolute mtu")
+    assert statuses(rows) == {"ok"}
+    assert {row["mtu"] for row in rows} == {"1500", "65535"}
+
+
+def test_mixed_chains(run):
+    chains = "ML-DSA-44,falcon512/falcon512/ML-DSA-44,CROSSrsdp256fast/ML-DSA-44/ML-DSA-44"
+    rows = run("mixed-chains", f"--algs {chains} --groups X25519,MLKEM512", "chains rankings")
+    assert (len(rows), statuses(rows)) == (3 * 2 * 2, {"ok"})
+    # The link's rate is a floor under the time, however fast or busy the machine.
+    slow = [row for row in rows if row["rate_bit_s"]]
+    assert len(slow) == 6
+    assert all(float(row["median_ms"]) > 0.9 * int(row["bytes_received"]) / 256 for row in slow)
+
+
+def test_carried(run):
+    rows = run("carried", "--algs ML-DSA-44", "carried")
+    assert statuses(rows) == {"ok"}
+    sizes = [received(rows, depth=depth) for depth in "24"]
+    assert sizes[1] - sizes[0] > 2 * (1312 + 2420)  # Two more keys and signatures.
+    assert min(int(row["bytes_received"]) for row in rows) < 2420  # Resumed: no signature.
+
+
+def test_padding(run):
+    rows = run("padding", "--algs falconpadded512", "padding")
+    assert statuses(rows) == {"ok"}
+    assert received(rows, padding="4000") - received(rows, padding="0") >= 4000
+
+
+def test_window(run):
+    rows = run("window", "--algs Ed25519,CROSSrsdp128balanced", "steps")
+    assert (len(rows), statuses(rows)) == (2 * 3, {"ok"})
+
+
+def test_loss(run):
+    rows = run("loss", "--algs Ed25519 --clients 1", "loss")
+    assert (len(rows), statuses(rows)) == (4, {"ok"})
+
+
+def test_capacity(run, stock_prefix):
+    nginx = str(stock_prefix / "bin/nginx")
+    options = "--algs CROSSrsdp128balanced --clients 1,256"
+    rows = run("capacity", options, "capacity", CROSSTLS_NGINX=nginx)
+    assert statuses(rows) == {"ok"}
+    assert {row["server"] for row in rows} == {"probe", "nginx"}
+    assert all(float(row["server_cpu_ms"]) > 0 for row in rows if row["clients"] == "256")
+
+
+def test_engines(run):
+    rows = run("engines", "--algs CROSSrsdp128fast", "providers")
+    assert [(row["stack"], row["status"]) for row in rows] == [("native", "ok"), ("liboqs", "ok")]
