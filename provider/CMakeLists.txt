@@ -1,7 +1,3 @@
-if(NOT TARGET cross::static)
-    return()
-endif()
-
 set(CROSSTLS_MODULES_DIR "${CMAKE_INSTALL_LIBDIR}/ossl-modules"
     CACHE STRING "Where cross.so is installed (see `openssl version -m`)")
 
@@ -14,9 +10,9 @@ target_compile_definitions(cross_provider_objects PRIVATE
     _GNU_SOURCE PROVIDER_VERSION="${PROJECT_VERSION}")
 target_link_libraries(cross_provider_objects PUBLIC cross::static OpenSSL::Crypto)
 if(TARGET OQS::oqs)
-    target_sources(cross_provider_objects PRIVATE engine_liboqs.c)
+    target_sources(cross_provider_objects PRIVATE engine_liboqs.c stack.c)
     target_compile_definitions(cross_provider_objects PRIVATE PROVIDER_HAS_LIBOQS)
-    target_link_libraries(cross_provider_objects PUBLIC OQS::oqs)
+    target_link_libraries(cross_provider_objects PUBLIC OQS::oqs Threads::Threads)
 endif()
 
 add_library(cross_provider MODULE)

@@ -34,6 +34,8 @@ static int decode(const struct algorithm *algorithm, reader *read_key, OSSL_CORE
     int ok = result == DER_READ ? hand_over(algorithm, &key, callback, argument)
                                 : result == DER_NOT_OURS;
 
+    if (result == DER_INVALID)
+        error_show_in_openssl_command();
     key_free(key);
     BIO_free(in);
     return ok;

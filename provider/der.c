@@ -95,6 +95,8 @@ static bool fill_public(struct key *key, const ASN1_BIT_STRING *bits)
 
     if (bits->flags & UNUSED_BITS_MASK)
         return FAIL(key->algorithm, PROV_R_BAD_ENCODING, "the public key is not whole bytes");
+    if (public_key.data == NULL)
+        public_key.data = (const uint8_t *)""; /* empty, not absent */
     return key_fill(key, NO_BYTES, public_key);
 }
 

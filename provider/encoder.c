@@ -1,5 +1,4 @@
-/* Writes keys as PKCS#8 (plain or encrypted) and SubjectPublicKeyInfo, in DER or PEM, and as text.
- */
+/* Writes keys as PKCS#8 (plain or encrypted) and SubjectPublicKeyInfo in DER or PEM, or as text. */
 #include "der.h"
 #include "error.h"
 #include "provider.h"
@@ -123,6 +122,20 @@ static bool write_encrypted(const struct request *request, BIO *out)
     return ok;
 }
 
+/* i2d_PKCS8_PRIV_KEY_INFO_bio would free its copy of the secret without wiping it. */
+static int put_private_der(BIO *out, const PKCS8_PRIV_KEY_INFO *info)
+{
+    uint8_t *der = NULL;
+    int length = i2d_PKCS8_PRIV_KEY_INFO(info, &der);
+
+    if (length <= 0)
+        return 0;
+
+    int status = BIO_write(out, der, length) == length;
+    OPENSSL_clear_free(der, (size_t)length);
+    return status;
+}
+
 /* `openssl pkey -aes256` asks for the plain structure and sets a cipher. */
 static bool write_private(const struct request *request, BIO *out)
 {
@@ -132,7 +145,7 @@ static bool write_private(const struct request *request, BIO *out)
     PKCS8_PRIV_KEY_INFO *info = der_from_private_key(request->key);
     bool ok =
         info != NULL && written(request, request->pem ? PEM_write_bio_PKCS8_PRIV_KEY_INFO(out, info)
-                                                      : i2d_PKCS8_PRIV_KEY_INFO_bio(out, info));
+                                                      : put_private_der(out, info));
     PKCS8_PRIV_KEY_INFO_free(info);
     return ok;
 }

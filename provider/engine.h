@@ -25,6 +25,9 @@ struct engine {
 extern const struct engine native_engine;
 extern const struct engine liboqs_engine;
 
+/* Raises the error for any status of libcross but CROSS_OK. */
+bool native_succeeded(const struct algorithm *algorithm, cross_status status);
+
 #ifdef PROVIDER_HAS_LIBOQS
 #define LIBOQS_ENGINE (&liboqs_engine)
 #else

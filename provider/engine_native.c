@@ -4,7 +4,6 @@
 #include "provider.h"
 
 #include <openssl/rand.h>
-#include <string.h>
 
 static int reason_for(cross_status status)
 {
@@ -20,7 +19,7 @@ static int reason_for(cross_status status)
     }
 }
 
-static bool succeeded(const struct algorithm *algorithm, cross_status status)
+bool native_succeeded(const struct algorithm *algorithm, cross_status status)
 {
     return status == CROSS_OK ||
            FAIL(algorithm, reason_for(status), "%s", cross_status_text(status));
@@ -48,20 +47,12 @@ static bool prepare(struct key *key)
     const cross_set *set = algorithm->set;
 
     if (key->secret_key == NULL)
-        return succeeded(algorithm, cross_key_from_public(&key->expanded, set, key->public_key,
-                                                          set->public_key_bytes));
-    if (!succeeded(algorithm, cross_key_from_secret(&key->expanded, set, key->secret_key,
-                                                    set->secret_key_bytes)))
-        return false;
-
-    const uint8_t *derived = cross_key_public(key->expanded);
-    if (key->public_key != NULL)
-        return CRYPTO_memcmp(key->public_key, derived, set->public_key_bytes) == 0 ||
-               FAIL(algorithm, PROV_R_INVALID_KEY, KEY_HALVES_DIFFER);
-    if (!key_allocate_public(key))
-        return false;
-    memcpy(key->public_key, derived, set->public_key_bytes);
-    return true;
+        return native_succeeded(
+            algorithm,
+            cross_key_from_public(&key->expanded, set, key->public_key, set->public_key_bytes));
+    return native_succeeded(algorithm, cross_key_from_secret(&key->expanded, set, key->secret_key,
+                                                             set->secret_key_bytes)) &&
+           key_adopt_public(key, cross_key_public(key->expanded));
 }
 
 static bool generate(struct key *key)
@@ -75,10 +66,10 @@ static bool sign(struct key *key, uint8_t *signature, size_t *length, struct byt
 {
     const struct algorithm *algorithm = key->algorithm;
     uint8_t randomness[CROSS_MAX_RANDOMNESS_BYTES];
-    bool ok =
-        draw_random(algorithm, randomness, algorithm->set->randomness_bytes) &&
-        succeeded(algorithm, cross_hedge(key->expanded, randomness, digest.data)) &&
-        succeeded(algorithm, cross_sign_digest(key->expanded, signature, digest.data, randomness));
+    bool ok = draw_random(algorithm, randomness, algorithm->set->randomness_bytes) &&
+              native_succeeded(algorithm, cross_hedge(key->expanded, randomness, digest.data)) &&
+              native_succeeded(
+                  algorithm, cross_sign_digest(key->expanded, signature, digest.data, randomness));
 
     OPENSSL_cleanse(randomness, sizeof randomness);
     if (ok)
@@ -88,8 +79,8 @@ static bool sign(struct key *key, uint8_t *signature, size_t *length, struct byt
 
 static bool verify(const struct key *key, struct bytes signature, struct bytes digest)
 {
-    return succeeded(key->algorithm, cross_verify_digest(key->expanded, signature.data,
-                                                         signature.length, digest.data));
+    return native_succeeded(key->algorithm, cross_verify_digest(key->expanded, signature.data,
+                                                                signature.length, digest.data));
 }
 
 const struct engine native_engine = {

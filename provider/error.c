@@ -2,8 +2,12 @@
 
 #include "provider.h"
 
+#include <errno.h>
+#include <openssl/lhash.h>
 #include <stdarg.h>
+#include <stdatomic.h>
 #include <stdio.h>
+#include <string.h>
 
 enum { CAUSE_BYTES = 400 };
 
@@ -42,4 +46,23 @@ void error_at_load(const struct provider *provider, struct place place, const ch
     queue(provider, place, ERR_R_INIT_FAIL, "cross provider", cause);
     if (!provider->quiet)
         (void)fprintf(stderr, "cross provider not loaded: %s\n", cause);
+}
+
+bool host_is_openssl_command(void)
+{
+    return strcmp(program_invocation_short_name, "openssl") == 0;
+}
+
+void error_show_in_openssl_command(void)
+{
+    /* OpenSSL decodes a bad key several times over, and saying so once is enough. */
+    static atomic_ulong last_shown;
+    const char *text = NULL;
+
+    if (!host_is_openssl_command() || ERR_peek_last_error_data(&text, NULL) == 0)
+        return;
+
+    unsigned long hash = OPENSSL_LH_strhash(text);
+    if (atomic_exchange(&last_shown, hash) != hash)
+        (void)fprintf(stderr, "cross provider: %s\n", text);
 }

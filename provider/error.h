@@ -33,4 +33,10 @@ __attribute__((format(printf, 4, 5))) void error_raise(const struct algorithm *a
 __attribute__((format(printf, 3, 4))) void
 error_at_load(const struct provider *provider, struct place place, const char *format, ...);
 
+/* Whether this process is the `openssl` command, whose stderr a person reads. */
+bool host_is_openssl_command(void);
+/* That command loads keys through OSSL_STORE, which replaces a decoder's error with "unsupported".
+ * So there, and only there, this repeats the newest error on stderr. */
+void error_show_in_openssl_command(void);
+
 #endif

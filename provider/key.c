@@ -46,6 +46,19 @@ bool key_allocate_secret(struct key *key)
     return key->secret_key != NULL || FAIL_MEMORY(key->algorithm);
 }
 
+bool key_adopt_public(struct key *key, const uint8_t *derived)
+{
+    size_t length = key->algorithm->public_key_bytes;
+
+    if (key->public_key != NULL)
+        return CRYPTO_memcmp(key->public_key, derived, length) == 0 ||
+               FAIL(key->algorithm, PROV_R_INVALID_KEY, KEY_HALVES_DIFFER);
+    if (!key_allocate_public(key))
+        return false;
+    memcpy(key->public_key, derived, length);
+    return true;
+}
+
 static bool check_length(const struct algorithm *algorithm, const char *half, struct bytes given,
                          size_t expected)
 {
@@ -99,9 +112,10 @@ bool key_check_pair(struct key *key)
         return FAIL_MEMORY(algorithm);
 
     bool ok = algorithm->engine->sign(key, signature, &length, input) &&
-              algorithm->engine->verify(key, (struct bytes){signature, length}, input);
+              (algorithm->engine->verify(key, (struct bytes){signature, length}, input) ||
+               FAIL(algorithm, PROV_R_INVALID_KEY, KEY_HALVES_DIFFER));
     OPENSSL_clear_free(signature, algorithm->signature_bytes);
-    return ok || FAIL(algorithm, PROV_R_INVALID_KEY, KEY_HALVES_DIFFER);
+    return ok;
 }
 
 struct bytes key_public(const struct key *key)

@@ -42,6 +42,8 @@ bool key_require(const struct key *key, int selection);
 /* For engines. */
 bool key_allocate_public(struct key *key);
 bool key_allocate_secret(struct key *key);
+/* Takes the public half that follows from the secret one. Fails if the key was given another. */
+bool key_adopt_public(struct key *key, const uint8_t *derived);
 
 /* Points at an octet string parameter's value; `out->data` is never NULL after success. */
 bool bytes_from_param(const struct algorithm *algorithm, const OSSL_PARAM *param,

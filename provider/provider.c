@@ -5,12 +5,10 @@
 #include "error.h"
 #include "tls.h"
 
-#include <errno.h>
 #include <openssl/core_names.h>
 #include <openssl/params.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <strings.h>
 
 #define PARAM_ENGINE "engine"
@@ -68,8 +66,7 @@ static bool check_openssl_version(struct provider *provider)
         return true;
     /* One openssl.cnf may serve programs of several versions, and soft_load says that they can do
      * without us. Only the command that people use to look for the provider explains itself. */
-    provider->quiet = setting(provider, "soft_load", NULL) != NULL &&
-                      strcmp(program_invocation_short_name, "openssl") != 0;
+    provider->quiet = setting(provider, "soft_load", NULL) != NULL && !host_is_openssl_command();
     return REFUSE_TO_LOAD(
         provider, "this is OpenSSL %s, and CROSS in TLS needs OpenSSL 3.5 or later", version);
 }

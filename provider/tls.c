@@ -52,8 +52,7 @@ static bool override_code_point(struct algorithm *algorithm)
     return true;
 }
 
-/* A pattern that adds nothing is a mistake, which would otherwise show only as failed handshakes.
- */
+/* A pattern that adds nothing is a mistake that would otherwise show only as failed handshakes. */
 static bool choose_matches(const struct provider *provider, const char *pattern,
                            bool chosen[ROW_COUNT])
 {
