@@ -41,7 +41,7 @@ PY
 
 check "ruff check" '\.py$' "$VENV/ruff" check --quiet
 check "ruff format" '\.py$' "$VENV/ruff" format --check --quiet
-check mypy '^harness/crosstls/.*\.py$' "$VENV/mypy"
+check mypy '^(harness/crosstls|provider/bench)/.*\.py$' "$VENV/mypy"
 check shellcheck '\.sh$|^\.ci/run$' shellcheck --external-sources
 check clang-format '\.[ch]$' clang-format --dry-run --Werror
 check clang-tidy '\.c$' tidy
