@@ -1,0 +1,34 @@
+/* provider-api CASE ALGORITHM...: runs one case through OpenSSL's API, with the providers that
+ * OPENSSL_CONF activates. */
+#include "support.h"
+
+#include <stdio.h>
+
+static const struct test_case *find_case(const char *name)
+{
+    const struct test_case *lists[] = {key_cases, signing_cases, safety_cases, wiping_cases, NULL};
+
+    for (const struct test_case **list = lists; *list != NULL; list++)
+        for (const struct test_case *entry = *list; entry->name != NULL; entry++)
+            if (strcmp(entry->name, name) == 0)
+                return entry;
+    return NULL;
+}
+
+int main(int argc, char **argv)
+{
+    const struct test_case *chosen = argc > 2 ? find_case(argv[1]) : NULL;
+
+    if (chosen == NULL) {
+        (void)fputs("usage: provider-api CASE ALGORITHM...\n", stderr);
+        return 2;
+    }
+    for (int index = 2; index < argc; index++) {
+        algorithm = argv[index];
+
+        EVP_PKEY *key = new_key();
+        chosen->run(key);
+        EVP_PKEY_free(key);
+    }
+    return 0;
+}

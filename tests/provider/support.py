@@ -1,0 +1,198 @@
+"""Runs OpenSSL's programs with a chosen build and configuration of the provider."""
+
+import contextlib
+import dataclasses
+import re
+import shlex
+import socket
+import subprocess
+import time
+from pathlib import Path
+
+CROSS_SETS = [
+    f"CROSS{problem}{bits}{corner}"
+    for problem in ("rsdp", "rsdpg")
+    for bits in (128, 192, 256)
+    for corner in ("balanced", "fast", "small")
+]
+TLS_SETS = [name for name in CROSS_SETS if name != "CROSSrsdp256fast"]
+QUICK = "CROSSrsdpg128fast"
+OTHER_SCHEMES = ["falcon512", "sphincssha2128fsimple", "mayo1", "OV_Ip_pkc"]
+SANITIZER_REPORT = re.compile(r"Sanitizer|runtime error:")
+DEADLINE_S = 300
+
+
+@dataclasses.dataclass(frozen=True)
+class Setup:
+    """An `openssl` and a provider, at work in one folder."""
+
+    environment: dict
+    folder: Path
+    program: str
+    build: Path
+    launcher: tuple = ()  # what a sanitized build needs in front of `openssl` and its own programs
+
+    def changed(self, **variables):
+        return dataclasses.replace(self, environment=self.environment | variables)
+
+    def at(self, folder):
+        return dataclasses.replace(self, folder=folder)
+
+    def configured(self, settings, path=None):
+        path = path or self.folder / "provider.cnf"
+        path.write_text(
+            "openssl_conf = init\n[init]\nproviders = providers\n"
+            "[providers]\ndefault = default_sect\ncross = cross_sect\n"
+            f"[default_sect]\nactivate = 1\n[cross_sect]\nactivate = 1\n{settings}\n"
+        )
+        return self.changed(OPENSSL_CONF=str(path))
+
+    def _options(self):
+        return {"env": self.environment, "cwd": self.folder, "text": True, "errors": "replace"}
+
+    def execute(self, *argv, stdin=""):
+        done = subprocess.run(
+            argv,
+            input=stdin,
+            capture_output=True,
+            timeout=DEADLINE_S,
+            check=False,
+            **self._options(),
+        )
+        assert done.returncode >= 0, f"killed by signal {-done.returncode}: {done.stderr}"
+        assert not SANITIZER_REPORT.search(done.stderr), done.stderr
+        return done
+
+    def attempt(self, command, stdin=""):
+        return self.execute(*self.launcher, self.program, *shlex.split(command), stdin=stdin)
+
+    def __call__(self, command, stdin=""):
+        """Runs an openssl command that must succeed, and returns all that it printed."""
+        done = self.attempt(command, stdin)
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout + done.stderr
+
+    def refuses(self, command):
+        done = self.attempt(command)
+        assert done.returncode != 0, done.stdout + done.stderr
+        return done.stdout + done.stderr
+
+    def issue(self, repo, *arguments):
+        done = self.changed(OPENSSL=self.program).execute(repo / "certs/issue.sh", *arguments)
+        assert done.returncode == 0, done.stderr
+
+    def api(self, case, *algorithms):
+        done = self.execute(*self.launcher, self.build / "bin/provider-api", case, *algorithms)
+        assert done.returncode == 0, done.stderr
+
+    def tls_algorithms(self):
+        return self("list -tls-signature-algorithms").splitlines()[0].split(":")
+
+    def spawn(self, *argv):
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+        return subprocess.Popen(argv, **pipes, **self._options())
+
+    def handshake(self, server_options, client_options, client=None):
+        """One `s_client` against one `s_server`. Returns the client's result."""
+        options = shlex.split(f"-accept 127.0.0.1:0 -naccept 1 -www {server_options}")
+        with ended(self.spawn(*self.launcher, self.program, "s_server", *options)) as server:
+            heard = ""
+            while not (address := re.search(r"ACCEPT (\S+)\n", heard)):
+                line = server.stdout.readline()
+                assert line, heard
+                heard += line
+            done = (client or self).attempt(
+                f"s_client -connect {address[1]} -ign_eof -verify_hostname localhost "
+                f"-verify_return_error {client_options}",
+                stdin="GET / HTTP/1.0\r\n\r\n",
+            )
+            log = server.communicate(timeout=DEADLINE_S)[0]
+        assert server.returncode >= 0 and not SANITIZER_REPORT.search(log), log
+        return done
+
+
+def served_from(chain):
+    return (
+        f"-key {chain}/server.key -cert {chain}/server.pem -cert_chain {chain}/intermediate-1.pem"
+    )
+
+
+def assert_signed_by(done, algorithm):
+    assert done.returncode == 0, done.stderr
+    assert f"Peer signature type: {algorithm}\n" in done.stdout
+    assert "Verify return code: 0 (ok)" in done.stdout
+    assert "HTTP/1.0 200 ok" in done.stdout
+
+
+@contextlib.contextmanager
+def ended(process):
+    with process:
+        try:
+            yield process
+        finally:
+            process.terminate()
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+def await_listener(port, process):
+    deadline = time.monotonic() + DEADLINE_S
+    while True:
+        with contextlib.suppress(ConnectionRefusedError):
+            socket.create_connection(("127.0.0.1", port)).close()
+            return
+        assert process.poll() is None, process.stdout.read()
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def manual_block(repo, first_line):
+    """The code block of docs/provider.md that starts with these words."""
+    blocks = re.findall(r"```\w+\n(.*?)```", (repo / "docs/provider.md").read_text(), re.DOTALL)
+    (block,) = (block for block in blocks if block.startswith(first_line))
+    return block
+
+
+def der(tag, *parts):
+    content = b"".join(parts)
+    if len(content) < 0x80:
+        return bytes([tag, len(content)]) + content
+    length = len(content).to_bytes((len(content).bit_length() + 7) // 8, "big")
+    return bytes([tag, 0x80 | len(length)]) + length + content
+
+
+def contents(encoding):
+    """The content of each DER element in a row."""
+    found = []
+    while encoding:
+        extra = encoding[1] & 0x7F if encoding[1] & 0x80 else 0
+        length = int.from_bytes(encoding[2 : 2 + extra], "big") if extra else encoding[1]
+        found.append(encoding[2 + extra :][:length])
+        encoding = encoding[2 + extra + length :]
+    return found
+
+
+@dataclasses.dataclass(frozen=True)
+class RawKey:
+    """A key taken apart, so that tests can put it together wrongly."""
+
+    identifier: bytes
+    secret: bytes
+    public: bytes
+
+    @classmethod
+    def generate(cls, openssl, algorithm):
+        openssl(f"genpkey -algorithm {algorithm} -outform DER -out raw.der -outpubkey raw.pub")
+        _, identifier, wrapped = contents(contents((openssl.folder / "raw.der").read_bytes())[0])
+        public = contents(contents((openssl.folder / "raw.pub").read_bytes())[0])[1][1:]
+        return cls(identifier, contents(wrapped)[0].removesuffix(public), public)
+
+    def private_info(self, wrapped=None):
+        wrapped = der(4, self.secret, self.public) if wrapped is None else wrapped
+        return der(0x30, der(2, b"\0"), der(0x30, self.identifier), der(4, wrapped))
+
+    def public_info(self, unused_bits=0):
+        return der(0x30, der(0x30, self.identifier), der(3, bytes([unused_bits]), self.public))

@@ -1,0 +1,85 @@
+"""Runs the cases of api/*.c."""
+
+import dataclasses
+
+import pytest
+
+from provider.support import CROSS_SETS, OTHER_SCHEMES, QUICK
+
+BOTH_FIELDS = [QUICK, "CROSSrsdp128fast"]
+ANY_SCHEME = [
+    "export_and_import",
+    "bad_imports",
+    "duplicate_and_compare",
+    "validation",
+    "empty_key",
+    "lookup_by_oid",
+    "unknown_cipher_writes_nothing",
+    "digest_signs_bare_hash",
+    "no_digest_in_certificates",
+    "context_reuse",
+    "calls_out_of_order",
+    "copies_are_independent",
+    "unsupported_options",
+    "wrong_signature_lengths",
+    "changed_signatures",
+    "threads_share_a_key",
+    "second_instance",
+]
+EVERY_SET = [
+    "seed_yields_public_key",
+    "noncanonical_public_key",
+    "seeded_generation",
+    "key_parameters",
+    "wrong_signature_lengths",
+]
+
+
+@pytest.mark.parametrize("case", [*ANY_SCHEME, "every_way_agrees", "forked_signers_differ"])
+def test_cross(openssl, case):
+    openssl.api(case, *BOTH_FIELDS)
+
+
+@pytest.mark.parametrize("case", EVERY_SET)
+def test_every_set(openssl, case):
+    openssl.api(case, *CROSS_SETS)
+
+
+@pytest.mark.parametrize("case", ANY_SCHEME)
+def test_other_schemes(sanitized, case):
+    offered = sanitized.tls_algorithms()
+    sanitized.api(case, *(name for name in OTHER_SCHEMES if name in offered))
+
+
+@pytest.mark.parametrize("case", ["repeated_randomness", "failed_randomness"])
+def test_random_source_is_not_trusted(sanitized, case):
+    sanitized.api(case, *BOTH_FIELDS, "CROSSrsdpg256fast")
+
+
+def test_every_set_works_on_a_128_kib_stack(plain, engine):
+    plain.configured(f"engine = {engine}").api("small_stack", *CROSS_SETS)
+
+
+def test_other_schemes_work_on_a_128_kib_stack(plain):
+    offered = plain.tls_algorithms()
+    plain.api("small_stack", *(name for name in [*OTHER_SCHEMES, "mayo5"] if name in offered))
+
+
+def test_no_secret_stays_on_the_heap(plain, engine):
+    plain.configured(f"engine = {engine}").api("secrets_are_wiped", *BOTH_FIELDS)
+
+
+def test_a_large_message_takes_no_memory(plain):
+    plain.api("constant_memory", QUICK)
+
+
+def test_fetch_cache_stays_on(plain):
+    plain.api("fetch_cache_stays_on", QUICK)
+
+
+def test_threads_under_thread_sanitizer(build_variant, plain, fixed_addresses):
+    options = ["-DCROSSTLS_SANITIZE=thread", "-DCMAKE_DISABLE_FIND_PACKAGE_liboqs=ON"]
+    # libcrypto is not instrumented, so its atomic reference counts would look like races.
+    built = build_variant("tsan", *options).changed(TSAN_OPTIONS="ignore_noninstrumented_modules=1")
+    built = dataclasses.replace(built, launcher=fixed_addresses)
+    built.at(plain.folder).configured("").api("threads_share_a_key", *BOTH_FIELDS)

@@ -1,0 +1,53 @@
+"""What the provider costs, in counts that a busy machine does not change, and its benchmark."""
+
+import re
+import shutil
+
+import pytest
+
+
+def instructions(setup):
+    done = setup.execute(
+        "valgrind",
+        "--tool=callgrind",
+        "--toggle-collect=counted_handshakes",
+        setup.build / "bin/provider-handshakes",
+    )
+    assert done.returncode == 0, done.stderr
+    return int(re.search(r"Collected : (\d+)", done.stderr)[1])
+
+
+@pytest.mark.parametrize("algorithm", ["Ed25519", "ECDSA-P256"])
+def test_classical_handshakes_do_no_more_work(plain, repo, tmp_path, algorithm):
+    if not shutil.which("valgrind"):
+        pytest.skip("counting instructions needs valgrind")
+    plain.issue(repo, algorithm, "chain")
+    loaded = plain.at(tmp_path / "chain")
+    absent = loaded.changed(OPENSSL_CONF="/dev/null")
+    assert 1 < instructions(loaded) / instructions(absent) < 1.05
+
+
+@pytest.fixture
+def bench(base, repo):
+    def run(*options):
+        done = base.execute("python", repo / "provider/bench", *options)
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    return run
+
+
+def test_the_benchmark_compares_rates(bench):
+    assert re.search(r"geometric mean of 17 +\d", bench("--only", "engines", "--turns", "1"))
+    text = bench("--only", "classical", "--turns", "1")
+    assert re.search(r"Ed25519, default settings( +[\d.]+){4}", text)
+
+
+@pytest.mark.usefixtures("stock_prefix")
+def test_nginx_serves_32_clients_without_growing(bench):
+    text = bench("--only", "nginx", "--handshakes", "2000")
+    assert "32 clients: 2000 handshakes, none failed" in text
+    memory = [int(kib) for kib in text.splitlines()[-1].split(":")[1].split()]
+    # The heap's high-water mark moves with how the connections overlap. One signature that leaked
+    # per handshake would add 25 MiB.
+    assert memory[-1] - memory[0] < 4096

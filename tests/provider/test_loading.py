@@ -1,0 +1,112 @@
+"""Settings, and the hosts that the module loads into."""
+
+import dataclasses
+import importlib.metadata
+import re
+import shutil
+
+import pytest
+
+from provider.support import CROSS_SETS, QUICK, TLS_SETS
+
+NOT_LOADED = "cross provider not loaded: "
+
+
+def test_list_shows_version_and_back_end(plain):
+    text = plain.changed(CROSS_BACKEND="portable")("list -providers -verbose")
+    assert f"version: {importlib.metadata.version('crosstls')}\n" in text
+    assert "build info: engine=native backend=portable others=liboqs-" in text
+    text = plain.configured("engine = liboqs")("list -providers -verbose")
+    assert "build info: engine=liboqs backend=liboqs-" in text
+
+
+def test_the_command_line_can_load_it(plain):
+    unconfigured = plain.changed(OPENSSL_CONF="/dev/null")
+    command = f"genpkey -algorithm {QUICK} -provider cross"
+    assert "BEGIN PRIVATE KEY" in unconfigured(f"{command} -provider default")
+    assert "is the default provider active" in unconfigured.refuses(command)
+
+
+@pytest.mark.parametrize(
+    ("settings", "variables", "cause"),
+    [
+        ("engine = libqos", {}, "engine = libqos: choose native or liboqs"),
+        ("tls_algorithms = mayo1 CROSSrsdp128", {}, "CROSSrsdp128: no algorithm has this name"),
+        ("tls_algorithms = CROSSrsdp256fast", {}, "does not fit a TLS handshake"),
+        ("tls_algorithms = ,", {}, "tls_algorithms is empty"),
+        ("", {"CROSS_BACKEND": "sse9"}, "CROSS_BACKEND names no back end"),
+        ("", {"OQS_CODEPOINT_CROSSRSDP128FAST": "65536"}, "FAST=65536: give a number"),
+        ("", {"OQS_CODEPOINT_CROSSRSDP128FAST": "ff54"}, "FAST=ff54: give a number"),
+        ("", {"OQS_CODEPOINT_CROSSRSDP128FAST": "0xff53"}, "share the code point 0xff53"),
+        ("", {"OQS_CODEPOINT_CROSSRSDP256FAST": "65000"}, "does not fit a TLS handshake"),
+    ],
+)
+def test_a_bad_setting_is_reported(sanitized, settings, variables, cause):
+    done = sanitized.configured(settings).changed(**variables).attempt("list -providers")
+    assert re.search(f"^{NOT_LOADED}.*{cause}", done.stderr, re.MULTILINE), done.stderr
+    assert "CROSS Provider" not in done.stdout
+
+
+def test_every_scheme_that_liboqs_has_is_offered_and_works(plain, repo, build_dir):
+    def letters(name):
+        return re.sub(r"[\W_]", "", name).lower()
+
+    header = (build_dir / "liboqs/include/oqs/oqsconfig.h").read_text()
+    enabled = [letters(name) for name in re.findall(r"#define OQS_ENABLE_SIG_(\w+) 1", header)]
+    table = (repo / "provider/algorithms.def").read_text()
+    expected = [
+        name
+        for name, in_liboqs in re.findall(r'^ALGORITHM\((\w+),.*"(.*)"\)$', table, re.MULTILINE)
+        if name not in CROSS_SETS and any(one.endswith(letters(in_liboqs)) for one in enabled)
+    ]
+    assert expected
+    assert plain.tls_algorithms()[-len(TLS_SETS + expected) :] == TLS_SETS + expected
+    plain.api("signs", *expected)
+
+
+def test_only_the_entry_point_is_exported(plain, build_dir):
+    listing = plain.execute("nm", "-D", "--defined-only", build_dir / "modules/cross.so").stdout
+    assert re.findall(r" T (\w+)", listing) == ["OSSL_provider_init"]
+
+
+def test_only_symbols_of_openssl_3_0_are_needed(plain, build_dir):
+    listing = plain.execute("nm", "-D", build_dir / "modules/cross.so").stdout
+    assert set(re.findall(r"@(OPENSSL_\S+)", listing)) == {"OPENSSL_3.0.0"}
+
+
+@pytest.fixture
+def old(plain):
+    """The system's openssl, where that is 3.0 to 3.4."""
+    system = dataclasses.replace(plain, program=shutil.which("openssl", path="/usr/bin") or "false")
+    found = re.match(r"OpenSSL (3\.[0-4]\.\d+)", system.attempt("version").stdout)
+    if not found:
+        pytest.skip("the system's OpenSSL is not one of 3.0 to 3.4")
+    return system, f"this is OpenSSL {found[1]}, and CROSS in TLS needs OpenSSL 3.5 or later"
+
+
+def test_an_old_openssl_is_told_the_version_that_it_needs(old):
+    system, message = old
+    assert message in system.changed(OPENSSL_CONF="/dev/null").refuses("list -provider cross")
+    for settings in "", "soft_load = 1":
+        assert message in system.configured(settings).attempt("list -providers").stderr
+
+
+def test_soft_load_keeps_other_old_programs_quiet(old, tmp_path):
+    system, message = old
+    (tmp_path / "other").symlink_to(system.program)
+    other = dataclasses.replace(system, program=str(tmp_path / "other"))
+    assert message in other.configured("").attempt("list -providers").stderr
+    assert NOT_LOADED not in other.configured("soft_load = 1").attempt("list -providers").stderr
+
+
+def test_without_liboqs_it_is_cross_on_libcrypto_alone(without_liboqs, tmp_path):
+    alone = without_liboqs.at(tmp_path).configured("")
+    dynamic = alone.execute("readelf", "-d", alone.build / "modules/cross.so").stdout
+    assert set(re.findall(r"NEEDED.*\[(\w+)\.so", dynamic)) == {"libcrypto", "libc"}
+    assert re.findall(r"(\w+) } @ cross", alone("list -signature-algorithms")) == CROSS_SETS
+    assert alone.tls_algorithms()[-len(TLS_SETS) :] == TLS_SETS
+    for settings, cause in (
+        ("engine = liboqs", "built without liboqs"),
+        ("tls_algorithms = falcon512", "needs a build with a liboqs"),
+    ):
+        assert cause in alone.configured(settings).attempt("list -providers").stderr

@@ -1,0 +1,89 @@
+"""Real programs on an unpatched OpenSSL 3.5, set up as the manual says, without liboqs."""
+
+import base64
+import contextlib
+import dataclasses
+import re
+
+import pytest
+
+from provider.support import (
+    QUICK,
+    TLS_SETS,
+    RawKey,
+    assert_signed_by,
+    await_listener,
+    ended,
+    free_port,
+    manual_block,
+    served_from,
+)
+
+MANUAL_PORT = "8443"
+GREETING = "Hello over CROSS"
+
+
+@pytest.fixture
+def stock(without_liboqs, stock_prefix, repo, tmp_path):
+    (tmp_path / "openssl.cnf").write_text(manual_block(repo, "# openssl.cnf"))
+    return dataclasses.replace(
+        without_liboqs, folder=tmp_path, program=str(stock_prefix / "bin/openssl")
+    ).changed(
+        OPENSSL_CONF=str(tmp_path / "openssl.cnf"),
+        PATH=f"{stock_prefix / 'bin'}:{without_liboqs.environment['PATH']}",
+        no_proxy="localhost",
+    )
+
+
+@contextlib.contextmanager
+def nginx(stock, repo, algorithm):
+    port = free_port()
+    stock.issue(repo, algorithm, "demo")
+    configuration = manual_block(repo, "# nginx.conf").replace(MANUAL_PORT, str(port))
+    (stock.folder / "nginx.conf").write_text(configuration)
+    command = manual_block(repo, "nginx ").strip()
+    checked = stock.execute("sh", "-c", f"{command} -t")
+    assert "test is successful" in checked.stderr
+    with ended(stock.spawn("sh", "-c", f"exec {command}")) as master:
+        await_listener(port, master)
+        yield port, master
+
+
+def test_nginx_serves_curl_and_python(stock, repo):
+    with nginx(stock, repo, "CROSSrsdp128balanced") as (port, _):
+        stock.issue(repo, "CROSSrsdp128balanced", "unrelated")
+        for interpreter, start in ("sh", "curl "), ("python3", "import ssl"):
+            script = manual_block(repo, start).replace(MANUAL_PORT, str(port))
+            done = stock.execute(interpreter, "-c", script)
+            assert GREETING in done.stdout, done.stderr
+
+            done = stock.execute(interpreter, "-c", script.replace("demo/", "unrelated/"))
+            assert done.returncode != 0
+            assert "unable to get local issuer certificate" in done.stderr
+
+
+def test_nginx_names_the_fault_in_a_key(stock, repo):
+    stock.issue(repo, QUICK, "demo")
+    one, other = (RawKey.generate(stock, QUICK) for _ in range(2))
+    joined = base64.encodebytes(dataclasses.replace(one, public=other.public).private_info())
+    pem = b"-----BEGIN PRIVATE KEY-----\n%b-----END PRIVATE KEY-----\n" % joined
+    (stock.folder / "demo/server.key").write_bytes(pem)
+    (stock.folder / "nginx.conf").write_text(manual_block(repo, "# nginx.conf"))
+    done = stock.execute("sh", "-c", f"{manual_block(repo, 'nginx ').strip()} -t")
+    assert done.returncode != 0
+    assert f"{QUICK}: the private key does not match its public key" in done.stderr
+    assert "cross provider:" not in done.stderr
+
+
+@pytest.mark.parametrize("name", TLS_SETS)
+def test_the_manual_knows_which_chains_fit_a_stock_client(stock, repo, name):
+    manual = (repo / "docs/provider.md").read_text()
+    row = re.search(rf"^\| {name} \|.* ([\d.]+) \| (yes|no) \|$", manual, re.MULTILINE)
+    stock.issue(repo, name, "chain")
+    done = stock.handshake(served_from("chain"), "-CAfile chain/root.pem -msg")
+    if row[2] == "no":
+        assert "excessive message size" in done.stderr
+    else:
+        assert_signed_by(done, name)
+        length = re.search(r"<<< TLS 1.3, Handshake \[length (\w+)\], Certificate\n", done.stdout)
+        assert abs(int(length[1], 16) / 1024 - float(row[1])) < 0.1

@@ -1,0 +1,85 @@
+"""Handshakes, and what a ClientHello offers."""
+
+import re
+
+import pytest
+
+from provider.support import OTHER_SCHEMES, QUICK, TLS_SETS, assert_signed_by, served_from
+
+
+@pytest.mark.parametrize("name", TLS_SETS)
+def test_each_set_signs_a_handshake_that_the_other_engine_accepts(plain, repo, tmp_path, name):
+    liboqs = plain.configured("engine = liboqs", tmp_path / "liboqs.cnf")
+    plain.issue(repo, name, "chain")
+    for server, client in (plain, plain), (plain, liboqs), (liboqs, plain):
+        done = server.handshake(served_from("chain"), "-CAfile chain/root.pem", client)
+        assert_signed_by(done, name)
+        assert "depth=2 CN=crosstls root" in done.stderr
+
+
+@pytest.mark.parametrize("name", OTHER_SCHEMES)
+def test_other_schemes_sign_handshakes(plain, repo, name):
+    if name not in plain.tls_algorithms():
+        pytest.skip(f"this liboqs has no {name}")
+    plain.issue(repo, name, "chain")
+    assert_signed_by(plain.handshake(served_from("chain"), "-CAfile chain/root.pem"), name)
+
+
+def test_async_jobs_have_stack_enough(plain, repo, engine):
+    """OpenSSL runs these on stacks of 32 KiB."""
+    openssl = plain.configured(f"engine = {engine}")
+    openssl.issue(repo, "CROSSrsdp256small", "chain")
+    done = openssl.handshake(f"{served_from('chain')} -async", "-CAfile chain/root.pem -async")
+    assert_signed_by(done, "CROSSrsdp256small")
+
+
+def test_the_largest_set_is_a_ca_only(plain, repo):
+    assert [name for name in plain.tls_algorithms() if name.startswith("CROSS")] == TLS_SETS
+    plain.issue(repo, f"CROSSrsdp256fast/CROSSrsdp256fast/{QUICK}", "chain")
+    assert_signed_by(plain.handshake(served_from("chain"), "-CAfile chain/root.pem"), QUICK)
+
+
+def test_an_unrelated_root_is_refused(plain, repo):
+    for folder in "chain", "other":
+        plain.issue(repo, QUICK, folder)
+    done = plain.handshake(served_from("chain"), "-CAfile other/root.pem")
+    assert done.returncode != 0
+    assert "certificate verify failed" in done.stderr
+
+
+@pytest.fixture
+def offered(plain, repo):
+    """The private-use code points in a client's hello, and its result against a default server."""
+    plain.issue(repo, QUICK, "chain")
+
+    def connect(client):
+        done = plain.handshake(served_from("chain"), "-CAfile chain/root.pem -trace", client)
+        hello = re.search(r"signature_algorithms\(13\).*?extension_type", done.stdout, re.DOTALL)
+        return re.findall(r"\(0x(f[ef]\w\w)\)", hello[0]), done
+
+    return connect
+
+
+def test_a_setting_trims_the_client_hello(plain, offered, tmp_path):
+    def trimmed(names):
+        return offered(plain.configured(f"tls_algorithms = {names}", tmp_path / "trimmed.cnf"))
+
+    assert trimmed("CROSS*")[0] == [
+        f"{point:x}" for point in [*range(0xFF53, 0xFF59), 0xFFC7, *range(0xFF59, 0xFF63)]
+    ]
+    points, done = trimmed("crossrsdp128balanced, CROSSrsdpg128*:falcon512")
+    assert points == ["ff53", "ff5a", "ff5b", "ff5c", "fed7"]
+    assert_signed_by(done, QUICK)
+    points, done = trimmed("none")
+    assert points == []
+    assert done.returncode != 0
+
+
+@pytest.mark.parametrize("value", ["65000", "0xFDE8"])
+def test_the_environment_overrides_a_code_point(plain, offered, value):
+    moved = plain.changed(OQS_CODEPOINT_CROSSRSDPG128FAST=value)
+    points, done = offered(moved)
+    assert "(0xfde8)" in done.stdout
+    assert "ff5b" not in points
+    assert done.returncode != 0
+    assert_signed_by(moved.handshake(served_from("chain"), "-CAfile chain/root.pem"), QUICK)
