@@ -32,8 +32,7 @@ class DockerTestbed:
     name = "docker"
 
     def check(self) -> LinkKind:
-        with host_pair() as (_, client):
-            return link_kind(client)
+        return _try_a_pair()
 
     @contextmanager
     def link(self, profile: LinkProfile, seed: int = 0) -> Iterator[Link]:
@@ -140,6 +139,13 @@ def image() -> str:
     if done.returncode != 0:
         raise TestbedError("the Docker image could not be built, for the reason above")
     return done.stdout.decode().strip()
+
+
+@functools.cache
+def _try_a_pair() -> LinkKind:
+    """Once a process: every unit of a run checks its testbed, and containers start slowly."""
+    with host_pair() as (_, client):
+        return link_kind(client)
 
 
 def _settings(environment: Mapping[str, str]) -> list[str]:
