@@ -109,7 +109,7 @@ def test_s_time_counts_against_s_server():
 def test_no_set_waits_for_a_delayed_ack(mtu):
     """Such a wait would add 40 ms to every handshake. Load adds to some, so the best one counts."""
     schedule = schedule_of(
-        f'algorithms = "cross*"\nlinks = [{{ mtu = {mtu} }}]\n'
+        f'algorithms = "cross*"\nuntil = "first-byte"\nlinks = [{{ mtu = {mtu} }}]\n'
         "sampling = { seconds = 0.001, batches = 4, min_handshakes = 4, warmup = 0 }"
     )
     (unit,) = schedule.units
