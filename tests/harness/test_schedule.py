@@ -1,12 +1,17 @@
 """What is skipped, and how the rest is grouped. Nothing here uses a network."""
 
+from dataclasses import replace
+
 import pytest
 
+from crosstls.catalog.offer import open_catalogs
 from crosstls.errors import CrosstlsError
 from crosstls.link import LinkProfile
 from crosstls.plan import load_plan
 from crosstls.results import Cell
 from crosstls.schedule import MAX_UNIT_CELLS, prepare, share_out
+from crosstls.skips import skip_reason
+from crosstls.unit import Stack
 from harness.plans import NO_DELAY, schedule_of
 
 
@@ -33,6 +38,14 @@ def test_what_cannot_work_is_skipped_and_the_rest_goes_on(sweep, reason, monkeyp
     assert (skipped.status, skipped.batches) == ("skipped", ())
     assert reason in skipped.reason
     assert [unit.cells for unit in schedule.units] == [schedule.run.cells[:1]]
+
+
+def test_a_compression_that_is_not_built_in_is_skipped():
+    cell = Cell(chain=("Ed25519",) * 3, link=LinkProfile(), compression="zstd")
+    with open_catalogs({cell.stack: Stack()}) as catalogs:
+        catalog = catalogs[cell.stack]
+        catalog.inventory = replace(catalog.inventory, compressions=("zlib",))
+        assert "built without zstd" in skip_reason(cell, catalog, "namespaces")
 
 
 def test_a_run_with_nothing_to_measure_says_why():
