@@ -1,13 +1,12 @@
 """Loads nginx on a stock OpenSSL with concurrent CROSS handshakes, and watches its memory."""
 
-import grp
 import os
-import pwd
 import re
+import signal
 import socket
 import subprocess
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -20,7 +19,8 @@ ALGORITHM = "CROSSrsdp128balanced"
 CLIENTS = 32
 WORKERS = 2
 STEPS = 10
-START_TIMEOUT_S = 30
+TIMEOUT_S = 60
+TCP_LISTEN = "0A"  # a state in /proc/net/tcp
 
 # Relative paths start at the chain's folder. No session is kept, so every handshake signs.
 CONFIGURATION = """
@@ -48,41 +48,73 @@ def stock_prefix() -> Path:
     return Path(programs.output_of(locate().source / "scripts/stock.sh"))
 
 
-def workers_of(master: int) -> list[int]:
-    return sorted(map(int, Path(f"/proc/{master}/task/{master}/children").read_text().split()))
+def wait_until(condition: Callable[[], bool], failure: str) -> None:
+    deadline = time.monotonic() + TIMEOUT_S
+    while not condition():
+        if time.monotonic() > deadline:
+            raise CrosstlsError(failure)
+        time.sleep(0.02)
 
 
-def private_kib(processes: list[int]) -> int:
-    statuses = "".join(Path(f"/proc/{process}/status").read_text() for process in processes)
-    return sum(map(int, re.findall(r"RssAnon:\s+(\d+)", statuses)))
+def is_idle(worker: int) -> bool:
+    """Asleep, and holding no TCP connection."""
+    folder = Path(f"/proc/{worker}")
+    connections = (line.split() for line in (folder / "net/tcp").read_text().splitlines()[1:])
+    ours = {f"socket:[{row[9]}]" for row in connections if row[3] != TCP_LISTEN}
+    try:
+        held = {str(descriptor.readlink()) for descriptor in (folder / "fd").iterdir()}
+    except FileNotFoundError:
+        return False
+    return not held & ours and "State:\tS" in (folder / "status").read_text()
+
+
+class Nginx:
+    def __init__(self, master: "subprocess.Popen[str]", port: int) -> None:
+        self.master, self.port = master, port
+        wait_until(
+            lambda: master.poll() is not None or len(self._children()) == WORKERS,
+            "nginx started no workers",
+        )
+        if master.poll() is not None:
+            raise CrosstlsError("nginx did not start")
+        self.workers = self._children()
+
+    def _children(self) -> list[int]:
+        pid = self.master.pid
+        return sorted(map(int, Path(f"/proc/{pid}/task/{pid}/children").read_text().split()))
+
+    def memory(self) -> tuple[int, int]:
+        """The workers' allocated bytes and resident KiB, once they have closed every connection."""
+        assert self.master.stdout is not None
+        if self._children() != self.workers:
+            raise CrosstlsError("a worker of nginx died")
+        wait_until(lambda: all(map(is_idle, self.workers)), "nginx keeps a connection open")
+        allocated = 0
+        for worker in self.workers:
+            os.kill(worker, signal.SIGURG)
+            allocated += int(self.master.stdout.readline())
+        statuses = "".join(Path(f"/proc/{worker}/status").read_text() for worker in self.workers)
+        return allocated, sum(map(int, re.findall(r"RssAnon:\s+(\d+)", statuses)))
 
 
 @contextmanager
-def nginx(stock: Path, chain: Path, environment: programs.Environment) -> Iterator[tuple[int, int]]:
-    """Yields the master's process id and the port."""
+def nginx(stock: Path, chain: Path, environment: programs.Environment) -> Iterator[Nginx]:
+    reporter = locate().build / "provider/libheap_report.so"
+    if not reporter.exists():
+        raise CrosstlsError("watching nginx's memory needs glibc 2.33 or later")
     with socket.create_server(("127.0.0.1", 0)) as listener:
         port = listener.getsockname()[1]
-    # Root's workers change user, by default into a group that not every system has.
-    group = grp.getgrgid(pwd.getpwnam("nobody").pw_gid).gr_name
-    user = f"user nobody {group};" if os.geteuid() == 0 else ""
+    # Root's workers would become another user, whose descriptors a container does not let us see.
+    user = "user root root;" if os.geteuid() == 0 else ""
     (chain / "nginx.conf").write_text(CONFIGURATION.format(user=user, port=port, workers=WORKERS))
-    command: list[str | Path] = [
-        stock / "bin/nginx",
-        "-p",
-        chain,
-        "-c",
-        "nginx.conf",
-        "-e",
-        "stderr",
-    ]
-    with subprocess.Popen(command, env=environment) as master:
+    # Blocks in the per-thread cache are free, but would count as allocated.
+    watched = {"LD_PRELOAD": str(reporter), "GLIBC_TUNABLES": "glibc.malloc.tcache_count=0"}
+    command = [f"{stock}/bin/nginx", "-p", str(chain), "-c", "nginx.conf", "-e", "stderr"]
+    with subprocess.Popen(
+        command, env=environment | watched, stdout=subprocess.PIPE, text=True
+    ) as master:
         try:
-            deadline = time.monotonic() + START_TIMEOUT_S
-            while len(workers_of(master.pid)) < WORKERS:
-                if master.poll() is not None or time.monotonic() > deadline:
-                    raise CrosstlsError("nginx did not start")
-                time.sleep(0.02)
-            yield master.pid, port
+            yield Nginx(master, port)
         finally:
             master.terminate()
 
@@ -93,18 +125,17 @@ def load_nginx(stock: Path, folder: Path, handshakes: int) -> None:
     step = -(-handshakes // STEPS)
     options = ("--clients", str(CLIENTS), "--first-byte")
     with (
-        nginx(stock, chain, environment) as (master, port),
-        programs.client(environment, chain, port, *options) as client,
+        nginx(stock, chain, environment) as server,
+        programs.client(environment, chain, server.port, *options) as client,
     ):
-        workers = workers_of(master)
         client.handshakes(step, ALGORITHM)
-        memory, seconds = [private_kib([master, *workers])], 0.0
+        memory, seconds = [server.memory()], 0.0
         for _ in range(STEPS):
             seconds += client.handshakes(step, ALGORITHM)[0]
-            if workers_of(master) != workers:
-                raise CrosstlsError("a worker of nginx died")
-            memory.append(private_kib([master, *workers]))
+            memory.append(server.memory())
     total = step * STEPS
     print(f"nginx, {ALGORITHM}, {CLIENTS} clients: {total} handshakes, none failed, ", end="")
     print(f"{total / seconds:.0f} per second")
-    print(f"KiB after a warm-up of {step} and after each {step} more:", *memory)
+    print(f"its workers after a warm-up of {step}, and after each {step} more")
+    print("allocated bytes:", *(allocated for allocated, _ in memory))
+    print("resident KiB:", *(resident for _, resident in memory))

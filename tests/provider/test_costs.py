@@ -45,9 +45,8 @@ def test_the_benchmark_compares_rates(bench):
 
 @pytest.mark.usefixtures("stock_prefix")
 def test_nginx_serves_32_clients_without_growing(bench):
-    text = bench("--only", "nginx", "--handshakes", "2000")
-    assert "32 clients: 2000 handshakes, none failed" in text
-    memory = [int(kib) for kib in text.splitlines()[-1].split(":")[1].split()]
-    # The heap's high-water mark moves with how the connections overlap. One signature that leaked
-    # per handshake would add 25 MiB.
-    assert memory[-1] - memory[0] < 4096
+    text = bench("--only", "nginx", "--handshakes", "1000")
+    assert "32 clients: 1000 handshakes, none failed" in text
+    first, *_, last = map(int, re.search("allocated bytes:(.*)", text)[1].split())
+    # A block takes at least 32 bytes, so leaking one per handshake would add 32,000.
+    assert last - first < 8000
