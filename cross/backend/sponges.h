@@ -9,7 +9,7 @@
 #include "keccak.h"
 #include "xof.h"
 
-enum { LANES = sizeof(word) / sizeof(uint64_t) };
+enum { LANES = sizeof(word) / 8 };
 
 static NOINLINE void permute(word *state)
 {

@@ -17,7 +17,7 @@ static bool exponentiate_509(void *operands)
     return true;
 }
 
-static bool product_127(void *operands)
+__attribute__((nonnull)) static bool product_127(void *operands)
 {
     kernel_operands *it = operands;
     const uint8_t *vector = (const uint8_t *)it->in;

@@ -45,7 +45,10 @@ void cross_xof_absorb(cross_xof *xof, const uint8_t *input, size_t length)
 void cross_xof_finish(cross_xof *xof, size_t domain)
 {
     const uint8_t suffix[] = {(uint8_t)domain, (uint8_t)(domain >> 8), SHAKE_FIRST_PADDING};
-    cross_xof_absorb(xof, suffix, sizeof suffix);
+    for (size_t i = 0; i < sizeof suffix; i++) {
+        next_span(xof, 1);
+        xor_byte(xof->state, xof->position++, suffix[i]);
+    }
     xof->state[xof->params->rate / 8 - 1] ^= SHAKE_LAST_PADDING;
     xof->position = xof->params->rate;
 }
