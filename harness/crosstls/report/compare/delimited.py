@@ -13,6 +13,7 @@ from crosstls.errors import CrosstlsError
 MOST_BYTES = 2_000_000
 _DELIMITERS = ",;\t|"
 _INVISIBLE = re.compile("[\ufeff\u200b\x1a]")
+_COMMENT = re.compile(r"#(?!N/A$|[A-Z/0]+[!?]$)")  # #N/A and #REF! are a spreadsheet's values.
 
 
 @dataclass(frozen=True)
@@ -61,4 +62,4 @@ def _split(text: str, delimiter: str, path: Path) -> list[Line]:
         lines = [Line(reader.line_num, [field.strip() for field in fields]) for fields in reader]
     except csv.Error as error:
         raise CrosstlsError(f"{path}, line {reader.line_num}: {error}") from error
-    return [line for line in lines if any(line.fields) and not line.fields[0].startswith("#")]
+    return [line for line in lines if any(line.fields) and not _COMMENT.match(line.fields[0])]
