@@ -13,8 +13,8 @@ WAITING = "not saturated"
 ELSEWHERE = "emulator or other load"
 UNSEEN = "remote server or path"
 
-SATURATED = 0.8
-"""The share of a resource from which it counts as used up. Headers and the kernel take the rest."""
+SATURATED = 0.7
+"""The share from which a resource is used up. Headers, kernel and emulator take the rest."""
 _QUEUEING = 2  # Handshakes are queueing when they take this many times as long as one alone.
 
 
