@@ -59,6 +59,8 @@ check_c_source_compiles("int main(void) { return __x86_64__ + __GNUC__; }" CROSS
 if(CROSS_TARGETS_X86_64)
     cross_add_backend(avx2 SOURCES backend/avx2/keccak.c backend/avx2/keccak_scalar.c
                       FLAGS -mavx2 -mbmi -mbmi2 -mpopcnt)
+    cross_add_objects(cross_avx512 backend/avx512/keccak.c)
+    target_compile_options(cross_avx512 PRIVATE -mavx512f)
 endif()
 
 check_c_source_compiles("int main(void) { return __AARCH64EL__ + __GNUC__; }" CROSS_TARGETS_AARCH64)

@@ -55,7 +55,7 @@ static bool run_permutations(void *context)
     static uint8_t sink[8 * 64];
     const tally *needed = context;
     const cross_sponges *sponges = needed->fastest->sponges;
-    uint8_t *const outputs[MAX_LANES] = {sink, sink, sink, sink};
+    uint8_t *const outputs[MAX_LANES] = {sink, sink, sink, sink, sink, sink, sink, sink};
 
     for (size_t i = 0; i < needed->serial; i++)
         needed->fastest->permute(states.words);

@@ -60,12 +60,12 @@ CROSS_API const cross_set *cross_set_at(size_t index);
 /* Ignores case, '-' and '_', so "cross-rsdp-128-fast" works too. NULL for an unknown name. */
 CROSS_API const cross_set *cross_set_by_name(const char *name);
 
-/* Back ends. Each key takes the fastest that the CPU runs, or the one that the environment
+/* Back ends. Each key takes the default for this CPU, or the one that the environment
  * variable CROSS_BACKEND names when the key is made. */
 
 /* The back end that a key made now would use, or NULL if CROSS_BACKEND names none that runs. */
 CROSS_API const char *cross_backend_name(void);
-/* The back ends that run on this CPU, fastest first; NULL past the last. */
+/* The back ends that run on this CPU, the default first; NULL past the last. */
 CROSS_API const char *cross_backend_at(size_t index);
 
 /* Packed keys and whole messages.

@@ -45,6 +45,21 @@ static const cross_backend avx2 = {
     .sponges = &cross_sponges_avx2,
     .rounds = {EACH_SHAPE(POINT_AT_ROUNDS, avx2)},
 };
+
+extern const cross_sponges cross_sponges_avx512;
+
+static bool has_avx512(void)
+{
+    return has_avx2() && __builtin_cpu_supports("avx512f");
+}
+
+static const cross_backend avx512 = {
+    .name = "avx512",
+    .runs_here = has_avx512,
+    .permute = cross_permute_bmi,
+    .sponges = &cross_sponges_avx512,
+    .rounds = {EACH_SHAPE(POINT_AT_ROUNDS, avx2)},
+};
 #endif
 
 #ifdef CROSS_HAVE_NEON
@@ -79,9 +94,11 @@ static const cross_backend neon_sha3 = {
 };
 #endif
 
-static const cross_backend *const fastest_first[] = {
+static const cross_backend *const by_preference[] = {
 #ifdef CROSS_HAVE_AVX2
     &avx2,
+    /* Faster, but used only on request: Valgrind cannot run it, to check it for constant time. */
+    &avx512,
 #endif
 #ifdef CROSS_HAVE_NEON_SHA3
     &neon_sha3,
@@ -96,7 +113,7 @@ static const cross_backend *const fastest_first[] = {
 const cross_backend *cross_backend_select(void)
 {
     const char *forced = getenv("CROSS_BACKEND");
-    for (const cross_backend *const *backend = fastest_first; *backend != NULL; backend++) {
+    for (const cross_backend *const *backend = by_preference; *backend != NULL; backend++) {
         const bool wanted = !forced || forced[0] == '\0' || strcmp(forced, (*backend)->name) == 0;
         if (wanted && (*backend)->runs_here())
             return *backend;
@@ -112,7 +129,7 @@ const char *cross_backend_name(void)
 
 const char *cross_backend_at(size_t index)
 {
-    for (const cross_backend *const *backend = fastest_first; *backend != NULL; backend++) {
+    for (const cross_backend *const *backend = by_preference; *backend != NULL; backend++) {
         if ((*backend)->runs_here() && index-- == 0)
             return (*backend)->name;
     }

@@ -4,7 +4,7 @@
 
 #include "shapes.h"
 
-enum { KECCAK_WORDS = 25, MAX_LANES = 4 };
+enum { KECCAK_WORDS = 25, MAX_LANES = 8 };
 
 /* Keccak states side by side: word i of lane j is words[i * lanes + j]. */
 typedef struct keccak_lanes {
@@ -32,7 +32,7 @@ typedef struct cross_backend {
 
 extern const cross_backend cross_backend_portable;
 
-/* The fastest back end that runs, or the one that CROSS_BACKEND names; NULL if that is none. */
+/* The first back end that runs, or the one that CROSS_BACKEND names; NULL if that is none. */
 const cross_backend *cross_backend_select(void);
 
 #endif

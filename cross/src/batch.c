@@ -18,7 +18,7 @@ void cross_batch_flush(cross_batch *batch)
     for (size_t first = 0; first < batch->queued; first += sponges->lanes) {
         const uint8_t *inputs[MAX_LANES];
         uint8_t *outputs[MAX_LANES];
-        for (size_t lane = 0; lane < MAX_LANES; lane++) {
+        for (size_t lane = 0; lane < sponges->lanes; lane++) {
             /* Spare lanes repeat the last call. */
             const size_t call = MIN(first + lane, batch->queued - 1);
             inputs[lane] = batch->inputs[call];
@@ -35,14 +35,17 @@ void cross_batch_hash_long(cross_batch *batch, uint8_t *digests, const uint8_t *
 {
     const cross_params *params = batch->params;
     const cross_sponges *sponges = batch->backend->sponges;
+    const uint8_t *padded[MAX_LANES];
     size_t shared = lengths[0];
-    for (size_t i = 1; i < MAX_LANES; i++)
-        shared = MIN(shared, lengths[i]);
-
     for (size_t i = 0; i < MAX_LANES; i++) {
+        padded[i] = inputs[i % LONG_INPUTS];
+        shared = MIN(shared, lengths[i % LONG_INPUTS]);
+    }
+
+    for (size_t i = 0; i < LONG_INPUTS; i++) {
         const size_t lane = i % sponges->lanes;
         if (lane == 0)
-            sponges->absorb(&batch->states, params->rate / 8, inputs + i, shared / 8);
+            sponges->absorb(&batch->states, params->rate / 8, padded + i, shared / 8);
 
         cross_xof rest;
         cross_xof_init(&rest, params, batch->backend);

@@ -8,7 +8,8 @@
 #include "xof.h"
 
 enum {
-    BATCH_DEPTH = 2 * MAX_LANES,
+    BATCH_DEPTH = MAX_LANES,
+    LONG_INPUTS = 4,
     BATCH_INPUT_BYTES = 288, /* the longest input, a cmt0 of 248 bytes, and room to overrun it */
 };
 
@@ -27,7 +28,7 @@ typedef struct cross_batch {
 void cross_batch_start(cross_batch *batch, size_t input_bytes, size_t output_bytes);
 void cross_batch_flush(cross_batch *batch);
 
-/* Writes H of each of MAX_LANES long inputs, whose lengths are multiples of 8 and not zero.
+/* Writes H of each of LONG_INPUTS inputs, whose lengths are multiples of 8 and not zero.
  * They share the lanes for as long as the shortest lasts. */
 void cross_batch_hash_long(cross_batch *batch, uint8_t *digests, const uint8_t *const inputs[],
                            const size_t lengths[]);

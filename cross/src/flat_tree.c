@@ -1,6 +1,6 @@
 #include "flat_tree.h"
 
-_Static_assert((int)FLAT_GROUPS == (int)MAX_LANES, "the groups are hashed side by side");
+_Static_assert((int)FLAT_GROUPS == (int)LONG_INPUTS, "the groups are hashed side by side");
 
 static size_t group_start(const cross_params *params, size_t group)
 {

@@ -9,6 +9,9 @@ from pathlib import Path
 
 import pytest
 
+# These add a Keccak to another back end's kernels. Valgrind hides the CPU features that they need.
+KECCAK_ONLY = ("avx512", "neon-sha3")
+
 
 @dataclass(frozen=True)
 class Build:

@@ -29,7 +29,7 @@ def backends(libcross):
     return [name.decode() for name in names if name]
 
 
-@pytest.fixture(params=["portable", "avx2"])
+@pytest.fixture(params=["portable", "avx2", "avx512"])
 def backend(request, backends, monkeypatch):
     if request.param not in backends:
         pytest.skip(f"this CPU does not run {request.param}")

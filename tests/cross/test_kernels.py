@@ -1,6 +1,9 @@
+from cross.builds import KECCAK_ONLY
+
+
 def test_kernels_match_their_twins(native, backends):
     checked = native.run("kernels").decode().split()
-    assert checked == [name for name in backends if name != "neon-sha3"]
+    assert checked == [name for name in backends if name not in KECCAK_ONLY]
 
 
 def test_kernels_match_their_twins_on_other_cpus(foreign):

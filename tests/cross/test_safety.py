@@ -5,7 +5,7 @@ import platform
 
 import pytest
 
-from cross.builds import Build, in_parallel, require, run_tool
+from cross.builds import KECCAK_ONLY, Build, in_parallel, require, run_tool
 from cross.sets import SETS
 
 LEAK_FOUND = 42
@@ -28,15 +28,16 @@ def under_valgrind(compile_variant):
 @pytest.mark.parametrize("compiler", ["gcc", "clang"])
 def test_secrets_steer_no_branch_or_address(under_valgrind, backends, compiler, level):
     build = under_valgrind(compiler, level)
-    checked = [name for name in backends if name != "neon-sha3"]  # Valgrind hides that feature.
+    checked = [name for name in backends if name not in KECCAK_ONLY]
     used = in_parallel(lambda name: build.run("constant_time", backend=name), checked)
     assert [name.decode().strip() for name in used] == checked
 
 
-def test_a_leaky_build_fails_that_check(under_valgrind, backend):
-    done = under_valgrind("gcc", "-O2").attempt("leaky", "CROSSrsdpg128fast", backend=backend)
-    assert done.returncode == LEAK_FOUND
-    assert b"__wrap_cross_batch_flush" in done.stderr
+def test_a_leaky_build_fails_that_check(under_valgrind, backends):
+    for backend in set(backends) - set(KECCAK_ONLY):
+        done = under_valgrind("gcc", "-O2").attempt("leaky", "CROSSrsdpg128fast", backend=backend)
+        assert done.returncode == LEAK_FOUND
+        assert b"__wrap_cross_batch_flush" in done.stderr
 
 
 def test_the_stack_is_small_and_left_clean(native, backend):

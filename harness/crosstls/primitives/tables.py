@@ -93,10 +93,11 @@ def _other_paths(data: Measurement) -> Table:
         *_ratios("EVP", "liboqs", "evp"),
         *_ratios("expanded", "liboqs", "expanded", _SIGNATURE_OPERATIONS),
         *_ratios("portable", "liboqs-portable", "portable"),
+        *_ratios("avx512", "liboqs", "avx512"),
     ]
     title = (
         "Speed-up over liboqs: through EVP with a freshly imported key, from an expanded key, "
-        "and portable against its portable code"
+        "portable against its portable code, and with AVX-512 where the CPU has it"
     )
     return _by_set(data, "paths", title, columns)
 

@@ -1,0 +1,68 @@
+/* Eight Keccak states, one in each 64-bit lane. The rest of this back end is the AVX2 one. */
+#include <immintrin.h>
+
+#include "compiler.h"
+
+typedef __m512i word;
+
+/* Truth tables for vpternlogq, whose three inputs stand for these bit patterns. */
+enum { A = 0xf0, B = 0xcc, C = 0xaa, CHI = A ^ (~B & C) };
+
+#define word_broadcast(constant) _mm512_set1_epi64((long long)(constant))
+#define word_xor _mm512_xor_si512
+#define word_chi(a, b, c) _mm512_ternarylogic_epi64(a, b, c, CHI)
+#define word_theta(a, b) word_xor(a, _mm512_rol_epi64(b, 1))
+#define word_rho(a, b, n) _mm512_rol_epi64(word_xor(a, b), n)
+#define end_of_plane() ((void)0)
+
+/* Sixteen bytes from each of inputs 0, 2, 4 and 6. */
+INLINE word load_quarters(const uint8_t *const inputs[], size_t offset)
+{
+#define QUARTER(i) _mm_loadu_si128((const void *)(inputs[i] + offset))
+    word value = _mm512_zextsi128_si512(QUARTER(0));
+    value = _mm512_inserti32x4(value, QUARTER(2), 1);
+    value = _mm512_inserti32x4(value, QUARTER(4), 2);
+    return _mm512_inserti32x4(value, QUARTER(6), 3);
+}
+
+INLINE void store_quarters(uint8_t *const outputs[], size_t offset, word value)
+{
+    _mm_storeu_si128((void *)(outputs[0] + offset), _mm512_castsi512_si128(value));
+    _mm_storeu_si128((void *)(outputs[2] + offset), _mm512_extracti32x4_epi32(value, 1));
+    _mm_storeu_si128((void *)(outputs[4] + offset), _mm512_extracti32x4_epi32(value, 2));
+    _mm_storeu_si128((void *)(outputs[6] + offset), _mm512_extracti32x4_epi32(value, 3));
+}
+
+INLINE word gather_one(const uint8_t *const inputs[], size_t offset)
+{
+#define LANE(i) ((long long)load_le64(inputs[i] + offset))
+    return _mm512_setr_epi64(LANE(0), LANE(1), LANE(2), LANE(3), LANE(4), LANE(5), LANE(6),
+                             LANE(7));
+}
+
+INLINE void gather_two(word pair[2], const uint8_t *const inputs[], size_t offset)
+{
+    const word even = load_quarters(inputs, offset);
+    const word odd = load_quarters(inputs + 1, offset);
+    pair[0] = _mm512_unpacklo_epi64(even, odd);
+    pair[1] = _mm512_unpackhi_epi64(even, odd);
+}
+
+INLINE void scatter_one(uint8_t *const outputs[], size_t offset, word value)
+{
+    uint64_t lanes[8];
+    _mm512_storeu_si512(lanes, value);
+    UNROLL
+    for (size_t lane = 0; lane < 8; lane++)
+        store_le64(outputs[lane] + offset, lanes[lane]);
+}
+
+INLINE void scatter_two(uint8_t *const outputs[], size_t offset, const word pair[2])
+{
+    store_quarters(outputs, offset, _mm512_unpacklo_epi64(pair[0], pair[1]));
+    store_quarters(outputs + 1, offset, _mm512_unpackhi_epi64(pair[0], pair[1]));
+}
+
+#include "sponges.h"
+
+const cross_sponges cross_sponges_avx512 = {LANES, absorb, squeeze};
