@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from crosstls.catalog.names import known_algorithms
 from crosstls.catalog.offer import Catalog, Trial, open_catalogs
-from crosstls.catalog.resolve import resolve_algorithms
 from crosstls.errors import CrosstlsError
 from crosstls.estimate import cell_seconds
 from crosstls.host import describe_host
+from crosstls.names.known import known_algorithms
+from crosstls.names.resolve import resolve_algorithms
 from crosstls.plan import Plan
 from crosstls.plan.cells import expand
 from crosstls.results import Cell, CellResult, Run, Software

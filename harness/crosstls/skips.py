@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from crosstls.catalog.names import known_algorithms
 from crosstls.catalog.offer import MAX_HANDSHAKE_SIGNATURE, Catalog
 from crosstls.endpoints import nginx
 from crosstls.estimate import certificate_bytes
+from crosstls.names.known import known_algorithms
 from crosstls.results import Cell
 
 # A handshake message gives its length in three bytes.

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from importlib import metadata
 
-from crosstls.catalog.names import fold, known_algorithms
 from crosstls.endpoints.side import START_TIMEOUT_S, Side
+from crosstls.names.known import fold, known_algorithms
 from crosstls.results import Software
 
 _BUILT_IN_FAMILIES = ("RSA", "ECDSA")

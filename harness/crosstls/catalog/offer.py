@@ -6,10 +6,10 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 
 from crosstls.catalog.inventory import take_inventory
-from crosstls.catalog.names import known_algorithms
 from crosstls.endpoints.peer import Reply
 from crosstls.endpoints.side import START_TIMEOUT_S, Side, configure
 from crosstls.errors import CrosstlsError, ProbeError
+from crosstls.names.known import known_algorithms
 from crosstls.results import Algorithm
 from crosstls.scratch import scratch_folder
 from crosstls.testbed.local import LocalHost

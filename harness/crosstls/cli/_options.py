@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import click
 from click.shell_completion import CompletionItem
 
-from crosstls.catalog.names import known_algorithms
+from crosstls.names.known import known_algorithms
 from crosstls.plan import Plan, built_in_plans, load_plan, override
 from crosstls.results.cell import DEFAULT_STACK
 from crosstls.values import split_commas

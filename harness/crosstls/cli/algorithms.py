@@ -7,9 +7,9 @@ from rich import box
 from rich.table import Column, Table
 
 from crosstls.catalog.offer import open_catalogs
-from crosstls.catalog.resolve import resolve_algorithms
 from crosstls.cli._options import provider_option, stack_of
 from crosstls.errors import CrosstlsError
+from crosstls.names.resolve import resolve_algorithms
 from crosstls.plan import built_in_plans, load_plan, override
 from crosstls.results import Algorithm
 from crosstls.results.cell import DEFAULT_STACK

@@ -2,8 +2,8 @@
 
 import click
 
-from crosstls.catalog.resolve import suggest
 from crosstls.errors import CrosstlsError
+from crosstls.names.resolve import suggest
 from crosstls.plan import built_in_plans, load_plan
 
 EXAMPLES = """\b

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
-from crosstls.catalog.names import canonical_name
 from crosstls.errors import CrosstlsError
+from crosstls.names.known import canonical_name
 from crosstls.report import print_summary, write_report
 
 EXAMPLES = """\b

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from crosstls.catalog.names import fold
 from crosstls.errors import ProbeError
+from crosstls.names.known import fold
 from crosstls.results import Cell
 
 

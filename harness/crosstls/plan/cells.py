@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from crosstls.catalog.resolve import is_pattern, resolve_algorithms, resolve_group
 from crosstls.errors import CrosstlsError
+from crosstls.names.resolve import is_pattern, resolve_algorithms, resolve_group
 from crosstls.plan.model import MAX_CELLS, MAX_DEPTH, Plan, Sweep, too_many_cells
 from crosstls.results import Cell
 

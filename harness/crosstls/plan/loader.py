@@ -11,9 +11,9 @@ from typing import Any
 from pydantic import ValidationError
 
 from crosstls import toolchain
-from crosstls.catalog.resolve import suggest
 from crosstls.errors import CrosstlsError
 from crosstls.link import ProfileError
+from crosstls.names.resolve import suggest
 from crosstls.plan.messages import explain
 from crosstls.plan.model import (
     MAX_CELLS,

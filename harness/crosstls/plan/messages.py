@@ -3,8 +3,8 @@
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from crosstls.catalog.resolve import suggest
 from crosstls.link import PROPERTIES
+from crosstls.names.resolve import suggest
 from crosstls.plan.model import Plan, Sweep
 from crosstls.unit import Sampling
 

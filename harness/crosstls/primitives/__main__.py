@@ -8,8 +8,8 @@ from pathlib import Path
 import click
 
 from crosstls.catalog.offer import open_catalogs
-from crosstls.catalog.resolve import resolve_algorithms
 from crosstls.errors import CrosstlsError
+from crosstls.names.resolve import resolve_algorithms
 from crosstls.primitives.figure import draw_schemes
 from crosstls.primitives.sampler import Request, build_portable_liboqs, measure
 from crosstls.primitives.samples import Measurement

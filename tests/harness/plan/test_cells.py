@@ -2,7 +2,7 @@
 
 import pytest
 
-from crosstls.catalog.names import known_algorithms
+from crosstls.names.known import known_algorithms
 from crosstls.plan import PlanError
 from crosstls.plan.cells import expand
 from harness.plans import NO_DELAY, plan_of

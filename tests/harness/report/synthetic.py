@@ -5,8 +5,8 @@ from datetime import UTC, datetime
 
 import numpy as np
 
-from crosstls.catalog.names import known_algorithms
 from crosstls.link.profile import LinkProfile
+from crosstls.names.known import known_algorithms
 from crosstls.results import Batch, Cell, CellResult, Host, Run, Software
 from crosstls.results.reader import cell_path
 

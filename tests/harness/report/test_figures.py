@@ -4,8 +4,8 @@ from itertools import combinations, product
 
 import pytest
 
-from crosstls.catalog.names import known_algorithms
 from crosstls.link.profile import LinkProfile
+from crosstls.names.known import known_algorithms
 from crosstls.report import figures, style
 from crosstls.report.figures import paper
 from crosstls.report.rows import load_study

@@ -5,9 +5,9 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from crosstls.catalog.names import canonical_name, fold, known_algorithms
 from crosstls.errors import CrosstlsError
 from crosstls.link.units import milliseconds
+from crosstls.names.known import canonical_name, fold, known_algorithms
 from crosstls.report.compare.delimited import Line, read_table
 from crosstls.report.compare.side import Column, Reading, Side
 from crosstls.report.statistics import Estimate

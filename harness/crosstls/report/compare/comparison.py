@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from crosstls.catalog.names import canonical_name, fold
 from crosstls.errors import CrosstlsError
+from crosstls.names.known import canonical_name, fold
 from crosstls.report.compare.authors import SECONDS, from_csv
 from crosstls.report.compare.pairing import Pair, pair_columns
 from crosstls.report.compare.side import Reading, Side, from_run

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from crosstls.catalog.names import fold
 from crosstls.errors import CrosstlsError
 from crosstls.link.units import milliseconds
+from crosstls.names.known import fold
 from crosstls.report.compare.side import Column, Side
 
 Pair = tuple[Column, Column]

@@ -5,8 +5,8 @@ import fnmatch
 import re
 from collections.abc import Iterable, Sequence
 
-from crosstls.catalog.names import canonical_name, fold, known_algorithms
 from crosstls.errors import CrosstlsError
+from crosstls.names.known import canonical_name, fold, known_algorithms
 
 _GROUP_NICKNAMES = {
     "p256": "secp256r1",

@@ -4,8 +4,8 @@ import csv
 
 import pytest
 
-from crosstls.catalog.names import known_algorithms
-from crosstls.catalog.resolve import resolve_algorithms
+from crosstls.names.known import known_algorithms
+from crosstls.names.resolve import resolve_algorithms
 
 KNOWN = list(known_algorithms())
 
