@@ -1,1 +1,1 @@
-"""Which signature algorithms exist, what they are called, and which ones a build offers."""
+"""What the loaded providers offer: algorithms with their sizes and limits, and groups."""
