@@ -15,7 +15,7 @@ from crosstls.names.resolve import resolve_algorithms
 from crosstls.plan import Plan
 from crosstls.plan.cells import expand
 from crosstls.results import Cell, CellResult, Run, Software
-from crosstls.skips import skip_reason
+from crosstls.skips import missing_congestion_controls, skip_reason
 from crosstls.unit import Unit
 
 # Every cell of a unit keeps two processes and six pipes open; the usual limit is 1024 files.
@@ -42,7 +42,12 @@ def prepare(plan: Plan, testbed: str = "auto", *, spread: bool = False) -> Sched
         baseline = _baseline(plan, offered)
         names = _distinct(name for cell in cells for name in cell.chain)
         trials = _try_out(names, list(catalogs.values()))
-        reasons = {cell: skip_reason(cell, catalogs[cell.stack], testbed) for cell in cells}
+        missing = missing_congestion_controls(cells, testbed)
+        reasons = {
+            cell: skip_reason(cell, catalogs[cell.stack], testbed)
+            or missing.get(cell.link.congestion_control)
+            for cell in cells
+        }
         due = [cell for cell in cells if reasons[cell] is None]
         seconds = {cell.id: cell_seconds(cell, catalogs[cell.stack], plan.sampling) for cell in due}
         leaves = {cell: catalogs[cell.stack].trial(cell.leaf) for cell in due}

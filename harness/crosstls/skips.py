@@ -1,10 +1,12 @@
 """Combinations that cannot work, found before the run."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
+from crosstls import testbed as testbeds
 from crosstls.catalog.offer import MAX_HANDSHAKE_SIGNATURE, Catalog
 from crosstls.endpoints import nginx
 from crosstls.estimate import certificate_bytes
+from crosstls.link import LinkProfile
 from crosstls.names.known import known_algorithms
 from crosstls.results import Cell
 
@@ -22,6 +24,21 @@ _FROM_LIBOQS = "it needs the cross provider, built with liboqs"
 def skip_reason(cell: Cell, catalog: Catalog, testbed: str) -> str | None:
     obstacles = (_of_algorithms(cell, catalog), _of_axes(cell, catalog), _of_tools(cell, testbed))
     return next((reason for reasons in obstacles for reason in reasons), None)
+
+
+def missing_congestion_controls(cells: Iterable[Cell], testbed: str) -> dict[str, str]:
+    """The reason for each, by name. Only a trial tells, since Docker may run on another kernel."""
+    names = {cell.link.congestion_control for cell in cells} - {LinkProfile().congestion_control}
+    missing = {}
+    for name in names:
+        try:
+            with testbeds.select(testbed).link(LinkProfile(congestion_control=name)):
+                pass
+        except testbeds.TestbedError as error:
+            if "no congestion control" not in str(error):
+                raise
+            missing[name] = str(error).removeprefix("shape.sh: ")
+    return missing
 
 
 def _of_algorithms(cell: Cell, catalog: Catalog) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""What is skipped, and how the rest is grouped. Nothing here uses a network."""
+"""What is skipped, and how the rest is grouped. Nothing here makes a handshake."""
 
 from dataclasses import replace
 
@@ -46,6 +46,14 @@ def test_a_compression_that_is_not_built_in_is_skipped():
         catalog = catalogs[cell.stack]
         catalog.inventory = replace(catalog.inventory, compressions=("zlib",))
         assert "built without zstd" in skip_reason(cell, catalog, "namespaces")
+
+
+def test_a_congestion_control_that_the_kernel_lacks_is_skipped(namespaces):
+    links = 'links = [{ congestion_control = ["cubic", "reno", "qubic"] }]'
+    schedule = schedule_of(f'algorithms = "ed25519"\n{links}')
+    (skipped,) = schedule.skipped
+    assert skipped.reason.startswith("this kernel has no congestion control 'qubic'; it has: ")
+    assert [unit.link.congestion_control for unit in schedule.units] == ["cubic", "reno"]
 
 
 def test_a_run_with_nothing_to_measure_says_why():
