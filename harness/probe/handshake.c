@@ -68,6 +68,28 @@ static SSL *new_ssl(const struct target *target, struct connection *connection)
     return ssl;
 }
 
+/* A server that rejects a client's certificate hangs up while the client is still writing. The
+ * client goes on to its read, where the server's alert says why. */
+static long write_past_hangup(BIO *socket, int operation, const char *data, size_t size, int unused,
+                              long also_unused, int result, size_t *written)
+{
+    (void)socket;
+    (void)data;
+    (void)unused;
+    (void)also_unused;
+    if (operation != (BIO_CB_WRITE | BIO_CB_RETURN) || result > 0 ||
+        (errno != EPIPE && errno != ECONNRESET))
+        return result;
+    *written = size;
+    return 1;
+}
+
+/* In TLS 1.3 the client finishes first. Only a reply shows that the server accepted it. */
+static bool needs_reply(const struct options *options)
+{
+    return options->first_byte || options->chain != NULL;
+}
+
 static void open_connection(const struct target *target, struct connection *connection)
 {
     const struct options *options = target->options;
@@ -77,28 +99,31 @@ static void open_connection(const struct target *target, struct connection *conn
     if (fd < 0)
         die("cannot connect to %s port %s: %s", options->address, options->port, strerror(errno));
     connection->connected_us = clock_us(CLOCK_MONOTONIC);
+    if (SSL_set_fd(connection->ssl, fd) != 1)
+        die("cannot use the connection");
+    if (needs_reply(options))
+        BIO_set_callback_ex(SSL_get_wbio(connection->ssl), write_past_hangup);
     errno = 0;
-    if (SSL_set_fd(connection->ssl, fd) != 1 || SSL_connect(connection->ssl) != 1)
+    if (SSL_connect(connection->ssl) != 1)
         fail(target, connection->ssl, "the handshake");
 }
 
-/* In TLS 1.3 the client finishes first. Only a reply shows that the server accepted it. */
 static void await_reply(const struct target *target, SSL *ssl)
 {
+    const char *step = target->options->chain != NULL ? "client authentication" : "the request";
     char status[sizeof "HTTP/1.x 200"] = {0};
     size_t filled = 0;
     errno = 0;
-    /* A server that refuses may close at once. The read then finds its alert, which says why. */
     if (SSL_write(ssl, REQUEST, sizeof REQUEST - 1) <= 0)
-        ERR_clear_error();
+        fail(target, ssl, step);
     while (filled < sizeof status - 1) {
         size_t got = 0;
         if (SSL_read_ex(ssl, status + filled, sizeof status - 1 - filled, &got) != 1)
-            fail(target, ssl, "the request after the handshake");
+            fail(target, ssl, step);
         filled += got;
     }
     if (strcmp(status + strlen("HTTP/1.x "), "200") != 0)
-        die("the server refused the request: %s", status);
+        die("%s failed: the server answered %s", step, status);
 }
 
 static void close_connection(struct connection *connection)
@@ -142,7 +167,7 @@ void measure_handshake(const struct target *target, FILE *out)
 {
     struct connection connection = {0};
     open_connection(target, &connection);
-    if (target->options->first_byte || target->options->chain != NULL)
+    if (needs_reply(target->options))
         await_reply(target, connection.ssl);
     const long long done_us = clock_us(CLOCK_MONOTONIC);
 

@@ -168,7 +168,9 @@ def test_a_client_that_the_server_rejects_is_not_counted(refusal, chains, server
     honest = chains.chain(MUTUAL).client
     forged = replace(honest, identity=with_flipped_bit(honest.identity, tmp_path / "forged.pem"))
     reason = refusal(MUTUAL, changed(MUTUAL, server=server_kind), credentials=forged)
-    assert ("HTTP/1.1 400" if server_kind == "nginx" else "alert decrypt error") in reason
+    assert reason.startswith("client authentication failed: ")
+    # nginx sends no alert. It answers 400, or hangs up if the client's flight comes in parts.
+    assert server_kind == "nginx" or "alert decrypt error" in reason
 
 
 def test_a_server_that_asks_for_no_client_certificate_is_refused(refusal, chains):
