@@ -61,6 +61,10 @@ if(CROSS_TARGETS_X86_64)
                       FLAGS -mavx2 -mbmi -mbmi2 -mpopcnt)
     cross_add_objects(cross_avx512 backend/avx512/keccak.c)
     target_compile_options(cross_avx512 PRIVATE -mavx512f)
+    if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
+        # gcc 14 misaligns 64-byte locals on AddressSanitizer's fake stack, and the program crashes.
+        target_compile_options(cross_avx512 PRIVATE --param=asan-use-after-return=0)
+    endif()
 endif()
 
 check_c_source_compiles("int main(void) { return __AARCH64EL__ + __GNUC__; }" CROSS_TARGETS_AARCH64)

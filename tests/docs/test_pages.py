@@ -17,6 +17,7 @@ from pathlib import Path
 
 import pytest
 
+from cross.builds import require
 from docs import pages
 
 SHORTENED = Path(__file__).with_name("shortened.sh")
@@ -73,6 +74,8 @@ def test_the_commands_run(page, shell, request):
     script = script_of(page)
     if any(measures in script for measures in ("crosstls run", "make bench-tls", "make paper")):
         request.getfixturevalue("namespaces")
+    if "pkg-config" in script:
+        require("pkg-config")
     status, output = shell(script)
     assert status == 0, output
 

@@ -29,6 +29,7 @@ links = [{{ delay = 60 }}]
 """
 
 # Runs one command on a disk that is too small for the samples, then too small for the report.
+# The remount must not repeat the listed options, whose uid is the one outside the namespace.
 FILL = """
 mount -t tmpfs -o size=16k tmpfs results || exit
 for size in 64k 64m 64m; do
@@ -36,7 +37,7 @@ for size in 64k 64m 64m; do
     "$@" >/dev/null 2>"errors-$attempt"
     echo $? $(ls results/*/cells | wc -l)
     cp -r results "after-$attempt"
-    mount -o remount,size=$size results
+    mount --options-mode ignore -o remount,size=$size results
 done
 """
 

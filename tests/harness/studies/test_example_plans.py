@@ -57,7 +57,10 @@ def test_mixed_chains(run):
 
 def test_carried(run):
     rows = run("carried", "--algs ML-DSA-44", "carried")
+    # OpenSSL has brotli only if its headers were there to build with.
+    rows = [row for row in rows if "built without brotli" not in row["reason"]]
     assert statuses(rows) == {"ok"}
+    assert "zlib" in {row["compression"] for row in rows}
     sizes = [received(rows, depth=depth) for depth in "24"]
     assert sizes[1] - sizes[0] > 2 * (1312 + 2420)  # Two more keys and signatures.
     assert min(int(row["bytes_received"]) for row in rows) < 2420  # Resumed: no signature.
