@@ -36,7 +36,7 @@ print(*chosen, sep="\0", end="")
 PY
         xargs -0 -r -n 1 -P "$JOBS" clang-tidy --quiet -p "$BUILD_DIR/lint" \
             --extra-arg=-Wno-unknown-warning-option --extra-arg=-Wno-ignored-optimization-argument \
-            --extra-arg=-fno-caret-diagnostics
+            --extra-arg=-Wno-unused-command-line-argument --extra-arg=-fno-caret-diagnostics
 }
 
 check "ruff check" '\.py$' "$VENV/ruff" check --quiet
