@@ -52,16 +52,17 @@ def _config(cell: Cell, files: Mapping[str, PurePosixPath], endpoint: str) -> st
         f"ssl_certificate_key {quoted(files['key'])}",
         f"ssl_session_tickets {'on' if cell.resumption else 'off'}",
         "ssl_session_timeout 7d",
-        "return 200",
     ]
     if cell.mutual:
-        # Unlike ssl_client_certificate, this sends no list of CA names, as the probe sends none.
+        # ssl_client_certificate would send a list of CA names, and the probe sends none. Without
+        # it nginx 1.26 refuses `ssl_verify_client on`, so the verdict is enforced below.
         trust = quoted(files["trust"])
         server += [
-            "ssl_verify_client on",
+            "ssl_verify_client optional_no_ca",
             "ssl_verify_depth 10",
             f"ssl_trusted_certificate {trust}",
         ]
+    guard = "if ($ssl_client_verify != SUCCESS) { return 400; }\n" if cell.mutual else ""
     http = ["access_log off", *(f"{kind}_temp_path {kind}" for kind in _TEMPORARY)]
     # In a user namespace only root exists. Started by anyone else, nginx ignores `user`.
     main = [
@@ -74,7 +75,7 @@ def _config(cell: Cell, files: Mapping[str, PurePosixPath], endpoint: str) -> st
     ]
     return (
         f"{_directives(main)}events {{ worker_connections 4000; }}\n"
-        f"http {{\n{_directives(http)}server {{\n{_directives(server)}}}\n}}\n"
+        f"http {{\n{_directives(http)}server {{\n{_directives(server)}{guard}return 200;\n}}\n}}\n"
     )
 
 

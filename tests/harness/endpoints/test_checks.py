@@ -173,6 +173,13 @@ def test_a_client_that_the_server_rejects_is_not_counted(refusal, chains, server
     assert server_kind == "nginx" or "alert decrypt error" in reason
 
 
+def test_a_client_from_another_root_is_not_counted(refusal, chains, server_kind):
+    stranger = chains.chain(changed(MUTUAL, padding=1)).client.identity
+    foreign = replace(chains.chain(MUTUAL).client, identity=stranger)
+    reason = refusal(MUTUAL, changed(MUTUAL, server=server_kind), credentials=foreign)
+    assert ("HTTP/1.1 400" if server_kind == "nginx" else "alert unknown ca") in reason
+
+
 def test_a_server_that_asks_for_no_client_certificate_is_refused(refusal, chains):
     careless = replace(chains.chain(MUTUAL).server, trust=None)
     reason = refusal(MUTUAL, MUTUAL, careless)
