@@ -17,7 +17,8 @@ INIT = """#!/bin/sh
 export {environment}
 mount -t proc proc /proc
 mount -t tmpfs tmpfs /run
-mount -t hostfs -o {folder} hostfs /mnt
+# Newer versions of the system's mount do not pass hostfs its folder.
+busybox mount -t hostfs -o {folder} hostfs /mnt
 ln -s /proc/self/fd /dev/fd
 for module in {modules}; do busybox insmod "$module"; done
 {command}
@@ -34,13 +35,15 @@ def run_in_guest(command, folder, environment):
         pytest.skip("the netem guest needs Debian's user-mode-linux and busybox (x86 only)")
 
     settings = environment | {"TMPDIR": "/run"}
+    # From a user namespace, even the guest's root cannot enter another user's private home.
+    as_user = ["setpriv", f"--reuid={os.getuid()}", f"--regid={os.getgid()}", "--clear-groups"]
     init = folder / "init"
     init.write_text(
         INIT.format(
             environment=shlex.join(f"{name}={value}" for name, value in settings.items()),
             folder=shlex.quote(str(folder)),
             modules=shlex.join(map(str, modules)),
-            command=shlex.join(map(str, command)),
+            command=shlex.join(map(str, [*as_user, *command])),
         )
     )
     init.chmod(0o755)
@@ -49,8 +52,11 @@ def run_in_guest(command, folder, environment):
     )
     # The guest's kernel and its processes hand over at every system call, and never run at once.
     one_core = ["taskset", "--cpu-list", str(max(os.sched_getaffinity(0)))]
+    # The guest's memory is a file in /dev/shm, which containers mount noexec, or else in TMPDIR.
+    elsewhere = {"TMPDIR": str(folder)} if os.statvfs("/dev/shm").f_flag & os.ST_NOEXEC else {}
     with subprocess.Popen(
         [*one_core, kernel, *options.split(), f"uml_dir={folder}", f"init={init}"],
+        env=os.environ | elsewhere,
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
