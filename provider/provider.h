@@ -42,10 +42,9 @@ extern const struct operation decoder_operation;
 /* The OID is an alias because OpenSSL names a key's type by it when decoding. */
 #define ENTRY(name, oid, properties, functions)                                                    \
     {#name ":" oid, "provider=cross" properties, functions, NULL},
-#define FUNCTION(id, function)                                                                     \
-    {                                                                                              \
-        OSSL_FUNC_##id, (void (*)(void))(function)                                                 \
-    }
+/* clang-format off */
+#define FUNCTION(id, function) {OSSL_FUNC_##id, (void (*)(void))(function)}
+/* clang-format on */
 #define ALGORITHM_OF(provider_context, name)                                                       \
     (&((const struct provider *)(provider_context))->algorithms[ROW_##name])
 

@@ -1,7 +1,8 @@
 #include "compact.h"
 
 /* Going through the bits from the top, each set one pushes its position in at the low end. */
-#define PUSH(m, bit, above) ((above) << 8 * ((m) >> (bit)&1) | (uint64_t)(bit) * ((m) >> (bit)&1))
+#define IS_SET(m, bit) (1 & (m) >> (bit))
+#define PUSH(m, bit, above) ((above) << 8 * IS_SET(m, bit) | IS_SET(m, bit) * (uint64_t)(bit))
 #define HIGH_HALF(m) PUSH(m, 4, PUSH(m, 5, PUSH(m, 6, PUSH(m, 7, UINT64_C(0)))))
 #define ENTRY(m) PUSH(m, 0, PUSH(m, 1, PUSH(m, 2, PUSH(m, 3, HIGH_HALF(m)))))
 #define ENTRIES_4(m) ENTRY(m), ENTRY((m) + 1), ENTRY((m) + 2), ENTRY((m) + 3)

@@ -22,7 +22,9 @@
 #define CONCAT(a, b) CONCAT_EXPANDED(a, b)
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
-#define CEIL_DIV(value, step) (((value) + (step)-1) / (step))
+/* clang-format off */
+#define CEIL_DIV(value, step) (((value) + (step) - 1) / (step))
+/* clang-format on */
 #define ROUND_UP(value, step) (CEIL_DIV(value, step) * (step))
 
 /* Initialisers: f(0), f(1) and so on. */

@@ -4,6 +4,7 @@ enum { FLAT_fast = true, FLAT_balanced = false, FLAT_small = false };
 
 #define SEED(shape) SHAPE_##shape(GET_SEED_BYTES)
 #define RESPONSE(shape) (SHAPE_##shape(GET_Y_BYTES) + SHAPE_##shape(GET_V_BYTES))
+/* clang-format off */
 #define SET(shape_name, corner, rounds, seeded, nodes, bits_chall1, bits_chall2)                   \
     {                                                                                              \
         .set.name = "CROSS" #shape_name #corner,                                                   \
@@ -13,13 +14,21 @@ enum { FLAT_fast = true, FLAT_balanced = false, FLAT_small = false };
         .set.signature_bytes =                                                                     \
             SEED(shape_name) * (6 + 3 * (nodes)) +                                                 \
             (2 * SEED(shape_name) + RESPONSE(shape_name)) * ((rounds) - (seeded)),                 \
-        .set.randomness_bytes = 3 * SEED(shape_name), .set.digest_bytes = 2 * SEED(shape_name),    \
-        .shape = SHAPE_INDEX_##shape_name, .flat_trees = FLAT_##corner, .t = (rounds),             \
-        .w = (seeded), .tree_nodes = (nodes), .rate = SHAPE_##shape_name(GET_RATE),                \
-        .seed_bytes = SEED(shape_name), .y_bytes = SHAPE_##shape_name(GET_Y_BYTES),                \
-        .v_bytes = SHAPE_##shape_name(GET_V_BYTES), .chall1_bytes = CEIL_DIV(bits_chall1, 8),      \
+        .set.randomness_bytes = 3 * SEED(shape_name),                                              \
+        .set.digest_bytes = 2 * SEED(shape_name),                                                  \
+        .shape = SHAPE_INDEX_##shape_name,                                                         \
+        .flat_trees = FLAT_##corner,                                                               \
+        .t = (rounds),                                                                             \
+        .w = (seeded),                                                                             \
+        .tree_nodes = (nodes),                                                                     \
+        .rate = SHAPE_##shape_name(GET_RATE),                                                      \
+        .seed_bytes = SEED(shape_name),                                                            \
+        .y_bytes = SHAPE_##shape_name(GET_Y_BYTES),                                                \
+        .v_bytes = SHAPE_##shape_name(GET_V_BYTES),                                                \
+        .chall1_bytes = CEIL_DIV(bits_chall1, 8),                                                  \
         .chall2_bytes = CEIL_DIV(bits_chall2, 8),                                                  \
     }
+/* clang-format on */
 
 static const cross_params sets[CROSS_SET_COUNT] = {
     /* shape, corner, t, w, tree_nodes, bits_chall1, bits_chall2 */

@@ -82,8 +82,8 @@ static int digest_object(struct dl_phdr_info *object, size_t size, void *digest)
     if (file == NULL)
         return 0;
     unsigned char block[16384];
-    for (size_t got; (got = fread(block, 1, sizeof block, file)) > 0;)
-        EVP_DigestUpdate(digest, block, got);
+    while (!feof(file) && !ferror(file))
+        EVP_DigestUpdate(digest, block, fread(block, 1, sizeof block, file));
     (void)fclose(file);
     return 0;
 }

@@ -28,7 +28,8 @@ static struct child start_child(char **command)
     const pid_t parent = getpid();
     struct child child = {.log = memfd_create("log", MFD_CLOEXEC)};
     int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC);
-    if (child.log < 0 || nothing < 0 || (child.pid = fork()) < 0)
+    child.pid = child.log >= 0 && nothing >= 0 ? fork() : -1;
+    if (child.pid < 0)
         die("cannot start %s: %s", command[0], strerror(errno));
     if (child.pid > 0) {
         close(nothing);

@@ -18,7 +18,7 @@ static void check_lengths(example *it)
 {
     const cross_set *set = it->set;
     for (size_t i = 0; i < 4; i++) {
-#define WRONG(n) ((const size_t[]){0, 1, (n)-1, (n) + 1})[i]
+#define WRONG(n) ((const size_t[]){0, 1, -1 + (n), 1 + (n)})[i]
         size_t length = WRONG(set->signature_bytes);
         uint8_t *bytes = resized(it->signature, set->signature_bytes, length);
         CHECK(cross_verify(set, bytes, length, it->message, sizeof it->message, it->public_key,

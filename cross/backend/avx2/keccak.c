@@ -14,7 +14,7 @@ typedef __m256i word;
 /* Shifts have fewer execution units than additions, and whole bytes move in one shuffle. */
 INLINE word rotate_left(word value, int n)
 {
-#define ROTATED_BYTE(i) (char)(((i)&8) | (((i)-n / 8) & 7))
+#define ROTATED_BYTE(i) (char)((8 & (i)) | (((i) + 8 - n / 8) & 7))
     if (n % 8 == 0)
         return _mm256_shuffle_epi8(value, BOTH_HALVES_8(SIXTEEN(ROTATED_BYTE)));
     const word high = n == 1 ? _mm256_add_epi64(value, value) : _mm256_slli_epi64(value, n);

@@ -25,8 +25,8 @@ INLINE __m256i first_bytes(__m256i value, size_t count)
 /* 32 elements, from 4 * bits bytes. */
 INLINE __m256i unpack_32(const uint8_t *packed, unsigned bits)
 {
-#define EVEN_WINDOW(i) WINDOW(2 * (i)*bits)
-#define EVEN_RAISE(i) RAISE(2 * (i)*bits)
+#define EVEN_WINDOW(i) WINDOW(2 * bits * (i))
+#define EVEN_RAISE(i) RAISE(2 * bits * (i))
 #define ODD_WINDOW(i) WINDOW((2 * (i) + 1) * bits)
 #define ODD_RAISE(i) RAISE((2 * (i) + 1) * bits)
     const __m256i bytes = load_halves(packed, packed + 2 * (size_t)bits);

@@ -15,8 +15,8 @@ INLINE uint8x16_t first_bytes(uint8x16_t value, size_t count)
 /* Eight elements, from `bits` bytes: fetch the two bytes that hold each, and shift it down. */
 INLINE uint16x8_t unpack_8(const uint8_t *packed, unsigned bits)
 {
-#define WINDOW(i) (uint16_t)((i)*bits / 8 * 0x0101 + 0x0100)
-#define LOWER(i) (int16_t)(-(int)((i)*bits % 8))
+#define WINDOW(i) (uint16_t)(bits * (i) / 8 * 0x0101 + 0x0100)
+#define LOWER(i) (int16_t)(-(int)(bits * (i) % 8))
     const uint16_t windows[8] = {EIGHT(WINDOW)};
     const int16_t shifts[8] = {EIGHT(LOWER)};
     const uint8x16_t pairs = vqtbl1q_u8(vld1q_u8(packed), vreinterpretq_u8_u16(vld1q_u16(windows)));
