@@ -170,7 +170,8 @@ def test_a_client_that_the_server_rejects_is_not_counted(refusal, chains, server
     reason = refusal(MUTUAL, changed(MUTUAL, server=server_kind), credentials=forged)
     assert reason.startswith("client authentication failed: ")
     # nginx sends no alert. It answers 400, or hangs up if the client's flight comes in parts.
-    assert server_kind == "nginx" or "alert decrypt error" in reason
+    from_nginx = ("HTTP/1.1 400", "unexpected eof while reading", "Connection reset by peer")
+    assert reason.endswith(from_nginx if server_kind == "nginx" else "alert decrypt error")
 
 
 def test_a_client_from_another_root_is_not_counted(refusal, chains, server_kind):
