@@ -7,8 +7,5 @@ COPY scripts/lib/common.sh scripts/lib/debian.sh scripts/lib/
 COPY scripts/prerequisites.sh scripts/
 RUN scripts/prerequisites.sh deb
 
-COPY CMakeLists.txt LICENSE pyproject.toml ./
-COPY cross cross
-COPY provider provider
-COPY packaging packaging
+COPY . .
 RUN packaging/deb.sh

@@ -25,11 +25,14 @@ layer_venv() {
         "$shared/bin/python" -m venv --without-pip "$venv"
         "$shared/bin/python" -c "$site" >"$("$venv/bin/python" -c "$site")/shared.pth"
         "$venv/bin/python" -m pip install --quiet --no-deps --no-build-isolation --editable "$SOURCE_DIR"
-        ln -s "$shared"/bin/{cmake,cpack,ninja,ruff} "$venv/bin"
+        ln -s "$shared"/bin/{cmake,cpack,ninja,ruff,uv} "$venv/bin"
         for tool in dask mypy pytest; do
             printf '#!/usr/bin/env bash\nexec %q -m %s "$@"\n' "$venv/bin/python" "$tool" >"$venv/bin/$tool"
             chmod +x "$venv/bin/$tool"
         done
+        printf '#!/usr/bin/env bash\nexec %q %q "$@"\n' "$venv/bin/python" "$shared/bin/lint-imports" \
+            >"$venv/bin/lint-imports"
+        chmod +x "$venv/bin/lint-imports"
         mark_current venv "$settings"
     fi
     ln -sfn ../venv/bin/crosstls "$BUILD_DIR/bin/crosstls"

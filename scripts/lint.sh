@@ -39,9 +39,15 @@ PY
             --extra-arg=-Wno-unused-command-line-argument --extra-arg=-fno-caret-diagnostics
 }
 
+# The layers concern the whole package, whichever of its files are listed.
+layers() {
+    [[ ! -f .importlinter ]] || "$VENV/lint-imports" --no-cache
+}
+
 check "ruff check" '\.py$' "$VENV/ruff" check --quiet
 check "ruff format" '\.py$' "$VENV/ruff" format --check --quiet
 check mypy '^(harness/crosstls|provider/bench)/.*\.py$' "$VENV/mypy"
+check import-linter '^harness/crosstls/.*\.py$|^\.importlinter$' layers
 check shellcheck '\.sh$|^\.ci/run$' shellcheck --external-sources
 check clang-format '\.[ch]$' clang-format --dry-run --Werror
 check clang-tidy '\.c$' tidy
