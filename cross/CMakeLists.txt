@@ -114,7 +114,3 @@ if(CROSS_INSTALL)
                                                   SOVERSION ${PROJECT_VERSION_MAJOR})
     include(packaging/install.cmake)
 endif()
-
-if(CROSSTLS_TOOLS AND TARGET OQS::oqs)
-    add_subdirectory(bench)
-endif()

@@ -8,16 +8,18 @@ enum { MIN_PASSES = 5, MAX_PASSES = 1001 };
 static double take_turn(const contestant *who)
 {
     const unsigned repeats = who->repeats ? who->repeats : 1;
-    if (who->backend != NULL && setenv("CROSS_BACKEND", who->backend, 1) != 0)
-        fail("cannot select the back end", who->backend);
-    bool succeeded = !who->warm_up || who->run(who->context);
-    const uint64_t start = clock_read();
+    const unsigned messages = who->messages ? who->messages : 1;
+    uint64_t (*const now)(void) = who->threaded ? wall_nanoseconds : clock_read;
+    if (who->backend != NULL)
+        select_backend(who->backend);
+    bool succeeded = who->before == NULL || who->before(who->context);
+    const uint64_t start = now();
     for (unsigned i = 0; i < repeats; i++)
         succeeded &= who->run(who->context);
-    const uint64_t elapsed = clock_read() - start;
-    if (!succeeded)
+    const uint64_t elapsed = now() - start;
+    if (!succeeded || (who->after != NULL && !who->after(who->context)))
         fail("a timed call failed", who->name);
-    return (double)elapsed / repeats;
+    return (double)elapsed / repeats / messages;
 }
 
 /* A new order for each pass, so that nobody always inherits the same neighbour's caches. */

@@ -1,6 +1,6 @@
 /* The arithmetic rows of the paper's Table 1, at its sizes, on one back end's kernels. */
-#ifndef CROSS_BENCH_KERNEL_CALLS_H
-#define CROSS_BENCH_KERNEL_CALLS_H
+#ifndef BENCH_CROSS_KERNEL_CALLS_H
+#define BENCH_CROSS_KERNEL_CALLS_H
 
 #include "kernel_sizes.h"
 

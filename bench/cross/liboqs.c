@@ -1,10 +1,9 @@
 /* The baseline: stock liboqs, through its public interface. */
 #include <dlfcn.h>
 #include <oqs/oqs.h>
-#include <stdio.h>
 #include <string.h>
 
-#include "bench.h"
+#include "contestants.h"
 
 typedef struct job {
     fixture *input;
@@ -62,9 +61,7 @@ contestant liboqs_contestant(fixture *input, operation task, const char *library
     OQS_SIG_free(scheme);
 
     bool (*const runs[])(void *) = {keygen, sign, verify};
-    contestant who = {.run = runs[task], .context = it};
-    (void)snprintf(who.name, sizeof who.name, "%s", library ? "liboqs-portable" : "liboqs");
-    return who;
+    return (contestant){.run = runs[task], .context = it};
 }
 
 const char *liboqs_version(void)

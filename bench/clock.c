@@ -31,7 +31,7 @@ const char *clock_open(const char *wanted)
     fail("this host offers no such clock", wanted);
 }
 
-static uint64_t wall_nanoseconds(void)
+uint64_t wall_nanoseconds(void)
 {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);

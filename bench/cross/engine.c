@@ -1,11 +1,9 @@
 /* Our engine through its public interface. Like liboqs, it pays for its random bytes. */
-#include <stdio.h>
-
-#include "bench.h"
+#include "contestants.h"
 
 typedef struct job {
     fixture *input;
-    const cross_key *key;
+    cross_key *key;
 } job;
 
 static bool keygen_packed(void *context)
@@ -60,25 +58,27 @@ static bool verify_expanded(void *context)
                                digest) == CROSS_OK;
 }
 
-static job *new_job(fixture *input, const cross_key *key)
+static job *new_job(fixture *input, cross_key *key)
 {
     job *it = allocate(sizeof *it);
     *it = (job){input, key};
     return it;
 }
 
-contestant packed_contestant(fixture *input, operation task, const char *backend)
+static void release(void *context)
 {
-    bool (*const runs[])(void *) = {keygen_packed, sign_packed, verify_packed};
-    contestant who = {.run = runs[task], .context = new_job(input, NULL), .backend = backend};
-    (void)snprintf(who.name, sizeof who.name, "%s", backend);
-    return who;
+    cross_key_free(((job *)context)->key);
 }
 
-contestant expanded_contestant(fixture *input, operation task, const cross_key *key)
+contestant packed_contestant(fixture *input, operation task)
 {
-    return (contestant){.name = "expanded",
-                        .run = task == SIGN ? sign_expanded : verify_expanded,
-                        .context = new_job(input, key),
-                        .backend = cross_backend_at(0)};
+    bool (*const runs[])(void *) = {keygen_packed, sign_packed, verify_packed};
+    return (contestant){.run = runs[task], .context = new_job(input, NULL)};
+}
+
+contestant expanded_contestant(fixture *input, operation task)
+{
+    return (contestant){.run = task == SIGN ? sign_expanded : verify_expanded,
+                        .context = new_job(input, expand_key(input)),
+                        .release = release};
 }

@@ -26,3 +26,9 @@ void draw_random(uint8_t *bytes, size_t length)
     if (getentropy(bytes, length) != 0)
         fail("cannot draw random bytes", "getentropy failed");
 }
+
+void select_backend(const char *name)
+{
+    if (setenv("CROSS_BACKEND", name, 1) != 0)
+        fail("cannot select the back end", name);
+}

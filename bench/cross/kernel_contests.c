@@ -1,15 +1,32 @@
 /* The paper's Table 1: six kernels, on the portable back end and on the fastest one. */
 #include <stdio.h>
-#include <stdlib.h>
+#include <string.h>
 
-#include "bench.h"
+#include "contestants.h"
 #include "kernel_calls.h"
 #include "workspace.h"
 
 enum { SIDES = 2, KERNEL_REPEATS = 256 };
 
-extern const kernel_call kernel_calls_portable[KERNEL_CALLS];
-extern const kernel_call CONCAT(kernel_calls_, FASTEST_ISA)[KERNEL_CALLS];
+#define X(isa) extern const kernel_call kernel_calls_##isa[KERNEL_CALLS];
+BUILT_ISAS
+#undef X
+
+/* A back end's name starts with that of its kernels: neon-sha3 has those of neon. */
+static const kernel_call *kernels_of(const char *backend)
+{
+#define X(isa) {#isa, kernel_calls_##isa},
+    static const struct {
+        const char *isa;
+        const kernel_call *calls;
+    } built[] = {BUILT_ISAS};
+#undef X
+    for (size_t i = 0; i < sizeof built / sizeof *built; i++) {
+        if (strncmp(backend, built[i].isa, strlen(built[i].isa)) == 0)
+            return built[i].calls;
+    }
+    fail("no kernels were built for", backend);
+}
 
 static bool seed_tree(void *context)
 {
@@ -28,23 +45,23 @@ static bool merkle_tree(void *context)
 
 static cross_workspace *new_workspace(cross_key **key, const char *backend)
 {
-    const cross_set *set = cross_set_by_name("CROSSrsdp256small");
-    setenv("CROSS_BACKEND", backend, 1);
-    cross_workspace *work = NULL;
-    if (cross_key_from_secret(key, set, bench_message, set->secret_key_bytes) == CROSS_OK)
-        work = cross_workspace_new(*key, ROLE_SIGNER, bench_message);
+    static fixture zeros;
+    const cross_set *set = zeros.set = cross_set_by_name("CROSSrsdp256small");
+    select_backend(backend);
+    *key = expand_key(&zeros);
+    cross_workspace *work = cross_workspace_new(*key, ROLE_SIGNER, bench_message);
     if (work == NULL)
         fail("cannot prepare the trees on", backend);
     memset(work->tree.digests, 0, cross_tree_capacity(work->params) * set->digest_bytes);
     return work;
 }
 
-void bench_kernels(double seconds)
+void bench_kernels(const options *given)
 {
+    const double seconds = given->seconds;
     static kernel_operands operands;
-    const kernel_call *const calls[SIDES] = {kernel_calls_portable,
-                                             CONCAT(kernel_calls_, FASTEST_ISA)};
     const char *const backends[SIDES] = {"portable", cross_backend_at(0)};
+    const kernel_call *const calls[SIDES] = {kernels_of(backends[0]), kernels_of(backends[1])};
     const size_t sides = cross_backend_at(1) != NULL ? SIDES : 1;
     contestant all[SIDES] = {0};
     cross_key *keys[SIDES];
