@@ -1,0 +1,89 @@
+"""Programs and command lines written for 0.1.0 keep working."""
+
+import json
+import re
+import sys
+
+import pytest
+
+from released import surface
+from released.files import RELEASE, SURFACE
+
+LIBRARY = RELEASE / "library"
+
+
+@pytest.fixture
+def libcross(build_dir):
+    """By the name that a program linked with 0.1.0 asks for."""
+    return build_dir / "cross/libcross.so.0"
+
+
+@pytest.mark.parametrize("header", ["released", "today's"])
+def test_a_c_program_prints_the_same(run, repo, libcross, header):
+    include = LIBRARY if header == "released" else repo / "cross/include"
+    strict = ("-std=c11", "-Wall", "-Wextra", "-Werror")
+    run("cc", *strict, "-I", include, LIBRARY / "program.c", libcross, "-o", "program")
+    printed = run("./program", LD_LIBRARY_PATH=str(libcross.parent))
+    assert printed == (LIBRARY / "program.txt").read_text()
+
+
+def test_the_symbols_stay(libcross):
+    assert set(SURFACE["symbols"]) <= set(surface.exported_symbols(libcross))
+
+
+def test_the_commands_and_their_flags_stay():
+    today = surface.commands()
+    for command, flags in SURFACE["commands"].items():
+        assert set(flags) <= set(today[command]), command
+
+
+def test_the_make_targets_stay(repo):
+    assert set(SURFACE["make"]) <= set(surface.make_targets(repo))
+
+
+def test_the_built_in_plans_stay(run):
+    assert set(SURFACE["plans"]) <= set(run("crosstls", "plans").split())
+
+
+def test_the_keys_of_an_algorithms_json_stay(run):
+    (today,) = json.loads(run("crosstls", "algorithms", SURFACE["algorithm"]["name"], "--json"))
+    assert SURFACE["algorithm"].items() <= today.items()
+
+
+def test_the_options_of_the_issuing_script_stay(run, repo, tmp_path):
+    options = "--name example.org --intermediates 2 --client Ed25519 --pad 10 --days 2"
+    run(repo / "certs/issue.sh", *options.split(), "Ed25519", "pki")
+    holders = ("root", "intermediate-1", "intermediate-2", "server", "client")
+    files = {f"{holder}.{kind}" for holder in holders for kind in ("pem", "key")}
+    assert files | {"chain.pem", "client-chain.pem"} <= {path.name for path in tmp_path.glob("*/*")}
+
+
+@pytest.mark.parametrize(
+    ("program", "flags"),
+    [
+        ("-m crosstls.primitives", "--sets --schemes --seconds --clock --no-portable --out"),
+        ("{repo}/provider/bench", "--only --turns --handshakes"),
+    ],
+)
+def test_the_benchmarks_keep_their_flags(run, repo, program, flags):
+    arguments = (word.format(repo=repo) for word in program.split())
+    shown = re.findall(r"--[\w-]+", run(sys.executable, *arguments, "--help"))
+    assert set(flags.split()) <= set(shown)
+
+
+@pytest.mark.slow
+def test_python_m_crosstls_primitives_writes_its_tables(run, tmp_path):
+    options = "--sets CROSSrsdpg128fast --schemes ed25519 --seconds 0 --no-portable --out out"
+    run(sys.executable, "-m", "crosstls.primitives", *options.split(), "--clock", "time")
+    backends = re.compile(r"avx2|avx512|neon")  # A column that names one depends on the CPU.
+    for table, columns in SURFACE["primitives"].items():
+        everywhere = {name for name in columns if not backends.search(name)}
+        assert everywhere <= set(surface.header_of(tmp_path / "out" / table)), table
+    assert all((tmp_path / "out" / name).is_file() for name in ("samples.json.gz", "figure5.png"))
+
+
+@pytest.mark.slow
+def test_python_provider_bench_measures(run, repo):
+    printed = run(sys.executable, repo / "provider/bench", "--only", "engines", "--turns", "1")
+    assert re.search(r"CROSSrsdp128balanced +[\d,]+", printed)
+    assert "geometric mean" in printed
