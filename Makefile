@@ -2,8 +2,13 @@
 
 BIN := build/venv/bin
 RUN := build/bin/crosstls run $(if $(TESTBED),--testbed $(TESTBED))
+PYTEST := $(BIN)/pytest --numprocesses $(or $(JOBS),auto) --dist loadfile
 
-.PHONY: help build test lint bench-tls paper bench liboqs deb clean
+# These are for this file's recipes. A make that a recipe starts must not inherit them.
+unexport ARGS TESTBED
+MAKEOVERRIDES :=
+
+.PHONY: help build test test-all lint lock bench-tls paper bench liboqs deb clean
 
 help: ## List the targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 12
@@ -11,13 +16,21 @@ help: ## List the targets
 build: ## Build everything; then `. build/env.sh`
 	@scripts/build.sh
 
-test: ## Run the tests (ARGS= goes to pytest)
+test: ## Run the quick tests (ARGS= goes to pytest)
 	@scripts/prerequisites.sh test
 	@scripts/build.sh
-	$(BIN)/pytest $(ARGS)
+	$(PYTEST) -m 'not slow' $(ARGS)
+
+test-all: ## Run every test: also emulators, sanitizers, Valgrind, Docker and installs
+	@scripts/prerequisites.sh test test_all
+	@CROSSTLS_QUIC=1 scripts/build.sh
+	$(PYTEST) $(ARGS)
 
 lint: build ## Check format, types and style (ARGS= narrows it to some paths)
 	@scripts/lint.sh $(ARGS)
+
+lock: build ## Update requirements/ from pyproject.toml (ARGS=--upgrade takes new releases)
+	@scripts/lock.sh $(ARGS)
 
 bench-tls: build ## Measure TLS handshakes (TESTBED=docker; ARGS= goes to `crosstls run`)
 	$(RUN) $(ARGS)

@@ -10,8 +10,9 @@ readonly FOLDER=${1:?usage: collect.sh FOLDER}
 mkdir -p "$FOLDER"/{bin,modules,openssl}
 cp -R "$BUILD_DIR"/openssl/{bin,lib} "$FOLDER/openssl"
 cp "$BUILD_DIR/openssl.cnf" "$FOLDER"
-cp "$BUILD_DIR/modules/cross.so" "$FOLDER/modules"
-cp "$BUILD_DIR"/bin/crosstls-{probe,delayline,rtt} "$FOLDER/bin"
+# The links among the modules lead to this host's own.
+find "$BUILD_DIR/modules/" -type f -name '*.so' -exec cp -t "$FOLDER/modules" {} +
+cp "$BUILD_DIR"/bin/crosstls-* "$FOLDER/bin"
 cp -R "$SOURCE_DIR/certs" "$FOLDER"
 cp "$SOURCE_DIR/docker/role.sh" "$FOLDER/bin/role"
 chmod -R a+rX "$FOLDER"

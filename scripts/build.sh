@@ -1,10 +1,17 @@
 #!/usr/bin/env bash
+# Usage: build.sh [--sweep] [CMAKE_OPTION...]
 # Builds the dependencies into the cache, and the project into build/ (or CROSSTLS_BUILD).
-# Arguments go to CMake. CROSSTLS_VENV names a prefix with bin/cmake and bin/ninja to use in place
-# of the project's own Python environment.
+#
+# --sweep builds only what the default plan needs, and leaves the file `partial` in the build folder.
+# A later call without it adds the rest. A complete build never becomes partial again.
+# CROSSTLS_QUIC=1 adds the QUIC probe, to this build and to later ones in the same folder.
+# CROSSTLS_VENV names a prefix with bin/cmake and bin/ninja to use in place of the project's own
+# Python environment.
 
 # shellcheck source=scripts/lib/common.sh
 source "$(dirname "$0")/lib/common.sh"
+
+readonly VENV=$BUILD_DIR/venv
 
 # Succeeds if the step named $1 last finished with the other arguments as its settings.
 is_current() {
@@ -15,36 +22,73 @@ mark_current() {
     printf '%s\n' "${*:2}" >"$BUILD_DIR/.$1"
 }
 
-# build/venv holds this checkout's package, and borrows all else from the shared environment.
+site_packages() {
+    "$1/bin/python" -c 'import sysconfig; print(sysconfig.get_path("purelib"))'
+}
+
+# build/venv holds this checkout's package, and borrows all else from the cache's environments.
 layer_venv() {
-    local shared=$1 venv=$BUILD_DIR/venv tool settings
-    local site='import sysconfig; print(sysconfig.get_path("purelib"))'
+    local shared=$1 settings
     settings="$shared $SOURCE_DIR $(sha256_of "$SOURCE_DIR/pyproject.toml")"
     if ! is_current venv "$settings"; then
-        rm -rf "$venv" "$BUILD_DIR/.venv"
-        "$shared/bin/python" -m venv --without-pip "$venv"
-        "$shared/bin/python" -c "$site" >"$("$venv/bin/python" -c "$site")/shared.pth"
-        "$venv/bin/python" -m pip install --quiet --no-deps --no-build-isolation --editable "$SOURCE_DIR"
-        ln -s "$shared"/bin/{cmake,cpack,ninja,ruff,uv} "$venv/bin"
-        for tool in dask mypy pytest; do
-            printf '#!/usr/bin/env bash\nexec %q -m %s "$@"\n' "$venv/bin/python" "$tool" >"$venv/bin/$tool"
-            chmod +x "$venv/bin/$tool"
-        done
-        printf '#!/usr/bin/env bash\nexec %q %q "$@"\n' "$venv/bin/python" "$shared/bin/lint-imports" \
-            >"$venv/bin/lint-imports"
-        chmod +x "$venv/bin/lint-imports"
+        rm -rf "$VENV" "$BUILD_DIR"/.{venv,dev}
+        "$shared/bin/python" -m venv --without-pip "$VENV"
+        site_packages "$shared" >"$(site_packages "$VENV")/shared.pth"
+        "$VENV/bin/python" -m pip install --quiet --no-deps --no-build-isolation --editable "$SOURCE_DIR"
+        ln -s "$shared"/bin/{cmake,cpack,ninja} "$VENV/bin"
         mark_current venv "$settings"
     fi
     ln -sfn ../venv/bin/crosstls "$BUILD_DIR/bin/crosstls"
 }
 
+# launcher NAME ARGUMENT...: a command that runs build/venv's Python with those arguments.
+launcher() {
+    printf '#!/usr/bin/env bash\nexec%s "$@"\n' "$(printf ' %q' "$VENV/bin/python" "${@:2}")" >"$VENV/bin/$1"
+    chmod +x "$VENV/bin/$1"
+}
+
+add_development_tools() {
+    local shared=$1 dev tool
+    dev=$("$SOURCE_DIR/scripts/venv.sh" dev)
+    if ! is_current dev "$dev"; then
+        { site_packages "$shared" && site_packages "$dev"; } >"$(site_packages "$VENV")/shared.pth"
+        ln -sf "$dev"/bin/{ruff,uv} "$VENV/bin"
+        for tool in dask mypy pytest; do
+            launcher "$tool" -m "$tool"
+        done
+        launcher lint-imports "$dev/bin/lint-imports"
+        mark_current dev "$dev"
+    fi
+}
+
+# link_dependency NAME [ARGUMENT...]: links build/NAME to the prefix that scripts/NAME.sh prints.
+link_dependency() {
+    local prefix
+    prefix=$("$SOURCE_DIR/scripts/$1.sh" "${@:2}")
+    [[ $(readlink "$BUILD_DIR/$1") == "$prefix" ]] || ln -sfn "$prefix" "$BUILD_DIR/$1"
+}
+
+prepare_python_and_liboqs() {
+    local shared
+    shared=$(python_environment)
+    link_dependency liboqs ${partial:+--sweep}
+    if [[ -z ${CROSSTLS_VENV:-} ]]; then
+        layer_venv "$shared"
+        [[ -n $partial ]] || add_development_tools "$shared"
+    fi
+}
+
 compile() {
+    local tools
+    tools=$(python_environment)
     local -x PATH=$tools/bin:$PATH
     local options=(
         -S "$SOURCE_DIR" -B "$BUILD_DIR" -G Ninja -DCROSSTLS_TOOLS=ON -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
-        "-DCMAKE_MAKE_PROGRAM=$tools/bin/ninja" "-DOPENSSL_ROOT_DIR=$openssl" "-Dliboqs_ROOT=$liboqs"
-        -DCMAKE_REQUIRE_FIND_PACKAGE_liboqs=ON "$@"
+        "-DCMAKE_MAKE_PROGRAM=$tools/bin/ninja" "-DOPENSSL_ROOT_DIR=$(readlink "$BUILD_DIR/openssl")"
+        "-Dliboqs_ROOT=$(readlink "$BUILD_DIR/liboqs")" -DCMAKE_REQUIRE_FIND_PACKAGE_liboqs=ON
+        ${partial:+-DCROSSTLS_SWEEP_ONLY=ON} "$@"
     )
+    [[ ! -L $BUILD_DIR/ngtcp2 ]] || options+=("-DNGTCP2_PREFIX=$(readlink "$BUILD_DIR/ngtcp2")")
     if ! is_current cmake "${options[@]}"; then
         rm -f "$BUILD_DIR/.cmake"
         cmake --fresh --log-level=WARNING "${options[@]}"
@@ -56,7 +100,7 @@ compile() {
 # OpenSSL's own file, with the provider added. Its diagnostics are left off, because programs that
 # link an older OpenSSL read OPENSSL_CONF too, and must keep working when the provider refuses them.
 openssl_configuration() {
-    sed '/^config_diagnostics/d' "$openssl/ssl/openssl.cnf"
+    sed '/^config_diagnostics/d' "$BUILD_DIR/openssl/ssl/openssl.cnf"
     cat <<'CNF'
 
 [provider_sect]
@@ -75,6 +119,20 @@ shell_environment() {
     printf 'export PATH=%q:%q:"%s"\n' "$BUILD_DIR/bin" "$BUILD_DIR/openssl/bin" "\$PATH"
     printf 'export OPENSSL_CONF=%q\n' "$BUILD_DIR/openssl.cnf"
     printf 'export OPENSSL_MODULES=%q\n' "$BUILD_DIR/modules"
+    if [[ -n $partial ]]; then
+        echo "echo 'crosstls: openssl has few of the algorithms from liboqs; make build adds the rest' >&2"
+    fi
+}
+
+# OPENSSL_MODULES names one folder, so ours also shows the system's modules, such as legacy.so.
+link_system_modules() {
+    local folder module
+    folder=$(PATH=$(getconf PATH) openssl info -modulesdir 2>/dev/null) || return 0
+    for module in "$folder"/*.so; do
+        if [[ -f $module && ! -e $BUILD_DIR/modules/${module##*/} ]]; then
+            ln -sf "$module" "$BUILD_DIR/modules"
+        fi
+    done
 }
 
 # publish FILE COMMAND: a run in progress may be reading the file, so it is replaced in one step.
@@ -84,17 +142,28 @@ publish() {
 }
 
 "$SOURCE_DIR/scripts/prerequisites.sh" build
-tools=$(python_environment)
-openssl=$("$SOURCE_DIR/scripts/openssl.sh")
-liboqs=$("$SOURCE_DIR/scripts/liboqs.sh")
-
 mkdir -p "$BUILD_DIR/bin"
 exec {lock}>"$BUILD_DIR/.lock"
 flock "$lock"
-ln -sfn "$openssl" "$BUILD_DIR/openssl"
-ln -sfn "$liboqs" "$BUILD_DIR/liboqs"
-[[ -n ${CROSSTLS_VENV:-} ]] || layer_venv "$tools"
+
+partial=
+if [[ ${1-} == --sweep ]]; then
+    shift
+    if [[ ! -e $BUILD_DIR/env.sh || -e $BUILD_DIR/partial ]]; then
+        partial=yes
+        touch "$BUILD_DIR/partial"
+    fi
+fi
+
+# Each side compiles while the other downloads or configures. No data flows: unlike `&`, a pipe
+# lets Ctrl-C reach both sides, and fails if either does.
+link_dependency openssl | prepare_python_and_liboqs
+if [[ ${CROSSTLS_QUIC:-} == 1 || -L $BUILD_DIR/ngtcp2 ]]; then
+    link_dependency ngtcp2
+fi
 compile "$@" >&2
+link_system_modules
 publish openssl.cnf openssl_configuration
 # Last, since its presence says that the build finished.
 publish env.sh shell_environment
+[[ -n $partial ]] || rm -f "$BUILD_DIR/partial"

@@ -11,6 +11,7 @@ prefix=$(realpath -ms "${LIBOQS_INSTALL_PREFIX:-$BUILD_DIR/liboqs-patched}")
 if [[ -n ${LIBOQS_SRC:-} ]]; then
     [[ -f $LIBOQS_SRC/src/sig/cross/sig_cross.h ]] ||
         die "LIBOQS_SRC=$LIBOQS_SRC has no src/sig/cross; name the source of liboqs 0.13 or later"
+    require_recent_liboqs "LIBOQS_SRC=$LIBOQS_SRC" "$LIBOQS_SRC/CMakeLists.txt"
     pristine=$(realpath "$LIBOQS_SRC")
 else
     pristine=$(liboqs_source)

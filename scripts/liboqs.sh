@@ -1,13 +1,18 @@
 #!/usr/bin/env bash
+# Usage: liboqs.sh [--sweep]
 # Prints the prefix of stock liboqs (static, signatures only), building it if need be.
+# With --sweep, the default plan's algorithms are enough, unless all are built already.
 # LIBOQS_PREFIX names an installed liboqs to use instead.
 
 # shellcheck source=scripts/lib/liboqs.sh
 source "$(dirname "$0")/lib/liboqs.sh"
 
+readonly SWEEP_ALGORITHMS=(SIG_{falcon_padded_512,mayo_1,sphincs_shake_{128,192}f_simple})
+
 if [[ -n ${LIBOQS_PREFIX:-} ]]; then
     [[ -f $LIBOQS_PREFIX/include/oqs/oqs.h ]] ||
         die "LIBOQS_PREFIX=$LIBOQS_PREFIX has no include/oqs/oqs.h; name liboqs's install prefix"
+    require_recent_liboqs "LIBOQS_PREFIX=$LIBOQS_PREFIX" "$LIBOQS_PREFIX/include/oqs/oqsconfig.h"
     realpath "$LIBOQS_PREFIX"
     exit
 fi
@@ -17,4 +22,9 @@ families=$(liboqs_only_families "$tree" CROSS FALCON SPHINCS MAYO UOV SNOVA)
 mapfile -t options <<<"$families"
 options+=("${LIBOQS_OPTIONS[@]}" -DOQS_BUILD_ONLY_LIB=ON -DBUILD_SHARED_LIBS=OFF)
 key=$(cache_key "$LIBOQS_CRATE_SHA256" "${options[@]}" "$(compiler_identity)")
-cache_entry "liboqs-$LIBOQS_VERSION" "$key" install_liboqs "$tree" "${options[@]}"
+name=liboqs-$LIBOQS_VERSION
+if [[ $* == --sweep ]] && ! is_cached "$name" "$key"; then
+    options+=("-DOQS_MINIMAL_BUILD=$(IFS=';' && echo "${SWEEP_ALGORITHMS[*]}")")
+    name=liboqs-sweep-$LIBOQS_VERSION key=$(cache_key "$key" "${SWEEP_ALGORITHMS[@]}")
+fi
+cache_entry "$name" "$key" install_liboqs "$tree" "${options[@]}"

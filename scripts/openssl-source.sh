@@ -11,38 +11,15 @@ readonly VERSION=3.5.7
 readonly SHA256=a8c0d28a529ca480f9f36cf5792e2cd21984552a3c8e4aa11a24aa31aeac98e8
 readonly RELEASE_URL=https://www.openssl.org/source/openssl-$VERSION.tar.gz
 
-# Debian's source packages hold the release tarball unchanged. apt checks it against the signed
-# index, which is all that vouches for another 3.5 release once ours has left the archive.
-fetch_from_debian() {
-    local mirror listed version
-    mirror=$(debian_mirror)
-    [[ -n $mirror && -r $DEBIAN_KEYRING ]] || return 1
-    mkdir -p lists/partial cache parts
-    echo "deb-src [signed-by=$DEBIAN_KEYRING] $mirror $DEBIAN_SUITE main" >sources.list
-    local private=(
-        -o "Dir::Etc::SourceList=$PWD/sources.list" -o "Dir::Etc::SourceParts=$PWD/parts"
-        -o "Dir::State::Lists=$PWD/lists" -o "Dir::Cache=$PWD/cache"
-    )
-    apt-get "${private[@]}" update || return 1
-    listed=$(apt-cache "${private[@]}" showsrc --only-source openssl |
-        sed -n 's/^Version: \(3\.5\..*\)/\1/p' | sort --version-sort --reverse)
-    for version in $(grep "^$VERSION-" <<<"$listed") $(grep -v "^$VERSION-" <<<"$listed"); do
-        if apt-get "${private[@]}" source --download-only --only-source "openssl=$version"; then
-            mv "openssl_${version%%-*}.orig.tar.gz" "openssl-${version%%-*}.tar.gz"
-            return
-        fi
-    done
-    return 1
-}
-
 fetch_openssl() {
-    fetch_from_debian ||
-        curl --fail --location --silent --show-error --remote-name "$RELEASE_URL" ||
+    local ours=openssl_$VERSION.orig.tar.gz
+    debian_release "$DEBIAN_SUITE" openssl "$VERSION" 3.5 ||
+        curl --fail --location --silent --show-error --output "$ours" "$RELEASE_URL" ||
         die "cannot download OpenSSL $VERSION; set OPENSSL_TARBALL to a 3.5 release tarball"
-    if [[ -f openssl-$VERSION.tar.gz && $(sha256_of "openssl-$VERSION.tar.gz") != "$SHA256" ]]; then
+    if [[ -f $ours && $(sha256_of "$ours") != "$SHA256" ]]; then
         die "the download of OpenSSL $VERSION does not have SHA-256 $SHA256"
     fi
-    mv openssl-3.5.*.tar.gz "$1/openssl.tar.gz"
+    mv openssl_3.5.*.orig.tar.gz "$1/openssl.tar.gz"
 }
 
 if [[ -n ${OPENSSL_TARBALL:-} ]]; then

@@ -5,14 +5,18 @@
 source "$(dirname "$0")/lib/cache.sh"
 
 readonly PATCHES=$SOURCE_DIR/openssl-patches
+readonly LEAST_RELEASE=5 # of the 3.5 series
 
 install_openssl() {
-    local prefix=$1 tarball=$2
+    local prefix=$1 tarball=$2 release
     shift 2
     tar -xf "$tarball" --no-same-owner --strip-components=1
     if ! grep -qsx MAJOR=3 VERSION.dat || ! grep -qsx MINOR=5 VERSION.dat; then
         die "$tarball is not the source of OpenSSL 3.5"
     fi
+    release=$(sed -n 's/^PATCH=//p' VERSION.dat)
+    ((release >= LEAST_RELEASE)) ||
+        die "$tarball is OpenSSL 3.5.$release, and the patches need 3.5.$LEAST_RELEASE or later"
     apply_patch_series "$PATCHES"
     perl Configure "--prefix=$prefix" "--openssldir=$prefix/ssl" --libdir=lib "$@" \
         "-Wl,-rpath,'\$\$ORIGIN/../lib'"

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Usage: prerequisites.sh GROUP...
 # Looks for the system packages that each group needs. Installs the missing ones if it may, and
-# otherwise names them all in one message. Only `test` may stay incomplete: its tests then skip.
+# otherwise names them all in one message. The tests' groups may stay incomplete: tests then skip.
 
 # shellcheck source=scripts/lib/common.sh
 source "$(dirname "$0")/lib/common.sh"
@@ -44,13 +44,16 @@ look_for_test() {
     need pkgconf have pkg-config
     need libzstd-dev have_header zstd.h
     need libbrotli-dev have_header brotli/encode.h
+}
+
+look_for_test_all() {
     need clang have clang
     need libclang-rt-dev links_with clang -fsanitize=address
     need valgrind have valgrind
+    need libsimde-dev have_header simde/x86/avx512.h
     need qemu-user have qemu-s390x
-    need busybox-static have busybox
     if [[ $(uname -m) == x86_64 ]]; then
-        need user-mode-linux have linux.uml
+        need debian-archive-keyring test -r /usr/share/keyrings/debian-archive-keyring.gpg
         need gcc-aarch64-linux-gnu have aarch64-linux-gnu-gcc
         need libc6-dev-arm64-cross links_with aarch64-linux-gnu-gcc
         need gcc-s390x-linux-gnu have s390x-linux-gnu-gcc
@@ -97,7 +100,7 @@ install_missing() {
     say "installing ${missing[*]}"
     # An unreachable third-party source fails the update, but not the installation.
     "${apt[@]}" update >&2 || true
-    "${apt[@]}" install --yes --no-install-recommends "${missing[@]}" >&2
+    "${apt[@]}" install --yes --no-remove --no-install-recommends "${missing[@]}" >&2
 }
 
 look_for "$@"
@@ -107,5 +110,5 @@ fi
 ((${#missing[@]} > 0)) || exit 0
 
 command="sudo apt-get install ${missing[*]}"
-[[ $* == test ]] || die "system packages are missing. On Debian or Ubuntu, run: $command"
+[[ $* == test || $* == "test test_all" ]] || die "system packages are missing. On Debian or Ubuntu, run: $command"
 say "some tests will be skipped. To have them all, on Debian or Ubuntu run: $command"

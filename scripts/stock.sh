@@ -3,8 +3,8 @@
 # They are the system's own where it has them all, and otherwise conda-forge's.
 # Exits with status 3, and the reason, where there is neither.
 
-# shellcheck source=scripts/lib/cache.sh
-source "$(dirname "$0")/lib/cache.sh"
+# shellcheck source=scripts/lib/conda.sh
+source "$(dirname "$0")/lib/conda.sh"
 
 readonly SYSTEM_PROGRAMS=(/usr/bin/{openssl,curl,python3} /usr/sbin/nginx)
 readonly CONDA_PACKAGES=(openssl=3.5 curl nginx python=3.13)
@@ -22,16 +22,10 @@ link_system() {
     ln -s "${SYSTEM_PROGRAMS[@]}" "$1/bin"
 }
 
-install_from_conda() {
-    # micromamba refuses a folder that it did not make.
-    rmdir "$1"
-    micromamba create --yes --prefix "$1" --override-channels --channel conda-forge "${CONDA_PACKAGES[@]}"
-}
-
 if system_has_all; then
     cache_entry stock "$(cache_key "${SYSTEM_PROGRAMS[@]}")" link_system
 elif have micromamba; then
-    cache_entry stock "$(cache_key "${CONDA_PACKAGES[@]}")" install_from_conda
+    conda_prefix stock "${CONDA_PACKAGES[@]}"
 else
     say "no stock OpenSSL 3.5: install micromamba, or on Debian 13 openssl, curl, nginx and python3"
     exit 3

@@ -1,34 +1,19 @@
 #!/usr/bin/env bash
-# Prints the folder of a virtual environment with all that pyproject.toml asks for, but not the
-# package itself, so that checkouts can share it. PYTHON names the interpreter.
+# Usage: venv.sh run|dev
+# Prints the folder of a virtual environment with the versions in requirements/run.txt or dev.txt.
+# It lacks the package itself, so that checkouts can share it. PYTHON names the interpreter.
 
 # shellcheck source=scripts/lib/cache.sh
 source "$(dirname "$0")/lib/cache.sh"
 
-readonly PYTHON=${PYTHON:-python3}
+readonly PYTHON=${PYTHON:-python3} LOCK=$SOURCE_DIR/requirements/${1-}.txt
 
-list_requirements() {
-    "$PYTHON" - "$SOURCE_DIR/pyproject.toml" <<'PY'
-import sys, tomllib
-
-with open(sys.argv[1], "rb") as file:
-    settings = tomllib.load(file)
-groups = [
-    settings["build-system"]["requires"],
-    settings["project"]["dependencies"],
-    *settings["project"]["optional-dependencies"].values(),
-    *settings["dependency-groups"].values(),
-]
-print(*sorted(requirement for group in groups for requirement in group), sep="\n")
-PY
-}
-
+# pip installs, not uv, since a mirror or a proxy is usually set in pip's configuration alone.
 install_venv() {
     "$PYTHON" -m venv "$1"
-    printf '%s\n' "$2" >requirements.txt
-    "$1/bin/python" -m pip install --no-compile --requirement requirements.txt
+    "$1/bin/python" -m pip install --no-compile --no-deps --requirement "$LOCK"
 }
 
+[[ -f $LOCK ]] || die "usage: venv.sh run|dev"
 interpreter=$("$PYTHON" -c 'import sys; print(sys.base_prefix, sys.version)')
-requirements=$(list_requirements)
-cache_entry venv "$(cache_key "$interpreter" "$requirements")" install_venv "$requirements"
+cache_entry "venv-$1" "$(cache_key "$interpreter" "$(sha256_of "$LOCK")")" install_venv

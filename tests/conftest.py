@@ -1,5 +1,7 @@
 """Fixtures that every folder of tests shares."""
 
+import fcntl
+import functools
 import os
 import shutil
 import subprocess
@@ -11,7 +13,33 @@ from crosstls import testbed
 from crosstls.toolchain import locate
 from docs import pages
 
-NO_STOCK_OPENSSL = 3  # the exit status of scripts/stock.sh
+UNAVAILABLE = 3  # the exit status of a script whose dependency this host cannot get
+SLOW_TIMEOUT_S = 1800
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.get_closest_marker("slow") and not item.get_closest_marker("timeout"):
+            item.add_marker(pytest.mark.timeout(SLOW_TIMEOUT_S))
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_runtest_protocol(item):
+    """Parallel workers share a lock, which a test marked `alone` takes for itself."""
+    if not hasattr(item.config, "workerinput"):
+        return (yield)
+    folder = Path(item.config.option.basetemp).parent
+    with (folder / "machine.lock").open("w") as machine:
+        # Whoever waits holds the turnstile, so that a stream of other tests cannot starve it.
+        with (folder / "turnstile.lock").open("w") as turnstile:
+            fcntl.flock(turnstile, fcntl.LOCK_EX)
+            fcntl.flock(
+                machine, fcntl.LOCK_EX if item.get_closest_marker("alone") else fcntl.LOCK_SH
+            )
+        try:
+            return (yield)
+        finally:
+            fcntl.flock(machine, fcntl.LOCK_UN)  # A fixture's forked child may still have the file.
 
 
 @pytest.fixture(scope="session")
@@ -49,13 +77,31 @@ def shared(repo):
 
 
 @pytest.fixture(scope="session")
-def stock_prefix(repo):
+def dependency(repo):
+    """A function that gives the folder which a script in scripts/ prepares, or skips the test."""
+
+    @functools.cache
+    def dependency(script, *arguments):
+        command = [repo / "scripts" / script, *arguments]
+        done = subprocess.run(command, capture_output=True, text=True, check=False)
+        if done.returncode == UNAVAILABLE:
+            pytest.skip(done.stderr.strip())
+        assert done.returncode == 0, done.stderr
+        return Path(done.stdout.strip())
+
+    return dependency
+
+
+@pytest.fixture(scope="session")
+def stock_prefix(dependency):
     """A prefix whose bin/ has openssl, curl, nginx and python3 on an unpatched OpenSSL 3.5."""
-    done = subprocess.run([repo / "scripts/stock.sh"], capture_output=True, text=True, check=False)
-    if done.returncode == NO_STOCK_OPENSSL:
-        pytest.skip(done.stderr.strip())
-    assert done.returncode == 0, done.stderr
-    return repo / done.stdout.strip()
+    return dependency("stock.sh")
+
+
+@pytest.fixture(scope="session")
+def newer_openssl(dependency):
+    """A function that gives the prefix of an unpatched OpenSSL of a series, such as "4.0"."""
+    return functools.partial(dependency, "openssl-newer.sh")
 
 
 @pytest.fixture(scope="session")

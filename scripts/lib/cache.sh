@@ -26,6 +26,11 @@ apply_patch_series() {
     done
 }
 
+# is_cached NAME KEY
+is_cached() {
+    [[ -e $CACHE_DIR/$1-$2/.complete ]]
+}
+
 # cache_entry NAME KEY COMMAND [ARGUMENT...]: prints the entry's folder. If the entry is missing,
 # `COMMAND FOLDER ARGUMENT...` fills it first, running in a scratch directory.
 cache_entry() (
@@ -92,7 +97,7 @@ require_errexit() {
 show_progress() {
     local start=$SECONDS shown=$SECONDS steps=0 period=30 before='' after='\n'
     if [[ -t 2 ]]; then
-        period=1 before='\r' after=''
+        period=1 before='\r\033[K' after=''
     fi
     while read -r _; do
         steps=$((steps + 1))

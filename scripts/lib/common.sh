@@ -3,6 +3,12 @@
 # Messages go to standard error, because a script's standard output is its result.
 
 set -euo pipefail
+# Before anything that needs a recent bash or GNU's tools.
+if [[ $(uname -s) != Linux ]]; then
+    echo "crosstls: this system is $(uname -s), and the build needs Linux." \
+        "Use Docker, as docs/docker.md shows." >&2
+    exit 1
+fi
 shopt -s inherit_errexit
 
 SOURCE_DIR=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
@@ -40,11 +46,11 @@ compiler_identity() {
     "$CC" --version | sed -n 1p
 }
 
-# Prints the folder of the Python environment that has the libraries, CMake and Ninja.
+# Prints the folder of the Python environment that has the run-time libraries, CMake and Ninja.
 python_environment() {
     if [[ -n ${CROSSTLS_VENV:-} ]]; then
         printf '%s\n' "$CROSSTLS_VENV"
     else
-        "$SOURCE_DIR/scripts/venv.sh"
+        "$SOURCE_DIR/scripts/venv.sh" run
     fi
 }

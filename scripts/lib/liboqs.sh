@@ -15,6 +15,15 @@ readonly LIBOQS_OPTIONS=(
     -DCMAKE_BUILD_TYPE=Release -DCMAKE_INSTALL_LIBDIR=lib -DOQS_DIST_BUILD=ON -DOQS_USE_OPENSSL=OFF
 )
 
+# require_recent_liboqs SETTING FILE: FILE is an oqsconfig.h or a CMakeLists.txt of liboqs.
+# Releases before 0.13 link, but have earlier versions of CROSS and MAYO under the same names.
+require_recent_liboqs() {
+    local old
+    if old=$(grep -m 1 -oP 'OQS_VERSION_TEXT "\K0\.(\d|1[0-2])\.[^"]*' "$2"); then
+        die "$1 has liboqs $old, whose CROSS and MAYO are earlier versions; use 0.13 or later"
+    fi
+}
+
 # Prints the folder of the pristine source tree. Copy it before patching it.
 liboqs_source() {
     cache_entry "liboqs-source-$LIBOQS_VERSION" "${LIBOQS_CRATE_SHA256:0:16}" fetch_liboqs

@@ -7,6 +7,8 @@ import subprocess
 
 import pytest
 
+pytestmark = pytest.mark.slow
+
 
 def compose_command():
     if subprocess.run(["docker", "compose", "version"], capture_output=True).returncode == 0:

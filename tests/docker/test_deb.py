@@ -4,6 +4,10 @@ import io
 import subprocess
 import tarfile
 
+import pytest
+
+pytestmark = pytest.mark.slow
+
 BARE_DEBIAN = """
 FROM {base}
 RUN apt-get update && apt-get install --yes --no-install-recommends openssl nginx curl

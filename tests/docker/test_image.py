@@ -38,6 +38,7 @@ def test_it_compiles_only_if_the_hosts_build_is_of_no_use(
     assert (tmp_path / "calls").read_text().split() == calls
 
 
+@pytest.mark.slow
 def test_the_check_finds_a_program_that_cannot_load(image):
     script = "role check && rm /usr/lib/*/libcurl.so* && echo removed && role check"
     command = ["docker", "run", "--rm", "--network=none", image, "bash", "-c", script]

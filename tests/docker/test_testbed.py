@@ -12,6 +12,8 @@ import pytest
 from crosstls.testbed import docker, protocol, select
 from crosstls.testbed.shaping import link_kind, run
 
+pytestmark = pytest.mark.slow
+
 HOLD_A_PAIR = """
 from crosstls.testbed.docker import host_pair
 with host_pair() as (server, _):

@@ -4,6 +4,10 @@ import os
 import shutil
 import subprocess
 
+import pytest
+
+pytestmark = pytest.mark.slow
+
 
 def test_the_provider_installs_alone(repo, build_dir, stock_prefix, manual, tmp_path):
     source, prefix = tmp_path / "source", tmp_path / "a prefix"

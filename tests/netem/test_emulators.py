@@ -8,19 +8,21 @@ import pytest
 
 from crosstls.testbed.shaping import EMULATOR_VARIABLE
 from netem import survey
-from netem.guest import run_in_guest
+from netem.guest import FOLDER, run_in_guest
+
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(scope="module")
-def guest(tmp_path_factory, tool_env, repo, build_dir):
+def guest(tmp_path_factory, tool_env, repo, build_dir, dependency):
     folder = tmp_path_factory.mktemp("guest")
     environment = {
         "PATH": tool_env["PATH"],
         "PYTHONPATH": f"{repo / 'harness'}:{repo / 'tests'}",
         "CROSSTLS_BUILD": build_dir,
     }
-    command = [sys.executable, survey.__file__, "/mnt/survey.json"]
-    console = run_in_guest(command, folder, environment)
+    command = [sys.executable, survey.__file__, f"{FOLDER}/survey.json"]
+    console = run_in_guest(dependency("guest.sh"), command, folder, environment)
     assert (folder / "survey.json").exists(), console
     return json.loads((folder / "survey.json").read_text())
 

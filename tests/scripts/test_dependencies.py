@@ -56,10 +56,67 @@ def test_missing_packages_are_named_in_one_message_before_any_work(script, mock,
 
 
 @pytest.mark.parametrize(
-    ("name", "variable"), [("openssl.sh", "OPENSSL_TARBALL"), ("liboqs.sh", "LIBOQS_PREFIX")]
+    ("name", "variable"),
+    [
+        ("openssl.sh", "OPENSSL_TARBALL"),
+        ("liboqs.sh", "LIBOQS_PREFIX"),
+        ("ngtcp2.sh", "NGTCP2_TARBALL"),
+    ],
 )
 def test_a_setting_that_points_nowhere_is_named(script, name, variable):
     assert_refused(script(name, **{variable: "/no/such"}), f"{variable}=/no/such")
+
+
+@pytest.mark.parametrize("system", ["Darwin", "FreeBSD", "MINGW64_NT-10.0"])
+@pytest.mark.parametrize("name", ["build.sh", "prerequisites.sh", "liboqs-patched.sh"])
+def test_another_system_is_pointed_to_docker(script, mock, system, name):
+    mock("uname", f"echo {system}")
+    assert_refused(script(name), f"this system is {system}, and the build needs Linux. Use Docker")
+
+
+@pytest.fixture
+def liboqs_of(tmp_path):
+    """What the checks read of a release's source and of its installed prefix, in one folder."""
+
+    def liboqs_of(version):
+        files = {
+            "CMakeLists.txt": f'set(OQS_VERSION_TEXT "{version}")',
+            "src/sig/cross/sig_cross.h": "",
+            "include/oqs/oqs.h": "",
+            "include/oqs/oqsconfig.h": f'#define OQS_VERSION_TEXT "{version}"',
+            "lib/cmake/liboqs/liboqsConfig.cmake": "",
+            "lib/cmake/liboqs/liboqsConfigVersion.cmake": f"set(PACKAGE_VERSION {version})",
+        }
+        for name, text in files.items():
+            (tmp_path / "liboqs" / name).parent.mkdir(parents=True, exist_ok=True)
+            (tmp_path / "liboqs" / name).write_text(text + "\n")
+        return str(tmp_path / "liboqs")
+
+    return liboqs_of
+
+
+@pytest.mark.parametrize("version", ["0.9.2", "0.12.0", "0.12.1-dev"])
+@pytest.mark.parametrize(
+    ("name", "variable"), [("liboqs.sh", "LIBOQS_PREFIX"), ("liboqs-patched.sh", "LIBOQS_SRC")]
+)
+def test_an_old_liboqs_is_refused(script, liboqs_of, name, variable, version):
+    done = script(name, CROSSTLS_VENV="/unused", **{variable: liboqs_of(version)})
+    assert_refused(done, f"has liboqs {version}, whose")
+    assert "use 0.13 or later" in done.stderr
+
+
+@pytest.mark.parametrize("version", ["0.13.0", "0.16.0-rc1", "0.100.0", "1.0.0"])
+def test_a_later_liboqs_is_taken(script, liboqs_of, version):
+    prefix = liboqs_of(version)
+    assert script("liboqs.sh", LIBOQS_PREFIX=prefix).stdout.strip() == prefix
+
+
+def test_cmake_refuses_an_old_liboqs(repo, build_dir, tool_env, liboqs_of, tmp_path):
+    options = [f"-DOPENSSL_ROOT_DIR={build_dir}/openssl", f"-Dliboqs_ROOT={liboqs_of('0.12.0')}"]
+    command = ["cmake", "-S", repo, "-B", tmp_path / "build", *options]
+    done = subprocess.run(command, env=tool_env, capture_output=True, text=True)
+    assert done.returncode != 0
+    assert "has liboqs 0.12.0" in " ".join(done.stderr.split())
 
 
 def test_an_installed_liboqs_is_used(script, build_dir):
@@ -68,10 +125,16 @@ def test_an_installed_liboqs_is_used(script, build_dir):
 
 
 @pytest.mark.parametrize(
-    ("minor", "reason"), [(4, "is not the source of OpenSSL 3.5"), (5, "does not apply")]
+    ("minor", "patch", "reason"),
+    [
+        (4, 9, "is not the source of OpenSSL 3.5"),
+        (5, 4, "is OpenSSL 3.5.4, and the patches need 3.5.5 or later"),
+        (5, 5, "does not apply"),
+        (5, 10, "does not apply"),
+    ],
 )
-def test_a_wrong_tarball_is_refused(script, tmp_path, minor, reason):
-    version = f"MAJOR=3\nMINOR={minor}\n".encode()
+def test_a_wrong_tarball_is_refused(script, tmp_path, minor, patch, reason):
+    version = f"MAJOR=3\nMINOR={minor}\nPATCH={patch}\n".encode()
     member = tarfile.TarInfo("openssl/VERSION.dat")
     member.size = len(version)
     with tarfile.open(tmp_path / "source.tar.gz", "w:gz") as archive:
@@ -80,7 +143,7 @@ def test_a_wrong_tarball_is_refused(script, tmp_path, minor, reason):
 
 
 def test_a_download_with_the_wrong_digest_is_refused(script, mock):
-    mock("curl", "echo wrong >openssl-3.5.7.tar.gz")
+    mock("curl", "echo wrong >openssl_3.5.7.orig.tar.gz")
     assert_refused(script("openssl-source.sh"), "does not have SHA-256")
 
 

@@ -1,0 +1,84 @@
+#!/usr/bin/env bash
+# Prints a folder with the tests' guest, which has netem: `kernel`, `initramfs` and the emulator `qemu`.
+# All come from Debian 13's packages, unpacked and not installed, so no root is needed and they
+# cannot conflict with a QEMU that the host has.
+# Exits with status 3, and the reason, on a host that cannot have them.
+
+# shellcheck source=scripts/lib/cache.sh
+source "$(dirname "$0")/lib/cache.sh"
+# shellcheck source=scripts/lib/debian.sh
+source "$(dirname "$0")/lib/debian.sh"
+
+# Each comes after those that it needs.
+readonly MODULES=(netfs 9pnet 9pnet_virtio 9p veth sch_netem)
+
+# The guest's root is the host's, read-only. It runs the script `job` of the one folder it may write.
+init_script() {
+    cat <<INIT
+#!/busybox sh
+set -e
+for module in ${MODULES[*]}; do /busybox insmod "/\$module.ko"; done
+/busybox mount -t 9p -o trans=virtio,ro,cache=loose,msize=512000 root /host
+/busybox mount -t proc proc /host/proc
+/busybox mount -t sysfs sysfs /host/sys
+/busybox mount -t devtmpfs devtmpfs /host/dev
+/busybox ln -s /proc/self/fd /host/dev/fd
+/busybox mount -t tmpfs tmpfs /host/run
+/busybox mkdir /host/run/folder
+/busybox mount -t 9p -o trans=virtio folder /host/run/folder
+exec /busybox switch_root /host /bin/sh /run/folder/job
+INIT
+}
+
+# QEMU runs on the libraries that came with it, the C library included.
+qemu_script() {
+    cat <<'QEMU'
+#!/bin/sh
+usr=$(dirname "$0")/emulator/usr
+lib=$usr/lib/x86_64-linux-gnu
+QEMU_MODULE_DIR=$lib/qemu exec "$lib/ld-linux-x86-64.so.2" --library-path "$lib" \
+    "$usr/bin/qemu-system-x86_64" -L "$usr/share/qemu" -L "$usr/share/seabios" "$@"
+QEMU
+}
+
+unpack_emulator() {
+    local guest=$1 package
+    debian_apt apt-get install --yes --download-only --no-install-recommends -o Debug::NoLocking=1 \
+        qemu-system-x86
+    for package in cache/archives/*.deb; do
+        dpkg-deb --extract "$package" "$guest/emulator"
+    done
+    qemu_script >"$guest/qemu"
+    chmod +x "$guest/qemu"
+    "$guest/qemu" --version
+}
+
+unpack_kernel() {
+    local guest=$1 kernel package module
+    kernel=$(debian_apt apt-cache depends linux-image-amd64 | sed -n 's/^ *Depends: \(linux-image-\)/\1/p')
+    debian_apt apt-get download "$kernel" busybox-static
+    for package in *.deb; do
+        dpkg-deb --extract "$package" unpacked
+    done
+    mkdir -p initramfs/host
+    cp unpacked/usr/bin/busybox initramfs
+    for module in "${MODULES[@]}"; do
+        initramfs/busybox xzcat "$(find unpacked -name "$module.ko.xz")" >"initramfs/$module.ko"
+    done
+    init_script >initramfs/init
+    chmod +x initramfs/init
+    (cd initramfs && find . | ./busybox cpio -o -H newc) >"$guest/initramfs"
+    cp unpacked/boot/vmlinuz-* "$guest/kernel"
+}
+
+make_guest() {
+    debian_index deb "$DEBIAN_SUITE"
+    unpack_emulator "$1"
+    unpack_kernel "$1"
+}
+
+if [[ $(uname -m) != x86_64 || -z $(debian_mirror) || ! -r $DEBIAN_KEYRING ]]; then
+    say "the netem guest needs an x86-64 host that uses a Debian mirror"
+    exit 3
+fi
+cache_entry guest "$(cache_key "$DEBIAN_SUITE" "$(init_script)" "$(qemu_script)")" make_guest
