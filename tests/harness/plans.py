@@ -4,9 +4,9 @@ import tempfile
 from pathlib import Path
 
 from crosstls.measure import measure_here
+from crosstls.measure.unit import Observer
 from crosstls.plan import load_plan
 from crosstls.schedule import prepare
-from crosstls.unit import Observer
 
 CROSS = "CROSSrsdp128balanced"
 BRIEF = (

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from crosstls.catalog.offer import open_catalogs
-from crosstls.unit import Stack
+from crosstls.measure.catalog.offer import open_catalogs
+from crosstls.plan.sampling import Stack
 from harness.plans import CROSS, measured, received, results_of, schedule_of, sent
 
 pytestmark = pytest.mark.usefixtures("namespaces")

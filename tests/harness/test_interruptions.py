@@ -9,10 +9,10 @@ from pathlib import Path
 
 import pytest
 
+from crosstls.measure.unit import Observer
 from crosstls.results import CellResult, iter_results, load_run
 from crosstls.results.reader import read_record
-from crosstls.testbed.local import LocalHost
-from crosstls.unit import Observer
+from crosstls.system.testbed.local import LocalHost
 from harness.plans import CROSS, NO_DELAY, results_of, schedule_of
 
 pytestmark = pytest.mark.usefixtures("namespaces")

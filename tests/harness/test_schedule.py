@@ -4,14 +4,14 @@ from dataclasses import replace
 
 import pytest
 
-from crosstls.catalog.offer import open_catalogs
-from crosstls.errors import CrosstlsError
-from crosstls.link import LinkProfile
+from crosstls.base.errors import CrosstlsError
+from crosstls.measure.catalog.offer import open_catalogs
 from crosstls.plan import load_plan
+from crosstls.plan.sampling import Stack
 from crosstls.results import Cell
+from crosstls.results.link import LinkProfile
 from crosstls.schedule import MAX_UNIT_CELLS, prepare, share_out
-from crosstls.skips import skip_reason
-from crosstls.unit import Stack
+from crosstls.schedule.skips import skip_reason
 from harness.plans import NO_DELAY, schedule_of
 
 

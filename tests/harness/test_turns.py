@@ -4,11 +4,12 @@ import math
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from crosstls.errors import ProbeError
-from crosstls.link import LinkProfile
+from crosstls.base.errors import ProbeError
+from crosstls.measure.turns import take_turns
+from crosstls.measure.unit import Observer, Unit
+from crosstls.plan.sampling import Sampling
 from crosstls.results import Batch, Cell, CellResult
-from crosstls.turns import take_turns
-from crosstls.unit import Observer, Sampling, Unit
+from crosstls.results.link import LinkProfile
 
 NAMES = "abcdef"
 CELLS = tuple(Cell(chain=(name,), link=LinkProfile()) for name in NAMES)

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from crosstls.errors import CrosstlsError
+from crosstls.base.errors import CrosstlsError
 
 USAGE_STATUS = 2
 INTERRUPTED_STATUS = 130

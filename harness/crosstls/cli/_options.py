@@ -2,29 +2,27 @@
 
 import os
 from collections.abc import Callable, Mapping, Sequence
+from functools import reduce
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 from click.shell_completion import CompletionItem
 
-from crosstls.names.known import known_algorithms
+from crosstls.base.spelling import split_commas
 from crosstls.plan import Plan, built_in_plans, load_plan, override
-from crosstls.results.cell import DEFAULT_STACK
-from crosstls.values import split_commas
+from crosstls.plan.names.known import known_algorithms
+from crosstls.plan.sampling import Sampling
+from crosstls.results.cell import AXES, DEFAULT_STACK
+from crosstls.results.link import LINK_AXES
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
+_AXES = [axis for axis in (*LINK_AXES.values(), *AXES.values()) if axis.help]
 # In this order, so that --delays and --mtu apply to the links that --links chose.
-_LISTS = {
-    "algs": "algorithms",
-    "groups": "groups",
-    "links": "links",
-    "delays": "delay",
-    "mtu": "mtu",
-    "clients": "clients",
-}
-_VALUES = ("seconds", "batches", "min_handshakes", "timeout", "probe", "baseline", "seed")
+_LISTS = {"--algs": "algorithms", "--links": "links"}
+_LISTS |= {axis.flag: axis.key for axis in _AXES if not axis.single}
+_VALUES = (*Sampling.model_fields, "baseline", "seed", *(a.key for a in _AXES if a.single))
 
 
 def _complete_plan(_: click.Context, __: click.Parameter, typed: str) -> list[CompletionItem]:
@@ -39,12 +37,7 @@ def _complete_algorithm(_: click.Context, __: click.Parameter, typed: str) -> li
 
 
 def _together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
-    def apply(command: Command) -> Command:
-        for option in reversed(options):
-            command = option(command)
-        return command
-
-    return apply
+    return lambda command: reduce(lambda so_far, option: option(so_far), options[::-1], command)
 
 
 out_option = click.option(
@@ -73,21 +66,17 @@ plan_options = _together(
     click.argument("plan", default="default", shell_complete=_complete_plan),
     click.option(
         "--algs",
+        "algorithms",
         metavar="A,B",
         shell_complete=_complete_algorithm,
         help="Algorithms, globs, or chains written ROOT/INTERMEDIATE/LEAF.",
     ),
-    click.option("--groups", metavar="G,G", help="Key-exchange groups."),
     click.option("--links", metavar="NAME,NAME", help="Link profiles, such as city,lossy-mobile."),
-    click.option("--delays", metavar="MS,MS", help="Delays each way; the RTT is twice that."),
-    click.option("--mtu", metavar="N", help="The MTU of every link."),
-    click.option("--clients", metavar="N,N", help="Concurrent clients, 1 to 256."),
-    sampling_options,
-    click.option(
-        "--probe",
-        type=click.Choice(["probe", "s_time"]),
-        help="s_time measures as the paper did, against s_server.",
+    *(
+        click.option(axis.flag, axis.key, metavar="X" if axis.single else "X,Y", help=axis.help)
+        for axis in _AXES
     ),
+    sampling_options,
     click.option("--baseline", metavar="ALG", help="The algorithm that figures normalize to."),
     click.option("--seed", metavar="N", help="Seeds the order of turns, jitter and loss."),
     provider_option,
@@ -96,14 +85,13 @@ plan_options = _together(
 
 def chosen_plan(values: Mapping[str, Any]) -> Plan:
     plan = load_plan(values["plan"])
-    for option, key in _LISTS.items():
-        if values[option] is not None:
-            items = split_commas(values[option])
-            if not items:
-                raise click.BadParameter("needs at least one value", param_hint=f"--{option}")
-            plan = override(plan, key, items, f"--{option}")
-    for key in _VALUES:
+    for flag, key in _LISTS.items():
         if values[key] is not None:
+            if not (items := split_commas(values[key])):
+                raise click.BadParameter("needs at least one value", param_hint=flag)
+            plan = override(plan, key, items, flag)
+    for key in _VALUES:
+        if values.get(key) is not None:
             plan = override(plan, key, values[key], f"--{key.replace('_', '-')}")
     if values["provider"]:
         plan = override(plan, "stacks", stack_of(values["provider"]), "--provider")

@@ -6,15 +6,15 @@ import click
 from rich import box
 from rich.table import Column, Table
 
-from crosstls.catalog.offer import open_catalogs
+from crosstls.base.errors import CrosstlsError
 from crosstls.cli._options import provider_option, stack_of
-from crosstls.errors import CrosstlsError
-from crosstls.names.resolve import resolve_algorithms
+from crosstls.measure.catalog.offer import open_catalogs
 from crosstls.plan import built_in_plans, load_plan, override
+from crosstls.plan.names.resolve import resolve_algorithms
 from crosstls.results import Algorithm
 from crosstls.results.cell import DEFAULT_STACK
-from crosstls.runner import plain_console
-from crosstls.skips import unavailable
+from crosstls.run.conduct import plain_console
+from crosstls.schedule.skips import unavailable
 
 EXAMPLES = """\b
 Examples:

@@ -1,15 +1,18 @@
 """`crosstls compare`."""
 
-import re
+import math
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
 import click
 from rich.console import Console
 
-from crosstls.errors import CrosstlsError
-from crosstls.report.compare.comparison import Question, compare
-from crosstls.report.compare.output import print_comparison, write_comparison
+from crosstls.base.errors import CrosstlsError
+from crosstls.base.quantities import reader
+from crosstls.base.spelling import split_commas
+from crosstls.compare.comparison import Question, compare
+from crosstls.compare.output import print_comparison, write_comparison
 from crosstls.report.terminal import say
 
 EXAMPLES = """\b
@@ -21,21 +24,13 @@ Examples:
 SIDE = click.Path(exists=True, path_type=Path)
 
 
-class Amount(click.ParamType):  # type: ignore[type-arg,unused-ignore]
-    """A positive number, with or without its unit."""
+def _positive(units: Mapping[str, float], example: str, scale: float) -> Callable[[str], float]:
+    def convert(typed: str) -> float:
+        if not 0 < (value := reader(units, example)(typed)) < math.inf:
+            raise ValueError(f"{typed!r} is not a positive number")
+        return value * scale
 
-    name = "amount"
-
-    def __init__(self, unit: str, scale: float) -> None:
-        self.unit, self.scale = unit, scale
-
-    def convert(
-        self, value: str, param: click.Parameter | None, ctx: click.Context | None
-    ) -> float:
-        found = re.fullmatch(rf"\s*(\d+\.?\d*|\.\d+)\s*({self.unit})?\s*", value, re.IGNORECASE)
-        if not found or not float(found[1]):
-            self.fail(f"{value!r} is not a positive number of {self.unit}", param, ctx)
-        return float(found[1]) * self.scale
+    return convert
 
 
 @click.command("compare", epilog=EXAMPLES)
@@ -63,13 +58,13 @@ class Amount(click.ParamType):  # type: ignore[type-arg,unused-ignore]
     "--max-flight",
     "most_bytes",
     metavar="KB",
-    type=Amount("kB", 1000),
+    type=_positive({"kb": 1}, "90kB", 1000),
     help="Only algorithms whose server sends less than this.",
 )
 @click.option(
     "--tolerance",
     metavar="PERCENT",
-    type=Amount("%", 0.01),
+    type=_positive({"%": 1}, "10%", 0.01),
     help="Flag larger differences, and exit with status 1 if there is one.",
 )
 @click.option(
@@ -83,8 +78,7 @@ def command(first: Path, second: Path, algs: str, out: Path | None, **choices: A
     Each is the folder of a run, or a CSV file in the format of the paper's authors
     (cat,sig,0ms,2ms,20ms,120ms, with handshakes in 10 seconds).
     """
-    names = [name.strip() for name in algs.split(",") if name.strip()]
-    question = Question(algorithms=names, **choices)
+    question = Question(algorithms=split_commas(algs), **choices)
     if question.absolute and question.baseline:
         raise CrosstlsError("--absolute uses no baseline; give only one of it and --baseline")
     comparison = compare(first, second, question)

@@ -8,10 +8,10 @@ import click
 from pydantic import ValidationError
 
 from crosstls.cli._options import out_option, provider_option, sampling_options, stack_of
-from crosstls.remote.bundle import read_bundle
-from crosstls.remote.client import measure_site
+from crosstls.plan.bundle import read_bundle
+from crosstls.plan.sampling import Sampling, Stack
 from crosstls.results.cell import DEFAULT_STACK
-from crosstls.unit import Sampling, Stack
+from crosstls.run.remote.client import measure_site
 
 EXAMPLES = """\b
 Examples:

@@ -2,7 +2,7 @@
 
 import click
 
-from crosstls.doctor import examine
+from crosstls.run.doctor import examine
 
 EXAMPLES = """\b
 Examples:

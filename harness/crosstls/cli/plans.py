@@ -2,8 +2,8 @@
 
 import click
 
-from crosstls.errors import CrosstlsError
-from crosstls.names.resolve import suggest
+from crosstls.base.errors import CrosstlsError
+from crosstls.base.spelling import choices
 from crosstls.plan import built_in_plans, load_plan
 
 EXAMPLES = """\b
@@ -25,5 +25,4 @@ def command(name: str | None) -> None:
     elif name in plans:
         click.echo(plans[name].read_text(encoding="utf-8"), nl=False)
     else:
-        hint = suggest(name, plans) or f"choose from {', '.join(plans)}"
-        raise CrosstlsError(f"no built-in plan is called {name!r}; {hint}")
+        raise CrosstlsError(f"no built-in plan is called {name!r}; {choices(name, plans)}")

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
-from crosstls.errors import CrosstlsError
-from crosstls.names.known import canonical_name
+from crosstls.base.errors import CrosstlsError
+from crosstls.plan.names.known import canonical_name
 from crosstls.report import print_summary, write_report
 
 EXAMPLES = """\b

@@ -5,13 +5,13 @@ from typing import Any
 
 import click
 
-from crosstls import testbed as testbeds
 from crosstls.cli._options import chosen_plan, out_option, plan_options
-from crosstls.cluster import run_on_cluster
 from crosstls.measure import measure_here
-from crosstls.progress import format_duration
-from crosstls.runner import conduct
-from crosstls.schedule import Schedule, prepare
+from crosstls.run.cluster import run_on_cluster
+from crosstls.run.conduct import conduct
+from crosstls.run.progress import format_duration
+from crosstls.schedule import Schedule, build_for, prepare
+from crosstls.system import testbed as testbeds
 
 EXAMPLES = """\b
 Examples:
@@ -53,6 +53,7 @@ def command(
         return
     if cluster is not None:
         raise SystemExit(run_on_cluster(plan, testbed, cluster, out))
+    build_for(plan)  # Before a Docker image is made of the build.
     schedule = prepare(plan, testbeds.select(testbed).name)
     raise SystemExit(conduct(schedule, out, measure_here))
 

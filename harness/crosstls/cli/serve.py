@@ -11,8 +11,9 @@ from typing import Any
 import click
 
 from crosstls.cli._options import chosen_plan, plan_options
-from crosstls.remote.bundle import Bundle, require_replaceable, write_bundle
-from crosstls.remote.server import Place, serving
+from crosstls.plan.bundle import Bundle, require_replaceable, write_bundle
+from crosstls.results.link import LINK_AXES
+from crosstls.run.remote.server import Place, serving
 
 EXAMPLES = """\b
 Examples:
@@ -69,9 +70,10 @@ def command(bundle: Path, listen: str, port: int, advertise: str | None, **value
 
     The network between them takes the place of the plan's links.
     """
-    for option in ("links", "delays", "mtu", "seed"):
-        if values[option] is not None:
-            raise click.UsageError(f"--{option} has no effect on a real network; leave it out")
+    link_flags = {axis.key: axis.flag for axis in LINK_AXES.values()}
+    for key, flag in {"links": "--links", **link_flags, "seed": "--seed"}.items():
+        if values.get(key) is not None:
+            raise click.UsageError(f"{flag} has no effect on a real network; leave it out")
     plan = chosen_plan(values)
     require_replaceable(bundle)
     signal.signal(signal.SIGTERM, signal.default_int_handler)

@@ -6,9 +6,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from crosstls.errors import CrosstlsError
-from crosstls.names.resolve import is_pattern, resolve_algorithms, resolve_group
-from crosstls.plan.model import MAX_CELLS, MAX_DEPTH, Plan, Sweep, too_many_cells
+from crosstls.base.errors import CrosstlsError
+from crosstls.base.spelling import is_pattern
+from crosstls.plan.model import MAX_CELLS, MAX_DEPTH, SWEPT_AXES, Plan, Sweep, too_many_cells
+from crosstls.plan.names.resolve import resolve_algorithms, resolve_group
 from crosstls.results import Cell
 
 Chain = tuple[str, ...]
@@ -38,24 +39,16 @@ class _Expansion:
         self._chains_made = 0
 
     def axes(self, sweep: Sweep) -> dict[str, list[Any]]:
+        axes: dict[str, Sequence[Any]] = {"link": sweep.links}
+        for name in sorted(SWEPT_AXES, key=lambda name: -SWEPT_AXES[name].nesting):
+            axes[name] = sweep.values(name)
+        axes["stack"] = list(self._plan.stacks)
         try:
-            groups = [resolve_group(name, self._groups) for name in dict.fromkeys(sweep.groups)]
+            axes["group"] = [
+                resolve_group(name, self._groups) for name in dict.fromkeys(axes["group"])
+            ]
         except CrosstlsError as error:
             raise self._plan.error("groups", error) from None
-        axes: dict[str, Sequence[object]] = {
-            "link": sweep.links,
-            "group": groups,
-            "probe": [sweep.probe],
-            "server": sweep.servers,
-            "until": sweep.milestones,
-            "clients": sweep.clients,
-            "mutual": sweep.mutual,
-            "resumption": sweep.resumption,
-            "compression": sweep.compression,
-            "send_intermediates": sweep.send_intermediates,
-            "padding": sweep.padding,
-            "stack": list(self._plan.stacks),
-        }
         return {name: list(dict.fromkeys(values)) for name, values in axes.items()}
 
     def chains(self, sweep: Sweep) -> list[tuple[Chain, int]]:

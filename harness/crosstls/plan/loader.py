@@ -1,6 +1,5 @@
 """Find a plan, read it however it was saved, and apply the command line's options."""
 
-import codecs
 import os
 import re
 import tomllib
@@ -10,10 +9,9 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from crosstls import toolchain
-from crosstls.errors import CrosstlsError
-from crosstls.link import ProfileError
-from crosstls.names.resolve import suggest
+from crosstls.base.errors import CrosstlsError
+from crosstls.base.files import SOURCE, decode, read_bytes
+from crosstls.base.spelling import suggest
 from crosstls.plan.messages import explain
 from crosstls.plan.model import (
     MAX_CELLS,
@@ -24,12 +22,13 @@ from crosstls.plan.model import (
     Sweep,
     too_many_cells,
 )
+from crosstls.results.link import ProfileError
 
 MAX_PLAN_BYTES = 1 << 20
 
 
 def built_in_plans() -> dict[str, Path]:
-    folder = toolchain.locate().source / "harness" / "plans"
+    folder = SOURCE / "harness" / "plans"
     return {path.stem: path for path in sorted(folder.glob("*.toml"))}
 
 
@@ -133,20 +132,13 @@ def _find(name: str) -> Path:
 
 def _read(origin: str, path: Path) -> str:
     try:
-        with path.open("rb") as file:
-            raw = file.read(MAX_PLAN_BYTES + 1)
-    except OSError as error:
-        raise PlanError(origin, "", f"cannot be read: {error.strerror}") from None
-    if len(raw) > MAX_PLAN_BYTES:
-        raise PlanError(
-            origin, "", f"is larger than {MAX_PLAN_BYTES >> 20} MiB, the limit of a plan"
-        )
-    wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        text = raw.decode("utf-16" if wide else "utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = raw.count(b"\n", 0, error.start) + 1
-        raise PlanError(origin, f"line {line}", "is not UTF-8; save the file as UTF-8") from None
+        text, encoding = decode(read_bytes(path, MAX_PLAN_BYTES >> 20, "a plan"))
+    except CrosstlsError as error:
+        raise PlanError("", "", str(error)) from None
+    # Which 8-bit code page it is cannot be known, and a wrong guess would change a path.
+    if not encoding.startswith("utf") and (stray := re.search(r"[^\0-\x7f]", text)):
+        line = text.count("\n", 0, stray.start()) + 1
+        raise PlanError(origin, f"line {line}", "is not UTF-8; save the file as UTF-8")
     # Text copied from a web page has no-break spaces, which TOML does not take for spaces.
     return re.sub(r"\r\n?", "\n", text).replace("\u00a0", " ")
 

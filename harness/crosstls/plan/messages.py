@@ -3,10 +3,10 @@
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from crosstls.link import PROPERTIES
-from crosstls.names.resolve import suggest
+from crosstls.base.spelling import choices
 from crosstls.plan.model import Plan, Sweep
-from crosstls.unit import Sampling
+from crosstls.plan.sampling import Sampling
+from crosstls.results.link import PROPERTIES
 
 _PLAN_KEYS = [name for name, field in Plan.model_fields.items() if not field.exclude]
 _BY_TYPE = {
@@ -57,4 +57,4 @@ def _home_of(key: str, table: str) -> str:
         return "it belongs under [sampling]"
     if key.removesuffix("s") in (*PROPERTIES, "profile"):
         return f"write {key.removesuffix('s')} = ... under [[links]]"
-    return suggest(key, here) or f"choose from {', '.join(here)}"
+    return choices(key, here)

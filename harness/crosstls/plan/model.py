@@ -1,27 +1,28 @@
 """What a plan may say. docs/plans.md is the reference."""
 
-from typing import Annotated
+import operator
+from typing import TYPE_CHECKING, Annotated, Any, cast
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints, create_model
 
-from crosstls.errors import CrosstlsError
-from crosstls.link import LinkProfile
+from crosstls.base.errors import CrosstlsError
+from crosstls.base.quantities import Count
+from crosstls.plan.sampling import Sampling, Stack
+from crosstls.plan.values import Axis, Links, Names
 from crosstls.results.cell import (
+    AXES,
     DEFAULT_DEPTH,
     DEFAULT_STACK,
-    ClientKind,
-    Compression,
-    Milestone,
-    ServerKind,
+    Cell,
 )
-from crosstls.unit import Sampling, Stack
-from crosstls.values import Axis, Bytes, Choice, Count, Links, Names
+from crosstls.results.link import LinkProfile
 
 PAPER_DELAYS_MS = (0, 2, 20, 120)
 MAX_CELLS = 20_000
 MAX_DEPTH = 10
 MAX_NAME = 100
 MAX_SWEEPS = 1000
+SWEPT_AXES = {name: axis for name, axis in AXES.items() if axis.help}
 
 # These become keys and values of an openssl.cnf.
 Word = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9_][A-Za-z0-9_-]{0,63}$")]
@@ -40,8 +41,8 @@ def too_many_cells(origin: str, count: int) -> PlanError:
     return PlanError(origin, "", message)
 
 
-class Sweep(BaseModel):
-    """Lists of values. Every combination of them is a cell."""
+class _Chains(BaseModel):
+    """A sweep has these lists, and one for each axis. Every combination of them is a cell."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
@@ -49,26 +50,29 @@ class Sweep(BaseModel):
     ca: Names = ()
     leaf: Names = ()
     links: Links = tuple(LinkProfile(delay_ms=delay) for delay in PAPER_DELAYS_MS)
-    groups: Names = ("MLKEM512",)
     depth: Axis[Annotated[Count, Field(ge=2, le=MAX_DEPTH)]] = (DEFAULT_DEPTH,)
-    send_intermediates: Axis[bool] = (True,)
-    compression: Axis[Choice[Compression]] = ("none",)
-    mutual: Axis[bool] = (False,)
-    resumption: Axis[bool] = (False,)
-    padding: Axis[Annotated[Bytes, Field(ge=0, le=8_000_000)]] = (0,)
-    clients: Axis[Annotated[Count, Field(ge=1, le=256)]] = (1,)
-    probe: Choice[ClientKind] = "probe"
-    server: Axis[Choice[ServerKind]] = ()
-    until: Axis[Choice[Milestone]] = ()
 
-    @property
-    def servers(self) -> tuple[ServerKind, ...]:
-        return self.server or (("s_server",) if self.probe == "s_time" else ("probe",))
+    def values(self, name: str) -> tuple[Any, ...]:
+        """The values that this sweep gives to the cell's field `name`."""
+        axis = SWEPT_AXES[name]
+        given = getattr(self, axis.key)
+        return (given,) if axis.single else given or (axis.implied and axis.implied(self),)
 
-    @property
-    def milestones(self) -> tuple[Milestone, ...]:
-        """Mutual TLS must wait for a reply, so by default the cells beside it do too."""
-        return self.until or (("first-byte",) if any(self.mutual) else ("handshake",))
+
+def _key_of(name: str) -> tuple[Any, Any]:
+    """The type and the default of an axis in a sweep."""
+    axis, value = SWEPT_AXES[name], Cell.model_fields[name].rebuild_annotation()
+    if axis.single:
+        return value, axis.default
+    values = Names if name == "group" else operator.getitem(cast(Any, Axis), value)
+    return values, () if axis.implied else (axis.default,)
+
+
+if TYPE_CHECKING:
+    Sweep = _Chains
+else:
+    _keys = {axis.key: _key_of(name) for name, axis in SWEPT_AXES.items()}
+    Sweep = create_model("Sweep", __base__=_Chains, __module__=__name__, **_keys)
 
 
 class Plan(BaseModel):

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from operator import attrgetter
 from typing import Any
 
-from crosstls.link.units import format_rate
 from crosstls.report.rows import Row
+from crosstls.results.cell import AXES, DEFAULT_DEPTH
+from crosstls.results.link import LINK_AXES
 
 
 @dataclass(frozen=True)
@@ -24,48 +25,39 @@ class Axis:
         return len({self.value(row) for row in rows}) > 1
 
 
-def _cell(field: str, text: Callable[[Any], str] = str) -> Axis:
-    return Axis(attrgetter(f"cell.{field}"), text)
+def _link(field: str, detail: bool = True) -> Axis:
+    return Axis(attrgetter(f"cell.link.{field}"), LINK_AXES[field].text, detail)
 
 
-def _link(field: str, text: Callable[[Any], str] = str) -> Axis:
-    return Axis(attrgetter(f"cell.link.{field}"), text, detail=True)
-
-
-def _unless(usual: object, template: str) -> Callable[[Any], str]:
-    return lambda value: "" if value == usual else template.format(value)
-
-
-ALGORITHM = _cell("algorithm")
-STACK = _cell("stack")
-GROUP = _cell("group")
-DEPTH = _cell("depth", _unless(3, "depth {}"))
-INTERMEDIATES = _cell("send_intermediates", _unless(True, "no intermediate"))
-COMPRESSION = _cell("compression", _unless("none", "{} compression"))
-MUTUAL = _cell("mutual", _unless(False, "mutual TLS"))
-RESUMPTION = _cell("resumption", _unless(False, "resumed"))
-PADDING = _cell("padding", _unless(0, "{:,} B padding"))
-SERVER = _cell("server", "{} server".format)
-PROBE = _cell("probe", "{} client".format)
-UNTIL = _cell("until", _unless("handshake", "to first byte"))
-REPEAT = _cell("repeat", lambda repeat: f"#{repeat + 1}" if repeat else "")
+OF_CELL = {name: Axis(attrgetter(f"cell.{name}"), axis.text) for name, axis in AXES.items()}
+ALGORITHM = Axis(attrgetter("cell.algorithm"))
+DEPTH = Axis(attrgetter("cell.depth"), lambda n: "" if n == DEFAULT_DEPTH else f"depth {n}")
+STACK, GROUP, PADDING, SERVER, PROBE, UNTIL, CLIENTS = (
+    OF_CELL[name] for name in ("stack", "group", "padding", "server", "probe", "until", "clients")
+)
 
 SITE = Axis(attrgetter("site"))
 CPU = Axis(attrgetter("host.cpu"))
 SOURCE = Axis(attrgetter("source"), detail=True)
 EMULATOR = Axis(attrgetter("emulator"), lambda name: {"delayline": "delay line"}.get(name, name))
-PROFILE = _cell("link.name")
-DELAY = _link("delay_ms", "{:g} ms".format)
-MTU = _cell("link.mtu", "MTU {}".format)
-RATE = _link("rate_bit_s", format_rate)
-LOSS = _link("loss_percent", "{:g}% loss".format)
-WINDOW = _link("initial_window", "initial window {}".format)
-JITTER = _link("jitter_ms", "{:g} ms jitter".format)
+PROFILE = Axis(attrgetter("cell.link.name"))
+DELAY = _link("delay_ms")
+MTU = _link("mtu", detail=False)
+RATE = _link("rate_bit_s")
+LOSS = _link("loss_percent")
+WINDOW = _link("initial_window")
+JITTER = _link("jitter_ms")
 CONGESTION = _link("congestion_control")
-CLIENTS = _cell("clients", lambda count: f"{count} client{'s' if count > 1 else ''}")
 
-CARRIED = (DEPTH, INTERMEDIATES, COMPRESSION, MUTUAL, RESUMPTION)
-SUBJECT = (ALGORITHM, STACK, GROUP, *CARRIED, PADDING, SERVER, PROBE, UNTIL, REPEAT)
+CARRIED = (DEPTH, *(OF_CELL[name] for name, axis in AXES.items() if axis.carried))
+_UNUSUAL = [OF_CELL[name] for name, axis in AXES.items() if axis.usual and name != "repeat"]
+SUBJECT = (
+    ALGORITHM,
+    STACK,
+    GROUP,
+    DEPTH,
+    *(each for each in OF_CELL.values() if each not in (STACK, GROUP, CLIENTS)),
+)
 """What is measured."""
 LINK = (PROFILE, DELAY, MTU, RATE, LOSS, WINDOW, JITTER, CONGESTION)
 CONDITION = (SITE, CPU, *LINK, CLIENTS, SOURCE)
@@ -129,7 +121,7 @@ def describe(row: Row, axes: Iterable[Axis]) -> str:
 def setting(rows: Sequence[Row]) -> str:
     """What all the rows have in common: `MLKEM512, MTU 1500, initial window 10, cubic, ...`."""
     first, link = rows[0], rows[0].cell.link
-    axes = [GROUP, *CARRIED, PADDING, UNTIL, SITE]
+    axes = [GROUP, DEPTH, *_UNUSUAL, SITE]
     if not any(row.site for row in rows):  # A real network's properties are not ours to set.
         optional = {RATE: link.rate_bit_s, LOSS: link.loss_percent, JITTER: link.jitter_ms}
         axes += [DELAY, *filter(optional.get, optional), MTU, WINDOW, CONGESTION]

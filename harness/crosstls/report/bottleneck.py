@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass
 
-from crosstls.link.profile import LinkProfile
-from crosstls.report.slow_start import flight_limits
 from crosstls.results import CellResult, Host
+from crosstls.results.link import LinkProfile, flight_limits
 
 SERVER = "server CPU"
 CLIENT = "client CPU"

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from crosstls.errors import CrosstlsError
+from crosstls.base.errors import CrosstlsError
 from crosstls.report import statistics
 from crosstls.report.bottleneck import Cost, bottleneck
 from crosstls.report.statistics import Estimate, value_of

@@ -1,13 +1,12 @@
 """Write every output of a study."""
 
-import difflib
-import os
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from crosstls.errors import CrosstlsError
+from crosstls.base.errors import CrosstlsError
+from crosstls.base.files import write_file
+from crosstls.base.spelling import choices
 from crosstls.report import figures, style
 from crosstls.report.page import Picture, render_page
 from crosstls.report.rows import Study, load_study
@@ -46,20 +45,6 @@ def write_report(
     return Report(study, paths, notes)
 
 
-def write_file(path: Path, content: bytes) -> Path:
-    """Replace `path` in one step, so that no reader sees half a file."""
-    unfinished = path.with_name(f".{path.name}.{os.getpid()}")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        unfinished.write_bytes(content)
-        unfinished.replace(path)
-    except OSError as error:
-        with suppress(OSError):
-            unfinished.unlink()
-        raise CrosstlsError(f"cannot write {path}: {error.strerror}") from error
-    return path
-
-
 def write_figure(sheet: figures.Sheet, folder: Path) -> dict[str, bytes]:
     """Write a figure in every format, and return the files' contents by format."""
     files = {each: style.render(sheet.figure, each) for each in style.FORMATS}
@@ -70,11 +55,9 @@ def write_figure(sheet: figures.Sheet, folder: Path) -> dict[str, bytes]:
 
 
 def _check_measured(baseline: str, study: Study) -> None:
-    names = {row.cell.algorithm for row in study.measured}
+    names = dict.fromkeys(row.cell.algorithm for row in study.measured)
     if baseline not in names:
-        nearest = difflib.get_close_matches(baseline, names, n=1, cutoff=0)
-        hint = f"; did you mean {nearest[0]}?" if nearest else ""
-        raise CrosstlsError(f"the baseline {baseline} was not measured{hint}")
+        raise CrosstlsError(f"the baseline {baseline} was not measured; {choices(baseline, names)}")
 
 
 def _draw(study: Study, out: Path, baseline: str | None) -> tuple[Sequence[Picture], list[str]]:

@@ -1,13 +1,15 @@
-"""A cell: one point of a sweep, with a value for every axis."""
+"""A cell: one point of a sweep. Each axis is declared here, and nowhere else."""
 
 import hashlib
 import json
 import re
-from typing import Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from crosstls.link.profile import LinkProfile
+from crosstls.base.quantities import Bytes, Choice, Count
+from crosstls.results.axis import Axis, axes_of
+from crosstls.results.link import LinkProfile
 
 Compression = Literal["none", "zlib", "brotli", "zstd"]
 ServerKind = Literal["probe", "nginx", "s_server"]
@@ -16,6 +18,27 @@ Milestone = Literal["handshake", "first-byte"]
 
 DEFAULT_STACK = "default"
 DEFAULT_DEPTH = 3
+
+_CARRIED: dict[str, Any] = {"usual": True, "carried": True}
+_ISSUED: dict[str, Any] = {"usual": True, "concerns": "certificates"}
+_CLIENT: dict[str, Any] = {"usual": True, "concerns": "client"}
+
+
+def _clients(count: int) -> str:
+    return f"{count} client{'s' if count > 1 else ''}"
+
+
+def _until(milestone: str) -> str:
+    return f"to {milestone.replace('-', ' ')}"
+
+
+def _server(sweep: Any) -> ServerKind:
+    return "s_server" if sweep.probe == "s_time" else "probe"
+
+
+def _milestone(sweep: Any) -> Milestone:
+    """Mutual TLS must wait for a reply, so by default the cells beside it do too."""
+    return "first-byte" if any(sweep.mutual) else "handshake"
 
 
 class Cell(BaseModel):
@@ -26,21 +49,46 @@ class Cell(BaseModel):
     chain: tuple[str, ...] = Field(min_length=1)
     """One algorithm for each certificate, from the root to the leaf."""
     link: LinkProfile
-    group: str = "MLKEM512"
-    stack: str = DEFAULT_STACK
+    group: Annotated[str, Axis(help="Key-exchange groups.", key="groups", nesting=10)] = "MLKEM512"
+    stack: Annotated[str, Axis(concerns="certificates")] = DEFAULT_STACK
     """The name of a set of providers and their settings."""
-    send_intermediates: bool = True
-    compression: Compression = "none"
-    mutual: bool = False
-    resumption: bool = False
-    padding: int = 0
-    """Bytes added to the leaf certificate."""
-    clients: int = 1
-    server: ServerKind = "probe"
-    probe: ClientKind = "probe"
-    until: Milestone = "handshake"
-    """Where the clock stops: at the client's Finished, or at the reply to a request."""
-    repeat: int = 0
+    send_intermediates: Annotated[
+        bool, Axis("no intermediate", "false sends the leaf alone.", **_CARRIED, nesting=2)
+    ] = True
+    compression: Annotated[
+        Choice[Compression],
+        Axis("{} compression", "none, zlib, brotli or zstd.", **_CARRIED, nesting=3),
+    ] = "none"
+    mutual: Annotated[
+        bool,
+        Axis("mutual TLS", "true for mutual TLS.", **_CARRIED, concerns="certificates", nesting=5),
+    ] = False
+    resumption: Annotated[
+        bool, Axis("resumed", "true resumes every handshake.", **_CARRIED, nesting=4)
+    ] = False
+    padding: Annotated[
+        Bytes,
+        Field(ge=0, le=8_000_000),
+        Axis("{:,} B padding", "Bytes added to the leaf.", **_ISSUED, nesting=1),
+    ] = 0
+    clients: Annotated[
+        Count,
+        Field(ge=1, le=256),
+        Axis(_clients, "Concurrent clients, 1 to 256.", concerns="client", nesting=6),
+    ] = 1
+    server: Annotated[
+        Choice[ServerKind],
+        Axis("{} server", "probe, nginx or s_server.", implied=_server, nesting=8),
+    ] = "probe"
+    probe: Annotated[
+        Choice[ClientKind],
+        Axis("{} client", "probe, or s_time as in the paper.", concerns="client", single=True),
+    ] = "probe"
+    until: Annotated[
+        Choice[Milestone],
+        Axis(_until, "Where the clock stops.", **_CLIENT, implied=_milestone, nesting=7),
+    ] = "handshake"
+    repeat: Annotated[int, Axis(lambda n: f"#{n + 1}", **_CLIENT)] = 0
     """Counts up when a plan names one chain again, to show how far equal cells differ."""
 
     @property
@@ -77,3 +125,6 @@ class Cell(BaseModel):
         axes = json.dumps(self.model_dump(mode="json", exclude_defaults=True), sort_keys=True)
         readable = re.sub(r"[^\w.-]+", "_", f"{self.algorithm:.80}-{self.link.delay_ms:g}ms")
         return f"{readable}-{hashlib.sha256(axes.encode()).hexdigest()[:12]}"
+
+
+AXES = axes_of(Cell)

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from pydantic import ValidationError
 
-from crosstls.errors import CrosstlsError
+from crosstls.base.errors import CrosstlsError
 from crosstls.results.cell import Cell
 from crosstls.results.model import FORMAT, CellResult, Run
 

@@ -9,14 +9,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from crosstls.errors import CrosstlsError
+from crosstls.base.errors import CrosstlsError
+from crosstls.base.files import UNFINISHED, write_file
 from crosstls.results.cell import Cell
 from crosstls.results.model import Batch, CellResult, Run
 from crosstls.results.reader import CELLS_FOLDER, RUN_FILE, cell_path, load_run, read_record
 
 PARTIAL_FOLDER = "partial"
 
-_UNFINISHED = ".writing"
 _ELSEWHERE = "choose another folder with --out"
 
 
@@ -30,21 +30,10 @@ def write_record(path: Path, record: Run | CellResult) -> None:
 
 
 def write_atomically(path: Path, content: bytes) -> None:
-    """Replace `path` in one step, once the bytes are on the disk."""
-    unfinished = path.with_name(path.name + _UNFINISHED)
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with unfinished.open("wb") as file:
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        unfinished.replace(path)
-    except OSError as error:
-        with suppress(OSError):
-            unfinished.unlink()
-        raise StoreError(
-            f"cannot write {path}: {error.strerror}. Fix that, and the same command resumes"
-        ) from error
+        write_file(path, content)
+    except CrosstlsError as error:
+        raise StoreError(f"{error}. Fix that, and the same command resumes") from error
 
 
 def difference(stored: Run, wanted: Run) -> str | None:
@@ -90,7 +79,7 @@ class Store:
 
     def finish(self) -> None:
         shutil.rmtree(self.folder / PARTIAL_FOLDER, ignore_errors=True)
-        for leftover in (self.folder / CELLS_FOLDER).glob(f"*{_UNFINISHED}"):
+        for leftover in (self.folder / CELLS_FOLDER).glob(f"*{UNFINISHED}"):
             leftover.unlink()
 
     def _read(self, part: str, cell: Cell) -> CellResult | None:
@@ -109,9 +98,7 @@ def open_store(folder: Path, run: Run) -> Iterator[Store]:
             if found := difference(stored, run):
                 raise StoreError(f"{folder} holds a run of {found}; {_ELSEWHERE}")
             run = stored
-        elif any(
-            entry.name not in (RUN_FILE + _UNFINISHED, "lost+found") for entry in folder.iterdir()
-        ):
+        elif any(not each.name.endswith((UNFINISHED, "lost+found")) for each in folder.iterdir()):
             raise StoreError(f"{folder} has files but holds no run; {_ELSEWHERE}")
         else:
             write_record(folder / RUN_FILE, run)

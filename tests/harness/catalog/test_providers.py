@@ -2,7 +2,7 @@
 
 import pytest
 
-from crosstls.errors import CrosstlsError
+from crosstls.base.errors import CrosstlsError
 from harness.plans import BRIEF, CROSS, NO_DELAY, measured, received, results_of, schedule_of
 
 NOVEL = "NovelScheme128xx"

@@ -11,12 +11,12 @@ import pytest
 from click.testing import CliRunner
 from rich.console import Console
 
-from crosstls import progress
-from crosstls.chains import Authority
 from crosstls.cli import main
+from crosstls.measure.chains import Authority
 from crosstls.report.rows import load_study
 from crosstls.results import iter_results, load_run
 from crosstls.results.store import open_store
+from crosstls.run import progress
 from harness.plans import CROSS, measured, results_of, schedule_of
 
 pytestmark = pytest.mark.usefixtures("namespaces")

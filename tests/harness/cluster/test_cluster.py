@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from crosstls.results import iter_results, load_run
-from crosstls.testbed.namespaces import host_pair
+from crosstls.system.testbed.namespaces import host_pair
 
 pytest.importorskip("distributed")
 

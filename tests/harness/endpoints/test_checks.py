@@ -7,13 +7,20 @@ from dataclasses import replace
 
 import pytest
 
-from crosstls.chains import authority
-from crosstls.endpoints import Credentials, Identity, client, configure, start_client, start_server
-from crosstls.errors import ProbeError
-from crosstls.link import LinkProfile
+from crosstls.base.errors import ProbeError
+from crosstls.measure.chains import authority
+from crosstls.measure.endpoints import (
+    Credentials,
+    Identity,
+    client,
+    configure,
+    start_client,
+    start_server,
+)
+from crosstls.plan.sampling import Stack
 from crosstls.results import Cell
-from crosstls.testbed.local import LocalHost
-from crosstls.unit import Stack
+from crosstls.results.link import LinkProfile
+from crosstls.system.testbed.local import LocalHost
 from harness.plans import CROSS
 
 CELL = Cell(chain=(CROSS,) * 3, link=LinkProfile())

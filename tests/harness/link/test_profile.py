@@ -1,6 +1,8 @@
 import pytest
 
-from crosstls.link import LinkProfile, ProfileError, named_profile, named_profiles, sweep, units
+from crosstls.base import quantities
+from crosstls.plan.links import named_profile, named_profiles, sweep
+from crosstls.results.link import LinkProfile, ProfileError
 
 
 @pytest.mark.parametrize(
@@ -86,7 +88,7 @@ def test_profiles_are_found_by_any_spelling():
 
 @pytest.mark.parametrize("rate", [8_000, 2_048_000, 8 * 2**20, 4e9, None])
 def test_a_printed_rate_reads_back(rate):
-    assert units.bits_per_second(units.format_rate(rate)) == rate
+    assert quantities.bits_per_second(quantities.format_rate(rate)) == rate
 
 
 def test_a_sweep_is_every_combination_once():

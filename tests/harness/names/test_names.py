@@ -4,8 +4,8 @@ import csv
 
 import pytest
 
-from crosstls.names.known import known_algorithms
-from crosstls.names.resolve import resolve_algorithms
+from crosstls.plan.names.known import known_algorithms
+from crosstls.plan.names.resolve import resolve_algorithms
 
 KNOWN = list(known_algorithms())
 

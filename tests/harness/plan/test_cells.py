@@ -2,9 +2,9 @@
 
 import pytest
 
-from crosstls.names.known import known_algorithms
 from crosstls.plan import PlanError
 from crosstls.plan.cells import expand
+from crosstls.plan.names.known import known_algorithms
 from harness.plans import NO_DELAY, plan_of
 
 GROUPS = ["MLKEM512", "X25519MLKEM768", "x25519", "secp256r1"]

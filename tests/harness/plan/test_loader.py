@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from crosstls.errors import CrosstlsError
+from crosstls.base.errors import CrosstlsError
 from crosstls.plan import PlanError, built_in_plans, load_plan, override
 from crosstls.plan.loader import MAX_PLAN_BYTES
 from harness.plans import plan_of

@@ -12,9 +12,9 @@ from pathlib import Path
 import click
 import pytest
 
-from crosstls.testbed import TestbedError as Refusal
-from crosstls.testbed.docker import ContainerHost, require_daemon
-from crosstls.testbed.shaping import await_ready, run
+from crosstls.system.testbed import TestbedError as Refusal
+from crosstls.system.testbed.docker import ContainerHost, require_daemon
+from crosstls.system.testbed.shaping import await_ready, run
 
 SYSTEM = ["/usr", "/bin", "/sbin", "/lib", "/lib64", "/etc/ld.so.cache", "/etc/alternatives"]
 

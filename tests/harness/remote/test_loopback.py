@@ -9,11 +9,11 @@ from pathlib import Path
 
 import pytest
 
-from crosstls.errors import CrosstlsError
-from crosstls.remote.bundle import BundleError, read_bundle
-from crosstls.remote.client import find_server
-from crosstls.remote.server import Place
+from crosstls.base.errors import CrosstlsError
+from crosstls.plan.bundle import BundleError, read_bundle
 from crosstls.results import iter_results, load_run
+from crosstls.run.remote.client import find_server
+from crosstls.run.remote.server import Place
 
 
 @pytest.fixture(scope="module")

@@ -5,9 +5,9 @@ from datetime import UTC, datetime
 
 import numpy as np
 
-from crosstls.link.profile import LinkProfile
-from crosstls.names.known import known_algorithms
+from crosstls.plan.names.known import known_algorithms
 from crosstls.results import Batch, Cell, CellResult, Host, Run, Software
+from crosstls.results.link import LinkProfile
 from crosstls.results.reader import cell_path
 
 HOST = Host(name="bench", cpu="Test CPU", cores=4, system="Linux 6.1 x86_64")

@@ -3,10 +3,10 @@ import csv
 import pytest
 from click.testing import CliRunner
 
+from crosstls.base.errors import CrosstlsError
 from crosstls.cli import main
-from crosstls.errors import CrosstlsError
-from crosstls.report.compare.authors import from_csv
-from crosstls.report.compare.comparison import Question, compare
+from crosstls.compare.authors import from_csv
+from crosstls.compare.comparison import Question, compare
 from harness.report.synthetic import cell, result, write_run
 
 COUNTS = "cat,sig,0ms,120ms\n0,ED-25519,2100,20\n1,Falcon-512,1050,20\n3,CROSS-RSDP-3-f,420,10\n"

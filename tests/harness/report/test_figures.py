@@ -4,13 +4,12 @@ from itertools import combinations, product
 
 import pytest
 
-from crosstls.link.profile import LinkProfile
-from crosstls.names.known import known_algorithms
+from crosstls.plan.names.known import known_algorithms
 from crosstls.report import figures, style
 from crosstls.report.figures import paper
 from crosstls.report.rows import load_study
-from crosstls.report.slow_start import flight_limits
 from crosstls.results import Batch, CellResult
+from crosstls.results.link import LinkProfile, flight_limits
 from harness.report.synthetic import HOST, cell, result, write_run
 
 SPHINCS_1, SPHINCS_3 = "sphincsshake128fsimple", "sphincsshake192fsimple"

@@ -4,7 +4,7 @@ import tracemalloc
 
 import pytest
 
-from crosstls.errors import CrosstlsError
+from crosstls.base.errors import CrosstlsError
 from crosstls.report import axes
 from crosstls.report.rows import load_study
 from crosstls.report.spreadsheet import results_csv

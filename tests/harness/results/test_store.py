@@ -5,7 +5,7 @@ from datetime import timedelta
 
 import pytest
 
-from crosstls.errors import CrosstlsError
+from crosstls.base.errors import CrosstlsError
 from crosstls.results import Batch, CellResult, iter_results, load_run
 from crosstls.results.reader import cell_path
 from crosstls.results.store import StoreError, default_folder, open_store

@@ -5,8 +5,8 @@ import io
 
 import pytest
 
+from crosstls.compare.comparison import Question, compare
 from crosstls.plan import load_plan
-from crosstls.report.compare.comparison import Question, compare
 from crosstls.report.rows import load_study
 from crosstls.report.spreadsheet import results_csv
 from crosstls.results import load_run

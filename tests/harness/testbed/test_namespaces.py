@@ -9,11 +9,11 @@ from pathlib import Path
 
 import pytest
 
-from crosstls.link import LinkProfile
-from crosstls.testbed import TestbedError as Refusal
-from crosstls.testbed import select
-from crosstls.testbed.namespaces import NamespaceTestbed, host_pair
-from crosstls.testbed.shaping import EMULATOR_VARIABLE, run, shaped
+from crosstls.results.link import LinkProfile
+from crosstls.system.testbed import TestbedError as Refusal
+from crosstls.system.testbed import select
+from crosstls.system.testbed.namespaces import NamespaceTestbed, host_pair
+from crosstls.system.testbed.shaping import EMULATOR_VARIABLE, run, shaped
 
 pytestmark = pytest.mark.usefixtures("namespaces")
 
@@ -22,8 +22,8 @@ SLOW = LinkProfile(delay_ms=50)
 # Holds a link open, with a process on each side that ignores signals and has left a daemon.
 HOLD = """
 import sys
-from crosstls.link import LinkProfile
-from crosstls.testbed import select
+from crosstls.results.link import LinkProfile
+from crosstls.system.testbed import select
 script = "trap '' INT TERM; setsid sleep 600 & readlink /proc/self/ns/net; sleep 600"
 with select("namespaces").link(LinkProfile(delay_ms=1)) as link:
     with link.server.start(["sh", "-c", script]) as a, link.client.start(["sh", "-c", script]) as b:
@@ -32,7 +32,7 @@ with select("namespaces").link(LinkProfile(delay_ms=1)) as link:
 """
 CHECK = """
 import sys
-from crosstls.testbed import TestbedError, select
+from crosstls.system.testbed import TestbedError, select
 try:
     select("namespaces")
 except TestbedError as error:

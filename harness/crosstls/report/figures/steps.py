@@ -10,7 +10,7 @@ from crosstls.report import axes, style
 from crosstls.report.figures import marks
 from crosstls.report.figures.sheet import INTERVALS, Sheet
 from crosstls.report.rows import Row, timed
-from crosstls.report.slow_start import flight_limits
+from crosstls.results.link import flight_limits
 
 _SHORTEST_RTT_MS = 10  # Below this, computing blurs the steps.
 _FEWEST_SIZES = 6

@@ -1,0 +1,1 @@
+"""What every layer may use: errors, files, and the reading of what people type."""

@@ -1,0 +1,50 @@
+"""The one way to read a user's text file, and the one way to write a file."""
+
+import json
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from bs4 import UnicodeDammit
+
+from crosstls.base.errors import CrosstlsError
+
+PACKAGE = Path(__file__).resolve().parents[1]
+# A wheel carries the C sources, scripts and data here.
+BUNDLED_SOURCE = PACKAGE / "_source"
+SOURCE = BUNDLED_SOURCE if BUNDLED_SOURCE.is_dir() else PACKAGE.parents[1]
+UNFINISHED = ".writing"
+
+
+def read_bytes(path: Path, most_mib: int, what: str) -> bytes:
+    try:
+        with path.open("rb") as file:
+            raw = file.read((most_mib << 20) + 1)
+    except OSError as error:
+        raise CrosstlsError(f"cannot read {path}: {error.strerror}") from None
+    if len(raw) > most_mib << 20:
+        raise CrosstlsError(f"{path} is larger than {most_mib} MiB, too large for {what}")
+    return raw
+
+
+def decode(raw: bytes) -> tuple[str, str]:
+    """The text and its encoding: Unicode in any form, or else Western European."""
+    text = UnicodeDammit(raw, user_encodings=[json.detect_encoding(raw), "cp1252", "latin-1"])
+    return text.unicode_markup or "", text.original_encoding or "utf-8"
+
+
+def write_file(path: Path, content: bytes) -> Path:
+    """Replace `path` in one step, once the bytes are on the disk."""
+    unfinished = path.with_name(f".{path.name}.{os.getpid()}{UNFINISHED}")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with unfinished.open("wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        unfinished.replace(path)
+    except OSError as error:
+        with suppress(OSError):
+            unfinished.unlink()
+        raise CrosstlsError(f"cannot write {path}: {error.strerror}") from error
+    return path

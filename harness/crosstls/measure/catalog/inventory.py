@@ -1,0 +1,60 @@
+"""What one stack of providers offers, as the probe reports it."""
+
+import re
+from dataclasses import dataclass
+from importlib import metadata
+
+from crosstls.base.spelling import fold
+from crosstls.measure.endpoints.side import START_TIMEOUT_S, Side
+from crosstls.plan.names.known import known_algorithms
+from crosstls.results import Software
+
+_BUILT_IN_FAMILIES = ("RSA", "ECDSA")
+
+
+@dataclass(frozen=True)
+class Inventory:
+    software: Software
+    algorithms: tuple[str, ...]
+    groups: tuple[str, ...]
+    compressions: tuple[str, ...]
+
+
+def take_inventory(side: Side) -> Inventory:
+    required = [word for pair in side.modules.items() for word in pair]
+    with side.probe("probe", ["inventory", "--", *required]) as peer:
+        reply = peer.receive(START_TIMEOUT_S)
+    providers = {
+        each["name"]: each["build"]
+        if each["version"] in each["build"]
+        else f"{each['version']} {each['build']}".strip()
+        for each in reply["providers"]
+    }
+    software = Software(
+        crosstls=metadata.version("crosstls"),
+        openssl=reply["openssl"],
+        providers=providers,
+        backend=_backend(providers.get("cross", "")),
+        build=reply["build"],
+    )
+    algorithms = _algorithms(reply["signers"])
+    return Inventory(software, algorithms, tuple(reply["groups"]), tuple(reply["compressions"]))
+
+
+def _backend(build: str) -> str | None:
+    settings = dict(re.findall(r"(\w+)=([\w.-]+)", build))
+    return "liboqs" if settings.get("engine") == "liboqs" else settings.get("backend")
+
+
+def _algorithms(signers: list[dict[str, str]]) -> tuple[str, ...]:
+    """The known algorithms in their order, then the others of any provider but the default.
+
+    The default provider's unknown ones are MACs, and keys that TLS 1.3 does not use.
+    """
+    offered = {fold(signer["name"]): signer for signer in signers}
+    known = [
+        name
+        for name, facts in known_algorithms().items()
+        if offered.pop(fold(name), None) or facts.family in _BUILT_IN_FAMILIES
+    ]
+    return (*known, *(each["name"] for each in offered.values() if each["provider"] != "default"))

@@ -1,0 +1,127 @@
+"""The certificate chains of a run, each issued once by certs/issue.sh."""
+
+import os
+import subprocess
+from collections.abc import Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from crosstls.base.errors import ProbeError
+from crosstls.measure.endpoints import HOST_NAME, Credentials, Identity, configure
+from crosstls.plan.sampling import Stack
+from crosstls.results import Cell
+from crosstls.results.cell import AXES
+from crosstls.results.link import LinkProfile
+from crosstls.system import toolchain
+from crosstls.system.scratch import scratch_folder
+from crosstls.system.testbed import TestbedError, docker
+from crosstls.system.testbed.local import LocalHost
+
+
+def _order(cell: Cell) -> Cell:
+    """The cell without the axes that its certificates do not depend on."""
+    kept = {name: getattr(cell, name) for name, a in AXES.items() if a.concerns == "certificates"}
+    return Cell(chain=cell.chain, link=LinkProfile(), **kept)
+
+
+def _arguments(order: Cell) -> list[str]:
+    client = ["--client", order.leaf] if order.mutual else []
+    return ["--name", HOST_NAME, "--pad", str(order.padding), *client, "--", "/".join(order.chain)]
+
+
+@dataclass(frozen=True)
+class Chain:
+    """The files that issue.sh wrote, as each side of `cell` needs them."""
+
+    folder: Path
+    cell: Cell
+
+    @property
+    def server(self) -> Credentials:
+        trust = self._trust() if self.cell.mutual else None
+        return Credentials(trust, self._identity("server", "chain.pem"))
+
+    @property
+    def client(self) -> Credentials:
+        identity = self._identity("client", "client-chain.pem") if self.cell.mutual else None
+        return Credentials(self._trust(), identity)
+
+    def _identity(self, leaf: str, full_chain: str) -> Identity:
+        sent = full_chain if self.cell.send_intermediates else f"{leaf}.pem"
+        return Identity(self.folder / sent, self.folder / f"{leaf}.key")
+
+    def _trust(self) -> Path:
+        root = self.folder / "root.pem"
+        if self.cell.send_intermediates:
+            return root
+        authorities = self.folder / "authorities.pem"
+        files = [root, *sorted(self.folder.glob("intermediate-*.pem"))]
+        authorities.write_bytes(b"".join(file.read_bytes() for file in files))
+        return authorities
+
+
+class Authority:
+    """Issues chains on `host`, and keeps them in `folder` for later cells."""
+
+    def __init__(
+        self, host: LocalHost | docker.ContainerHost, folder: Path, stacks: Mapping[str, Stack]
+    ) -> None:
+        self._host = host
+        self._folder = folder
+        self._environments = {
+            name: configure(host, stack).environment for name, stack in stacks.items()
+        }
+        self._issued: dict[Cell, Path | str] = {}
+
+    def prepare(self, cells: Iterable[Cell]) -> None:
+        """Issue the chains that `cells` lack, on all cores."""
+        orders = [order for order in dict.fromkeys(map(_order, cells)) if order not in self._issued]
+        folders = [self._folder / f"chain-{len(self._issued) + n}" for n in range(len(orders))]
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            self._issued.update(zip(orders, pool.map(self._issue, orders, folders), strict=True))
+
+    def chain(self, cell: Cell) -> Chain:
+        self.prepare([cell])
+        outcome = self._issued[_order(cell)]
+        if isinstance(outcome, str):
+            raise ProbeError(outcome)
+        return Chain(outcome, cell)
+
+    def _issue(self, order: Cell, folder: Path) -> Path | str:
+        """Return the chain's folder, or the reason why there is none."""
+        environment = self._environments[order.stack]
+        try:
+            if isinstance(self._host, docker.ContainerHost):
+                docker.issue_chain(self._host, _arguments(order), environment, folder)
+            else:
+                _issue_here(_arguments(order), environment, folder)
+        except TestbedError as error:
+            return str(error)
+        return folder
+
+
+def _issue_here(arguments: list[str], environment: Mapping[str, str], folder: Path) -> None:
+    script = toolchain.locate().source / "certs" / "issue.sh"
+    done = subprocess.run(
+        ["bash", str(script), *arguments, str(folder)],
+        env={**toolchain.locate().environment(), **environment},
+        capture_output=True,
+        text=True,
+        errors="replace",
+        check=False,
+    )
+    if done.returncode != 0:
+        raise TestbedError(" ".join(done.stderr.split()))
+
+
+@contextmanager
+def authority(stacks: Mapping[str, Stack], testbed: str | None = None) -> Iterator[Authority]:
+    """The Docker testbed's CA is a container. Every other CA is this host."""
+    with scratch_folder() as folder:
+        if testbed == docker.DockerTestbed.name:
+            with docker.ca_host() as container:
+                yield Authority(container, folder, stacks)
+        else:
+            yield Authority(LocalHost("127.0.0.1", folder), folder, stacks)

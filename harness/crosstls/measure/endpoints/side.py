@@ -1,0 +1,81 @@
+"""A host with a stack of providers set up on it."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+
+from crosstls.base.errors import CrosstlsError
+from crosstls.measure.endpoints.peer import Peer
+from crosstls.plan.sampling import Stack
+from crosstls.system.scratch import scratch_folder
+from crosstls.system.testbed import Host
+from crosstls.system.testbed.local import LocalHost
+
+START_TIMEOUT_S = 120.0
+
+
+@dataclass(frozen=True)
+class Side:
+    host: Host
+    environment: Mapping[str, str]
+    modules: Mapping[str, str]
+    """The module of each provider that must load: a path, or a name in OPENSSL_MODULES."""
+
+    @contextmanager
+    def probe(self, role: str, arguments: Sequence[str]) -> Iterator[Peer]:
+        with self.host.start(["crosstls-probe", *arguments], self.environment) as process:
+            yield Peer(role, process)
+
+
+def configure(host: Host, stack: Stack) -> Side:
+    """Give `host` the stack's modules, and an openssl.cnf that loads them."""
+    providers = {name: dict(settings) for name, settings in stack.providers.items()}
+    for name, settings in providers.items():
+        if "module" in settings:
+            module = Path(settings["module"])
+            if not module.is_file():
+                raise CrosstlsError(f"the module of provider {name}, {module}, is not a file")
+            # Where it can, a module stays beside the libraries that it finds through $ORIGIN.
+            if not isinstance(host, LocalHost):
+                settings["module"] = str(host.put(module) / module.name)
+    modules = {
+        settings.get("identity", name): settings.get("module", name)
+        for name, settings in providers.items()
+    }
+    config = put_text(
+        host, "openssl.cnf", _config(providers, preferred=next(iter(modules), "default"))
+    )
+    return Side(host, {"OPENSSL_CONF": str(config)}, modules)
+
+
+def put_text(host: Host, name: str, text: str) -> PurePosixPath:
+    with scratch_folder() as folder:
+        (folder / name).write_text(text, encoding="utf-8")
+        return host.put(folder / name) / name
+
+
+def _config(providers: Mapping[str, Mapping[str, str]], preferred: str) -> str:
+    """Without a preference, OpenSSL's own ML-DSA would stand in for another provider's."""
+    providers = {"default": {}, **providers}
+    lines = [
+        "openssl_conf = init",
+        "config_diagnostics = 1",
+        "[init]",
+        "providers = providers",
+        "alg_section = algorithms",
+        "[algorithms]",
+        "default_properties = " + quoted(f"?provider='{preferred}'"),
+        "[providers]",
+        *(f"{name} = provider_{index}" for index, name in enumerate(providers)),
+    ]
+    for index, settings in enumerate(providers.values()):
+        lines += [f"[provider_{index}]", "activate = 1"]
+        lines += [f"{key} = {quoted(value)}" for key, value in settings.items()]
+    return "\n".join(lines) + "\n"
+
+
+def quoted(value: object) -> str:
+    """A value as openssl.cnf and nginx.conf both read it, whatever characters it has."""
+    return '"' + re.sub(r'(["\\])', r"\\\1", str(value)) + '"'

@@ -1,0 +1,107 @@
+"""The target on this host: chains, a link, a server and a client for each cell."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass
+from functools import partial
+
+from crosstls.base.errors import ProbeError
+from crosstls.measure.catalog.inventory import take_inventory
+from crosstls.measure.chains import Authority, authority
+from crosstls.measure.endpoints import Sampler, Server, configure, start_client, start_server
+from crosstls.measure.target import Station, measure_unit, one_by_one
+from crosstls.measure.unit import Observer, Unit
+from crosstls.results import Batch, Cell, CellResult
+from crosstls.system import testbed
+from crosstls.system.host import describe_host
+
+# Each link has a server host of its own, so these are free. They lie below the ephemeral range.
+_FIRST_PORT = 20_000
+
+
+@dataclass
+class _Pair:
+    """A client, and the server whose CPU time goes with its batches."""
+
+    client: Sampler
+    server: Server
+    server_cpu_us: int
+
+    def batch(self, count: int, seconds: float) -> Batch:
+        try:
+            batch = self.client.batch(count, seconds)
+        except ProbeError as error:
+            try:
+                self.server.cpu_us()
+            except ProbeError as cause:
+                raise ProbeError(f"{cause} ({error})") from error
+            raise
+        before, self.server_cpu_us = self.server_cpu_us, self.server.cpu_us()
+        return batch.model_copy(update={"server_cpu_us": self.server_cpu_us - before})
+
+
+class _Bench:
+    """The cells of one unit, on an open link."""
+
+    def __init__(self, unit: Unit, chains: Authority, link: testbed.Link, name: str) -> None:
+        self._unit = unit
+        self._chains = chains
+        stacks = {cell.stack: unit.stacks[cell.stack] for cell in unit.cells}
+        self._servers = {key: configure(link.server, stack) for key, stack in stacks.items()}
+        self._clients = {key: configure(link.client, stack) for key, stack in stacks.items()}
+        self._software = {key: take_inventory(side).software for key, side in self._clients.items()}
+        self._facts = {"emulator": link.kind, "testbed": name, "host": describe_host()}
+        self._link = link
+        self._rtt_ms = link.measure_rtt()
+
+    def blank(self, cell: Cell) -> CellResult:
+        facts = self._facts | {"rtt_ms": self._rtt_ms, "software": self._software[cell.stack]}
+        return CellResult.model_validate({"cell": cell, "status": "ok", **facts})
+
+    @contextmanager
+    def open(self, cell: Cell) -> Iterator[Sampler]:
+        chain = self._chains.chain(cell)
+        port = _FIRST_PORT + self._unit.cells.index(cell)
+        timeout = self._unit.sampling.timeout
+        with (
+            start_server(
+                self._servers[cell.stack], cell, chain.server, port=port, timeout=timeout
+            ) as server,
+            start_client(
+                self._clients[cell.stack],
+                cell,
+                chain.client,
+                address=self._link.server.address,
+                port=port,
+                scheme=self._unit.schemes.get(cell.id),
+                timeout=timeout,
+            ) as client,
+        ):
+            yield _Pair(client, server, server.cpu_us())
+
+
+@contextmanager
+def testbed_target(chains: Authority, unit: Unit, observer: Observer) -> Iterator[Station]:
+    place = testbed.select(unit.testbed)
+    observer.status("issuing certificates")
+    chains.prepare(unit.cells)
+    observer.status("setting up the link")
+    with place.link(unit.link, unit.seed) as link:
+        bench = _Bench(unit, chains, link, place.name)
+        yield Station(bench.open, bench.blank)
+
+
+def measure(
+    unit: Unit, observer: Observer | None = None, chains: Authority | None = None
+) -> list[CellResult]:
+    with nullcontext(chains) if chains else authority(unit.stacks, unit.testbed) as issuer:
+        return measure_unit(unit, partial(testbed_target, issuer), observer or Observer())
+
+
+def measure_here(
+    units: Sequence[Unit], observer: Observer, keep: Callable[[CellResult], None]
+) -> None:
+    """The executor of a run on this host. Its units share their chains."""
+    stacks = {name: stack for unit in units for name, stack in unit.stacks.items()}
+    with authority(stacks, units[0].testbed) as chains:
+        one_by_one(partial(testbed_target, chains))(units, observer, keep)

@@ -1,0 +1,89 @@
+"""Cells take turns in shuffled batches, so that a drift in the machine's speed meets them all."""
+
+import math
+import random
+from collections.abc import Callable
+from contextlib import AbstractContextManager, ExitStack
+from dataclasses import dataclass, field
+from functools import partial
+
+from crosstls.base.errors import CrosstlsError
+from crosstls.measure.endpoints import Sampler
+from crosstls.measure.unit import Observer, Unit
+from crosstls.plan.sampling import Sampling
+from crosstls.results import Batch, Cell, CellResult
+
+OpenSampler = Callable[[Cell], AbstractContextManager[Sampler]]
+Blank = Callable[[Cell], CellResult]
+
+
+@dataclass
+class _Runner:
+    """One cell on its way. A failure ends it, and drops its timings."""
+
+    blank: CellResult
+    sampling: Sampling
+    batches: list[Batch]
+    failure: str | None = None
+    processes: ExitStack = field(default_factory=ExitStack)
+    sampler: Sampler | None = None
+
+    @property
+    def turns_left(self) -> int:
+        return 0 if self.failure else self.sampling.turns(self.blank.cell) - len(self.batches)
+
+    def start(self, open_sampler: OpenSampler) -> None:
+        cell = self.blank.cell
+        self.sampler = self.processes.enter_context(open_sampler(cell))
+        # Each s_time is a new process, which nothing can warm up.
+        if self.sampling.warmup and cell.probe == "probe":
+            self.sampler.batch(self.sampling.warmup * cell.clients, 0)
+
+    def take_turn(self) -> None:
+        """Measure an equal share of the handshakes and of the time that are still due."""
+        if self.sampler is None:
+            raise ValueError("a cell must be started before its turn")
+        count = self.sampling.min_handshakes - sum(batch.handshakes for batch in self.batches)
+        seconds = self.sampling.seconds - sum(batch.wall_us for batch in self.batches) / 1e6
+        if self.blank.cell.probe == "s_time":
+            seconds = self.turns_left * self.sampling.seconds / self.sampling.turns(self.blank.cell)
+        share = max(math.ceil(count / self.turns_left), self.blank.cell.clients)
+        self.batches.append(self.sampler.batch(share, max(seconds, 0) / self.turns_left))
+
+    def attempt(self, step: Callable[[], None]) -> None:
+        try:
+            step()
+        except (CrosstlsError, OSError) as error:
+            self.failure = str(error)
+            self.processes.close()
+
+    def result(self) -> CellResult:
+        if self.failure:
+            return self.blank.model_copy(update={"status": "failed", "reason": self.failure})
+        return self.blank.model_copy(update={"status": "ok", "batches": tuple(self.batches)})
+
+
+def take_turns(
+    unit: Unit, open_sampler: OpenSampler, blank: Blank, observer: Observer
+) -> list[CellResult]:
+    """Measure the unit's cells. `blank` gives a cell's result as it stands before any batch."""
+    runners = [
+        _Runner(blank(cell), unit.sampling, list(unit.earlier.get(cell.id, ())))
+        for cell in unit.cells
+    ]
+    order = random.Random(f"{unit.seed}/{unit.cells[0].id}")
+    with ExitStack() as stack:
+        for runner in runners:
+            stack.enter_context(runner.processes)
+            if runner.turns_left > 0:
+                observer.status(f"warming up {runner.blank.cell.algorithm}")
+                runner.attempt(partial(runner.start, open_sampler))
+        # After an interruption, the cells that are a turn behind catch up first.
+        while (most := max(runner.turns_left for runner in runners)) > 0:
+            due = [runner for runner in runners if runner.turns_left == most]
+            for runner in order.sample(due, len(due)):
+                observer.status(runner.blank.cell.algorithm)
+                runner.attempt(runner.take_turn)
+                if not runner.failure:
+                    observer.batch(runner.result())
+    return [runner.result() for runner in runners]

@@ -1,0 +1,48 @@
+"""The unit of work: cells that are compared, and so take turns on one link of one host."""
+
+from collections.abc import Callable, Sequence
+from typing import Protocol
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from crosstls.plan.sampling import Sampling, Stack
+from crosstls.results import Batch, Cell, CellResult
+from crosstls.results.link import LinkProfile
+
+
+class Unit(BaseModel):
+    """All that a host needs to measure some cells. It travels as JSON or by pickle."""
+
+    model_config = ConfigDict(frozen=True)
+
+    cells: tuple[Cell, ...] = Field(min_length=1)
+    sampling: Sampling
+    stacks: dict[str, Stack]
+    schemes: dict[str, str] = {}
+    """The TLS signature scheme that each cell must negotiate, by cell id."""
+    seed: int
+    testbed: str = "auto"
+    earlier: dict[str, tuple[Batch, ...]] = {}
+    """The batches that an interrupted run left, by cell id."""
+
+    @property
+    def link(self) -> LinkProfile:
+        return self.cells[0].link
+
+
+class Observer:
+    """Hears of a measurement while it goes on. This one ignores it."""
+
+    def status(self, text: str) -> None:
+        """Say what is being done now."""
+
+    def batch(self, so_far: CellResult) -> None:
+        """Note that a cell has one more batch."""
+
+
+class Executor(Protocol):
+    """Measures units somewhere, and calls `keep` once for each cell, on the caller's thread."""
+
+    def __call__(
+        self, units: Sequence[Unit], observer: Observer, keep: Callable[[CellResult], None]
+    ) -> None: ...

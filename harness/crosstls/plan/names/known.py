@@ -1,0 +1,41 @@
+"""Names and the facts that no provider reports. An algorithm works without being listed here."""
+
+import csv
+from functools import cache
+from importlib import resources
+
+from crosstls.base.spelling import fold
+from crosstls.results import Algorithm
+
+NICKNAMES = {"ecdsa": "ECDSA-P256", "p256": "ECDSA-P256", "p384": "ECDSA-P384"}
+
+
+@cache
+def known_algorithms() -> dict[str, Algorithm]:
+    table = resources.files(__package__).joinpath("known.csv").read_text(encoding="utf-8")
+    rows = csv.DictReader(table.splitlines())
+    return {
+        row["name"]: Algorithm.model_validate({key: text for key, text in row.items() if text})
+        for row in rows
+    }
+
+
+def canonical_name(spelling: str) -> str | None:
+    """Return the known algorithm that `spelling` means, or None.
+
+    The paper's labels win when written exactly: its "Falcon-512" is falconpadded512.
+    """
+    known = known_algorithms().values()
+    for algorithm in known:
+        if algorithm.paper_label == spelling.strip():
+            return algorithm.name
+    return _folded_names().get(fold(spelling))
+
+
+@cache
+def _folded_names() -> dict[str, str]:
+    known = known_algorithms().values()
+    labels = {fold(each.paper_label): each.name for each in known if each.paper_label}
+    # Only the "simple" SPHINCS+ sets are left, so people drop the word.
+    short = {fold(each.name).removesuffix("simple"): each.name for each in known}
+    return NICKNAMES | labels | short | {fold(each.name): each.name for each in known}

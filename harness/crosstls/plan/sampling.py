@@ -1,0 +1,40 @@
+"""How a plan's cells are measured: for how long, and with which providers."""
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from crosstls.base.quantities import Count, Seconds
+from crosstls.results import Cell
+
+
+class Sampling(BaseModel):
+    """How long each cell is measured: for `seconds`, and for `min_handshakes` at least."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    seconds: Seconds = Field(default=2, gt=0, le=86_400)
+    batches: Count = Field(default=8, ge=1, le=1000)
+    min_handshakes: Count = Field(default=8, ge=1, le=1_000_000)
+    warmup: Count = Field(default=1, ge=0, le=1000)
+    timeout: Seconds = Field(default=30, ge=0.01, le=3600)
+    """Seconds that a peer may stay silent."""
+
+    def turns(self, cell: Cell) -> int:
+        """How many batches `cell` gets. s_time counts whole seconds, so its turns are longer."""
+        if cell.probe == "s_time":
+            return max(1, min(self.batches, int(self.seconds // 2)))
+        if not cell.link.rtt_ms:
+            return self.batches
+        # A turn holds a handshake, of two round trips at least; a long link has time for fewer.
+        fitting = int(1000 * self.seconds / (2 * cell.link.rtt_ms))
+        return min(self.batches, max(fitting, self.min_handshakes, 2))
+
+
+class Stack(BaseModel):
+    """Providers to load beside OpenSSL's default one: the settings of each, by name.
+
+    As in openssl.cnf, the setting `module` is the path of one that is not built with crosstls.
+    """
+
+    model_config = ConfigDict(frozen=True)
+
+    providers: dict[str, dict[str, str]] = {"cross": {}}

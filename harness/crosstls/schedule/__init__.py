@@ -1,0 +1,157 @@
+"""From a plan to units of work: check it, skip what cannot work, and group the rest."""
+
+import secrets
+import sys
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from crosstls.base.errors import CrosstlsError
+from crosstls.measure.catalog.offer import Catalog, Trial, open_catalogs
+from crosstls.measure.unit import Unit
+from crosstls.plan import Plan
+from crosstls.plan.cells import expand
+from crosstls.plan.names.known import canonical_name, known_algorithms
+from crosstls.plan.names.resolve import resolve_algorithms
+from crosstls.plan.sampling import Stack
+from crosstls.results import Cell, CellResult, Run, Software
+from crosstls.results.cell import DEFAULT_STACK
+from crosstls.schedule.estimate import cell_seconds
+from crosstls.schedule.skips import missing_congestion_controls, skip_reason
+from crosstls.system import toolchain
+from crosstls.system.host import describe_host
+
+# Every cell of a unit keeps two processes and six pipes open; the usual limit is 1024 files.
+MAX_UNIT_CELLS = 72
+
+
+@dataclass(frozen=True)
+class Schedule:
+    run: Run
+    units: tuple[Unit, ...]
+    skipped: tuple[CellResult, ...]
+    seconds: Mapping[str, float]
+    """The time that each cell of a unit is expected to take, by cell id."""
+
+
+def build_for(plan: Plan) -> None:
+    """Finish a partial build, unless it has every algorithm that the plan names."""
+    if toolchain.locate().is_partial:
+        with open_catalogs({"": Stack()}, whole=False) as catalogs:
+            offered = catalogs[""].inventory.algorithms
+        typed = [name for each in plan.sweeps for name in (*each.algorithms, *each.ca, *each.leaf)]
+        names = {canonical_name(part) for name in typed for part in name.split("/")}
+        if not names <= set(offered) or plan.provider_stacks() != {DEFAULT_STACK: Stack()}:
+            toolchain.locate().complete()
+
+
+def prepare(plan: Plan, testbed: str = "auto", *, spread: bool = False) -> Schedule:
+    """With `spread`, each key-exchange group is a unit of its own, to keep more hosts busy."""
+    build_for(plan)
+    with open_catalogs(plan.provider_stacks(), whole=False) as catalogs:
+        inventories = [catalog.inventory for catalog in catalogs.values()]
+        offered = _distinct(name for each in inventories for name in each.algorithms)
+        cells = expand(
+            plan, offered, _distinct(name for each in inventories for name in each.groups)
+        )
+        baseline = _baseline(plan, offered)
+        names = _distinct(name for cell in cells for name in cell.chain)
+        trials = _try_out(names, list(catalogs.values()))
+        missing = missing_congestion_controls(cells, testbed)
+        reasons = {
+            cell: skip_reason(cell, catalogs[cell.stack], testbed)
+            or missing.get(cell.link.congestion_control)
+            for cell in cells
+        }
+        due = [cell for cell in cells if reasons[cell] is None]
+        seconds = {cell.id: cell_seconds(cell, catalogs[cell.stack], plan.sampling) for cell in due}
+        leaves = {cell: catalogs[cell.stack].trial(cell.leaf) for cell in due}
+    schemes = {cell: leaf.scheme for cell, leaf in leaves.items() if leaf and leaf.scheme}
+    if not due:
+        raise CrosstlsError(
+            f"nothing can run: {'; '.join(_distinct(map(str, reasons.values()))[:5])}"
+        )
+    run = Run(
+        name=plan.name,
+        description=plan.description,
+        started=datetime.now(UTC).replace(microsecond=0),
+        command=("crosstls", *sys.argv[1:]),
+        seed=secrets.randbits(32) if plan.seed is None else plan.seed,
+        plan=plan.model_dump(mode="json") | {"testbed": testbed},
+        baseline=baseline,
+        host=describe_host(),
+        software=_whole([each.software for each in inventories]),
+        algorithms={n: trials[n].facts if n in trials else known_algorithms()[n] for n in names},
+        cells=tuple(cells),
+    )
+    units = tuple(
+        Unit(
+            cells=tuple(group),
+            sampling=plan.sampling,
+            stacks=plan.provider_stacks(),
+            schemes={cell.id: schemes[cell] for cell in group if cell in schemes},
+            seed=run.seed,
+            testbed=testbed,
+        )
+        for group in share_out(due, spread=spread)
+    )
+    skipped = (
+        CellResult(cell=cell, status="skipped", reason=why) for cell, why in reasons.items() if why
+    )
+    return Schedule(run, units, tuple(skipped), seconds)
+
+
+def share_out(cells: Sequence[Cell], *, spread: bool) -> Iterator[list[Cell]]:
+    """Group the cells by link. Those of one group and client count part only if they must."""
+    links: dict[object, dict[object, list[Cell]]] = {}
+    for cell in cells:
+        blocks = links.setdefault((cell.link, cell.group if spread else None), {})
+        blocks.setdefault((cell.group, cell.clients), []).append(cell)
+    for blocks in links.values():
+        unit: list[Cell] = []
+        for block in blocks.values():
+            for part in _even_parts(block):
+                if len(unit) + len(part) > MAX_UNIT_CELLS:
+                    yield unit
+                    unit = []
+                unit += part
+        yield unit
+
+
+def _even_parts(block: list[Cell]) -> Iterator[list[Cell]]:
+    parts = -(-len(block) // MAX_UNIT_CELLS)
+    for index in range(parts):
+        yield block[index * len(block) // parts : (index + 1) * len(block) // parts]
+
+
+def _try_out(names: Sequence[str], catalogs: Sequence[Catalog]) -> dict[str, Trial]:
+    """The trial of each name in the first stack that offers it."""
+    trials: dict[str, Trial] = {}
+    for catalog in reversed(catalogs):
+        catalog.try_out(names)
+        trials |= {name: trial for name in names if (trial := catalog.trial(name))}
+    return trials
+
+
+def _baseline(plan: Plan, offered: Sequence[str]) -> str | None:
+    if plan.baseline is None:
+        return None
+    try:
+        levels = [resolve_algorithms(part.strip(), offered) for part in plan.baseline.split("/")]
+    except CrosstlsError as error:
+        raise plan.error("baseline", error) from None
+    if any(len(names) > 1 for names in levels):
+        raise plan.error("baseline", f"{plan.baseline!r} matches several algorithms; name one")
+    chain = [names[0] for names in levels]
+    return chain[0] if len(set(chain)) == 1 else "/".join(chain)
+
+
+def _whole(stacks: Sequence[Software]) -> Software:
+    """The first stack's software, with a build digest that covers every stack's."""
+    return stacks[0].model_copy(
+        update={"build": "+".join(_distinct(each.build for each in stacks))}
+    )
+
+
+def _distinct(names: Iterable[str]) -> list[str]:
+    return list(dict.fromkeys(names))

@@ -1,0 +1,46 @@
+"""How long a cell will take. This feeds the progress bar and --dry-run, never a result."""
+
+import itertools
+import math
+
+from crosstls.measure.catalog.offer import Catalog
+from crosstls.plan.sampling import Sampling
+from crosstls.results import Cell
+from crosstls.results.link import flight_limits
+
+_CERTIFICATE_FRAME_BYTES = 350
+_HELLO_BYTES = 1500
+_OTHER_WORK_S = 0.002
+_START_S = 0.15
+
+
+def certificate_bytes(cell: Cell, catalog: Catalog) -> int:
+    """About how large the server's Certificate message is."""
+    facts = [trial.facts for name in cell.chain if (trial := catalog.trial(name))]
+    sizes = [
+        (issuer.signature_bytes or 0) + (subject.public_key_bytes or 0) + _CERTIFICATE_FRAME_BYTES
+        for issuer, subject in itertools.pairwise(facts)
+    ]
+    return sum(sizes if cell.send_intermediates else sizes[-1:]) + cell.padding
+
+
+def cell_seconds(cell: Cell, catalog: Catalog, sampling: Sampling) -> float:
+    each = _handshake_seconds(cell, catalog)
+    turns = sampling.turns(cell)
+    if cell.probe == "s_time":
+        return _START_S + each + sampling.seconds + turns * (1 + each / 2)
+    rounds = max(turns, math.ceil(sampling.min_handshakes / cell.clients))
+    return _START_S + sampling.warmup * each + max(sampling.seconds + each / 2, rounds * each)
+
+
+def _handshake_seconds(cell: Cell, catalog: Catalog) -> float:
+    """One handshake among `cell.clients`, which share the link's rate and the CPU."""
+    size, work = _HELLO_BYTES, _OTHER_WORK_S
+    if not cell.resumption and (leaf := catalog.trial(cell.leaf)):
+        size += certificate_bytes(cell, catalog) + (leaf.facts.signature_bytes or 0)
+        work += leaf.sign_seconds
+    if cell.link.rate_bit_s:
+        work += 8 * size / cell.link.rate_bit_s
+    flight = len(flight_limits(cell.link, size))
+    reply = flight if cell.mutual else cell.until == "first-byte"
+    return (1 + flight + reply) * cell.link.rtt_ms / 1000 + work * cell.clients * (1 + cell.mutual)

@@ -1,0 +1,95 @@
+"""Combinations that cannot work, found before the run."""
+
+from collections.abc import Iterable, Iterator
+
+from crosstls.measure.catalog.offer import MAX_HANDSHAKE_SIGNATURE, Catalog
+from crosstls.measure.endpoints import nginx
+from crosstls.plan.names.known import known_algorithms
+from crosstls.results import Cell
+from crosstls.results.link import LinkProfile
+from crosstls.schedule.estimate import certificate_bytes
+from crosstls.system import testbed as testbeds
+
+# A handshake message gives its length in three bytes.
+_MAX_CERTIFICATE_MESSAGE = (1 << 24) - 1
+
+_WHERE_TO_GET = {
+    "SNOVA": "it needs liboqs 0.14 or later: build with LIBOQS_PREFIX set to one",
+    "SPHINCS+": "it needs the cross provider, built with liboqs 0.15 or earlier",
+    "CROSS": "it needs the cross provider",
+}
+_FROM_LIBOQS = "it needs the cross provider, built with liboqs"
+
+
+def skip_reason(cell: Cell, catalog: Catalog, testbed: str) -> str | None:
+    obstacles = (_of_algorithms(cell, catalog), _of_axes(cell, catalog), _of_tools(cell, testbed))
+    return next((reason for reasons in obstacles for reason in reasons), None)
+
+
+def missing_congestion_controls(cells: Iterable[Cell], testbed: str) -> dict[str, str]:
+    """The reason for each, by name. Only a trial tells, since Docker may run on another kernel."""
+    names = {cell.link.congestion_control for cell in cells} - {LinkProfile().congestion_control}
+    missing = {}
+    for name in names:
+        try:
+            with testbeds.select(testbed).link(LinkProfile(congestion_control=name)):
+                pass
+        except testbeds.TestbedError as error:
+            if "no congestion control" not in str(error):
+                raise
+            missing[name] = str(error).removeprefix("shape.sh: ")
+    return missing
+
+
+def _of_algorithms(cell: Cell, catalog: Catalog) -> Iterator[str]:
+    for name in dict.fromkeys(cell.chain):
+        trial = catalog.trial(name)
+        if trial is None:
+            yield unavailable(name, cell.stack)
+        elif not trial.certifies:
+            yield f"the provider of {name} cannot put its key into a certificate"
+        elif name == cell.leaf and not trial.facts.signs_handshakes:
+            size = trial.facts.signature_bytes or 0
+            cause = "libssl has no TLS signature scheme for it"
+            if size > MAX_HANDSHAKE_SIGNATURE:
+                cause = f"its {size:,}-byte signature exceeds TLS's {MAX_HANDSHAKE_SIGNATURE:,}"
+            yield f"{name} can only be a CA: {cause}"
+    if (size := certificate_bytes(cell, catalog)) > _MAX_CERTIFICATE_MESSAGE:
+        yield f"the chain's {size:,} bytes exceed TLS's {_MAX_CERTIFICATE_MESSAGE:,}"
+
+
+def unavailable(name: str, stack: str) -> str:
+    known = known_algorithms().get(name)
+    if known is None:
+        return f"no provider of stack {stack} offers {name}"
+    return f"{name} is not available: {_WHERE_TO_GET.get(known.family, _FROM_LIBOQS)}"
+
+
+def _of_axes(cell: Cell, catalog: Catalog) -> Iterator[str]:
+    if cell.group not in catalog.inventory.groups:
+        yield f"no provider of stack {cell.stack} offers the group {cell.group}"
+    if cell.compression not in ("none", *catalog.inventory.compressions):
+        yield f"OpenSSL was built without {cell.compression} certificate compression"
+    if cell.resumption and (cell.mutual or cell.compression != "none"):
+        yield "a resumed handshake has no certificate to send or to compress"
+    if not cell.send_intermediates and cell.depth == 2:
+        yield "a chain of two has no intermediate to leave out"
+    if cell.mutual and cell.until == "handshake":
+        yield 'only a reply shows that the server accepted a client: use until = "first-byte"'
+
+
+def _of_tools(cell: Cell, testbed: str) -> Iterator[str]:
+    plain = (
+        cell.clients == 1 and cell.compression == "none" and not (cell.mutual or cell.resumption)
+    )
+    if cell.probe == "s_time" and not (plain and cell.until == "handshake"):
+        yield "s_time makes plain, full handshakes, one at a time"
+    if cell.server == "s_server" and not plain:
+        yield "s_server is run for plain, full handshakes, one at a time"
+    if cell.server == "nginx":
+        if cell.compression != "none":
+            yield "nginx is run without certificate compression"
+        if testbed == "docker":
+            yield "the Docker image has no nginx: use --testbed namespaces"
+        if obstacle := nginx.obstacle(nginx.program()):
+            yield obstacle

@@ -1,0 +1,1 @@
+"""This machine: its programs, its testbeds, and their links and processes."""

@@ -1,0 +1,111 @@
+"""Where the scripts, the profiles and the built programs are: in a checkout, or in a wheel."""
+
+import functools
+import hashlib
+import importlib.metadata
+import os
+import site
+import subprocess
+import sysconfig
+from dataclasses import dataclass
+from pathlib import Path
+
+from crosstls.base.errors import CrosstlsError
+from crosstls.base.files import BUNDLED_SOURCE, SOURCE
+
+_BUILD_SETTINGS = ("CC", "LIBOQS_PREFIX", "OPENSSL_TARBALL")
+
+
+class ToolchainError(CrosstlsError):
+    """The programs are not built, or building them failed."""
+
+
+@dataclass(frozen=True)
+class Toolchain:
+    """Reading `source` costs nothing. The rest needs the build, which a wheel makes on demand."""
+
+    source: Path
+
+    @functools.cached_property
+    def build(self) -> Path:
+        if self.source == BUNDLED_SOURCE:
+            return _build_into_cache(self.source)
+        build = Path(os.environ.get("CROSSTLS_BUILD") or self.source / "build")
+        if not _is_built(build):
+            raise ToolchainError(f"{build} holds no finished build; run `make build`")
+        return build
+
+    @property
+    def openssl(self) -> Path:
+        return self.build / "openssl" / "bin" / "openssl"
+
+    @property
+    def probe(self) -> Path:
+        return self.build / "bin" / "crosstls-probe"
+
+    @property
+    def delayline(self) -> Path:
+        return self.build / "bin" / "crosstls-delayline"
+
+    @property
+    def is_partial(self) -> bool:
+        """A first sweep builds only what the default plan needs."""
+        return (self.build / "partial").exists()
+
+    def complete(self) -> None:
+        if self.is_partial:
+            _run_build(self.source, self.build)
+            site.addsitedir(sysconfig.get_path("purelib"))  # It may have brought Dask.
+            importlib.invalidate_caches()
+
+    def environment(self) -> dict[str, str]:
+        """This process's environment as after `. build/env.sh`, with `ip` and `tc` in reach."""
+        inherited = os.environ.get("PATH", os.defpath)
+        folders = (self.build / "bin", self.openssl.parent, inherited, "/usr/sbin", "/sbin")
+        return {
+            **os.environ,
+            "PATH": os.pathsep.join(map(str, folders)),
+            "OPENSSL_CONF": str(self.build / "openssl.cnf"),
+            "OPENSSL_MODULES": str(self.build / "modules"),
+        }
+
+
+@functools.cache
+def locate() -> Toolchain:
+    return Toolchain(SOURCE)
+
+
+def _is_built(build: Path) -> bool:
+    return (build / "env.sh").is_file() and (build / "openssl").is_dir()
+
+
+def _build_into_cache(source: Path) -> Path:
+    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+    build = cache / "crosstls" / f"build-{_build_key(source)}"
+    if not _is_built(build):
+        _run_build(source, build)
+    return build
+
+
+def _run_build(source: Path, build: Path, *options: str) -> None:
+    settings = {"CROSSTLS_BUILD": str(build)}
+    settings |= {"CROSSTLS_VENV": str(_tools_prefix())} if source == BUNDLED_SOURCE else {}
+    command = ["bash", str(source / "scripts" / "build.sh"), *options]
+    if subprocess.run(command, env=os.environ | settings, check=False).returncode:
+        raise ToolchainError("the build failed, for the reason above")
+
+
+def _tools_prefix() -> Path:
+    """Where pip put bin/ninja and bin/cmake, which need not be on PATH."""
+    for file in importlib.metadata.files("ninja") or ():
+        if file.match("bin/ninja") and ".." in file.parts:
+            return Path(file.locate()).resolve().parents[1]
+    raise ToolchainError("the package `ninja` came without its program; reinstall it with pip")
+
+
+def _build_key(source: Path) -> str:
+    digest = hashlib.sha256(repr([source, *map(os.environ.get, _BUILD_SETTINGS)]).encode())
+    for file in sorted(source.rglob("*")):
+        if file.is_file():
+            digest.update(hashlib.sha256(file.read_bytes()).digest())
+    return digest.hexdigest()[:16]
