@@ -83,7 +83,7 @@ def _build_into_cache(source: Path) -> Path:
     cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
     build = cache / "crosstls" / f"build-{_build_key(source)}"
     if not _is_built(build):
-        _run_build(source, build)
+        _run_build(source, build, "--sweep")
     return build
 
 
