@@ -3,8 +3,8 @@
 A page's sh, python and toml blocks run in order, in one shell, in a copy of the checkout.
 A comment on the line above a block changes that:
 
-    <!-- file: NAME -->        the block is saved under that name, for later blocks
-    <!-- tested by: PATH -->   that test covers it
+    <!-- file: NAME -->              the block is saved under that name, for later blocks
+    <!-- tested by: PATH::TEST -->   that test runs it, which marks.py checks
     <!-- not run: REASON -->
 """
 
@@ -22,6 +22,8 @@ from docs import pages
 
 SHORTENED = Path(__file__).with_name("shortened.sh")
 PATIENCE_S = 900
+# `make test ARGS=...` exports its variables, which a page's own `make` would take as its own.
+OUTER_MAKE = ("MAKE", "MFLAGS", "ARGS", "TESTBED")
 
 
 def command_for(block):
@@ -44,7 +46,7 @@ def script_of(page):
 @pytest.fixture
 def shell(checkout, build_dir, tool_env, tmp_path):
     (checkout / "build").symlink_to(build_dir)
-    environment = {name: value for name, value in tool_env.items() if not name.startswith("MAKE")}
+    environment = {key: value for key, value in tool_env.items() if not key.startswith(OUTER_MAKE)}
 
     def shell(script):
         """The exit status and the output. Whatever still runs at the end is killed."""
@@ -69,7 +71,14 @@ def shell(checkout, build_dir, tool_env, tmp_path):
     return shell
 
 
-@pytest.mark.parametrize("page", [page for page in pages.PAGES if script_of(page)])
+@pytest.mark.parametrize(
+    "page",
+    [
+        pytest.param(page, marks=[] if page == "README.md" else [pytest.mark.slow])
+        for page in pages.PAGES
+        if script_of(page)
+    ],
+)
 def test_the_commands_run(page, shell, request):
     script = script_of(page)
     if any(measures in script for measures in ("crosstls run", "make bench-tls", "make paper")):
@@ -77,6 +86,13 @@ def test_the_commands_run(page, shell, request):
     if "pkg-config" in script:
         require("pkg-config")
     status, output = shell(script)
+    assert status == 0, output
+
+
+@pytest.mark.slow
+def test_the_comparisons_with_the_authors(shell, shared, manual):
+    (commands,) = manual("reproduction.md", "Agreement with the authors' data")
+    status, output = shell(f"cp {shlex.quote(str(shared))}/paper/tls-*.csv .\n{commands}")
     assert status == 0, output
 
 
@@ -103,7 +119,9 @@ def test_a_client_waits_for_the_server_above_it(shell):
 def test_marks_and_links_lead_somewhere(page, repo):
     for block in pages.blocks(page):
         assert block.mark in (None, "file", "tested by", "not run")
-        assert block.mark != "tested by" or (repo / block.value).exists()
+        if block.mark == "tested by":
+            file, _, test = block.value.partition("::")
+            assert f"\ndef {test}" in (repo / file).read_text(), block.value
     for link in pages.links(page):
         name, _, anchor = link.partition("#")
         target = pages.PAGES[page].parent / name if name else pages.PAGES[page]
