@@ -23,11 +23,3 @@ set_target_properties(cross_provider PROPERTIES
     PREFIX "" OUTPUT_NAME cross LIBRARY_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/modules"
     LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
 install(TARGETS cross_provider LIBRARY DESTINATION "${CROSSTLS_MODULES_DIR}")
-
-if(CROSSTLS_TOOLS)
-    include(CheckSymbolExists)
-    check_symbol_exists(mallinfo2 malloc.h PROVIDER_HAS_MALLINFO2)
-    if(PROVIDER_HAS_MALLINFO2)
-        add_library(heap_report MODULE bench/heap_report.c)
-    endif()
-endif()

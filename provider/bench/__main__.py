@@ -1,47 +1,30 @@
-"""Measures the provider in TLS 1.3 on loopback: `build/venv/bin/python provider/bench`."""
+"""`python provider/bench` runs the parts of `crosstls bench` that measure handshakes."""
 
-import argparse
 import sys
-import tempfile
-from pathlib import Path
 
-import rates
-import soak
+import click
 
-from crosstls.errors import CrosstlsError
-
-PARTS = ("engines", "classical", "nginx")
+from crosstls.base.errors import CrosstlsError
+from crosstls.cli import bench
 
 
-def positive(text: str) -> int:
-    if not text.isdecimal() or int(text) < 1:
-        raise argparse.ArgumentTypeError(f"give a whole number of 1 or more, not {text!r}")
-    return int(text)
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(prog="provider/bench", description=__doc__)
-    parser.add_argument("--only", choices=PARTS, help="run one of the three measurements")
-    parser.add_argument(
-        "--turns", type=positive, default=30, help="batches per side and start (default: 30)"
-    )
-    parser.add_argument(
-        "--handshakes", type=positive, default=20000, help="against nginx (default: 20000)"
-    )
-    options = parser.parse_args()
-    parts = [options.only] if options.only else PARTS
-    try:
-        stock = soak.stock_prefix() if "nginx" in parts else None
-        with tempfile.TemporaryDirectory() as folder:
-            if "engines" in parts:
-                rates.compare_engines(Path(folder), options.turns)
-            if "classical" in parts:
-                rates.compare_classical(Path(folder), options.turns)
-            if stock:
-                soak.load_nginx(stock, Path(folder), options.handshakes)
-    except CrosstlsError as error:
-        sys.exit(f"provider/bench: {error}")
+@click.command(help=__doc__, context_settings={"help_option_names": ["-h", "--help"]})
+@click.option("--only", type=click.Choice(["engines", "classical", "nginx"]), help="One part.")
+@click.option("--turns", type=click.IntRange(1), default=30, help="Batches per side and start.")
+@click.option("--handshakes", type=click.IntRange(1), default=20000, help="Against nginx.")
+def main(only: str | None, turns: int, handshakes: int) -> None:
+    for part, flag in (
+        ("engines", f"--turns={turns}"),
+        ("classical", f"--turns={turns}"),
+        ("nginx", f"--handshakes={handshakes}"),
+    ):
+        if only in (None, part):
+            try:
+                bench.command([part, flag], standalone_mode=False)
+            except CrosstlsError as error:
+                sys.exit(f"provider/bench: {error}")
+            print()
 
 
 if __name__ == "__main__":
-    main()
+    main(prog_name="provider/bench")

@@ -1,1 +1,1 @@
-"""`make bench`: key generation, signing and verifying alone, outside TLS."""
+"""The earlier name of `crosstls bench`."""

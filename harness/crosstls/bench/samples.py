@@ -1,7 +1,6 @@
 """What cross-bench measured, and the two statistics taken from it."""
 
 import statistics
-from collections.abc import Iterable
 
 from pydantic import BaseModel
 
@@ -15,6 +14,8 @@ class Setting(BaseModel):
     clock: str
     """Samples are cycles if this is "cycles", and otherwise nanoseconds."""
     backend: str
+    """The default one."""
+    backends: list[str] = []
     liboqs: str
     compiler: str
 
@@ -60,11 +61,11 @@ class Measurement(BaseModel):
 
     @property
     def sets(self) -> list[str]:
-        return _distinct(each.subject for each in self.permutations)
+        return list(dict.fromkeys(each.subject for each in self.permutations))
 
     @property
     def kernels(self) -> list[str]:
-        return _distinct(each.subject for each in self.series if each.operation == KERNEL)
+        return list(dict.fromkeys(each.subject for each in self.series if each.operation == KERNEL))
 
     def contest(self, subject: str, operation: str) -> Contest:
         return {
@@ -91,7 +92,3 @@ def ratio(contest: Contest, numerator: str, denominator: str) -> float | None:
         return None
     pairs = zip(contest[numerator], contest[denominator], strict=True)
     return statistics.median(above / below for above, below in pairs)
-
-
-def _distinct(names: Iterable[str]) -> list[str]:
-    return list(dict.fromkeys(names))

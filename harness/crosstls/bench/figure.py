@@ -8,8 +8,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 
-from crosstls.primitives.samples import Measurement
-from crosstls.primitives.tables import scheme_costs
+from crosstls.bench.samples import Measurement
+from crosstls.bench.tables import scheme_costs
 from crosstls.report import style
 from crosstls.results import Algorithm
 

@@ -1,14 +1,18 @@
-"""`make bench`: its statistics on known samples, and its outputs on real ones."""
+"""`crosstls bench`: its statistics on known samples, and its outputs on real ones."""
 
 import csv
 import gzip
+import re
 
 import pytest
 from click.testing import CliRunner
 
+from crosstls.base.errors import CrosstlsError
+from crosstls.bench.samples import Measurement, Permutations, Series, Setting, ratio
+from crosstls.bench.soak import count_salts
+from crosstls.bench.tables import OPERATIONS, every_median, tables
+from crosstls.cli import main
 from crosstls.primitives.__main__ import command
-from crosstls.primitives.samples import Measurement, Permutations, Series, Setting, ratio
-from crosstls.primitives.tables import OPERATIONS, tables
 
 
 def bench(*arguments):
@@ -45,6 +49,76 @@ def test_the_headline_has_the_geometric_mean_and_names_its_unit(clock, unit):
     assert ("not cycles" in data.describe()) == (clock == "time")
 
 
+def test_each_back_end_is_held_to_its_own_floor_and_its_own_single_thread():
+    costs = {
+        "sign": {"liboqs": 24, "wide": 6, "floor": 3, "narrow": 12, "floor@narrow": 8, "evp": 8},
+        "threaded sign": {
+            "one-thread": 6,
+            "threads": 4,
+            "one-thread@narrow": 12,
+            "threads@narrow": 6,
+        },
+    }
+    data = Measurement(
+        cpu="test",
+        setting=Setting(
+            clock="cycles", backend="wide", backends=["wide", "narrow"], liboqs="0", compiler="cc"
+        ),
+        series=[
+            Series(subject="a", operation=operation, implementation=who, samples=[cost])
+            for operation, contest in costs.items()
+            for who, cost in contest.items()
+        ],
+        permutations=[Permutations(subject="a", operation="sign", serial=1, batched=2)],
+    )
+    found = {table.stem: table.records for table in tables(data)}
+    means = {(row["path"], row["back end"]): row["sign mean"] for row in found["backends"]}
+    assert means == pytest.approx(
+        {
+            ("packed keys", "wide"): 4,
+            ("packed keys", "narrow"): 2,
+            ("EVP, fresh key", "wide"): 3,
+            ("cost over own floor", "wide"): 2,
+            ("cost over own floor", "narrow"): 1.5,
+        }
+    )
+    assert found["threads"][0] == {"set": "a", "threaded sign wide": 1.5, "threaded sign narrow": 2}
+    units = {row["operation"]: row["unit"] for row in every_median(data).records}
+    assert units == {"sign": "cycles", "threaded sign": "ns"}
+
+
+def test_a_repeated_or_unseen_salt_fails_the_soak():
+    first, second = bytes(32), bytes(31) + b"\1"
+    assert count_salts(first + second, 2) == 2
+    with pytest.raises(CrosstlsError, match="1 of 3 salts had appeared before"):
+        count_salts(first + second + first, 3)
+    with pytest.raises(CrosstlsError, match="only 2 of nginx's 3"):
+        count_salts(first + second, 3)
+
+
+def test_handshakes_are_compared_with_another_build(build_dir):
+    against = ["--against", str(build_dir / "modules/cross.so")]
+    arguments = ["bench", "engines", "--sets", "cross*256fast", "--turns", "1", *against]
+    done = CliRunner().invoke(main, arguments)
+    assert re.search(r"CROSSrsdpg256fast( +[\d.]+){4}\ngeometric mean of 1 ", done.output)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("engines --sets CROSSrsdp256fast", "too long for a handshake"),
+        ("engines --sets CROSSrsdpg128fast --set engine=liboqz", "liboqz"),
+        ("nginx --set precompute", "KEY=VALUE"),
+        ("--sets CROSSrsdp128fast engines", "after its name"),
+    ],
+)
+def test_a_part_refuses_what_it_cannot_measure(build_dir, arguments, message):
+    done = CliRunner().invoke(main, ["bench", *arguments.split()])
+    assert done.exit_code == 2
+    assert message in done.output
+
+
+@pytest.mark.slow
 def test_a_run_writes_every_table_and_the_figure(build_dir, tmp_path):
     schemes = "ed25519,ecdsa,rsa-2048,mldsa65,CROSSrsdpg128fast"
     done = bench("--sets", "cross*128fast", "--schemes", schemes, "--out", tmp_path)

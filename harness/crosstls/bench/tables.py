@@ -1,13 +1,25 @@
-"""The tables of `make bench`, as plain values."""
+"""The tables of `crosstls bench`, as plain values."""
 
 import statistics
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import product
 
-from crosstls.primitives.samples import KERNEL, SCHEMES, Contest, Measurement, cost, ratio
+from crosstls.bench.samples import KERNEL, SCHEMES, Contest, Measurement, cost, ratio
 
 OPERATIONS = ("keygen", "sign", "verify")
 _SIGNATURE_OPERATIONS = OPERATIONS[1:]
+_THREADED = ("threaded sign", "threaded verify")
+# Each is the first contestant's cost over the second's. cross-bench's name for a path is filled in.
+_PATHS = {
+    "packed keys": ("liboqs", "{backend}"),
+    "EVP, fresh key": ("liboqs", "evp{on}"),
+    "expanded key": ("liboqs", "expanded{on}"),
+    "prepared": ("liboqs", "prepared{on}"),
+    "batches of 16": ("liboqs", "batch{on}"),
+    "EVP, over --against": ("against{on}", "evp{on}"),
+    "cost over own floor": ("{backend}", "floor{on}"),
+}
 
 Value = str | int | float | None
 
@@ -29,7 +41,8 @@ class _Column:
 
 def tables(data: Measurement) -> list[Table]:
     """The headline comes last, where a terminal leaves it in view."""
-    return [_kernels(data), _back_ends(data), _floor(data), _other_paths(data), _headline(data)]
+    makers = (_kernels, _back_ends, _floor, _other_paths, _threads, _summary, _headline)
+    return [table for make in makers if (table := make(data)).records]
 
 
 def every_median(data: Measurement) -> Table:
@@ -40,7 +53,7 @@ def every_median(data: Measurement) -> Table:
             {
                 **each.model_dump(exclude={"samples"}),
                 "median": cost(contest, each.implementation),
-                "unit": data.unit,
+                "unit": "ns" if each.operation in _THREADED else data.unit,
                 "speedup_over_liboqs": ratio(contest, "liboqs", each.implementation),
                 "passes": len(each.samples),
             }
@@ -102,6 +115,31 @@ def _other_paths(data: Measurement) -> Table:
     return _by_set(data, "paths", title, columns)
 
 
+def _threads(data: Measurement) -> Table:
+    columns = [
+        column
+        for backend, on in _suffixes(data).items()
+        for column in _ratios(backend, f"one-thread{on}", f"threads{on}", _THREADED)
+    ]
+    return _by_set(data, "threads", "Speed-up of --threads over one thread, through EVP", columns)
+
+
+def _summary(data: Measurement) -> Table:
+    records: list[dict[str, Value]] = []
+    for (path, pair), (backend, on) in product(_PATHS.items(), _suffixes(data).items()):
+        above, below = (who.format(backend=backend, on=on) for who in pair)
+        if rows := _by_set(data, "", "", _ratios("ratio", above, below)).records:
+            records.append({"path": path, "back end": backend})
+            for each, (kind, row) in product(OPERATIONS, {"mean": -2, "least": -1}.items()):
+                records[-1][f"{each} {kind}"] = rows[row].get(f"{each} ratio")
+    return Table("backends", "Speed-up over liboqs: geometric mean and least of the sets", records)
+
+
+def _suffixes(data: Measurement) -> dict[str, str]:
+    default = data.setting.backend
+    return {name: "" if name == default else f"@{name}" for name in data.setting.backends}
+
+
 def _headline(data: Measurement) -> Table:
     fastest = data.setting.backend
     columns = [*_costs("liboqs"), *_costs(fastest), *_ratios("speed-up", "liboqs", fastest)]
@@ -139,4 +177,4 @@ def _by_set(data: Measurement, stem: str, title: str, columns: Sequence[_Column]
                 record[column.title] = value
             mean[column.title] = statistics.geometric_mean(measured) if column.is_ratio else None
             least[column.title] = min(measured) if column.is_ratio else None
-    return Table(stem, title, [*by_set, mean, least])
+    return Table(stem, title, [*by_set, mean, least] if len(mean) > 1 else [])

@@ -1,0 +1,1 @@
+"""`crosstls bench`: the speed of the engines, alone and in handshakes on loopback."""

@@ -1,0 +1,58 @@
+"""Choose what to time, and write and print what came of it."""
+
+import gzip
+from pathlib import Path
+
+from crosstls.base.errors import CrosstlsError
+from crosstls.base.files import write_file
+from crosstls.bench.figure import draw_schemes
+from crosstls.bench.samples import Measurement
+from crosstls.bench.tables import Value, every_median, tables
+from crosstls.measure.catalog.offer import Trial, open_catalogs
+from crosstls.plan.names.resolve import resolve_algorithms
+from crosstls.plan.sampling import Stack
+from crosstls.report.spreadsheet import to_csv
+from crosstls.report.table import Column, Entry, significant
+from crosstls.report.terminal import print_columns, say
+from crosstls.results import Algorithm
+from crosstls.run.conduct import plain_console
+
+
+def choose(spellings: str) -> dict[str, Trial]:
+    """The algorithms that names and globs, with commas between them, mean."""
+    with open_catalogs({"default": Stack()}) as catalogs:
+        catalog = catalogs["default"]
+        offered = catalog.inventory.algorithms
+        typed = filter(None, map(str.strip, spellings.split(",")))
+        names = [name for each in typed for name in resolve_algorithms(each, offered)]
+        if missing := [name for name in names if name not in offered]:
+            raise CrosstlsError(f"no provider here offers {', '.join(missing)}")
+        catalog.try_out(names)
+        return {name: trial for name in names if (trial := catalog.trial(name))}
+
+
+def publish(data: Measurement, facts: dict[str, Algorithm], folder: Path) -> None:
+    write_file(folder / "samples.json.gz", gzip.compress(data.model_dump_json().encode()))
+    shown = tables(data)
+    for table in (*shown, every_median(data)):
+        write_file(folder / f"{table.stem}.csv", to_csv(table.records))
+    if facts:
+        draw_schemes(data, facts, folder / "figure5")
+
+    console = plain_console()
+    for table in shown:
+        columns = [
+            Column(title, [Entry(_text(row.get(title))) for row in table.records], numeric)
+            for title, first in table.records[0].items()
+            for numeric in [not isinstance(first, str)]
+        ]
+        say(console, table.title, "bold")
+        print_columns(console, columns)
+    say(console, data.describe())
+    say(console, f"Tables, samples and figures are in {folder}")
+
+
+def _text(value: Value) -> str:
+    if isinstance(value, float):
+        return significant(value)
+    return f"{value:,}" if isinstance(value, int) else value or ""

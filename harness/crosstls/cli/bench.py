@@ -1,0 +1,106 @@
+"""`crosstls bench`."""
+
+from datetime import UTC, datetime
+from pathlib import Path
+
+import click
+from click.core import ParameterSource
+
+from crosstls.base.errors import CrosstlsError
+from crosstls.bench import output, rates, sampler, soak
+from crosstls.measure.catalog.offer import Trial
+from crosstls.run.conduct import RESULTS_FOLDER
+from crosstls.system.toolchain import locate
+
+EXAMPLES = """\b
+Examples:
+  crosstls bench --sets 'cross*128*' --schemes ''
+  crosstls bench engines --set precompute=8
+  crosstls bench nginx --reloads 4
+"""
+_MODULE = click.Path(exists=True, dir_okay=False, resolve_path=True, path_type=Path)
+_SETS = click.option("--sets", default="cross*", help="CROSS sets: names or globs, with commas.")
+_AGAINST = click.option("--against", type=_MODULE, help="Another build's cross.so to compare with.")
+_TURNS = click.option("--turns", type=click.IntRange(1), default=30, help="Batches for each side.")
+_SET = click.option("--set", "settings", multiple=True, help="A provider setting, as KEY=VALUE.")
+
+
+@click.group(
+    "bench",
+    invoke_without_command=True,
+    epilog=EXAMPLES,
+    context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
+)
+@_SETS
+@click.option("--schemes", default="*", help="Schemes for Fig. 5, likewise. Empty for none.")
+@click.option("--seconds", type=click.FloatRange(0, 3600), default=2, help="Per set and operation.")
+@click.option("--clock", type=click.Choice(["auto", "cycles", "cpu-time", "time"]), default="auto")
+@click.option("--portable/--no-portable", default=True, help="Time liboqs's portable code too.")
+@click.option("--threads", type=click.IntRange(1), default=1, help="Compare so many with one.")
+@_AGAINST
+@click.option("--out", type=click.Path(file_okay=False, path_type=Path), help="A new folder.")
+def command(
+    sets: str, schemes: str, seconds: float, clock: str, portable: bool, threads: int,
+    against: Path | None, out: Path | None,
+) -> None:  # fmt: skip
+    """Time key generation, signing and verifying against stock liboqs, interleaved."""
+    context = click.get_current_context()
+    locate().complete()
+    if part := context.invoked_subcommand:
+        if {*map(context.get_parameter_source, context.params)} != {ParameterSource.DEFAULT}:
+            raise click.UsageError(f"put the options of {part} after its name")
+        return
+    folder = out or RESULTS_FOLDER / f"primitives-{datetime.now(UTC):%Y%m%d-%H%M%S}"
+    if folder.is_dir() and any(folder.iterdir()):
+        raise CrosstlsError(f"{folder} is not empty; choose another folder with --out")
+    chosen = list(_sets(sets))
+    facts = {name: trial.facts for name, trial in output.choose(schemes).items()}
+    library = sampler.build_portable_liboqs() if portable else None
+    request = sampler.Request(chosen, list(facts), seconds, clock, library, against, threads)
+    output.publish(sampler.measure(request, lambda text: click.echo(text, err=True)), facts, folder)
+
+
+@command.command()
+@_SETS
+@_TURNS
+@_SET
+@_AGAINST
+def engines(sets: str, turns: int, settings: tuple[str, ...], against: Path | None) -> None:
+    """Compare handshake rates with `engine = liboqs`, or with another build."""
+    chosen = {name: trial for name, trial in _sets(sets).items() if trial.facts.signs_handshakes}
+    if not chosen:
+        raise CrosstlsError("the signatures of these sets are too long for a handshake")
+    baseline = rates.provider(module=str(against)) if against else rates.provider(engine="liboqs")
+    subject = rates.provider(**_settings(settings))
+    rates.compare_engines(chosen, subject, baseline, "against" if against else "liboqs", turns)
+
+
+@command.command()
+@_TURNS
+def classical(turns: int) -> None:
+    """Measure what loading the provider costs classical handshakes."""
+    rates.compare_classical(output.choose("Ed25519,ECDSA-P256"), turns)
+
+
+@command.command()
+@click.option("--handshakes", type=click.IntRange(1), default=20000, help="After a warm-up.")
+@click.option("--reloads", type=click.IntRange(0, soak.STEPS), default=0, help="Under load.")
+@_SET
+def nginx(handshakes: int, reloads: int, settings: tuple[str, ...]) -> None:
+    """Load nginx, watch its memory, and fail if a salt repeats."""
+    soak.load_nginx(rates.provider(**_settings(settings)), handshakes, reloads)
+
+
+def _sets(spellings: str) -> dict[str, Trial]:
+    if not (chosen := output.choose(spellings)):
+        raise CrosstlsError("--sets names no CROSS set")
+    if others := [name for name in chosen if not name.startswith("CROSS")]:
+        raise CrosstlsError(f"no such parameter set: {', '.join(others)}")
+    return chosen
+
+
+def _settings(typed: tuple[str, ...]) -> dict[str, str]:
+    parts = [[part.strip() for part in each.partition("=")] for each in typed]
+    if not all(key.isidentifier() and value for key, _, value in parts):
+        raise CrosstlsError("--set takes KEY=VALUE, such as precompute=8")
+    return {key: value for key, _, value in parts}
