@@ -16,14 +16,20 @@ An algorithm is RSA-BITS, RSA-PSS-BITS, ECDSA-P256, ECDSA-P384, ECDSA-P521, or a
   --client ALGORITHM also issue a client certificate, from the CA that issues the server's
   --pad BYTES        add that many random bytes to the server certificate, in an extension
   --days N           how long the certificates last (default: 365)
+  --profile PROFILE  bare (the default), webpki, raw-key, mtc or mtc-landmark
+  --like FILE        copy the depth, names, extensions and number of SCTs of this PEM chain
+  --ocsp             also sign an OCSP response for the server to staple
 
 FOLDER must be new or empty. It receives:
   root.pem root.key                      the trust anchor
   intermediate-N.pem intermediate-N.key  counted from the root down
   server.pem server.key chain.pem        chain.pem is server.pem and then its intermediates
   client.pem client.key client-chain.pem with --client
+  trust.pem                              with a profile or --like: all that a client must trust
+  ocsp.der                               with --ocsp
 
-OPENSSL names the openssl program (default: the one on PATH).
+OPENSSL names the openssl program (default: the one on PATH). The last three options also need
+crosstls-certify on PATH.
 END
 }
 
@@ -32,6 +38,7 @@ openssl=${OPENSSL:-openssl}
 # Under the enterprise number that is set aside for examples, so no software gives it a meaning.
 padding_oid=1.3.6.1.4.1.32473.1
 names=() intermediates='' client='' pad=0 days=365 operands=() levels=()
+profile='' like='' outline='' ocsp=false scts=0
 
 fail() {
     printf 'issue.sh: %s\n' "$1" >&2
@@ -64,7 +71,8 @@ parse_arguments() {
         -h | --help) usage && exit ;;
         --) operands+=("${@:2}") && break ;;
         --*=*) set -- "${1%%=*}" "${1#*=}" "${@:2}" && continue ;;
-        --name | --intermediates | --client | --pad | --days)
+        --ocsp) ocsp=true ;;
+        --name | --intermediates | --client | --pad | --days | --profile | --like)
             [[ -n ${2-} ]] || fail "$1 needs a value" 2
             set_option "$1" "$2"
             shift
@@ -75,7 +83,13 @@ parse_arguments() {
         shift
     done
     [[ ${#operands[@]} == 2 && -n ${operands[1]} ]] || fail "give a CHAIN and a FOLDER; see --help" 2
+    [[ -z $like || -z $profile$intermediates${names[*]} ]] ||
+        fail "--like gives the profile, depth and names; leave out their options" 2
     ((${#names[@]})) || names=(DNS:localhost)
+    : "${profile:=bare}"
+    [[ $ocsp == false || $profile =~ ^(bare|webpki)$ ]] ||
+        fail "the profile $profile has no OCSP response" 2
+    [[ $profile != webpki ]] || scts=2
 }
 
 set_option() {
@@ -85,12 +99,26 @@ set_option() {
     --client) client=$2 ;;
     --pad) pad=$(whole_number "$1" "$2" 0 8000000) ;;
     --days) days=$(whole_number "$1" "$2" 1 36500) ;;
+    --like) like=$2 ;;
+    --profile)
+        [[ $2 =~ ^(bare|webpki|raw-key|mtc|mtc-landmark)$ ]] ||
+            fail "--profile takes bare, webpki, raw-key, mtc or mtc-landmark, not '$2'" 2
+        profile=$2
+        ;;
     esac
+}
+
+# The file is read once, since it may be a pipe.
+read_outline() {
+    outline=$(crosstls-certify outline "$like" 2>&1) || fail "$outline" 2
+    intermediates=$(($(sed -n 's/^levels: //p' <<<"$outline") - 2))
+    scts=$(sed -n 's/^scts: //p' <<<"$outline")
 }
 
 # Fills `levels` with one algorithm per certificate, root first.
 parse_chain() {
-    local given i
+    local given i asker="--intermediates asks for"
+    [[ -z $like ]] || asker="'$like' has"
     [[ $1 =~ ^[^/[:cntrl:]]+(/[^/[:cntrl:]]+){0,9}$ ]] ||
         fail "cannot read the chain '$1'; write ALGORITHM or ROOT/INTERMEDIATE/LEAF" 2
     IFS=/ read -ra given <<<"$1"
@@ -98,7 +126,7 @@ parse_chain() {
     local named=$((${#given[@]} - 2))
     : "${intermediates:=$named}"
     ((named == 1 || named == intermediates)) ||
-        fail "'$1' names $named intermediates, but --intermediates asks for $intermediates" 2
+        fail "'$1' names $named intermediates, but $asker $intermediates" 2
     levels=("${given[0]}")
     for ((i = 1; i <= intermediates; i++)); do
         levels+=("${given[named == 1 ? 1 : i]}")
@@ -110,6 +138,13 @@ parse_chain() {
 attempt() {
     local output
     output=$("$openssl" "${@:2}" 2>&1 </dev/null) || fail "$1"$'\n'"$output"
+}
+
+# produce FILE FAILURE STEP OPERAND...: FILE may be among the operands.
+produce() {
+    local output
+    output=$(cd -- "$work" && crosstls-certify "${@:3}" 2>&1 >.produced) || fail "$2: $output"
+    mv -- "$work/.produced" "$work/$1"
 }
 
 # generate_key STEM ALGORITHM
@@ -128,10 +163,38 @@ generate_key() {
 its provider loaded?" genpkey "${options[@]}" -out "$work/$1.key"
 }
 
-# certify STEM ISSUER PROFILE [EXTENSION]...
+# copy_certificate STEM ISSUER
+copy_certificate() {
+    local place=0 padding=0
+    case $1 in
+    root) place=$((intermediates + 1)) ;;
+    intermediate-*) place=$((intermediates + 1 - ${1#*-})) ;;
+    server) padding=$pad ;;
+    esac
+    produce "$1.pem" "cannot copy the $1 certificate" \
+        copy /dev/stdin "$place" "$1.key" "$2.key" "$days" "$padding" <<<"$outline"
+}
+
+# real_subject STEM: a name as long as those in the WebPKI.
+real_subject() {
+    local host=${names[0]#*:}
+    case $1 in
+    root) echo "/C=US/O=Example Trust Services/CN=Example Root R1" ;;
+    intermediate-*) echo "/C=US/O=Example Trust Services/CN=Example TLS CA ${1#*-}" ;;
+    server) echo "/CN=${host:0:64}" ;;
+    esac
+}
+
+# certify STEM ISSUER SECTION [EXTENSION]...
 certify() {
-    local stem=$1 issuer=$2 profile=$3 signer
-    { cat -- "$profiles" && printf '%s\n' "[$profile]" "${@:4}"; } >"$work/extensions"
+    local stem=$1 issuer=$2 section=$3 subject="/CN=crosstls $1" signer
+    if [[ -n $like && $stem != client ]]; then
+        copy_certificate "$stem" "$issuer"
+        return
+    elif [[ $profile != bare && $stem != client ]]; then
+        section=webpki_$section subject=$(real_subject "$stem")
+    fi
+    { cat -- "$profiles" && printf '%s\n' "[$section]" "${@:4}"; } >"$work/extensions"
     if [[ $stem == "$issuer" ]]; then
         signer=(-key "$work/$stem.key")
     else
@@ -139,31 +202,70 @@ certify() {
         signer=(-force_pubkey "$work/public" -CA "$work/$issuer.pem" -CAkey "$work/$issuer.key")
     fi
     attempt "cannot sign the $stem certificate with the $issuer key:" \
-        x509 -new -subj "/CN=crosstls $stem" "${signer[@]}" -days "$days" \
-        -extfile "$work/extensions" -extensions "$profile" -out "$work/$stem.pem"
+        x509 -new -subj "$subject" "${signer[@]}" -days "$days" \
+        -extfile "$work/extensions" -extensions "$section" -out "$work/$stem.pem"
     rm -f -- "$work/extensions" "$work/public"
+}
+
+# trust_key STEM
+trust_key() {
+    "$openssl" pkey -in "$work/$1.key" -pubout >>"$work/trust.pem" || fail "cannot read the $1 key"
+}
+
+# witnessed FAILURE COUNT STEP OPERAND...: has COUNT new logs or cosigners sign for the server.
+# They have the algorithm of its CA, and sign nothing else, so their keys are not kept.
+witnessed() {
+    local i keys=()
+    for ((i = 1; i <= $2; i++)); do
+        generate_key "witness-$i" "${levels[-2]}"
+        trust_key "witness-$i"
+        keys+=("witness-$i.key")
+    done
+    produce server.pem "$1" "${@:3}" "${keys[@]}"
+    rm -f -- "$work"/witness-*.key
 }
 
 # issue_leaf server|client ALGORITHM CHAIN_FILE [EXTENSION]...
 issue_leaf() {
-    local i
+    local i strict=(-x509_strict)
+    # A copy is as strict as its model.
+    [[ -z $like ]] || strict=()
     generate_key "$1" "$2"
     # A CA's key shows that it can sign by signing; a leaf's has to be tried.
     attempt "'$2' cannot sign, so it cannot be the $1's algorithm:" \
         x509 -new -subj /CN=trial -key "$work/$1.key" -noout
     certify "$1" "$issuer" "$1" "${@:4}"
+    [[ $1 == client ]] || ((scts == 0)) ||
+        witnessed "cannot embed $scts SCTs of ${levels[-2]}" "$scts" \
+            timestamp server.pem "$issuer.pem" "$issuer.key"
     cp -- "$work/$1.pem" "$work/$3"
     for ((i = intermediates; i >= 1; i--)); do
         cat -- "$work/intermediate-$i.pem" >>"$work/$3"
     done
-    attempt "the $1 chain does not verify:" verify -x509_strict -check_ss_sig -purpose "ssl$1" \
+    attempt "the $1 chain does not verify:" verify "${strict[@]}" -check_ss_sig -purpose "ssl$1" \
         -trusted "$work/root.pem" -untrusted "$work/$3" "$work/$1.pem"
+}
+
+# These profiles send no intermediates.
+replace_chain() {
+    case $profile in
+    raw-key) trust_key server ;;
+    mtc) witnessed "cannot cosign with ${levels[-2]}" 2 merkle server.pem ;;
+    mtc-landmark)
+        witnessed "cannot make a landmark" 0 merkle server.pem
+        sed '1,/END CERTIFICATE/d' "$work/server.pem" >>"$work/trust.pem"
+        sed -i '/END CERTIFICATE/q' "$work/server.pem"
+        ;;
+    *) return 0 ;;
+    esac
+    cp -- "$work/server.pem" "$work/chain.pem"
 }
 
 issue_all() {
     local issuer=root i
     generate_key root "${levels[0]}"
     certify root root root
+    [[ $profile$like == bare ]] || cp -- "$work/root.pem" "$work/trust.pem"
     for ((i = 1; i <= intermediates; i++)); do
         generate_key "intermediate-$i" "${levels[i]}"
         certify "intermediate-$i" "$issuer" intermediate \
@@ -176,9 +278,15 @@ issue_all() {
         extensions+=("$padding_oid = ASN1:FORMAT:HEX,OCTETSTRING:$("$openssl" rand -hex "$pad")")
     issue_leaf server "${levels[-1]}" chain.pem "${extensions[@]}"
     [[ -z $client ]] || issue_leaf client "$client" client-chain.pem
+    [[ $ocsp == false ]] || produce ocsp.der "cannot staple an OCSP response of ${levels[-2]}" \
+        staple server.pem "$issuer.pem" "$issuer.key"
+    replace_chain
 }
 
 parse_arguments "$@"
+[[ $profile$like$ocsp == barefalse ]] || command -v crosstls-certify >/dev/null ||
+    fail "cannot find crosstls-certify; run \`make build\`, and then \`. build/env.sh\`"
+[[ -z $like ]] || read_outline
 parse_chain "${operands[0]}"
 command -v -- "$openssl" >/dev/null || fail "cannot find '$openssl'; put it on PATH or set OPENSSL"
 

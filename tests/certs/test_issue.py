@@ -55,14 +55,14 @@ VERIFY = "verify -x509_strict -show_chain -trusted root.pem"
 @pytest.mark.parametrize(
     ("algorithm", "shown"),
     [
-        ("RSA-2048", "(2048 bit)"),
-        ("rsa-pss-2048", "Public Key Algorithm: rsassaPss"),
+        pytest.param("RSA-2048", "(2048 bit)", marks=pytest.mark.slow),
+        pytest.param("rsa-pss-2048", "Public Key Algorithm: rsassaPss", marks=pytest.mark.slow),
         ("ECDSA-P256", "P-256"),
         ("secp384r1", "P-384"),
         ("ed25519", "ED25519"),
         ("Ed448", "ED448"),
         ("mldsa44", "ML-DSA-44"),
-        ("SLH-DSA-SHA2-128f", "SLH-DSA-SHA2-128f"),
+        pytest.param("SLH-DSA-SHA2-128f", "SLH-DSA-SHA2-128f", marks=pytest.mark.slow),
         ("CROSSrsdp128balanced", "CROSSrsdp128balanced"),
     ],
 )
@@ -134,6 +134,10 @@ def test_padding_adds_that_many_bytes(issue, tmp_path, padding):
         (["--pad", "1k", "Ed25519"], "--pad takes a whole number"),
         (["--days", "0", "Ed25519"], "--days takes a whole number"),
         (["--colour", "Ed25519"], "unknown option '--colour'"),
+        (["--profile", "real", "Ed25519"], "--profile takes bare, webpki"),
+        (["--profile", "mtc", "--ocsp", "Ed25519"], "mtc has no OCSP response"),
+        (["--like", "a.pem", "--name", "a.test", "Ed25519"], "--like gives the profile"),
+        (["--like", "a.pem", "Ed25519"], "cannot read a.pem: No such file"),
         ([], "give a CHAIN and a FOLDER"),
     ],
 )

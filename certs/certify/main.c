@@ -1,0 +1,125 @@
+#include <stdlib.h>
+#include <string.h>
+
+#include <openssl/pem.h>
+
+#include "certify.h"
+#include "merkle.h"
+#include "sct.h"
+
+static const char USAGE[] =
+    "usage: crosstls-certify STEP OPERAND...    (issue.sh runs these)\n"
+    "\n"
+    "  outline    CHAIN\n"
+    "             The host name, depth, number of SCTs and sent certificates of a PEM file.\n"
+    "  copy       CHAIN PLACE KEY ISSUER_KEY DAYS PADDING\n"
+    "             A certificate like the one that is PLACE levels above the leaf.\n"
+    "  timestamp  LEAF ISSUER ISSUER_KEY LOG_KEY...\n"
+    "             The leaf with an SCT from each log.\n"
+    "  staple     LEAF ISSUER ISSUER_KEY\n"
+    "             An OCSP response for the leaf.\n"
+    "  merkle     LEAF [COSIGNER_KEY...]\n"
+    "             The leaf as an imitated Merkle Tree Certificate and, without cosigners, its\n"
+    "             landmark.";
+
+static int number(const char *text)
+{
+    char *end = NULL;
+    const long value = strtol(text, &end, 10);
+    if (end == text || *end != '\0' || value < 0 || value > INT_MAX)
+        fail("'%s' is no whole number", text);
+    return (int)value;
+}
+
+static struct witnesses read_witnesses(char **paths)
+{
+    struct witnesses witnesses = {0};
+    for (; *paths != NULL; paths++)
+        if (!witnesses_add(&witnesses, read_key(*paths)))
+            fail("cannot use the key in %s", *paths);
+    return witnesses;
+}
+
+static void outline(char **operands)
+{
+    STACK_OF(X509) *chain = read_chain(operands[0]);
+    print_outline(chain, operands[0]);
+    sk_X509_pop_free(chain, X509_free);
+}
+
+static void copy(char **operands)
+{
+    STACK_OF(X509) *chain = read_chain(operands[0]);
+    EVP_PKEY *key = read_key(operands[2]);
+    EVP_PKEY *issuer_key = read_key(operands[3]);
+    X509 *made =
+        copy_certificate(chain, number(operands[1]), key, number(operands[4]), number(operands[5]));
+    sign_and_print(made, issuer_key);
+    X509_free(made);
+    EVP_PKEY_free(issuer_key);
+    EVP_PKEY_free(key);
+    sk_X509_pop_free(chain, X509_free);
+}
+
+static void timestamp(char **operands)
+{
+    X509 *leaf = read_certificate(operands[0]);
+    X509 *issuer = read_certificate(operands[1]);
+    EVP_PKEY *issuer_key = read_key(operands[2]);
+    struct witnesses logs = read_witnesses(operands + 3);
+    const char *fault = sct_embed(leaf, issuer, &logs);
+    if (fault != NULL)
+        fail("%s", fault);
+    sign_and_print(leaf, issuer_key);
+    witnesses_free(&logs);
+    EVP_PKEY_free(issuer_key);
+    X509_free(issuer);
+    X509_free(leaf);
+}
+
+static void staple(char **operands)
+{
+    X509 *leaf = read_certificate(operands[0]);
+    X509 *issuer = read_certificate(operands[1]);
+    EVP_PKEY *issuer_key = read_key(operands[2]);
+    print_staple(leaf, issuer, issuer_key);
+    EVP_PKEY_free(issuer_key);
+    X509_free(issuer);
+    X509_free(leaf);
+}
+
+static void merkle(char **operands)
+{
+    X509 *leaf = read_certificate(operands[0]);
+    struct witnesses cosigners = read_witnesses(operands + 1);
+    unsigned char subtree[MERKLE_SUBTREE_BYTES];
+    if (!merkle_certify(leaf, &cosigners, subtree) || PEM_write_X509(stdout, leaf) != 1)
+        fail("cannot make the proof and its cosignatures");
+    if (cosigners.count == 0)
+        PEM_write(stdout, MERKLE_LANDMARK_LABEL, "", subtree, sizeof subtree);
+    witnesses_free(&cosigners);
+    X509_free(leaf);
+}
+
+static const struct {
+    const char *name;
+    int least_operands;
+    void (*run)(char **operands);
+} STEPS[] = {
+    {"outline", 1, outline}, {"copy", 6, copy},     {"timestamp", 4, timestamp},
+    {"staple", 3, staple},   {"merkle", 1, merkle},
+};
+
+int main(int argc, char **argv)
+{
+    OPENSSL_init_crypto(OPENSSL_INIT_LOAD_CONFIG, NULL);
+    for (size_t i = 0; i < sizeof STEPS / sizeof *STEPS; i++) {
+        if (argc >= 2 + STEPS[i].least_operands && strcmp(argv[1], STEPS[i].name) == 0) {
+            STEPS[i].run(argv + 2);
+            if (fflush(stdout) != 0 || ferror(stdout))
+                fail("cannot write the result");
+            return EXIT_SUCCESS;
+        }
+    }
+    fail("%s", USAGE);
+}

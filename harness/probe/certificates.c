@@ -1,0 +1,208 @@
+#include "certificates.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include <openssl/err.h>
+#include <openssl/pem.h>
+#include <openssl/x509v3.h>
+
+#include "merkle.h"
+#include "output.h"
+#include "sct.h"
+#include "stapling.h"
+
+enum profile { BARE, WEBPKI, RAW_KEY, MTC, MTC_LANDMARK, PROFILE_COUNT };
+
+static const char *const PROFILES[PROFILE_COUNT] = {"bare", "webpki", "raw-key", "mtc",
+                                                    "mtc-landmark"};
+
+/* What a client demands beyond a chain that verifies. Its context owns it. */
+struct demands {
+    enum profile profile;
+    bool ocsp;
+    struct witnesses keys; /* The logs, the cosigners, or the one raw key. */
+    bool has_landmark;
+    unsigned char landmark[MERKLE_SUBTREE_BYTES];
+    char evidence[32];
+};
+
+/* A context keeps its demands here, and a connection points to them once it has met them. */
+static int demands_index = -1;
+static int met_index = -1;
+
+static enum profile parse_profile(const char *name)
+{
+    for (enum profile profile = BARE; profile < PROFILE_COUNT; profile++)
+        if (name == NULL || strcmp(name, PROFILES[profile]) == 0)
+            return profile;
+    die("unknown certificate profile %s", name);
+}
+
+static void read_trust(struct demands *demands, const char *path)
+{
+    BIO *file = BIO_new_file(path, "r");
+    if (file == NULL)
+        die("cannot read %s", path);
+    char *label = NULL;
+    char *header = NULL;
+    unsigned char *data = NULL;
+    for (long size = 0; PEM_read_bio(file, &label, &header, &data, &size) == 1;) {
+        const unsigned char *cursor = data;
+        if (strcmp(label, PEM_STRING_PUBLIC) == 0 &&
+            !witnesses_add(&demands->keys, d2i_PUBKEY(NULL, &cursor, size)))
+            die("cannot use a public key in %s", path);
+        if (strcmp(label, MERKLE_LANDMARK_LABEL) == 0 && size == sizeof demands->landmark) {
+            memcpy(demands->landmark, data, sizeof demands->landmark);
+            demands->has_landmark = true;
+        }
+        OPENSSL_free(label);
+        OPENSSL_free(header);
+        OPENSSL_free(data);
+    }
+    if (ERR_GET_REASON(ERR_peek_last_error()) != PEM_R_NO_START_LINE)
+        die("%s is damaged", path);
+    ERR_clear_error();
+    BIO_free(file);
+}
+
+static const char *check_chain(const struct demands *demands, X509_STORE_CTX *store, SSL *ssl)
+{
+    const STACK_OF(X509) *chain = X509_STORE_CTX_get0_chain(store);
+    if (sk_X509_num(chain) < 2)
+        return "the server's certificate has no issuer";
+    X509 *leaf = sk_X509_value(chain, 0);
+    X509 *issuer = sk_X509_value(chain, 1);
+    const char *fault = demands->keys.count > 0 ? sct_check(leaf, issuer, &demands->keys) : NULL;
+    return fault == NULL && demands->ocsp ? check_staple(ssl, leaf, issuer) : fault;
+}
+
+static const char *check_raw_key(const struct demands *demands, const X509_STORE_CTX *store)
+{
+    const EVP_PKEY *key = X509_STORE_CTX_get0_rpk(store);
+    if (key == NULL)
+        return "the server sent a certificate, not a raw key";
+    return demands->keys.count == 1 && EVP_PKEY_eq(key, demands->keys.each[0].key) == 1
+               ? NULL
+               : "the server's raw key is not the trusted one";
+}
+
+static const char *check_merkle(const struct demands *demands, const X509_STORE_CTX *store)
+{
+    X509 *leaf = X509_STORE_CTX_get0_cert(store);
+    const char *host = X509_VERIFY_PARAM_get0_host(X509_STORE_CTX_get0_param(store), 0);
+    if (host == NULL || X509_check_host(leaf, host, 0, 0, NULL) != 1)
+        return "hostname mismatch";
+    if (X509_check_purpose(leaf, X509_PURPOSE_SSL_SERVER, 0) != 1)
+        return "the certificate is not for a TLS server";
+    if (X509_cmp_timeframe(NULL, X509_get0_notBefore(leaf), X509_get0_notAfter(leaf)) != 0)
+        return "the certificate has expired, or is not yet valid";
+    return merkle_check(leaf, &demands->keys, demands->has_landmark ? demands->landmark : NULL);
+}
+
+static int verify(X509_STORE_CTX *store, void *argument)
+{
+    const struct demands *demands = argument;
+    SSL *ssl = X509_STORE_CTX_get_ex_data(store, SSL_get_ex_data_X509_STORE_CTX_idx());
+    const char *fault = NULL;
+    if (demands->profile == RAW_KEY)
+        fault = check_raw_key(demands, store);
+    else if (demands->profile == MTC || demands->profile == MTC_LANDMARK)
+        fault = check_merkle(demands, store);
+    else if (X509_verify_cert(store) == 1)
+        fault = check_chain(demands, store, ssl);
+    else
+        return 0;
+    if (fault != NULL) {
+        ERR_clear_error();
+        die("verify error: %s", fault);
+    }
+    return SSL_set_ex_data(ssl, met_index, argument);
+}
+
+static void free_demands(void *context, void *demands, CRYPTO_EX_DATA *all, int index, long number,
+                         void *pointer)
+{
+    (void)context, (void)all, (void)index, (void)number, (void)pointer;
+    if (demands != NULL)
+        witnesses_free(&((struct demands *)demands)->keys);
+    OPENSSL_free(demands);
+}
+
+static void name_evidence(struct demands *demands)
+{
+    char *text = demands->evidence;
+    const size_t room = sizeof demands->evidence;
+    if (demands->profile == RAW_KEY)
+        (void)snprintf(text, room, "raw key");
+    else if (demands->profile >= MTC && demands->has_landmark)
+        (void)snprintf(text, room, "landmark");
+    else if (demands->keys.count == 0)
+        (void)snprintf(text, room, "%s", demands->ocsp ? "OCSP" : "none");
+    else
+        (void)snprintf(text, room, "%d %s%s", demands->keys.count,
+                       demands->profile == WEBPKI ? "SCTs" : "cosignatures",
+                       demands->ocsp ? ", OCSP" : "");
+}
+
+static void demand(SSL_CTX *context, enum profile profile, bool ocsp, const char *trust)
+{
+    if (demands_index < 0) {
+        demands_index = SSL_CTX_get_ex_new_index(0, NULL, NULL, NULL, free_demands);
+        met_index = SSL_get_ex_new_index(0, NULL, NULL, NULL, NULL);
+    }
+    struct demands *demands = OPENSSL_zalloc(sizeof *demands);
+    if (demands == NULL || SSL_CTX_set_ex_data(context, demands_index, demands) != 1)
+        die("out of memory");
+    demands->profile = profile;
+    demands->ocsp = ocsp;
+    if (profile != BARE)
+        read_trust(demands, trust);
+    name_evidence(demands);
+    if (ocsp)
+        SSL_CTX_set_tlsext_status_type(context, TLSEXT_STATUSTYPE_ocsp);
+    SSL_CTX_set_cert_verify_callback(context, verify, demands);
+}
+
+void set_up_certificates(SSL_CTX *context, const struct certificate_options *options,
+                         const char *trust, bool is_server)
+{
+    static const unsigned char ONLY_RAW[] = {TLSEXT_cert_type_rpk};
+    const enum profile profile = parse_profile(options->profile);
+    if (profile > WEBPKI && (options->ocsp || options->staple != NULL))
+        die("the profile %s has no OCSP response", options->profile);
+    if (profile == RAW_KEY && SSL_CTX_set1_server_cert_type(context, ONLY_RAW, 1) != 1)
+        die("this OpenSSL has no raw public keys");
+    if (is_server) {
+        /* libssl cannot rate a proof's strength, and at any higher level refuses to send it. */
+        if (profile == MTC || profile == MTC_LANDMARK)
+            SSL_CTX_set_security_level(context, 0);
+        if (options->staple != NULL)
+            send_staple(context, options->staple);
+    } else if (profile != BARE || options->ocsp) {
+        demand(context, profile, options->ocsp, trust);
+    }
+}
+
+static const struct demands *met_by(const SSL *ssl)
+{
+    return met_index >= 0 ? SSL_get_ex_data(ssl, met_index) : NULL;
+}
+
+int merkle_keys(const SSL *ssl, EVP_PKEY *keys[2])
+{
+    const struct demands *met = met_by(ssl);
+    int count = 0;
+    if (met == NULL || met->profile < MTC)
+        return 0;
+    if (met->keys.count > 0)
+        keys[count++] = met->keys.each[0].key;
+    keys[count++] = X509_get0_pubkey(SSL_get0_peer_certificate(ssl));
+    return count;
+}
+
+const char *verified_evidence(const SSL *ssl)
+{
+    const struct demands *met = met_by(ssl);
+    return met != NULL ? met->evidence : "none";
+}

@@ -1,0 +1,80 @@
+#include "stapling.h"
+
+#include <openssl/ocsp.h>
+
+#include "output.h"
+
+/* The two hosts of a measurement need not have the same time. */
+enum { CLOCK_SLACK_S = 300 };
+
+/* A process has one server, and TLS cannot staple more than this. */
+static struct {
+    unsigned char der[1 << 16];
+    size_t size;
+} staple;
+
+static int attach(SSL *ssl, void *unused)
+{
+    (void)unused;
+    unsigned char *copy = OPENSSL_memdup(staple.der, staple.size);
+    if (copy == NULL)
+        return SSL_TLSEXT_ERR_ALERT_FATAL;
+    SSL_set_tlsext_status_ocsp_resp(ssl, copy, (long)staple.size);
+    return SSL_TLSEXT_ERR_OK;
+}
+
+void send_staple(SSL_CTX *context, const char *path)
+{
+    BIO *file = BIO_new_file(path, "rb");
+    if (file == NULL || BIO_read_ex(file, staple.der, sizeof staple.der, &staple.size) != 1)
+        die("cannot read the OCSP response in %s", path);
+    if (staple.size == sizeof staple.der)
+        die("the OCSP response in %s is too large for TLS", path);
+    BIO_free(file);
+    SSL_CTX_set_tlsext_status_cb(context, attach);
+}
+
+static const char *check_signature(OCSP_BASICRESP *basic, X509 *issuer)
+{
+    STACK_OF(X509) *signers = sk_X509_new_null();
+    const int verdict = sk_X509_push(signers, issuer) > 0
+                            ? OCSP_basic_verify(basic, signers, NULL, OCSP_NOINTERN | OCSP_NOVERIFY)
+                            : 0;
+    sk_X509_free(signers);
+    return verdict == 1 ? NULL : "the OCSP response's signature does not verify";
+}
+
+static const char *check_status(OCSP_BASICRESP *basic, const X509 *leaf, const X509 *issuer)
+{
+    OCSP_CERTID *id = OCSP_cert_to_id(NULL, leaf, issuer);
+    ASN1_GENERALIZEDTIME *since = NULL;
+    ASN1_GENERALIZEDTIME *until = NULL;
+    int status = V_OCSP_CERTSTATUS_UNKNOWN;
+    const int found =
+        id != NULL && OCSP_resp_find_status(basic, id, &status, NULL, NULL, &since, &until) == 1;
+    OCSP_CERTID_free(id);
+    if (!found || status != V_OCSP_CERTSTATUS_GOOD)
+        return "the OCSP response does not say that the certificate is good";
+    return OCSP_check_validity(since, until, CLOCK_SLACK_S, -1) == 1
+               ? NULL
+               : "the OCSP response is out of date";
+}
+
+const char *check_staple(SSL *ssl, const X509 *leaf, X509 *issuer)
+{
+    const unsigned char *der = NULL;
+    const long size = SSL_get_tlsext_status_ocsp_resp(ssl, &der);
+    if (size <= 0)
+        return "the server stapled no OCSP response";
+    OCSP_RESPONSE *response = d2i_OCSP_RESPONSE(NULL, &der, size);
+    OCSP_BASICRESP *basic = NULL;
+    if (response != NULL && OCSP_response_status(response) == OCSP_RESPONSE_STATUS_SUCCESSFUL)
+        basic = OCSP_response_get1_basic(response);
+    const char *fault =
+        basic != NULL ? check_signature(basic, issuer) : "the OCSP response is malformed";
+    if (fault == NULL)
+        fault = check_status(basic, leaf, issuer);
+    OCSP_BASICRESP_free(basic);
+    OCSP_RESPONSE_free(response);
+    return fault;
+}
