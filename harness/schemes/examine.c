@@ -1,0 +1,159 @@
+/* crosstls-examine LIBRARY: learns the sizes of a library with NIST's signature API, and checks
+ * that it works. It prints a line "KEY VALUE" for each finding. A "step" line precedes each call
+ * into the library, so that a crash or a hang can be named. */
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "library.h"
+
+/* A key or signature must fit in a Certificate message. Secret keys never travel. */
+enum { MAX_PUBLIC_BYTES = 16 << 20, MAX_SECRET_BYTES = 64 << 20 };
+
+/* Signatures may vary in size, so many are made, unless that takes long. */
+enum { MOST_SIGNATURES = 200, LEAST_SIGNATURES = 3, SIGNING_CLOCKS = CLOCKS_PER_SEC / 4 };
+
+enum { MESSAGE_BYTES = 130 }; /* as in a CertificateVerify */
+
+int randombytes(unsigned char *bytes, unsigned long long size);
+
+static struct library library;
+static unsigned char public_key[MAX_PUBLIC_BYTES];
+static unsigned char secret_key[MAX_SECRET_BYTES];
+static unsigned char signature[MAX_PUBLIC_BYTES];
+static unsigned char message[MESSAGE_BYTES];
+static int findings;
+
+__attribute__((format(printf, 1, 2))) static void say(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vdprintf(findings, format, arguments);
+    va_end(arguments);
+}
+
+static _Noreturn void refuse(const char *fault)
+{
+    say("fault %s\n", fault);
+    _exit(EXIT_FAILURE);
+}
+
+static void widen(size_t *extent, const unsigned char *bytes, size_t room, unsigned char fill)
+{
+    enum { BLOCK = 4096 };
+    unsigned char untouched[BLOCK];
+    memset(untouched, fill, BLOCK);
+    while (room >= BLOCK && memcmp(bytes + room - BLOCK, untouched, BLOCK) == 0)
+        room -= BLOCK;
+    while (room > 0 && bytes[room - 1] == fill)
+        room--;
+    if (room > *extent)
+        *extent = room;
+}
+
+/* A key ends at the last byte that the library writes. A byte that it writes is missed only if
+ * it equals the fill in all four tries. The last try is in zeroed memory, as in the provider. */
+static void learn_keys(void)
+{
+    static const unsigned char FILLS[] = {0xA5, 0x5A, 0xFF, 0x00};
+    size_t public_size = 0;
+    size_t secret_size = 0;
+    for (size_t i = 0; i < sizeof FILLS; i++) {
+        memset(public_key, FILLS[i], sizeof public_key);
+        memset(secret_key, FILLS[i], sizeof secret_key);
+        say("step crypto_sign_keypair\n");
+        if (library.keypair(public_key, secret_key) != 0)
+            refuse("crypto_sign_keypair returns an error");
+        widen(&public_size, public_key, sizeof public_key, FILLS[i]);
+        widen(&secret_size, secret_key, sizeof secret_key, FILLS[i]);
+    }
+    if (public_size == 0 || secret_size == 0)
+        refuse("crypto_sign_keypair leaves a key empty");
+    say("public_key %zu\nsecret_key %zu\n", public_size, secret_size);
+}
+
+static void learn_signatures(void)
+{
+    size_t largest = 0;
+    size_t before = 0;
+    size_t after = 0;
+    bool same_before = true;
+    bool same_after = true;
+    const clock_t deadline = clock() + SIGNING_CLOCKS;
+    say("step crypto_sign\n");
+    for (int i = 0; i < LEAST_SIGNATURES || (i < MOST_SIGNATURES && clock() < deadline); i++) {
+        unsigned long long total = 0;
+        randombytes(message, sizeof message);
+        if (library.sign(signature, &total, message, sizeof message, secret_key) != 0)
+            refuse("crypto_sign returns an error");
+        if (total <= sizeof message || total > sizeof signature)
+            refuse("crypto_sign gives an impossible length");
+        const unsigned char *found = memmem(signature, total, message, sizeof message);
+        if (found == NULL)
+            refuse("crypto_sign's output does not hold the message as it is, so TLS cannot send "
+                   "the signature apart from it");
+        const size_t size = total - sizeof message;
+        const size_t place = (size_t)(found - signature);
+        same_before &= i == 0 || place == before;
+        same_after &= i == 0 || size - place == after;
+        before = place;
+        after = size - place;
+        largest = size > largest ? size : largest;
+    }
+    if (!same_before && !same_after)
+        refuse("crypto_sign puts the message at no fixed distance from either end of its output");
+    /* A few signatures of one size do not show that all have it. With the message last, counting
+     * from the end is right either way. */
+    library.margin_follows = after == 0 || !same_before;
+    library.margin = library.margin_follows ? after : before;
+    say("signature %zu\nmargin %zu\nmargin_follows %d\n", largest, library.margin,
+        library.margin_follows);
+}
+
+static bool verifies(size_t size)
+{
+    return library_verify(&library, signature, size, message, sizeof message, public_key);
+}
+
+static void check_verification(void)
+{
+    size_t size = sizeof signature;
+    if (!library_sign(&library, signature, &size, message, sizeof message, secret_key))
+        refuse("crypto_sign does not work every time");
+    say("step crypto_sign_open\n");
+    if (!verifies(size))
+        refuse("its signature does not verify: crypto_sign_open rejects what crypto_sign made");
+    message[0] ^= 1;
+    if (verifies(size))
+        refuse("crypto_sign_open accepts a changed message");
+    message[0] ^= 1;
+    /* Any one byte may be padding, so one rejection in three is enough. */
+    bool rejected = false;
+    for (size_t quarter = 1; quarter <= 3 && !rejected; quarter++) {
+        signature[size * quarter / 4] ^= 1;
+        rejected = !verifies(size);
+    }
+    if (!rejected)
+        refuse("crypto_sign_open accepts a changed signature");
+}
+
+int main(int argc, char **argv)
+{
+    char fault[LIBRARY_FAULT_BYTES];
+    /* Whatever the library prints goes to standard error. */
+    findings = dup(STDOUT_FILENO);
+    dup2(STDERR_FILENO, STDOUT_FILENO);
+    if (argc != 2)
+        refuse("usage: crosstls-examine LIBRARY");
+    say("step its start-up code\n");
+    if (!library_load(&library, argv[1], fault))
+        refuse(fault);
+    learn_keys();
+    learn_signatures();
+    check_verification();
+    say("works 1\n");
+    return EXIT_SUCCESS;
+}

@@ -1,0 +1,34 @@
+/* A shared library with NIST's signature API. That API signs by wrapping the message, and keeps
+ * its sizes in a header, so crosstls-examine finds out what the provider must know. */
+#ifndef SCHEMES_LIBRARY_H
+#define SCHEMES_LIBRARY_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+struct library {
+    int (*keypair)(unsigned char *public_key, unsigned char *secret_key);
+    int (*sign)(unsigned char *wrapped, unsigned long long *wrapped_size,
+                const unsigned char *message, unsigned long long size,
+                const unsigned char *secret_key);
+    int (*open)(unsigned char *message, unsigned long long *size, const unsigned char *wrapped,
+                unsigned long long wrapped_size, const unsigned char *public_key);
+    /* The message sits this many bytes from the start of a signed message, or from its end. */
+    size_t margin;
+    bool margin_follows;
+};
+
+enum { LIBRARY_FAULT_BYTES = 1024 };
+
+bool library_load(struct library *library, const char *path, char fault[LIBRARY_FAULT_BYTES]);
+
+/* Signs, and cuts the message out again. `size` gives the room in `signature`, and gets its use. */
+bool library_sign(const struct library *library, unsigned char *signature, size_t *size,
+                  const unsigned char *message, size_t message_size,
+                  const unsigned char *secret_key);
+
+bool library_verify(const struct library *library, const unsigned char *signature, size_t size,
+                    const unsigned char *message, size_t message_size,
+                    const unsigned char *public_key);
+
+#endif

@@ -1,0 +1,70 @@
+/* A scheme that is only sizes and times. Its signature is a keystream that follows from the public
+ * key and the message: it does not compress, any change shows, and ANYONE can forge it. */
+#include <string.h>
+#include <time.h>
+
+#include <openssl/evp.h>
+#include <openssl/sha.h>
+
+#include "scheme.h"
+
+/* Hashing all of a large key could take longer than the scheme is said to. */
+enum { KEY_BYTES_HASHED = 64 };
+
+static size_t cpu_ns(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    return (size_t)now.tv_sec * 1000000000 + (size_t)now.tv_nsec;
+}
+
+/* On the thread's CPU clock, so that a busy machine slows this down as it would real work. */
+static void work_until(size_t deadline_ns)
+{
+    while (cpu_ns() < deadline_ns)
+        continue;
+}
+
+static bool derive(const struct key *key, unsigned char *signature, const unsigned char *message,
+                   size_t message_size)
+{
+    static const unsigned char COUNTER[16];
+    const size_t key_size = key->scheme->public_size;
+    const int size = (int)key->scheme->signature_size;
+    unsigned char seed[SHA256_DIGEST_LENGTH];
+    int written = 0;
+    EVP_MD_CTX *hash = EVP_MD_CTX_new();
+    EVP_CIPHER_CTX *stream = EVP_CIPHER_CTX_new();
+    memset(signature, 0, (size_t)size);
+    const bool done = hash != NULL && stream != NULL && EVP_DigestInit(hash, EVP_sha256()) == 1 &&
+                      EVP_DigestUpdate(hash, key->bytes,
+                                       key_size < KEY_BYTES_HASHED ? key_size : KEY_BYTES_HASHED) &&
+                      EVP_DigestUpdate(hash, message, message_size) == 1 &&
+                      EVP_DigestFinal(hash, seed, NULL) == 1 &&
+                      EVP_EncryptInit(stream, EVP_aes_256_ctr(), seed, COUNTER) == 1 &&
+                      EVP_EncryptUpdate(stream, signature, &written, signature, size) == 1;
+    EVP_CIPHER_CTX_free(stream);
+    EVP_MD_CTX_free(hash);
+    return done;
+}
+
+bool made_up_sign(const struct key *key, unsigned char *signature, const unsigned char *message,
+                  size_t message_size)
+{
+    const size_t deadline_ns = cpu_ns() + key->scheme->sign_ns;
+    const bool done = derive(key, signature, message, message_size);
+    work_until(deadline_ns);
+    return done;
+}
+
+bool made_up_verify(const struct key *key, const unsigned char *signature, size_t size,
+                    const unsigned char *message, size_t message_size)
+{
+    const size_t deadline_ns = cpu_ns() + key->scheme->verify_ns;
+    unsigned char *expected = size == key->scheme->signature_size ? OPENSSL_malloc(size) : NULL;
+    const bool verified = expected != NULL && derive(key, expected, message, message_size) &&
+                          memcmp(expected, signature, size) == 0;
+    OPENSSL_free(expected);
+    work_until(deadline_ns);
+    return verified;
+}
