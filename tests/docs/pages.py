@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from crosstls.toolchain import locate
+from crosstls.system.toolchain import locate
 
 ROOT = locate().source
 PAGES = {path.name: path for path in sorted([*ROOT.glob("README.md"), *ROOT.glob("docs/*.md")])}

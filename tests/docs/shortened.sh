@@ -3,12 +3,21 @@
 
 readonly FEW_CELLS=8
 
-# A run is planned as written, and then measured briefly.
+# An option that is added at the end replaces the page's.
 crosstls() {
-    if [[ ${1-} != run || " $* " == *" --dry-run "* || " $* " == *" --help "* ]]; then
-        command crosstls "$@"
-        return
-    fi
+    case "$* " in
+    *" --dry-run "* | *" --help "*) command crosstls "$@" ;;
+    "run "*) brief_run "$@" ;;
+    "bench engines "*) command crosstls "$@" --sets CROSSrsdpg128fast --turns 1 ;;
+    "bench classical "*) command crosstls "$@" --turns 1 ;;
+    "bench nginx "*) command crosstls "$@" --handshakes 320 ;;
+    "bench "*) command crosstls "$@" --sets CROSSrsdpg128fast --schemes ed25519 --seconds 0 --no-portable ;;
+    *) command crosstls "$@" ;;
+    esac
+}
+
+# A run is planned as written, and then measured briefly.
+brief_run() {
     local listing cells shorter=(--seconds 0.05 --batches 1 --min-handshakes 1)
     listing=$(command crosstls "$@" --dry-run)
     cells=$(sed -n 's/ cells\? to measure.*//p' <<<"$listing")

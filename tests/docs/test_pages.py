@@ -22,8 +22,6 @@ from docs import pages
 
 SHORTENED = Path(__file__).with_name("shortened.sh")
 PATIENCE_S = 900
-# `make test ARGS=...` exports its variables, which a page's own `make` would take as its own.
-OUTER_MAKE = ("MAKE", "MFLAGS", "ARGS", "TESTBED")
 
 
 def command_for(block):
@@ -46,7 +44,7 @@ def script_of(page):
 @pytest.fixture
 def shell(checkout, build_dir, tool_env, tmp_path):
     (checkout / "build").symlink_to(build_dir)
-    environment = {key: value for key, value in tool_env.items() if not key.startswith(OUTER_MAKE)}
+    environment = {name: value for name, value in tool_env.items() if not name.startswith("MAKE")}
 
     def shell(script):
         """The exit status and the output. Whatever still runs at the end is killed."""
@@ -83,6 +81,8 @@ def test_the_commands_run(page, shell, request):
     script = script_of(page)
     if any(measures in script for measures in ("crosstls run", "make bench-tls", "make paper")):
         request.getfixturevalue("namespaces")
+    if "crosstls bench nginx" in script:
+        request.getfixturevalue("stock_prefix")
     if "pkg-config" in script:
         require("pkg-config")
     status, output = shell(script)
