@@ -32,10 +32,13 @@ def test_the_engine_does_no_more_work_than_recorded(backend):
         )
 
 
-def test_planted_work_fails_the_guard_and_a_second_run_does_not():
+@pytest.mark.parametrize("backend", ["portable", *instructions.STEPPED])
+def test_planted_work_fails_the_guard_and_a_second_run_does_not(backend):
     name = "CROSSrsdpg128fast"
-    limits = instructions.count("portable", name)
-    assert instructions.count("portable", name) == limits
+    limits = instructions.count(backend, name, brief=True)
+    if limits is None:
+        pytest.skip(f"this CPU does not run {backend}")
+    assert instructions.count(backend, name, brief=True) == limits
     # A step of the planted loop takes at least three instructions.
-    counts = instructions.count("portable", name, waste=limits[f"{name} sign"] // 100)
-    assert f"{name} sign" in instructions.beyond_tolerance(counts, limits)
+    counts = instructions.count(backend, name, brief=True, waste=limits[f"{name} keygen"] // 100)
+    assert f"{name} keygen" in instructions.beyond_tolerance(counts, limits)

@@ -1,10 +1,13 @@
 /* Runs each operation of the named sets once, on fixed inputs, inside `counted`, and prints its
- * name. WORKLOAD_WASTE=N plants N needless loop steps in each, to show that the guard can fail. */
+ * name. With WORKLOAD_STEP set, it also counts the instructions itself, and prints that number.
+ * WORKLOAD_WASTE=N plants N needless loop steps in each, to show that the guard can fail.
+ * WORKLOAD_BRIEF stops after key generation. */
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "cross.h"
+#include "steps.h"
 
 static const uint8_t input[146] = {1, 2, 3};
 static uint8_t public_key[CROSS_MAX_PUBLIC_KEY_BYTES];
@@ -47,6 +50,8 @@ int main(int argc, char **argv)
 {
     const char *planted = getenv("WORKLOAD_WASTE");
     const unsigned long waste = planted ? strtoul(planted, NULL, 10) : 0;
+    const bool stepping = getenv("WORKLOAD_STEP") != NULL;
+    const size_t tasks = getenv("WORKLOAD_BRIEF") ? 1 : sizeof operations / sizeof *operations;
     if (cross_backend_name() == NULL)
         return 77;
     /* The first calls also set up the allocator and the choice of back end. */
@@ -54,10 +59,14 @@ int main(int argc, char **argv)
         return 1;
     for (size_t i = 0; i < (argc > 1 ? (size_t)argc - 1 : CROSS_SET_COUNT); i++) {
         const cross_set *set = argc > 1 ? cross_set_by_name(argv[i + 1]) : cross_set_at(i);
-        for (size_t task = 0; task < sizeof operations / sizeof *operations; task++) {
-            if (set == NULL || !call_counted(&operations[task], set, waste))
+        for (size_t task = 0; task < tasks; task++) {
+            if (stepping)
+                steps_start();
+            const bool done = set != NULL && call_counted(&operations[task], set, waste);
+            const unsigned long steps = stepping ? steps_stop() : 0;
+            if (!done)
                 return 1;
-            printf("%s %s\n", set->name, operations[task].name);
+            printf("%s %s,%lu\n", set->name, operations[task].name, steps);
         }
     }
     return 0;
