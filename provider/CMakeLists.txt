@@ -1,22 +1,19 @@
 set(CROSSTLS_MODULES_DIR "${CMAKE_INSTALL_LIBDIR}/ossl-modules"
     CACHE STRING "Where cross.so is installed (see `openssl version -m`)")
 
-# Objects, so that the fuzzer can link what the module is made of.
-add_library(cross_provider_objects OBJECT
-    algorithm.c context.c der.c decoder.c encoder.c engine_native.c error.c key.c keygen.c
-    keymgmt.c message.c provider.c signature.c tls.c)
-set_target_properties(cross_provider_objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
-target_compile_definitions(cross_provider_objects PRIVATE
-    _GNU_SOURCE PROVIDER_VERSION="${PROJECT_VERSION}")
-target_link_libraries(cross_provider_objects PUBLIC cross::static OpenSSL::Crypto)
+# Listed by folder, so that a new scheme is one new file.
+file(GLOB sources CONFIGURE_DEPENDS core/*.c operations/*.c schemes/*.c)
 if(TARGET OQS::oqs)
-    target_sources(cross_provider_objects PRIVATE engine_liboqs.c stack.c)
-    target_compile_definitions(cross_provider_objects PRIVATE PROVIDER_HAS_LIBOQS)
-    target_link_libraries(cross_provider_objects PUBLIC OQS::oqs Threads::Threads)
+    list(FILTER sources EXCLUDE REGEX "/without_liboqs\\.c$")
+else()
+    list(FILTER sources EXCLUDE REGEX "/liboqs[^/]*$")
 endif()
 
-add_library(cross_provider MODULE)
-target_link_libraries(cross_provider PRIVATE cross_provider_objects)
+add_library(cross_provider MODULE ${sources})
+target_include_directories(cross_provider PRIVATE .)
+target_compile_definitions(cross_provider PRIVATE _GNU_SOURCE PROVIDER_VERSION="${PROJECT_VERSION}")
+target_link_libraries(cross_provider PRIVATE
+    cross::static $<TARGET_NAME_IF_EXISTS:OQS::oqs> OpenSSL::Crypto Threads::Threads)
 target_link_options(cross_provider PRIVATE
     "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
 set_target_properties(cross_provider PROPERTIES

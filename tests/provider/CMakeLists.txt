@@ -9,3 +9,13 @@ target_link_libraries(provider_fuzz_target PRIVATE OpenSSL::Crypto)
 
 add_executable(provider-handshakes handshakes.c)
 target_link_libraries(provider-handshakes PRIVATE OpenSSL::SSL)
+
+if(TARGET OQS::oqs)
+    add_executable(provider-liboqs liboqs_tool.c)
+    target_link_libraries(provider-liboqs PRIVATE OQS::oqs OpenSSL::Crypto Threads::Threads)
+endif()
+
+# test_schemes.py builds this into a copy of the provider. It is here for the linters.
+add_library(provider_toy_scheme OBJECT variant/toy.c)
+target_include_directories(provider_toy_scheme PRIVATE ../../provider)
+target_link_libraries(provider_toy_scheme PRIVATE OpenSSL::Crypto)

@@ -1,45 +1,38 @@
-"""Builds of the provider. Most tests run on both engines, under ASan and UBSan with leak checks."""
+"""Builds of the provider. Most tests run on both engines, and again under ASan and UBSan.
+
+PROVIDER_OPENSSL names the prefix of another OpenSSL to build the provider for and test it on.
+"""
 
 import dataclasses
 import os
 import platform
 import subprocess
+from pathlib import Path
 
 import pytest
 
+from provider import variants
 from provider.support import Setup
-
-# The engine's own tests sanitize its vector back ends, which take a minute to compile that way.
-QUICK_TO_COMPILE = [
-    "-DCMAKE_C_FLAGS_RELEASE=-O1",
-    "-DCROSS_TARGETS_X86_64=OFF",
-    "-DCROSS_TARGETS_AARCH64=OFF",
-]
 
 
 @pytest.fixture(scope="session")
-def base(tool_env, build_dir, tmp_path_factory):
+def built(tool_env, build_dir, tmp_path_factory):
+    """What `make build` made."""
     folder = tmp_path_factory.mktemp("provider")
     return Setup(tool_env, folder, str(build_dir / "openssl/bin/openssl"), build_dir)
 
 
 @pytest.fixture(scope="session")
-def build_variant(repo, base):
-    """Builds the module and the API tests again with other options. Later runs reuse the folder."""
+def builder(repo, built):
+    prefix = os.environ.get("PROVIDER_OPENSSL", built.build / "openssl")
+    return variants.Builder(repo, built, Path(prefix).resolve())
 
-    def build(name, *options):
-        folder = base.build / "variants" / f"provider-{name}"
-        configure = ["-S", repo, "-B", folder, "-G", "Ninja", "-DCROSSTLS_TOOLS=ON", *options]
-        configure += [f"-DOPENSSL_ROOT_DIR={(base.build / 'openssl').resolve()}", *QUICK_TO_COMPILE]
-        for arguments in configure, ["--build", folder, "-t", "cross_provider", "provider-api"]:
-            done = subprocess.run(
-                ["cmake", *arguments], env=base.environment, capture_output=True, check=False
-            )
-            assert done.returncode == 0, (done.stdout + done.stderr).decode()
-        environment = base.environment | {"OPENSSL_MODULES": str(folder / "modules")}
-        return Setup(environment, base.folder, base.program, folder)
 
-    return build
+@pytest.fixture(scope="session")
+def base(built, builder):
+    if "PROVIDER_OPENSSL" in os.environ:
+        return builder.provider("plain", builder.with_liboqs).configured("")
+    return built
 
 
 @pytest.fixture(scope="session")
@@ -51,18 +44,17 @@ def fixed_addresses():
 
 
 @pytest.fixture(scope="session")
-def sanitized_base(base, build_variant, fixed_addresses):
-    liboqs = f"-Dliboqs_ROOT={(base.build / 'liboqs').resolve()}"
-    built = build_variant("asan", "-DCROSSTLS_SANITIZE=address,undefined", liboqs)
+def sanitized_base(builder, fixed_addresses):
+    made = builder.project("asan", "-DCROSSTLS_SANITIZE=address,undefined", builder.with_liboqs)
     compiler = os.environ.get("CC", "cc")
     runtime = subprocess.check_output([compiler, "-print-file-name=libasan.so"], text=True).strip()
     variables = (f"LD_PRELOAD={runtime}", "ASAN_OPTIONS=detect_leaks=1")
-    return dataclasses.replace(built, launcher=(*fixed_addresses, "env", *variables))
+    return dataclasses.replace(made, launcher=(*fixed_addresses, "env", *variables))
 
 
 @pytest.fixture(scope="session")
-def without_liboqs(build_variant):
-    return build_variant("alone", "-DCMAKE_DISABLE_FIND_PACKAGE_liboqs=ON")
+def without_liboqs(builder):
+    return builder.provider("alone", variants.WITHOUT_LIBOQS)
 
 
 @pytest.fixture(params=["native", "liboqs"])
@@ -76,11 +68,13 @@ def plain(base, tmp_path):
     return base.at(tmp_path).configured("")
 
 
-@pytest.fixture
-def sanitized(sanitized_base, tmp_path):
-    return sanitized_base.at(tmp_path).configured("")
+@pytest.fixture(params=["plain", pytest.param("sanitized", marks=pytest.mark.slow)])
+def each_build(request, tmp_path):
+    """The plain module, and in the slow tier one with sanitizers and leak checks."""
+    setup = request.getfixturevalue("base" if request.param == "plain" else "sanitized_base")
+    return setup.at(tmp_path).configured("")
 
 
 @pytest.fixture
-def openssl(sanitized, engine):
-    return sanitized.configured(f"engine = {engine}")
+def openssl(each_build, engine):
+    return each_build.configured(f"engine = {engine}")

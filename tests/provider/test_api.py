@@ -5,6 +5,7 @@ import dataclasses
 import pytest
 
 from provider.support import CROSS_SETS, OTHER_SCHEMES, QUICK
+from provider.variants import WITHOUT_LIBOQS
 
 BOTH_FIELDS = [QUICK, "CROSSrsdp128fast"]
 ANY_SCHEME = [
@@ -46,14 +47,14 @@ def test_every_set(openssl, case):
 
 
 @pytest.mark.parametrize("case", ANY_SCHEME)
-def test_other_schemes(sanitized, case):
-    offered = sanitized.tls_algorithms()
-    sanitized.api(case, *(name for name in OTHER_SCHEMES if name in offered))
+def test_other_schemes(each_build, case):
+    offered = each_build.tls_algorithms()
+    each_build.api(case, *(name for name in OTHER_SCHEMES if name in offered))
 
 
 @pytest.mark.parametrize("case", ["repeated_randomness", "failed_randomness"])
-def test_random_source_is_not_trusted(sanitized, case):
-    sanitized.api(case, *BOTH_FIELDS, "CROSSrsdpg256fast")
+def test_random_source_is_not_trusted(each_build, case):
+    each_build.api(case, *BOTH_FIELDS, "CROSSrsdpg256fast")
 
 
 def test_every_set_works_on_a_128_kib_stack(plain, engine):
@@ -77,9 +78,12 @@ def test_fetch_cache_stays_on(plain):
     plain.api("fetch_cache_stays_on", QUICK)
 
 
-def test_threads_under_thread_sanitizer(build_variant, plain, fixed_addresses):
-    options = ["-DCROSSTLS_SANITIZE=thread", "-DCMAKE_DISABLE_FIND_PACKAGE_liboqs=ON"]
+@pytest.mark.slow
+def test_threads_under_thread_sanitizer(builder, plain, fixed_addresses):
+    options = ["-DCROSSTLS_SANITIZE=thread", WITHOUT_LIBOQS]
     # libcrypto is not instrumented, so its atomic reference counts would look like races.
-    built = build_variant("tsan", *options).changed(TSAN_OPTIONS="ignore_noninstrumented_modules=1")
+    built = builder.project("tsan", *options).changed(
+        TSAN_OPTIONS="ignore_noninstrumented_modules=1"
+    )
     built = dataclasses.replace(built, launcher=fixed_addresses)
     built.at(plain.folder).configured("").api("threads_share_a_key", *BOTH_FIELDS)

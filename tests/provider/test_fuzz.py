@@ -22,15 +22,26 @@ def write_seeds(plain, corpus):
     plain(f"pkeyutl -sign -inkey {corpus}/key.pem -in raw.pub -out {corpus}/signature")
 
 
-def test_decoders_survive_fuzzing(plain, repo, build_dir, tmp_path, fixed_addresses):
+@pytest.mark.slow
+def test_decoders_survive_fuzzing(plain, repo, builder, tmp_path, fixed_addresses):
     if not shutil.which("clang"):
         pytest.skip("libFuzzer needs clang")
-    openssl = (build_dir / "openssl").resolve()
-    sources = [path for path in repo.glob("provider/*.c") if path.name != "engine_liboqs.c"]
+    openssl = builder.openssl
+    sources = [
+        path
+        for folder in ("core", "operations", "schemes")
+        for path in repo.glob(f"provider/{folder}/*.c")
+        if not path.name.startswith("liboqs")
+    ]
     flags = ["-g", "-O1", "-fsanitize=fuzzer,address,undefined", "-fno-sanitize-recover=all"]
-    flags += ["-D_GNU_SOURCE", '-DPROVIDER_VERSION=""', f"-I{repo}/cross/include"]
+    flags += [
+        "-D_GNU_SOURCE",
+        '-DPROVIDER_VERSION=""',
+        f"-I{repo}/cross/include",
+        f"-I{repo}/provider",
+    ]
     flags += [f"-I{openssl}/include", f"-L{openssl}/lib", f"-Wl,-rpath,{openssl}/lib"]
-    sources += [repo / "tests/provider/fuzz.c", next(build_dir.glob("cross/**/libcross.a"))]
+    sources += [repo / "tests/provider/fuzz.c", builder.libcross]
     subprocess.run(["clang", *flags, *sources, "-lcrypto", "-o", tmp_path / "fuzz"], check=True)
     write_seeds(plain, tmp_path / "corpus")
 

@@ -1,20 +1,42 @@
-"""Files and identifiers of oqs-provider. These tests need ../shared."""
+"""Files and identifiers of other implementations.
+
+foreign.py builds the files from the documented encodings and liboqs's signatures. Where ../shared
+is present, the slow tier also reads files that oqs-provider itself wrote.
+"""
 
 import csv
+import hashlib
 import re
 
 import pytest
 
-from provider.support import CROSS_SETS, assert_signed_by
+from provider import foreign
+from provider.support import CROSS_SETS, OTHER_SCHEMES, assert_signed_by
 
 WITH_PKI = ["CROSSrsdp128balanced", "CROSSrsdpg128fast"]
-# The certificates start on a day that the clock may not have reached.
+# oqs-provider's certificates start on a day that the clock may not have reached.
 ANY_TIME = "-no_check_time"
+# Of the first 62 rows, which agree with oqs-provider 0.11. Stored keys and peers depend on them.
+RELEASED_ROWS_SHA256 = "d7d6c5c3adda78802a7c241555fbc1ebceb4a5d6b66db9841a85da4be6a760a8"
 
 
-@pytest.fixture
-def fixtures(shared):
-    return shared / "interop/fixtures"
+@pytest.fixture(scope="module")
+def own_files(base, tmp_path_factory):
+    top = tmp_path_factory.mktemp("foreign")
+
+    def having(name):
+        if not (top / name).exists():
+            foreign.write_files(base, top / name, name, name in WITH_PKI)
+        return top
+
+    return having
+
+
+@pytest.fixture(params=["own", pytest.param("oqs-provider", marks=pytest.mark.slow)])
+def fixtures(request, own_files, name):
+    if request.param == "own":
+        return own_files(name)
+    return request.getfixturevalue("shared") / "interop/fixtures"
 
 
 @pytest.fixture
@@ -31,6 +53,26 @@ def assert_encodes_to_same_bytes(opened, key, scratch):
 
 @pytest.mark.parametrize("name", CROSS_SETS)
 def test_keys_certificates_and_signatures(opened, tmp_path):
+    assert_reads_basic_files(opened, tmp_path)
+
+
+@pytest.mark.parametrize("name", OTHER_SCHEMES)
+def test_files_of_other_schemes(plain, own_files, tmp_path, name):
+    if name not in plain.tls_algorithms():
+        pytest.skip(f"this liboqs has no {name}")
+    assert_reads_basic_files(plain.at(own_files(name) / name), tmp_path)
+
+
+@pytest.mark.parametrize("name", CROSS_SETS)
+def test_liboqs_accepts_our_signature_with_its_key(plain, own_files, tmp_path, name):
+    theirs = plain.at(own_files(name) / name)
+    theirs(f"pkeyutl -sign -inkey key.der -in ../msg.txt -out {tmp_path}/ours")
+    liboqs = foreign.Liboqs(theirs, name)
+    assert liboqs.run("verify", "key.public", "../msg.txt", tmp_path / "ours")
+    assert not liboqs.run("verify", "key.public", "pub.pem", tmp_path / "ours")
+
+
+def assert_reads_basic_files(opened, tmp_path):
     public = (opened.folder / "pub.pem").read_text()
     assert_encodes_to_same_bytes(opened, "key.der", tmp_path)
     assert opened("pkey -in key.der -pubout") == public
@@ -73,7 +115,18 @@ def test_handshake(opened, name):
     assert_signed_by(opened.handshake(server, f"{ANY_TIME} -CAfile root.pem"), name)
 
 
-def test_table_of_identifiers(repo, shared):
+@pytest.fixture
+def released_rows(repo):
+    row = r'^ALGORITHM\((\w+), (\d), "(.*)", (\w+), "(.*)"\)$'
+    return re.findall(row, (repo / "provider/algorithms.def").read_text(), re.MULTILINE)[:62]
+
+
+def test_released_identifiers_stay(released_rows):
+    text = "\n".join(map(",".join, released_rows))
+    assert hashlib.sha256(text.encode()).hexdigest() == RELEASED_ROWS_SHA256
+
+
+def test_identifiers_are_those_of_oqs_provider(released_rows, shared):
     with (shared / "interop/algorithms.csv").open() as file:
         expected = [
             (
@@ -85,5 +138,4 @@ def test_table_of_identifiers(repo, shared):
             )
             for row in csv.DictReader(file)
         ]
-    row = r'^ALGORITHM\((\w+), (\d), "(.*)", (\w+), "(.*)"\)$'
-    assert re.findall(row, (repo / "provider/algorithms.def").read_text(), re.MULTILINE) == expected
+    assert released_rows == expected

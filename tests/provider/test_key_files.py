@@ -70,10 +70,10 @@ def test_bad_public_keys_are_refused_with_the_cause(openssl, tmp_path, key, faul
     assert_names(openssl.refuses("pkey -pubin -in bad.der -noout"), QUICK, cause)
 
 
-def test_a_public_key_keeps_its_trailing_zeros(sanitized, tmp_path, key):
+def test_a_public_key_keeps_its_trailing_zeros(each_build, tmp_path, key):
     encoding = replaced(key, public=key.public[:-4] + bytes(4)).public_info()
     (tmp_path / "in.der").write_bytes(encoding)
-    sanitized("pkey -pubin -in in.der -outform DER -out out.der")
+    each_build("pkey -pubin -in in.der -outform DER -out out.der")
     assert (tmp_path / "out.der").read_bytes() == encoding
 
 
@@ -84,31 +84,31 @@ def other_scheme(request, plain):
     return request.param
 
 
-def test_other_schemes_refuse_a_foreign_public_half(sanitized, tmp_path, other_scheme):
-    one, other = (RawKey.generate(sanitized, other_scheme) for _ in range(2))
+def test_other_schemes_refuse_a_foreign_public_half(each_build, tmp_path, other_scheme):
+    one, other = (RawKey.generate(each_build, other_scheme) for _ in range(2))
     (tmp_path / "bad.der").write_bytes(replaced(one, public=other.public).private_info())
-    assert_names(sanitized.refuses("pkey -in bad.der -noout"), other_scheme, "not match")
+    assert_names(each_build.refuses("pkey -in bad.der -noout"), other_scheme, "not match")
 
 
-def test_other_schemes_never_sign_with_a_corrupt_secret(sanitized, tmp_path, other_scheme):
-    key = RawKey.generate(sanitized, other_scheme)
+def test_other_schemes_never_sign_with_a_corrupt_secret(each_build, tmp_path, other_scheme):
+    key = RawKey.generate(each_build, other_scheme)
     corrupt = flipped(key.secret, 1 if other_scheme != "OV_Ip_pkc" else 100)
     (tmp_path / "bad.der").write_bytes(replaced(key, secret=corrupt).private_info())
-    text = sanitized.refuses("pkeyutl -sign -inkey bad.der -in raw.pub")
+    text = each_build.refuses("pkeyutl -sign -inkey bad.der -in raw.pub")
     assert_names(text, other_scheme, "the private key ")
 
 
-def test_other_schemes_sign_with_the_secret_alone(sanitized, tmp_path, other_scheme):
-    key = RawKey.generate(sanitized, other_scheme)
+def test_other_schemes_sign_with_the_secret_alone(each_build, tmp_path, other_scheme):
+    key = RawKey.generate(each_build, other_scheme)
     (tmp_path / "short.der").write_bytes(replaced(key, public=b"").private_info())
-    sanitized("pkeyutl -sign -inkey short.der -in raw.pub -out out.sig")
-    sanitized("pkeyutl -verify -pubin -inkey raw.pub -in raw.pub -sigfile out.sig")
+    each_build("pkeyutl -sign -inkey short.der -in raw.pub -out out.sig")
+    each_build("pkeyutl -verify -pubin -inkey raw.pub -in raw.pub -sigfile out.sig")
     export = "pkey -in short.der -pubout -outform DER -out again.pub"
     if other_scheme.startswith("sphincs"):
-        sanitized(export)
+        each_build(export)
         assert (tmp_path / "again.pub").read_bytes() == key.public_info()
     else:
-        assert_names(sanitized.refuses(export), other_scheme, "no public half")
+        assert_names(each_build.refuses(export), other_scheme, "no public half")
 
 
 SAVED_FORMS = {
@@ -131,8 +131,8 @@ def test_pem_as_people_save_it(plain, tmp_path, form):
         assert plain(f"{command} -in {name}") == public
 
 
-def test_truncated_keys_are_refused(sanitized, tmp_path, key):
+def test_truncated_keys_are_refused(each_build, tmp_path, key):
     for option, encoding in ("", key.private_info()), ("-pubin", key.public_info()):
         for length in 0, 1, 20, len(encoding) - 1:
             (tmp_path / "cut.der").write_bytes(encoding[:length])
-            sanitized.refuses(f"pkey {option} -in cut.der -noout")
+            each_build.refuses(f"pkey {option} -in cut.der -noout")

@@ -41,8 +41,8 @@ def test_the_command_line_can_load_it(plain):
         ("", {"OQS_CODEPOINT_CROSSRSDP256FAST": "65000"}, "does not fit a TLS handshake"),
     ],
 )
-def test_a_bad_setting_is_reported(sanitized, settings, variables, cause):
-    done = sanitized.configured(settings).changed(**variables).attempt("list -providers")
+def test_a_bad_setting_is_reported(each_build, settings, variables, cause):
+    done = each_build.configured(settings).changed(**variables).attempt("list -providers")
     assert re.search(f"^{NOT_LOADED}.*{cause}", done.stderr, re.MULTILINE), done.stderr
     assert "CROSS Provider" not in done.stdout
 
@@ -64,20 +64,22 @@ def test_every_scheme_that_liboqs_has_is_offered_and_works(plain, repo, build_di
     plain.api("signs", *expected)
 
 
-def test_only_the_entry_point_is_exported(plain, build_dir):
-    listing = plain.execute("nm", "-D", "--defined-only", build_dir / "modules/cross.so").stdout
+def test_only_the_entry_point_is_exported(plain):
+    listing = plain.execute("nm", "-D", "--defined-only", plain.build / "modules/cross.so").stdout
     assert re.findall(r" T (\w+)", listing) == ["OSSL_provider_init"]
 
 
-def test_only_symbols_of_openssl_3_0_are_needed(plain, build_dir):
-    listing = plain.execute("nm", "-D", build_dir / "modules/cross.so").stdout
+def test_only_symbols_of_openssl_3_0_are_needed(built):
+    listing = built.execute("nm", "-D", built.build / "modules/cross.so").stdout
     assert set(re.findall(r"@(OPENSSL_\S+)", listing)) == {"OPENSSL_3.0.0"}
 
 
 @pytest.fixture
-def old(plain):
+def old(built, tmp_path):
     """The system's openssl, where that is 3.0 to 3.4."""
-    system = dataclasses.replace(plain, program=shutil.which("openssl", path="/usr/bin") or "false")
+    system = dataclasses.replace(
+        built, folder=tmp_path, program=shutil.which("openssl", path="/usr/bin") or "false"
+    )
     found = re.match(r"OpenSSL (3\.[0-4]\.\d+)", system.attempt("version").stdout)
     if not found:
         pytest.skip("the system's OpenSSL is not one of 3.0 to 3.4")

@@ -7,6 +7,7 @@ import re
 
 import pytest
 
+from docs.marks import adapted
 from provider.support import (
     QUICK,
     TLS_SETS,
@@ -18,6 +19,8 @@ from provider.support import (
     manual_block,
     served_from,
 )
+
+pytestmark = pytest.mark.slow
 
 MANUAL_PORT = "8443"
 GREETING = "Hello over CROSS"
@@ -53,7 +56,7 @@ def test_nginx_serves_curl_and_python(stock, repo):
     with nginx(stock, repo, "CROSSrsdp128balanced") as (port, _):
         stock.issue(repo, "CROSSrsdp128balanced", "unrelated")
         for interpreter, start in ("sh", "curl "), ("python3", "import ssl"):
-            script = manual_block(repo, start).replace(MANUAL_PORT, str(port))
+            script = adapted(manual_block(repo, start), {MANUAL_PORT: port})
             done = stock.execute(interpreter, "-c", script)
             assert GREETING in done.stdout, done.stderr
 

@@ -189,6 +189,7 @@ def test_storeutl(openssl, files):
     assert "Total found: 3" in text
 
 
+@pytest.mark.slow
 def test_speed(plain, engine):
     # Not sanitized: `speed` never frees its list of algorithms' methods.
     text = plain.configured(f"engine = {engine}")(f"speed -seconds 1 -mr {QUICK}")

@@ -1,0 +1,93 @@
+#include "core/algorithm.h"
+
+#include "core/oid.h"
+#include "core/provider.h"
+#include "scheme.h"
+
+#include <openssl/rand.h>
+#include <openssl/x509.h>
+
+#define ALGORITHM(...) extern const struct scheme SCHEME;
+#include "algorithms.def"
+#undef ALGORITHM
+
+static const struct algorithm rows[ROW_COUNT] = {
+#define ALGORITHM(bare_name, nist_category, dotted_oid, tls_code_point, name_in_scheme)            \
+    {.name = #bare_name,                                                                           \
+     .category = (nist_category),                                                                  \
+     .oid_text = (dotted_oid),                                                                     \
+     .code_point = (tls_code_point),                                                               \
+     .variant = (name_in_scheme),                                                                  \
+     .scheme = &SCHEME},
+#include "algorithms.def"
+#undef ALGORITHM
+};
+
+bool algorithms_open(struct provider *provider)
+{
+    for (size_t row = 0; row < ROW_COUNT; row++) {
+        struct algorithm *algorithm = &provider->algorithms[row];
+
+        *algorithm = rows[row];
+        algorithm->provider = provider;
+        if (provider->settings.stock_engine && algorithm->scheme->stock != NULL)
+            algorithm->scheme = algorithm->scheme->stock;
+        if (!algorithm->scheme->open(algorithm))
+            algorithm->scheme = NULL;
+        else if (!oid_register(algorithm))
+            return false;
+    }
+    return true;
+}
+
+void algorithms_close(struct provider *provider)
+{
+    for (size_t row = 0; row < ROW_COUNT; row++) {
+        struct algorithm *algorithm = &provider->algorithms[row];
+
+        if (algorithm->scheme != NULL && algorithm->scheme->close != NULL)
+            algorithm->scheme->close(algorithm);
+        ASN1_OBJECT_free(algorithm->oid);
+        OPENSSL_free(algorithm->names);
+    }
+}
+
+bool algorithm_signs(const struct algorithm *algorithm)
+{
+    return algorithm->scheme != NULL && algorithm->scheme->sign != NULL;
+}
+
+unsigned algorithm_security_bits(const struct algorithm *algorithm)
+{
+    /* Categories 1 and 2 are 128 bits, 3 and 4 are 192, and 5 is 256. */
+    return 128 + 64 * ((algorithm->category - 1) / 2);
+}
+
+bool algorithm_identify(const struct algorithm *algorithm, X509_ALGOR *identifier)
+{
+    ASN1_OBJECT *oid = OBJ_dup(algorithm->oid);
+
+    if (oid != NULL && X509_ALGOR_set0(identifier, oid, V_ASN1_UNDEF, NULL))
+        return true;
+    ASN1_OBJECT_free(oid);
+    return FAIL_MEMORY(algorithm);
+}
+
+bool algorithm_check_length(const struct algorithm *algorithm, int reason, const char *what,
+                            size_t length, struct lengths allowed)
+{
+    if (length >= allowed.least && length <= allowed.most)
+        return true;
+    if (allowed.least == allowed.most)
+        return FAIL(algorithm, reason, "the %s has %zu bytes, not %zu", what, length, allowed.most);
+    return FAIL(algorithm, reason, "the %s has %zu bytes, not %zu to %zu", what, length,
+                allowed.least, allowed.most);
+}
+
+bool algorithm_draw_random(const struct algorithm *algorithm, uint8_t *out, size_t length)
+{
+    return RAND_priv_bytes_ex(algorithm->provider->library, out, length,
+                              algorithm_security_bits(algorithm)) > 0 ||
+           FAIL(algorithm, PROV_R_ERROR_RETRIEVING_ENTROPY,
+                "no random bytes: is the default provider active too?");
+}

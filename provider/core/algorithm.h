@@ -1,0 +1,62 @@
+/* The rows of algorithms.def, and what one loaded provider knows about each. */
+#ifndef PROVIDER_CORE_ALGORITHM_H
+#define PROVIDER_CORE_ALGORITHM_H
+
+#include "core/bytes.h"
+
+#include <openssl/types.h>
+#include <stdbool.h>
+
+/* Inside ALGORITHM, an identifier of that row's own. It is made from the row's line, since a name
+ * such as SLH-DSA-SHA2-128f is no identifier. */
+#define OF_ROW(word) OF_LINE(word, __LINE__)
+#define OF_LINE(word, line) OF_NUMBER(word, line)
+#define OF_NUMBER(word, number) word##_of_line_##number
+
+enum {
+#define ALGORITHM(...) OF_ROW(INDEX),
+#include "algorithms.def"
+#undef ALGORITHM
+    ROW_COUNT
+};
+
+struct provider;
+
+struct algorithm {
+    const char *name;
+    const char *oid_text; /* NULL: it has no files */
+    const char *variant;  /* what its scheme calls it */
+    unsigned category;
+    unsigned code_point;         /* 0: not offered in TLS */
+    const struct scheme *scheme; /* NULL: this build does not offer the algorithm */
+
+    /* Set when the provider loads. */
+    const struct provider *provider;
+    ASN1_OBJECT *oid;
+    char *names; /* all that OpenSSL may ask for it by, separated by colons */
+
+    /* Set by the scheme. */
+    void *detail;
+    struct lengths public_key;
+    struct lengths secret_key;
+    struct lengths signature;
+    size_t digest_bytes; /* with a digester */
+    size_t ciphertext_bytes;
+    size_t shared_secret_bytes;
+};
+
+/* Fills the provider's rows, opens each in its scheme, and registers the OIDs with OpenSSL. */
+bool algorithms_open(struct provider *provider);
+void algorithms_close(struct provider *provider);
+
+bool algorithm_signs(const struct algorithm *algorithm);
+unsigned algorithm_security_bits(const struct algorithm *algorithm);
+/* Makes `identifier` the AlgorithmIdentifier of both keys and signatures: the OID alone. */
+bool algorithm_identify(const struct algorithm *algorithm, X509_ALGOR *identifier);
+/* Raises `reason` unless `length` is allowed. `what` names the thing, as in "public key". */
+bool algorithm_check_length(const struct algorithm *algorithm, int reason, const char *what,
+                            size_t length, struct lengths allowed);
+/* From OpenSSL's private generator. */
+bool algorithm_draw_random(const struct algorithm *algorithm, uint8_t *out, size_t length);
+
+#endif

@@ -1,0 +1,37 @@
+/* A key is empty, or filled once with checked halves. Any number of threads may then use it. */
+#ifndef PROVIDER_CORE_KEY_H
+#define PROVIDER_CORE_KEY_H
+
+#include "core/algorithm.h"
+
+#define KEY_HALVES_DIFFER "the private key does not match its public key"
+
+struct key {
+    const struct algorithm *algorithm;
+    struct buffer public_key; /* either half is absent, or has a length that the algorithm allows */
+    struct buffer secret_key;
+    void *state; /* the scheme's own */
+};
+
+struct key *key_new(const struct algorithm *algorithm);
+void key_free(struct key *key);
+
+/* Fills an empty key from one half or both; a half that is absent is NO_BYTES. The key stays
+ * empty on failure. */
+bool key_fill(struct key *key, struct bytes secret_key, struct bytes public_key);
+
+/* NO_BYTES if the key lacks that half. */
+struct bytes key_public(const struct key *key);
+struct bytes key_secret(const struct key *key);
+/* Raises an error unless the key has the halves in `selection` (OSSL_KEYMGMT_SELECT_*). */
+bool key_require(const struct key *key, int selection);
+
+/* For schemes. */
+bool key_allocate_public(struct key *key, size_t length);
+bool key_allocate_secret(struct key *key, size_t length);
+/* Takes the public half that follows from the secret one. Fails if the key was given another. */
+bool key_adopt_public(struct key *key, struct bytes derived);
+/* Signs and verifies once. The key must have both halves. */
+bool key_check_by_signing(struct key *key);
+
+#endif

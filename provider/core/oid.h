@@ -1,0 +1,10 @@
+/* X.509 and TLS find an algorithm through OpenSSL's table of objects, which a process shares. */
+#ifndef PROVIDER_CORE_OID_H
+#define PROVIDER_CORE_OID_H
+
+#include "core/algorithm.h"
+
+/* Enters the algorithm's OID, if it has one, and sets its `oid` and `names`. */
+bool oid_register(struct algorithm *algorithm);
+
+#endif

@@ -1,0 +1,196 @@
+/* The module's entry point: checks the host, reads the settings, and answers OpenSSL's queries. */
+#include "core/provider.h"
+
+#include "core/tls.h"
+#include "scheme.h"
+
+#include <openssl/core_names.h>
+#include <openssl/params.h>
+#include <stdlib.h>
+
+#define PARAM_SETTINGS "settings"
+#define PARAM_BACKEND "backend"
+
+static const struct operation *const operations[OPERATION_COUNT] = {
+    &keymgmt_operation, &signature_operation, &kem_operation, &encoder_operation,
+    &decoder_operation};
+
+static void bind_core(struct provider *provider, const OSSL_DISPATCH *function)
+{
+    for (; function->function_id != 0; function++) {
+        switch (function->function_id) {
+        case OSSL_FUNC_CORE_GET_PARAMS:
+            provider->core.get_params = OSSL_FUNC_core_get_params(function);
+            break;
+        case OSSL_FUNC_CORE_NEW_ERROR:
+            provider->core.new_error = OSSL_FUNC_core_new_error(function);
+            break;
+        case OSSL_FUNC_CORE_SET_ERROR_DEBUG:
+            provider->core.set_error_debug = OSSL_FUNC_core_set_error_debug(function);
+            break;
+        case OSSL_FUNC_CORE_VSET_ERROR:
+            provider->core.vset_error = OSSL_FUNC_core_vset_error(function);
+            break;
+        case OSSL_FUNC_CORE_OBJ_CREATE:
+            provider->core.obj_create = OSSL_FUNC_core_obj_create(function);
+            break;
+        case OSSL_FUNC_CORE_OBJ_ADD_SIGID:
+            provider->core.obj_add_sigid = OSSL_FUNC_core_obj_add_sigid(function);
+            break;
+        default:
+            break;
+        }
+    }
+}
+
+/* The module uses only symbols of libcrypto 3.0, so that an old OpenSSL gets this far. */
+static bool check_openssl_version(struct provider *provider)
+{
+    const char *version = settings_look_up(provider, OSSL_PROV_PARAM_CORE_VERSION);
+    if (version == NULL)
+        version = "unknown";
+
+    char *rest = NULL;
+    unsigned long major = strtoul(version, &rest, 10);
+    unsigned long minor = *rest == '.' ? strtoul(rest + 1, NULL, 10) : 0;
+
+    if (major > 3 || (major == 3 && minor >= 5))
+        return true;
+    /* One openssl.cnf may serve programs of several versions, and soft_load says that they can do
+     * without us. Only the command that people use to look for the provider explains itself. */
+    provider->quiet = settings_look_up(provider, "soft_load") != NULL && !host_is_openssl_command();
+    return REFUSE_TO_LOAD(
+        provider, "this is OpenSSL %s, and CROSS in TLS needs OpenSSL 3.5 or later", version);
+}
+
+/* The entries of the rows that the operation serves, then an empty one. */
+static OSSL_ALGORITHM *offered_entries(const struct provider *provider,
+                                       const struct operation *operation)
+{
+    size_t per_row = operation->per_row;
+    OSSL_ALGORITHM *offered = OPENSSL_zalloc((ROW_COUNT * per_row + 1) * sizeof *offered);
+    OSSL_ALGORITHM *next = offered;
+
+    for (size_t row = 0; offered != NULL && row < ROW_COUNT; row++) {
+        const struct algorithm *algorithm = &provider->algorithms[row];
+
+        if (algorithm->scheme == NULL ||
+            (operation->serves != NULL && !operation->serves(algorithm)))
+            continue;
+        for (size_t index = 0; index < per_row; index++, next++) {
+            *next = operation->entries[(operation->rows_differ ? row * per_row : 0) + index];
+            next->algorithm_names = algorithm->names;
+        }
+    }
+    return offered;
+}
+
+static bool offer_operations(struct provider *provider, const OSSL_DISPATCH *core)
+{
+    provider->library = OSSL_LIB_CTX_new_child(provider->handle, core);
+    if (provider->library == NULL)
+        return REFUSE_TO_LOAD(provider, "cannot make a library context");
+    for (size_t index = 0; index < OPERATION_COUNT; index++) {
+        provider->offered[index] = offered_entries(provider, operations[index]);
+        if (provider->offered[index] == NULL)
+            return REFUSE_TO_LOAD(provider, "out of memory");
+    }
+    return true;
+}
+
+static const OSSL_ALGORITHM *query_operation(void *context, int id, int *no_cache)
+{
+    const struct provider *provider = context;
+
+    /* One provider that says otherwise slows every fetch in the process, whatever the algorithm. */
+    *no_cache = 0;
+    for (size_t index = 0; index < OPERATION_COUNT; index++)
+        if (operations[index]->id == id)
+            return provider->offered[index];
+    return NULL;
+}
+
+static const OSSL_PARAM *gettable_params(void *context)
+{
+    static const OSSL_PARAM gettable[] = {
+        OSSL_PARAM_utf8_ptr(OSSL_PROV_PARAM_NAME, NULL, 0),
+        OSSL_PARAM_utf8_ptr(OSSL_PROV_PARAM_VERSION, NULL, 0),
+        OSSL_PARAM_utf8_ptr(OSSL_PROV_PARAM_BUILDINFO, NULL, 0),
+        OSSL_PARAM_utf8_ptr(PARAM_BACKEND, NULL, 0),
+        OSSL_PARAM_int(OSSL_PROV_PARAM_STATUS, NULL),
+        OSSL_PARAM_utf8_ptr(PARAM_SETTINGS, NULL, 0),
+#define SETTING(name, fallback) OSSL_PARAM_utf8_ptr(#name, NULL, 0),
+        SETTINGS
+#undef SETTING
+            OSSL_PARAM_END,
+    };
+
+    (void)context;
+    return gettable;
+}
+
+static bool answer_text(OSSL_PARAM params[], const char *name, const char *text)
+{
+    OSSL_PARAM *param = OSSL_PARAM_locate(params, name);
+
+    return param == NULL || OSSL_PARAM_set_utf8_ptr(param, text);
+}
+
+static int get_params(void *context, OSSL_PARAM params[])
+{
+    const struct provider *provider = context;
+    OSSL_PARAM *status = OSSL_PARAM_locate(params, OSSL_PROV_PARAM_STATUS);
+
+#define SETTING(name, fallback)                                                                    \
+    if (!answer_text(params, #name, provider->settings.text.name))                                 \
+        return 0;
+    SETTINGS
+#undef SETTING
+    return answer_text(params, OSSL_PROV_PARAM_NAME, "crosstls CROSS Provider") &&
+           answer_text(params, OSSL_PROV_PARAM_VERSION, PROVIDER_VERSION) &&
+           answer_text(params, OSSL_PROV_PARAM_BUILDINFO, provider->build_info) &&
+           answer_text(params, PARAM_SETTINGS, setting_names + 1) &&
+           answer_text(params, PARAM_BACKEND, provider->backend) &&
+           (status == NULL || OSSL_PARAM_set_int(status, 1));
+}
+
+static void teardown(void *context)
+{
+    struct provider *provider = context;
+
+    for (size_t index = 0; index < OPERATION_COUNT; index++)
+        OPENSSL_free(provider->offered[index]);
+    algorithms_close(provider);
+    settings_free(&provider->settings);
+    OSSL_LIB_CTX_free(provider->library);
+    OPENSSL_free(provider);
+}
+
+__attribute__((visibility("default"))) int OSSL_provider_init(const OSSL_CORE_HANDLE *handle,
+                                                              const OSSL_DISPATCH *in,
+                                                              const OSSL_DISPATCH **out,
+                                                              void **provctx)
+{
+    static const OSSL_DISPATCH functions[] = {
+        FUNCTION(PROVIDER_TEARDOWN, teardown),
+        FUNCTION(PROVIDER_GETTABLE_PARAMS, gettable_params),
+        FUNCTION(PROVIDER_GET_PARAMS, get_params),
+        FUNCTION(PROVIDER_QUERY_OPERATION, query_operation),
+        FUNCTION(PROVIDER_GET_CAPABILITIES, tls_capabilities),
+        OSSL_DISPATCH_END,
+    };
+    struct provider *provider = OPENSSL_zalloc(sizeof *provider);
+
+    if (provider == NULL)
+        return 0;
+    provider->handle = handle;
+    bind_core(provider, in);
+    if (!check_openssl_version(provider) || !settings_read(provider) || !engines_open(provider) ||
+        !algorithms_open(provider) || !tls_configure(provider) || !offer_operations(provider, in)) {
+        teardown(provider);
+        return 0;
+    }
+    *out = functions;
+    *provctx = provider;
+    return 1;
+}

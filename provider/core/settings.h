@@ -1,0 +1,31 @@
+/* The provider's section of openssl.cnf. */
+#ifndef PROVIDER_CORE_SETTINGS_H
+#define PROVIDER_CORE_SETTINGS_H
+
+#include <stdbool.h>
+
+/* SETTING(name, default). Each is also a parameter of the provider, with its value in force. */
+#define SETTINGS                                                                                   \
+    SETTING(engine, "native")                                                                      \
+    SETTING(tls_algorithms, "*")
+
+struct settings {
+    struct {
+#define SETTING(name, fallback) char *name;
+        SETTINGS
+#undef SETTING
+    } text;
+    bool stock_engine;
+};
+
+/* The names, each after a space. */
+extern const char setting_names[];
+
+struct provider;
+
+bool settings_read(struct provider *provider);
+void settings_free(struct settings *settings);
+/* A value from OpenSSL's core or from the section, or NULL. */
+const char *settings_look_up(const struct provider *provider, const char *name);
+
+#endif

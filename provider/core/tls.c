@@ -1,0 +1,157 @@
+#include "core/tls.h"
+
+#include "core/error.h"
+
+#include <fnmatch.h>
+#include <openssl/core_names.h>
+#include <openssl/params.h>
+#include <openssl/prov_ssl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#define SEPARATORS ",: \t"
+#define NO_ROOM_IN_TLS "its signature does not fit a TLS handshake"
+
+enum { VARIABLE_BYTES = 64 };
+
+static bool can_sign_handshake(const struct algorithm *algorithm)
+{
+    return algorithm_signs(algorithm) && algorithm->code_point != 0;
+}
+
+/* Decimal, as oqs-provider reads it, or hexadecimal after 0x. Returns 0 for anything else. */
+static unsigned parse_code_point(const char *text)
+{
+    char *rest = NULL;
+    unsigned long value = strtoul(text, &rest, strncasecmp(text, "0x", 2) == 0 ? 16 : 10);
+
+    return *rest == '\0' && value <= UINT16_MAX ? (unsigned)value : 0;
+}
+
+static bool override_code_point(struct algorithm *algorithm)
+{
+    char variable[VARIABLE_BYTES];
+
+    (void)snprintf(variable, sizeof variable, "OQS_CODEPOINT_%s", algorithm->name);
+    for (char *letter = variable; *letter != '\0'; letter++)
+        if (*letter >= 'a' && *letter <= 'z') /* toupper would follow the locale */
+            *letter = (char)(*letter - 'a' + 'A');
+
+    const char *text = secure_getenv(variable);
+    if (text == NULL || algorithm->scheme == NULL)
+        return true;
+    if (algorithm->code_point == 0)
+        return REFUSE_TO_LOAD(algorithm->provider, "%s is set, but " NO_ROOM_IN_TLS, variable);
+    algorithm->code_point = parse_code_point(text);
+    if (algorithm->code_point == 0)
+        return REFUSE_TO_LOAD(algorithm->provider,
+                              "%s=%s: give a number from 1 to 65535, or from 0x1 to 0xffff",
+                              variable, text);
+    return true;
+}
+
+/* A pattern that adds nothing is a mistake that would otherwise show only as failed handshakes. */
+static bool choose_matches(const struct provider *provider, const char *pattern,
+                           bool chosen[ROW_COUNT])
+{
+    const char *obstacle = "no algorithm has this name; see `openssl list -signature-algorithms`";
+    bool found = strcasecmp(pattern, "none") == 0;
+
+    for (size_t row = 0; row < ROW_COUNT; row++) {
+        const struct algorithm *algorithm = &provider->algorithms[row];
+
+        if (fnmatch(pattern, algorithm->name, FNM_CASEFOLD) != 0)
+            continue;
+        if (can_sign_handshake(algorithm))
+            found = chosen[row] = true;
+        else
+            obstacle = algorithm->scheme != NULL ? NO_ROOM_IN_TLS
+                                                 : "it needs a build with a liboqs that has it";
+    }
+    return found || REFUSE_TO_LOAD(provider, "tls_algorithms: %s: %s", pattern, obstacle);
+}
+
+static bool choose(const struct provider *provider, const char *patterns, bool chosen[ROW_COUNT])
+{
+    char *copy = OPENSSL_strdup(patterns);
+    char *rest = NULL;
+
+    if (copy == NULL)
+        return REFUSE_TO_LOAD(provider, "out of memory");
+
+    const char *pattern = strtok_r(copy, SEPARATORS, &rest);
+    bool ok =
+        pattern != NULL || REFUSE_TO_LOAD(provider, "tls_algorithms is empty: give names, or none");
+    for (; ok && pattern != NULL; pattern = strtok_r(NULL, SEPARATORS, &rest))
+        ok = choose_matches(provider, pattern, chosen);
+    OPENSSL_free(copy);
+    return ok;
+}
+
+static bool check_code_points_differ(const struct provider *provider)
+{
+    const struct algorithm *end = provider->algorithms + ROW_COUNT;
+
+    for (const struct algorithm *one = provider->algorithms; one < end; one++)
+        for (const struct algorithm *other = one + 1; other < end; other++)
+            if (one->code_point != 0 && one->code_point == other->code_point)
+                return REFUSE_TO_LOAD(provider, "%s and %s share the code point 0x%04x", one->name,
+                                      other->name, one->code_point);
+    return true;
+}
+
+bool tls_configure(struct provider *provider)
+{
+    bool chosen[ROW_COUNT] = {false};
+
+    if (!choose(provider, provider->settings.text.tls_algorithms, chosen))
+        return false;
+    for (size_t row = 0; row < ROW_COUNT; row++) {
+        if (!override_code_point(&provider->algorithms[row]))
+            return false;
+        if (!chosen[row])
+            provider->algorithms[row].code_point = 0;
+    }
+    return check_code_points_differ(provider);
+}
+
+static int announce(const struct algorithm *algorithm, OSSL_CALLBACK *callback, void *argument)
+{
+    char *name = (char *)algorithm->name;
+    unsigned code_point = algorithm->code_point;
+    unsigned security_bits = algorithm_security_bits(algorithm);
+    int oldest = TLS1_3_VERSION;
+    int any_later = 0;
+    int never = -1;
+    const OSSL_PARAM params[] = {
+        OSSL_PARAM_construct_utf8_string(OSSL_CAPABILITY_TLS_SIGALG_IANA_NAME, name, 0),
+        OSSL_PARAM_construct_utf8_string(OSSL_CAPABILITY_TLS_SIGALG_NAME, name, 0),
+        OSSL_PARAM_construct_utf8_string(OSSL_CAPABILITY_TLS_SIGALG_OID,
+                                         (char *)algorithm->oid_text, 0),
+        OSSL_PARAM_uint(OSSL_CAPABILITY_TLS_SIGALG_CODE_POINT, &code_point),
+        OSSL_PARAM_uint(OSSL_CAPABILITY_TLS_SIGALG_SECURITY_BITS, &security_bits),
+        OSSL_PARAM_int(OSSL_CAPABILITY_TLS_SIGALG_MIN_TLS, &oldest),
+        OSSL_PARAM_int(OSSL_CAPABILITY_TLS_SIGALG_MAX_TLS, &any_later),
+        OSSL_PARAM_int(OSSL_CAPABILITY_TLS_SIGALG_MIN_DTLS, &never),
+        OSSL_PARAM_int(OSSL_CAPABILITY_TLS_SIGALG_MAX_DTLS, &never),
+        OSSL_PARAM_END,
+    };
+
+    return callback(params, argument);
+}
+
+int tls_capabilities(void *provctx, const char *capability, OSSL_CALLBACK *cb, void *arg)
+{
+    const struct provider *provider = provctx;
+
+    /* libssl gives up if a provider fails the query for TLS-GROUP, so no entries is a success. */
+    if (strcasecmp(capability, "TLS-SIGALG") != 0)
+        return 1;
+    for (size_t row = 0; row < ROW_COUNT; row++)
+        if (can_sign_handshake(&provider->algorithms[row]) &&
+            !announce(&provider->algorithms[row], cb, arg))
+            return 0;
+    return 1;
+}

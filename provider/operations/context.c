@@ -1,0 +1,208 @@
+#include "operations/context.h"
+
+#include "core/error.h"
+#include "core/provider.h"
+
+#include <openssl/core_names.h>
+#include <openssl/params.h>
+#include <openssl/x509.h>
+#include <string.h>
+
+void context_free(void *opaque)
+{
+    struct context *context = opaque;
+
+    message_clear(&context->message);
+    options_clear(&context->options);
+    EVP_MD_free(context->digest);
+    OPENSSL_free(context->signature);
+    OPENSSL_free(context->properties);
+    OPENSSL_free(context);
+}
+
+void *context_new(void *provider, const char *properties)
+{
+    struct context *context = OPENSSL_zalloc(sizeof *context);
+
+    (void)provider;
+    if (context == NULL || properties == NULL)
+        return context;
+    context->properties = OPENSSL_strdup(properties);
+    if (context->properties != NULL)
+        return context;
+    context_free(context);
+    return NULL;
+}
+
+static bool keep_signature(struct context *context, struct bytes signature)
+{
+    OPENSSL_free(context->signature);
+    context->signature = OPENSSL_malloc(signature.length + 1); /* an empty one is kept too */
+    if (context->signature == NULL)
+        return FAIL_MEMORY(context->key->algorithm);
+    memcpy(context->signature, signature.data, signature.length);
+    context->signature_length = signature.length;
+    return true;
+}
+
+struct bytes context_signature(const struct context *context)
+{
+    return (struct bytes){context->signature, context->signature_length};
+}
+
+void *context_duplicate(void *opaque)
+{
+    const struct context *context = opaque;
+    struct context *copy = context_new(NULL, context->properties);
+
+    if (copy == NULL || context->key == NULL)
+        return copy;
+    copy->key = context->key;
+    copy->family = context->family;
+    copy->stage = context->stage;
+    if (context->digest != NULL && EVP_MD_up_ref(context->digest))
+        copy->digest = context->digest;
+    if (copy->digest == context->digest && message_copy(&copy->message, &context->message) &&
+        options_copy(&copy->options, context->key->algorithm, &context->options) &&
+        (context->signature == NULL || keep_signature(copy, context_signature(context))))
+        return copy;
+    context_free(copy);
+    return NULL;
+}
+
+static bool use_digest(struct context *context, const char *name)
+{
+    const struct algorithm *algorithm = context->key->algorithm;
+
+    EVP_MD_free(context->digest);
+    context->digest = NULL;
+    if (name == NULL || *name == '\0')
+        return true;
+
+    EVP_MD *digest = EVP_MD_fetch(algorithm->provider->library, name, context->properties);
+    if (digest == NULL)
+        return FAIL(algorithm, PROV_R_INVALID_DIGEST, "the digest %s is not available", name);
+    if (EVP_MD_get_size(digest) <= 0 || EVP_MD_get_size(digest) > EVP_MAX_MD_SIZE) {
+        EVP_MD_free(digest);
+        return FAIL(algorithm, PROV_R_INVALID_DIGEST, "the digest %s has no fixed length", name);
+    }
+    context->digest = digest;
+    return true;
+}
+
+static bool set_digest(struct context *context, const OSSL_PARAM *param)
+{
+    const struct algorithm *algorithm = context->key->algorithm;
+    const char *name = NULL;
+
+    if (!OSSL_PARAM_get_utf8_string_ptr(param, &name) || name == NULL)
+        return FAIL(algorithm, PROV_R_INVALID_DIGEST, "\"%s\" must be a name", param->key);
+    if (context->family == FAMILY_PKEY)
+        return use_digest(context, name);
+    if (context->digest != NULL ? EVP_MD_is_a(context->digest, name) : *name == '\0')
+        return true;
+    return FAIL(algorithm, PROV_R_DIGEST_NOT_ALLOWED,
+                "the digest %s can be chosen only when the operation starts", name);
+}
+
+static bool set_param(struct context *context, const OSSL_PARAM *param)
+{
+    const struct algorithm *algorithm = context->key->algorithm;
+    const OSSL_PARAM *own =
+        OSSL_PARAM_locate_const(algorithm->scheme->signature_options, param->key);
+    struct bytes value;
+
+    if (own != NULL)
+        return options_set(&context->options, algorithm, own, param);
+    if (strcmp(param->key, OSSL_SIGNATURE_PARAM_DIGEST) == 0)
+        return set_digest(context, param);
+    if (strcmp(param->key, OSSL_SIGNATURE_PARAM_SIGNATURE) == 0)
+        return bytes_from_param(algorithm, param, &value) && keep_signature(context, value);
+    if (strcmp(param->key, OSSL_SIGNATURE_PARAM_CONTEXT_STRING) == 0)
+        return param->data_size == 0 ||
+               FAIL(algorithm, PROV_R_NOT_SUPPORTED, "the scheme has no context string");
+    return FAIL_OPTION(algorithm, param);
+}
+
+int context_set_params(void *opaque, const OSSL_PARAM params[])
+{
+    for (const OSSL_PARAM *param = params; param != NULL && param->key != NULL; param++)
+        if (!set_param(opaque, param))
+            return 0;
+    return 1;
+}
+
+const OSSL_PARAM *context_settable_params(void *opaque, void *provider)
+{
+    static const OSSL_PARAM settable[] = {
+        OSSL_PARAM_utf8_string(OSSL_SIGNATURE_PARAM_DIGEST, NULL, 0),
+        OSSL_PARAM_octet_string(OSSL_SIGNATURE_PARAM_SIGNATURE, NULL, 0),
+        OSSL_PARAM_octet_string(OSSL_SIGNATURE_PARAM_CONTEXT_STRING, NULL, 0), /* if empty */
+        OSSL_PARAM_END,
+    };
+    struct context *context = opaque;
+
+    (void)provider;
+    if (context == NULL || context->key == NULL)
+        return settable;
+    return options_settable(&context->options, settable,
+                            context->key->algorithm->scheme->signature_options);
+}
+
+static bool answer_identifier(const struct algorithm *algorithm, OSSL_PARAM *param)
+{
+    X509_ALGOR *identifier = X509_ALGOR_new();
+    uint8_t *der = NULL;
+    int length = identifier != NULL && algorithm_identify(algorithm, identifier)
+                     ? i2d_X509_ALGOR(identifier, &der)
+                     : 0;
+    bool ok = length > 0 && OSSL_PARAM_set_octet_string(param, der, (size_t)length);
+
+    OPENSSL_free(der);
+    X509_ALGOR_free(identifier);
+    return ok || FAIL(algorithm, PROV_R_FAILED_TO_SET_PARAMETER, "cannot return its identifier");
+}
+
+int context_get_params(void *opaque, OSSL_PARAM params[])
+{
+    const struct context *context = opaque;
+    const struct algorithm *algorithm = context->key->algorithm;
+    OSSL_PARAM *param = OSSL_PARAM_locate(params, OSSL_SIGNATURE_PARAM_ALGORITHM_ID);
+
+    if (param == NULL)
+        return 1;
+    /* The OID tells a verifier that the bytes were signed unhashed, so it would reject these. */
+    if (context->digest != NULL)
+        return FAIL(algorithm, PROV_R_DIGEST_NOT_ALLOWED,
+                    "certificates, CRLs and OCSP are signed without a digest; leave out %s",
+                    EVP_MD_get0_name(context->digest));
+    return answer_identifier(algorithm, param);
+}
+
+const OSSL_PARAM *context_gettable_params(void *context, void *provider)
+{
+    static const OSSL_PARAM gettable[] = {
+        OSSL_PARAM_octet_string(OSSL_SIGNATURE_PARAM_ALGORITHM_ID, NULL, 0), OSSL_PARAM_END};
+
+    (void)context;
+    (void)provider;
+    return gettable;
+}
+
+int context_start(struct context *context, enum family family, int half, struct key *key,
+                  const char *digest, const OSSL_PARAM params[])
+{
+    context->stage = STAGE_CLOSED;
+    context->family = family;
+    if (key != NULL)
+        context->key = key;
+    OPENSSL_free(context->signature);
+    context->signature = NULL;
+    options_clear(&context->options);
+    if (context->key == NULL || !key_require(context->key, half) || !use_digest(context, digest) ||
+        !message_start(&context->message, context->key->algorithm, context->digest) ||
+        !context_set_params(context, params))
+        return 0;
+    context->stage = STAGE_FRESH;
+    return 1;
+}

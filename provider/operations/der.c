@@ -1,0 +1,152 @@
+#include "operations/der.h"
+
+#include <openssl/asn1t.h>
+#include <openssl/core_dispatch.h>
+
+enum { UNUSED_BITS_MASK = 7 };
+
+/* clang-format off */
+ASN1_SEQUENCE(public_key_info) = {
+    ASN1_SIMPLE(public_key_info, identifier, X509_ALGOR),
+    ASN1_SIMPLE(public_key_info, key, ASN1_BIT_STRING),
+} ASN1_SEQUENCE_END(public_key_info)
+
+void public_key_info_free(public_key_info *info)
+/* clang-format on */
+{
+    ASN1_item_free((ASN1_VALUE *)info, ASN1_ITEM_rptr(public_key_info));
+}
+
+public_key_info *der_from_public_key(const struct key *key)
+{
+    const struct algorithm *algorithm = key->algorithm;
+
+    if (!key_require(key, OSSL_KEYMGMT_SELECT_PUBLIC_KEY))
+        return NULL;
+
+    public_key_info *info = (public_key_info *)ASN1_item_new(ASN1_ITEM_rptr(public_key_info));
+    if (info == NULL || !algorithm_identify(algorithm, info->identifier) ||
+        !ASN1_BIT_STRING_set(info->key, key->public_key.data, (int)key->public_key.length)) {
+        public_key_info_free(info);
+        (void)FAIL_MEMORY(algorithm);
+        return NULL;
+    }
+    /* Says that no bit is unused. OpenSSL would otherwise drop the key's trailing zeros. */
+    info->key->flags = (info->key->flags & ~(long)UNUSED_BITS_MASK) | ASN1_STRING_FLAG_BITS_LEFT;
+    return info;
+}
+
+static bool encode_private(const struct key *key, struct buffer *out)
+{
+    if (key->algorithm->scheme->encode_private != NULL)
+        return key->algorithm->scheme->encode_private(key, out);
+    out->data = OPENSSL_memdup(key->secret_key.data, key->secret_key.length);
+    out->length = key->secret_key.length;
+    return out->data != NULL || FAIL_MEMORY(key->algorithm);
+}
+
+PKCS8_PRIV_KEY_INFO *der_from_private_key(const struct key *key)
+{
+    struct buffer content;
+
+    if (!key_require(key, OSSL_KEYMGMT_SELECT_PRIVATE_KEY) || !encode_private(key, &content))
+        return NULL;
+
+    ASN1_OBJECT *oid = OBJ_dup(key->algorithm->oid);
+    PKCS8_PRIV_KEY_INFO *info = PKCS8_PRIV_KEY_INFO_new();
+    if (oid != NULL && info != NULL &&
+        PKCS8_pkey_set0(info, oid, 0, V_ASN1_UNDEF, NULL, content.data, (int)content.length))
+        return info;
+    PKCS8_PRIV_KEY_INFO_free(info);
+    ASN1_OBJECT_free(oid);
+    OPENSSL_clear_free(content.data, content.length);
+    (void)FAIL_MEMORY(key->algorithm);
+    return NULL;
+}
+
+static bool names(const X509_ALGOR *identifier, const struct algorithm *algorithm)
+{
+    return OBJ_cmp(identifier->algorithm, algorithm->oid) == 0;
+}
+
+static bool check_no_parameters(const X509_ALGOR *identifier, const struct algorithm *algorithm)
+{
+    return identifier->parameter == NULL ||
+           FAIL(algorithm, PROV_R_BAD_ENCODING, "the algorithm identifier must have no parameters");
+}
+
+static bool fill_public(struct key *key, const ASN1_BIT_STRING *bits)
+{
+    struct bytes public_key = {ASN1_STRING_get0_data(bits), (size_t)ASN1_STRING_length(bits)};
+
+    if (bits->flags & UNUSED_BITS_MASK)
+        return FAIL(key->algorithm, PROV_R_BAD_ENCODING, "the public key is not whole bytes");
+    if (public_key.data == NULL)
+        public_key.data = (const uint8_t *)""; /* empty, not absent */
+    return key_fill(key, NO_BYTES, public_key);
+}
+
+enum der_result der_read_public_key(struct key *key, BIO *in)
+{
+    public_key_info *info = ASN1_item_d2i_bio(ASN1_ITEM_rptr(public_key_info), in, NULL);
+    enum der_result result = DER_NOT_OURS;
+
+    if (info != NULL && names(info->identifier, key->algorithm))
+        result =
+            check_no_parameters(info->identifier, key->algorithm) && fill_public(key, info->key)
+                ? DER_READ
+                : DER_INVALID;
+    public_key_info_free(info);
+    return result;
+}
+
+static bool fill_private(struct key *key, const uint8_t *data, int length)
+{
+    const struct scheme *scheme = key->algorithm->scheme;
+    struct bytes content = {data != NULL ? data : (const uint8_t *)"", (size_t)length};
+
+    return scheme->decode_private != NULL ? scheme->decode_private(key, content)
+                                          : key_fill(key, content, NO_BYTES);
+}
+
+enum der_result der_read_private_key(struct key *key, BIO *in)
+{
+    PKCS8_PRIV_KEY_INFO *info = d2i_PKCS8_PRIV_KEY_INFO_bio(in, NULL);
+    const X509_ALGOR *identifier = NULL;
+    const uint8_t *der = NULL;
+    int length = 0;
+    enum der_result result = DER_NOT_OURS;
+
+    if (info != NULL && PKCS8_pkey_get0(NULL, &der, &length, &identifier, info) &&
+        names(identifier, key->algorithm))
+        result = check_no_parameters(identifier, key->algorithm) && fill_private(key, der, length)
+                     ? DER_READ
+                     : DER_INVALID;
+    PKCS8_PRIV_KEY_INFO_free(info);
+    return result;
+}
+
+bool der_serves(const struct algorithm *algorithm)
+{
+    return algorithm->oid != NULL;
+}
+
+static int wanted_half(int selection)
+{
+    return (selection & OSSL_KEYMGMT_SELECT_PRIVATE_KEY)
+               ? OSSL_KEYMGMT_SELECT_PRIVATE_KEY
+               : selection & OSSL_KEYMGMT_SELECT_PUBLIC_KEY;
+}
+
+/* A selection of 0 takes whatever there is. */
+int der_does_private(void *provider, int selection)
+{
+    (void)provider;
+    return selection == 0 || wanted_half(selection) == OSSL_KEYMGMT_SELECT_PRIVATE_KEY;
+}
+
+int der_does_public(void *provider, int selection)
+{
+    (void)provider;
+    return selection == 0 || wanted_half(selection) == OSSL_KEYMGMT_SELECT_PUBLIC_KEY;
+}

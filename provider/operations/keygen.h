@@ -1,0 +1,21 @@
+/* The key manager's generation functions. */
+#ifndef PROVIDER_OPERATIONS_KEYGEN_H
+#define PROVIDER_OPERATIONS_KEYGEN_H
+
+#include "scheme.h"
+
+#include <openssl/core_dispatch.h>
+
+/* The name that OpenSSL gives ML-DSA's seed. */
+#define PARAM_SEED "seed"
+
+void *keygen_begin(const struct algorithm *algorithm, int selection, const OSSL_PARAM params[]);
+OSSL_FUNC_keymgmt_gen_set_params_fn keygen_set_params;
+OSSL_FUNC_keymgmt_gen_settable_params_fn keygen_settable_params;
+OSSL_FUNC_keymgmt_gen_fn keygen_run;
+OSSL_FUNC_keymgmt_gen_cleanup_fn keygen_end;
+
+/* Reads a PARAM_SEED parameter, if the scheme's secret key is its seed. */
+bool seed_from_param(const struct algorithm *algorithm, const OSSL_PARAM *param, struct bytes *out);
+
+#endif

@@ -1,0 +1,287 @@
+/* The key manager: import, export, parameters, comparison and validation. */
+#include "core/options.h"
+#include "core/provider.h"
+#include "operations/keygen.h"
+
+#include <openssl/core_names.h>
+#include <openssl/params.h>
+#include <string.h>
+
+/* OpenSSL names this parameter from 3.6 on. */
+#define PARAM_CATEGORY "security-category"
+
+static struct bytes selected_secret(const struct key *key, int selection)
+{
+    return (selection & OSSL_KEYMGMT_SELECT_PRIVATE_KEY) ? key_secret(key) : NO_BYTES;
+}
+
+static struct bytes selected_public(const struct key *key, int selection)
+{
+    return (selection & OSSL_KEYMGMT_SELECT_PUBLIC_KEY) ? key_public(key) : NO_BYTES;
+}
+
+static bool same_bytes(struct bytes one, struct bytes other)
+{
+    return one.data != NULL && other.data != NULL && one.length == other.length &&
+           CRYPTO_memcmp(one.data, other.data, one.length) == 0;
+}
+
+static void free_key(void *key)
+{
+    key_free(key);
+}
+
+/* Takes over the key that one of our decoders made. */
+static void *load(const void *reference, size_t size)
+{
+    void **slot = (void **)reference;
+
+    if (size != sizeof *slot)
+        return NULL;
+
+    void *key = *slot;
+    *slot = NULL;
+    return key;
+}
+
+static int has(const void *keydata, int selection)
+{
+    const struct key *key = keydata;
+
+    return key != NULL &&
+           (!(selection & OSSL_KEYMGMT_SELECT_PRIVATE_KEY) || key->secret_key.data != NULL) &&
+           (!(selection & OSSL_KEYMGMT_SELECT_PUBLIC_KEY) || key->public_key.data != NULL);
+}
+
+static int match(const void *first, const void *second, int selection)
+{
+    const struct key *one = first;
+    const struct key *other = second;
+
+    if (strcmp(one->algorithm->name, other->algorithm->name) != 0)
+        return 0;
+    return !(selection & OSSL_KEYMGMT_SELECT_KEYPAIR) ||
+           same_bytes(selected_public(one, selection), key_public(other)) ||
+           same_bytes(selected_secret(one, selection), key_secret(other));
+}
+
+/* Each half was checked when it came in, which leaves the test of the pair. */
+static int validate(const void *keydata, int selection, int check_type)
+{
+    struct key *key = (struct key *)keydata;
+
+    (void)check_type;
+    if (!key_require(key, selection))
+        return 0;
+    return (selection & OSSL_KEYMGMT_SELECT_KEYPAIR) != OSSL_KEYMGMT_SELECT_KEYPAIR ||
+           key->algorithm->scheme->check(key);
+}
+
+static void *duplicate(const void *keydata, int selection)
+{
+    const struct key *key = keydata;
+    struct bytes secret_key = selected_secret(key, selection);
+    struct bytes public_key = selected_public(key, selection);
+    struct key *copy = key_new(key->algorithm);
+
+    if (copy == NULL || (secret_key.data == NULL && public_key.data == NULL) ||
+        key_fill(copy, secret_key, public_key))
+        return copy;
+    key_free(copy);
+    return NULL;
+}
+
+struct halves {
+    struct bytes secret_key;
+    struct bytes public_key;
+};
+
+/* Each half has two names. Where both are given, they must agree. */
+static bool read_half(const struct algorithm *algorithm, const OSSL_PARAM *param,
+                      struct halves *halves)
+{
+    bool is_seed = strcmp(param->key, PARAM_SEED) == 0;
+    struct bytes *half = &halves->public_key;
+    struct bytes value;
+
+    if (is_seed || strcmp(param->key, OSSL_PKEY_PARAM_PRIV_KEY) == 0)
+        half = &halves->secret_key;
+    else if (strcmp(param->key, OSSL_PKEY_PARAM_PUB_KEY) != 0 &&
+             strcmp(param->key, OSSL_PKEY_PARAM_ENCODED_PUBLIC_KEY) != 0)
+        return FAIL_OPTION(algorithm, param);
+    if (!(is_seed ? seed_from_param : bytes_from_param)(algorithm, param, &value))
+        return false;
+    if (half->data != NULL && !same_bytes(*half, value))
+        return FAIL(algorithm, PROV_R_INVALID_KEY, "\"%s\" contradicts an earlier parameter",
+                    param->key);
+    *half = value;
+    return true;
+}
+
+static int import_key(void *keydata, int selection, const OSSL_PARAM params[])
+{
+    struct key *key = keydata;
+    struct halves halves = {NO_BYTES, NO_BYTES};
+
+    if (!(selection & OSSL_KEYMGMT_SELECT_KEYPAIR))
+        return 1;
+    for (const OSSL_PARAM *param = params; param != NULL && param->key != NULL; param++)
+        if (!read_half(key->algorithm, param, &halves))
+            return 0;
+    if (!(selection & OSSL_KEYMGMT_SELECT_PRIVATE_KEY))
+        halves.secret_key = NO_BYTES;
+    return key_fill(key, halves.secret_key, halves.public_key);
+}
+
+static OSSL_PARAM *append_half(OSSL_PARAM *next, const char *name, struct bytes half)
+{
+    if (half.data != NULL)
+        *next++ = OSSL_PARAM_construct_octet_string(name, (void *)half.data, half.length);
+    return next;
+}
+
+static int export_key(void *keydata, int selection, OSSL_CALLBACK *callback, void *argument)
+{
+    OSSL_PARAM params[3];
+    OSSL_PARAM *next = params;
+
+    next = append_half(next, OSSL_PKEY_PARAM_PRIV_KEY, selected_secret(keydata, selection));
+    next = append_half(next, OSSL_PKEY_PARAM_PUB_KEY, selected_public(keydata, selection));
+    *next = OSSL_PARAM_construct_end();
+    return callback(params, argument);
+}
+
+/* The lists of importable and exportable parameters are the tails of this one. */
+enum { FIRST_IMPORTED = 6, FIRST_EXPORTED = 8, LIST_END = 10 };
+static const OSSL_PARAM key_params[] = {
+    OSSL_PARAM_int(OSSL_PKEY_PARAM_BITS, NULL),
+    OSSL_PARAM_int(OSSL_PKEY_PARAM_SECURITY_BITS, NULL),
+    OSSL_PARAM_int(PARAM_CATEGORY, NULL),
+    OSSL_PARAM_int(OSSL_PKEY_PARAM_MAX_SIZE, NULL),
+    OSSL_PARAM_utf8_string(OSSL_PKEY_PARAM_DEFAULT_DIGEST, NULL, 0),
+    OSSL_PARAM_utf8_string(OSSL_PKEY_PARAM_MANDATORY_DIGEST, NULL, 0),
+    [FIRST_IMPORTED] = OSSL_PARAM_octet_string(PARAM_SEED, NULL, 0),
+    OSSL_PARAM_octet_string(OSSL_PKEY_PARAM_ENCODED_PUBLIC_KEY, NULL, 0),
+    [FIRST_EXPORTED] = OSSL_PARAM_octet_string(OSSL_PKEY_PARAM_PUB_KEY, NULL, 0),
+    OSSL_PARAM_octet_string(OSSL_PKEY_PARAM_PRIV_KEY, NULL, 0),
+    [LIST_END] = OSSL_PARAM_END,
+};
+
+static const OSSL_PARAM *import_types(int selection)
+{
+    return &key_params[(selection & OSSL_KEYMGMT_SELECT_KEYPAIR) ? FIRST_IMPORTED : LIST_END];
+}
+
+static const OSSL_PARAM *export_types(int selection)
+{
+    return &key_params[(selection & OSSL_KEYMGMT_SELECT_KEYPAIR) ? FIRST_EXPORTED : LIST_END];
+}
+
+static const OSSL_PARAM *gettable_params(void *provider)
+{
+    (void)provider;
+    return key_params;
+}
+
+static bool answer_half(OSSL_PARAM *param, struct bytes half)
+{
+    return half.data == NULL || OSSL_PARAM_set_octet_string(param, half.data, half.length);
+}
+
+/* A parameter that the key lacks stays unmodified, which is how OpenSSL expects to be told. */
+static bool answer(const struct key *key, OSSL_PARAM *param)
+{
+    const struct algorithm *algorithm = key->algorithm;
+    const char *name = param->key;
+
+    if (strcmp(name, OSSL_PKEY_PARAM_BITS) == 0 || strcmp(name, OSSL_PKEY_PARAM_SECURITY_BITS) == 0)
+        return OSSL_PARAM_set_uint(param, algorithm_security_bits(algorithm));
+    if (strcmp(name, OSSL_PKEY_PARAM_MAX_SIZE) == 0)
+        return OSSL_PARAM_set_size_t(param, algorithm_signs(algorithm)
+                                                ? algorithm->signature.most
+                                                : algorithm->ciphertext_bytes);
+    if (strcmp(name, PARAM_CATEGORY) == 0)
+        return OSSL_PARAM_set_uint(param, algorithm->category);
+    if (strcmp(name, OSSL_PKEY_PARAM_DEFAULT_DIGEST) == 0 ||
+        strcmp(name, OSSL_PKEY_PARAM_MANDATORY_DIGEST) == 0)
+        return OSSL_PARAM_set_utf8_string(param, "UNDEF");
+    if (strcmp(name, OSSL_PKEY_PARAM_PUB_KEY) == 0 ||
+        strcmp(name, OSSL_PKEY_PARAM_ENCODED_PUBLIC_KEY) == 0)
+        return answer_half(param, key_public(key));
+    if (strcmp(name, OSSL_PKEY_PARAM_PRIV_KEY) == 0 ||
+        (strcmp(name, PARAM_SEED) == 0 && algorithm->scheme->secret_is_seed))
+        return answer_half(param, key_secret(key));
+    return true;
+}
+
+static int get_params(void *keydata, OSSL_PARAM params[])
+{
+    const struct key *key = keydata;
+
+    for (OSSL_PARAM *param = params; param != NULL && param->key != NULL; param++)
+        if (!answer(key, param))
+            return FAIL(key->algorithm, PROV_R_FAILED_TO_SET_PARAMETER,
+                        "the buffer for \"%s\" is too small or of the wrong type", param->key);
+    return 1;
+}
+
+static const OSSL_PARAM *settable_params(void *provider)
+{
+    static const OSSL_PARAM settable[] = {
+        OSSL_PARAM_octet_string(OSSL_PKEY_PARAM_ENCODED_PUBLIC_KEY, NULL, 0), OSSL_PARAM_END};
+
+    (void)provider;
+    return settable;
+}
+
+/* Serves EVP_PKEY_set1_encoded_public_key on an empty key. */
+static int set_params(void *key, const OSSL_PARAM params[])
+{
+    return params == NULL || params->key == NULL ||
+           import_key(key, OSSL_KEYMGMT_SELECT_KEYPAIR, params);
+}
+
+/* Only the two functions that start without a key need to be told their row. */
+#define ALGORITHM(...)                                                                             \
+    static void *OF_ROW(new_key)(void *provider)                                                   \
+    {                                                                                              \
+        return key_new(THIS_ROW(provider));                                                        \
+    }                                                                                              \
+    static void *OF_ROW(begin)(void *provider, int selection, const OSSL_PARAM params[])           \
+    {                                                                                              \
+        return keygen_begin(THIS_ROW(provider), selection, params);                                \
+    }                                                                                              \
+    static const OSSL_DISPATCH OF_ROW(functions)[] = {                                             \
+        FUNCTION(KEYMGMT_NEW, OF_ROW(new_key)),                                                    \
+        FUNCTION(KEYMGMT_GEN_INIT, OF_ROW(begin)),                                                 \
+        FUNCTION(KEYMGMT_GEN_SET_PARAMS, keygen_set_params),                                       \
+        FUNCTION(KEYMGMT_GEN_SETTABLE_PARAMS, keygen_settable_params),                             \
+        FUNCTION(KEYMGMT_GEN, keygen_run),                                                         \
+        FUNCTION(KEYMGMT_GEN_CLEANUP, keygen_end),                                                 \
+        FUNCTION(KEYMGMT_FREE, free_key),                                                          \
+        FUNCTION(KEYMGMT_LOAD, load),                                                              \
+        FUNCTION(KEYMGMT_HAS, has),                                                                \
+        FUNCTION(KEYMGMT_MATCH, match),                                                            \
+        FUNCTION(KEYMGMT_VALIDATE, validate),                                                      \
+        FUNCTION(KEYMGMT_DUP, duplicate),                                                          \
+        FUNCTION(KEYMGMT_IMPORT, import_key),                                                      \
+        FUNCTION(KEYMGMT_IMPORT_TYPES, import_types),                                              \
+        FUNCTION(KEYMGMT_EXPORT, export_key),                                                      \
+        FUNCTION(KEYMGMT_EXPORT_TYPES, export_types),                                              \
+        FUNCTION(KEYMGMT_GET_PARAMS, get_params),                                                  \
+        FUNCTION(KEYMGMT_GETTABLE_PARAMS, gettable_params),                                        \
+        FUNCTION(KEYMGMT_SET_PARAMS, set_params),                                                  \
+        FUNCTION(KEYMGMT_SETTABLE_PARAMS, settable_params),                                        \
+        OSSL_DISPATCH_END,                                                                         \
+    };
+#include "algorithms.def"
+#undef ALGORITHM
+
+static const OSSL_ALGORITHM entries[] = {
+#define ALGORITHM(...) ENTRY("", OF_ROW(functions)),
+#include "algorithms.def"
+#undef ALGORITHM
+};
+
+const struct operation keymgmt_operation = {
+    .id = OSSL_OP_KEYMGMT, .per_row = 1, .rows_differ = true, .entries = entries};

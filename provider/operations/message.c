@@ -1,0 +1,119 @@
+#include "operations/message.h"
+
+#include <openssl/buffer.h>
+#include <string.h>
+
+#define FAIL_PREHASH(message) FAIL((message)->algorithm, ERR_R_EVP_LIB, "the digest failed")
+
+static const struct digester *digester(const struct message *message)
+{
+    return message->algorithm->scheme->digester;
+}
+
+static bool digest_piece(struct message *message, struct bytes piece)
+{
+    if (message->digester_state == NULL)
+        message->digester_state = digester(message)->start(message->algorithm);
+    if (message->digester_state == NULL)
+        return FAIL_MEMORY(message->algorithm);
+    return digester(message)->add(message->digester_state, piece);
+}
+
+static bool take_digest(struct message *message, struct gathered *out)
+{
+    out->bytes = (struct bytes){out->digest, message->algorithm->digest_bytes};
+    return digester(message)->finish(message->digester_state, out->digest);
+}
+
+bool message_whole(const struct algorithm *algorithm, struct bytes whole, struct gathered *out)
+{
+    struct message message = {.algorithm = algorithm};
+
+    /* An empty message may come as NULL, which a scheme might hand to memcpy. */
+    out->bytes = whole.length != 0 ? whole : (struct bytes){out->digest, 0};
+    if (digester(&message) == NULL)
+        return true;
+
+    bool ok = digest_piece(&message, out->bytes) && take_digest(&message, out);
+    message_clear(&message);
+    return ok;
+}
+
+bool message_start(struct message *message, const struct algorithm *algorithm,
+                   const EVP_MD *prehash)
+{
+    message_clear(message);
+    message->algorithm = algorithm;
+    if (prehash == NULL)
+        return true;
+    message->prehash = EVP_MD_CTX_new();
+    return (message->prehash != NULL && EVP_DigestInit_ex2(message->prehash, prehash, NULL)) ||
+           FAIL_PREHASH(message);
+}
+
+static struct bytes kept_bytes(const struct message *message)
+{
+    const BUF_MEM *kept = message->kept;
+
+    return kept != NULL ? (struct bytes){(const uint8_t *)kept->data, kept->length} : NO_BYTES;
+}
+
+static bool keep(struct message *message, struct bytes piece)
+{
+    size_t before = kept_bytes(message).length;
+
+    if (message->kept == NULL)
+        message->kept = BUF_MEM_new();
+    if (message->kept == NULL || piece.length > SIZE_MAX - before ||
+        !BUF_MEM_grow_clean(message->kept, before + piece.length))
+        return FAIL(message->algorithm, ERR_R_MALLOC_FAILURE,
+                    "the scheme needs the whole message in memory, and it does not fit");
+    memcpy(message->kept->data + before, piece.data, piece.length);
+    return true;
+}
+
+bool message_add(struct message *message, struct bytes piece)
+{
+    if (piece.length == 0)
+        return true;
+    if (message->prehash != NULL)
+        return EVP_DigestUpdate(message->prehash, piece.data, piece.length) ||
+               FAIL_PREHASH(message);
+    return digester(message) != NULL ? digest_piece(message, piece) : keep(message, piece);
+}
+
+bool message_finish(struct message *message, struct gathered *out)
+{
+    unsigned length = 0;
+
+    if (message->digester_state != NULL)
+        return take_digest(message, out);
+    if (message->prehash == NULL)
+        return message_whole(message->algorithm, kept_bytes(message), out);
+    if (!EVP_DigestFinal_ex(message->prehash, out->prehash, &length))
+        return FAIL_PREHASH(message);
+    return message_whole(message->algorithm, (struct bytes){out->prehash, length}, out);
+}
+
+bool message_copy(struct message *copy, const struct message *message)
+{
+    copy->algorithm = message->algorithm;
+    if (message->digester_state != NULL) {
+        copy->digester_state = digester(message)->copy(message->digester_state);
+        return copy->digester_state != NULL || FAIL_MEMORY(message->algorithm);
+    }
+    if (message->prehash == NULL)
+        return message_add(copy, kept_bytes(message));
+    copy->prehash = EVP_MD_CTX_new();
+    return (copy->prehash != NULL && EVP_MD_CTX_copy_ex(copy->prehash, message->prehash)) ||
+           FAIL_PREHASH(message);
+}
+
+void message_clear(struct message *message)
+{
+    EVP_MD_CTX_free(message->prehash);
+    if (message->digester_state != NULL)
+        digester(message)->end(message->digester_state);
+    BUF_MEM_free(message->kept);
+    *message = (struct message){0};
+}

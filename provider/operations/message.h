@@ -1,0 +1,39 @@
+/* Turns a message, whole or in pieces, into the bytes that a scheme signs or verifies.
+ *
+ * With a caller's digest, the bare hash takes the place of the message. Pieces are hashed as they
+ * come, in constant memory, unless the scheme needs the whole message kept. */
+#ifndef PROVIDER_OPERATIONS_MESSAGE_H
+#define PROVIDER_OPERATIONS_MESSAGE_H
+
+#include "scheme.h"
+
+#include <openssl/evp.h>
+
+/* A zeroed message is ready for message_start and message_clear. At most one pointer to a state is
+ * set. */
+struct message {
+    const struct algorithm *algorithm;
+    EVP_MD_CTX *prehash;
+    void *digester_state;
+    BUF_MEM *kept;
+};
+
+struct gathered {
+    struct bytes bytes; /* points at the message or into this struct */
+    uint8_t prehash[EVP_MAX_MD_SIZE];
+    uint8_t digest[MAX_DIGEST_BYTES];
+};
+
+bool message_whole(const struct algorithm *algorithm, struct bytes whole, struct gathered *out);
+
+/* `prehash` may be NULL. */
+bool message_start(struct message *message, const struct algorithm *algorithm,
+                   const EVP_MD *prehash);
+bool message_add(struct message *message, struct bytes piece);
+/* No piece may follow. */
+bool message_finish(struct message *message, struct gathered *out);
+/* `copy` must be zeroed. */
+bool message_copy(struct message *copy, const struct message *message);
+void message_clear(struct message *message);
+
+#endif

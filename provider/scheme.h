@@ -1,0 +1,71 @@
+/* All that an operation knows of an algorithm.
+ *
+ * To add a scheme, define one `const struct scheme` in a new file of schemes/, and give it rows in
+ * algorithms.def. Before a function here is called, every length has been checked, and the key has
+ * the half in use. Every function but `open` raises an error when it fails. */
+#ifndef PROVIDER_SCHEME_H
+#define PROVIDER_SCHEME_H
+
+#include "core/error.h"
+#include "core/key.h"
+
+enum { MAX_DIGEST_BYTES = 64 };
+
+/* For a scheme that starts by hashing the message, which then need not be kept in memory. */
+struct digester {
+    void *(*start)(const struct algorithm *algorithm); /* NULL: out of memory, as for `copy` */
+    void *(*copy)(const void *state);
+    bool (*add)(void *state, struct bytes piece);
+    bool (*finish)(void *state, uint8_t *digest); /* writes the algorithm's digest_bytes */
+    void (*end)(void *state);
+};
+
+struct input {
+    struct bytes message;      /* or its digest, if the scheme has a digester */
+    const OSSL_PARAM *options; /* those of `signature_options` that the caller set */
+};
+
+struct scheme {
+    /* Optional: serves the same rows under `engine = liboqs`. */
+    const struct scheme *stock;
+
+    /* Sets the algorithm's sizes and its `detail`. False if this build lacks the algorithm. */
+    bool (*open)(struct algorithm *algorithm);
+    void (*close)(struct algorithm *algorithm); /* optional */
+
+    /* Keys */
+
+    /* Any bytes of the right length are a secret key, so callers may pass it as "seed". */
+    bool secret_is_seed;
+    const OSSL_PARAM *keygen_options; /* optional: at most MAX_OPTIONS */
+    /* Fills an empty key. `options` has those of `keygen_options` that the caller set. */
+    bool (*generate)(struct key *key, const OSSL_PARAM options[]);
+    /* Checks the halves that a loaded, imported or copied key was given, and completes it. */
+    bool (*prepare)(struct key *key);
+    /* Tests a key that has both halves. Unless signing changes a key, key_check_by_signing does. */
+    bool (*check)(struct key *key);
+    void (*free_state)(struct key *key); /* called if the key's `state` is set */
+
+    /* Optional: the content of PKCS#8's privateKey, which is otherwise the bare secret key.
+     * Encoding allocates with OPENSSL_malloc, and decoding ends in key_fill. */
+    bool (*encode_private)(const struct key *key, struct buffer *out);
+    bool (*decode_private)(struct key *key, struct bytes content);
+
+    /* Signatures, if `sign` is set */
+
+    const struct digester *digester;     /* optional */
+    const OSSL_PARAM *signature_options; /* optional, such as a context string */
+    /* Threads may share the key, so a scheme that changes its state guards it. */
+    bool (*sign)(struct key *key, struct input input, uint8_t *signature, size_t *length);
+    bool (*verify)(struct key *key, struct input input, struct bytes signature);
+
+    /* Key exchange, if `encapsulate` is set */
+
+    bool (*encapsulate)(const struct key *key, uint8_t *ciphertext, uint8_t *shared_secret);
+    bool (*decapsulate)(const struct key *key, const uint8_t *ciphertext, uint8_t *shared_secret);
+};
+
+/* Refuses settings that this build or CPU cannot serve, and names the code in use. */
+bool engines_open(struct provider *provider);
+
+#endif

@@ -1,0 +1,49 @@
+#include "schemes/oqs_encoding.h"
+
+#include <openssl/asn1.h>
+#include <string.h>
+
+/* Written in place, so that no other copy of the secret is made. */
+bool oqs_encode_private(const struct key *key, struct buffer *out)
+{
+    struct bytes secret_key = key_secret(key);
+    struct bytes public_key = key_public(key);
+    int content = (int)(secret_key.length + public_key.length);
+
+    out->length = (size_t)ASN1_object_size(0, content, V_ASN1_OCTET_STRING);
+    out->data = OPENSSL_malloc(out->length);
+    if (out->data == NULL)
+        return FAIL_MEMORY(key->algorithm);
+
+    uint8_t *next = out->data;
+    ASN1_put_object(&next, 0, content, V_ASN1_OCTET_STRING, V_ASN1_UNIVERSAL);
+    memcpy(next, secret_key.data, secret_key.length);
+    if (public_key.data != NULL)
+        memcpy(next + secret_key.length, public_key.data, public_key.length);
+    return true;
+}
+
+bool oqs_decode_private(struct key *key, struct bytes der)
+{
+    const struct algorithm *algorithm = key->algorithm;
+    size_t secret_bytes = algorithm->secret_key.most;
+    size_t public_bytes = algorithm->public_key.most;
+    const uint8_t *content = der.data;
+    long length = 0;
+    int tag = 0;
+    int tag_class = 0;
+
+    /* Any flag in the result means an error, or a form other than the primitive one. */
+    if (ASN1_get_object(&content, &length, &tag, &tag_class, (long)der.length) != 0 ||
+        tag != V_ASN1_OCTET_STRING || tag_class != V_ASN1_UNIVERSAL ||
+        content + length != der.data + der.length)
+        return FAIL(algorithm, PROV_R_BAD_ENCODING, "the private key is not one OCTET STRING");
+    if ((size_t)length == secret_bytes)
+        return key_fill(key, (struct bytes){content, secret_bytes}, NO_BYTES);
+    if ((size_t)length == secret_bytes + public_bytes)
+        return key_fill(key, (struct bytes){content, secret_bytes},
+                        (struct bytes){content + secret_bytes, public_bytes});
+    return FAIL(algorithm, PROV_R_INVALID_KEY_LENGTH,
+                "the private key has %ld bytes, not %zu, or %zu with its public key", length,
+                secret_bytes, secret_bytes + public_bytes);
+}

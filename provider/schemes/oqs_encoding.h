@@ -1,0 +1,11 @@
+/* The private key as oqs-provider writes it inside PKCS#8: one more OCTET STRING, of the secret key
+ * and then the public key, which is optional. For schemes whose halves have fixed lengths. */
+#ifndef PROVIDER_SCHEMES_OQS_ENCODING_H
+#define PROVIDER_SCHEMES_OQS_ENCODING_H
+
+#include "scheme.h"
+
+bool oqs_encode_private(const struct key *key, struct buffer *out);
+bool oqs_decode_private(struct key *key, struct bytes der);
+
+#endif

@@ -1,0 +1,12 @@
+/* Takes the place of liboqs.c in a build without liboqs, whose rows are then not offered. */
+#include "schemes/liboqs.h"
+
+static bool lacks(struct algorithm *algorithm)
+{
+    (void)algorithm;
+    return false;
+}
+
+const char *const liboqs_version = NULL;
+const struct scheme liboqs_scheme = {.open = lacks};
+const struct scheme liboqs_cross_scheme = {.open = lacks};

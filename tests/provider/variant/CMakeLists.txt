@@ -1,0 +1,19 @@
+# Builds the provider and its test programs again, around the libcross that `make build` compiled.
+cmake_minimum_required(VERSION 3.18)
+project(variant VERSION ${VERSION} LANGUAGES C)
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+add_compile_options(-Wall -Wextra -Werror=deprecated-declarations)
+include(GNUInstallDirs)
+find_package(Threads REQUIRED)
+find_package(OpenSSL 3.5 REQUIRED)
+find_package(liboqs CONFIG QUIET)
+
+add_library(cross::static STATIC IMPORTED)
+set_target_properties(cross::static PROPERTIES
+    IMPORTED_LOCATION "${LIBCROSS}"
+    INTERFACE_INCLUDE_DIRECTORIES "${PROJECT_SOURCE_DIR}/../../../cross/include")
+
+add_subdirectory("${PROVIDER}" provider)
+add_subdirectory(.. tests)

@@ -1,0 +1,70 @@
+"""Other builds of the provider. Each has a folder under build/variants, which later runs reuse."""
+
+import contextlib
+import dataclasses
+import fcntl
+import importlib.metadata
+import subprocess
+from pathlib import Path
+
+from provider.support import Setup
+
+WITHOUT_LIBOQS = "-DCMAKE_DISABLE_FIND_PACKAGE_liboqs=ON"
+# The engine's own tests sanitize its vector back ends, which take a minute to compile that way.
+QUICK_TO_COMPILE = [
+    "-DCMAKE_C_FLAGS_RELEASE=-O1",
+    "-DCROSS_TARGETS_X86_64=OFF",
+    "-DCROSS_TARGETS_AARCH64=OFF",
+]
+
+
+@dataclasses.dataclass(frozen=True)
+class Builder:
+    repo: Path
+    built: Setup
+    openssl: Path  # the prefix to build against
+
+    @property
+    def with_liboqs(self):
+        return f"-Dliboqs_ROOT={(self.built.build / 'liboqs').resolve()}"
+
+    @property
+    def libcross(self):
+        return next(self.built.build.glob("cross/**/libcross.a"))
+
+    @contextlib.contextmanager
+    def folder(self, name):
+        """Locked, since tests run in several processes."""
+        folder = self.built.build / "variants" / f"provider-{name}-{self.openssl.name}"
+        folder.mkdir(parents=True, exist_ok=True)
+        with (folder / "lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            yield folder
+
+    def project(self, name, *options):
+        """The whole project, so that sanitizers see the engine too."""
+        options = ["-DCROSSTLS_TOOLS=ON", *QUICK_TO_COMPILE, *options]
+        return self._build(name, self.repo, options, ["cross_provider", "provider-api"])
+
+    def provider(self, name, *options, source=None, targets=("all",)):
+        """The provider alone, unoptimised, which takes seconds."""
+        options = [
+            f"-DPROVIDER={source or self.repo / 'provider'}",
+            f"-DLIBCROSS={self.libcross}",
+            f"-DVERSION={importlib.metadata.version('crosstls')}",
+            *options,
+        ]
+        return self._build(name, self.repo / "tests/provider/variant", options, targets)
+
+    def _build(self, name, source, options, targets):
+        environment = self.built.environment
+        with self.folder(name) as folder:
+            configure = ["-S", source, "-B", folder, "-G", "Ninja", *options]
+            configure.append(f"-DOPENSSL_ROOT_DIR={self.openssl}")
+            for arguments in configure, ["--build", folder, "-t", *targets]:
+                done = subprocess.run(
+                    ["cmake", *arguments], env=environment, capture_output=True, check=False
+                )
+                assert done.returncode == 0, (done.stdout + done.stderr).decode()
+        environment = environment | {"OPENSSL_MODULES": str(folder / "modules")}
+        return Setup(environment, self.built.folder, str(self.openssl / "bin/openssl"), folder)
