@@ -32,14 +32,15 @@ lint: build ## Check format, types and style (ARGS= narrows it to some paths)
 lock: build ## Update requirements/ from pyproject.toml (ARGS=--upgrade takes new releases)
 	@scripts/lock.sh $(ARGS)
 
-bench-tls: build ## Measure TLS handshakes (TESTBED=docker; ARGS= goes to `crosstls run`)
+bench-tls: ## Measure TLS handshakes (TESTBED=docker; ARGS= goes to `crosstls run`)
+	@scripts/build.sh --sweep
 	$(RUN) $(ARGS)
 
 paper: build ## Reproduce the paper's TLS figures (TESTBED= and ARGS= as above)
 	$(RUN) paper $(ARGS)
 
 bench: build ## Time key generation, signing and verifying
-	$(BIN)/python -m crosstls.primitives $(ARGS)
+	build/bin/crosstls bench $(ARGS)
 
 liboqs: ## Build liboqs with our engine inside
 	@scripts/liboqs-patched.sh $(ARGS)

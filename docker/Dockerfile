@@ -24,7 +24,7 @@ ENV XDG_CACHE_HOME=/var/cache CROSSTLS_VENV=/usr
 WORKDIR /src
 
 COPY scripts/lib/cache.sh scripts/lib/common.sh scripts/lib/debian.sh scripts/lib/
-COPY scripts/openssl.sh scripts/openssl-source.sh scripts/
+COPY scripts/openssl.mk scripts/openssl.sh scripts/openssl-source.sh scripts/
 COPY openssl-patches openssl-patches
 RUN scripts/openssl.sh
 

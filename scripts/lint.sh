@@ -41,7 +41,7 @@ PY
 
 # The layers concern the whole package, whichever of its files are listed.
 layers() {
-    [[ ! -f .importlinter ]] || "$VENV/lint-imports" --no-cache
+    "$VENV/lint-imports" --no-cache
 }
 
 check "ruff check" '\.py$' "$VENV/ruff" check --quiet

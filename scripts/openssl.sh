@@ -5,6 +5,7 @@
 source "$(dirname "$0")/lib/cache.sh"
 
 readonly PATCHES=$SOURCE_DIR/openssl-patches
+readonly SHORTCUTS=$SOURCE_DIR/scripts/openssl.mk
 readonly LEAST_RELEASE=5 # of the 3.5 series
 
 install_openssl() {
@@ -23,7 +24,9 @@ install_openssl() {
     unset MAKEFLAGS # the variables given to our Makefile mean other things to this one
     # `make install_sw` would compile everything a second time, for static libraries.
     make -j "$JOBS" build_generated
-    make -j "$JOBS" libcrypto.so libssl.so apps/openssl exporters/{libcrypto,libssl,openssl}.pc
+    make -f "$SHORTCUTS" common.h.gch
+    make -f "$SHORTCUTS" -j "$JOBS" libcrypto.so libssl.so apps/openssl \
+        exporters/{libcrypto,libssl,openssl}.pc
     install -D -t "$prefix/bin" apps/openssl
     install -D -m 644 -t "$prefix/include/openssl" include/openssl/*.h
     install -D -m 644 -t "$prefix/lib/pkgconfig" exporters/*.pc
@@ -33,11 +36,12 @@ install_openssl() {
 }
 
 # QUIC stays in, so that programs linked to a distribution's libssl find all their symbols here.
-options=(shared no-docs no-tests no-legacy no-makedepend enable-zlib)
+# no-module puts the legacy provider inside libcrypto, where OPENSSL_MODULES cannot hide it.
+options=(shared no-docs no-tests no-module no-makedepend enable-zlib)
 if have_header zstd.h; then options+=(enable-zstd); fi
 if have_header brotli/encode.h; then options+=(enable-brotli); fi
 
 tarball=$("$SOURCE_DIR/scripts/openssl-source.sh")
 key=$(cache_key "$(sha256_of "$tarball")" "$(patch_series_key "$PATCHES")" "${options[@]}" \
-    "$(compiler_identity)")
+    "$(sha256_of "$SHORTCUTS")" "$(compiler_identity)")
 cache_entry openssl-3.5 "$key" install_openssl "$tarball" "${options[@]}"

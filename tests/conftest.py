@@ -9,9 +9,11 @@ from pathlib import Path
 
 import pytest
 
-from crosstls import testbed
-from crosstls.toolchain import locate
+from crosstls.system import testbed
+from crosstls.system.toolchain import locate
 from docs import pages
+
+pytest_plugins = ["docs.marks"]
 
 UNAVAILABLE = 3  # the exit status of a script whose dependency this host cannot get
 SLOW_TIMEOUT_S = 1800

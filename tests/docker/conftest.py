@@ -1,6 +1,6 @@
 import pytest
 
-from crosstls.testbed import docker, protocol
+from crosstls.system.testbed import docker, protocol
 
 
 @pytest.fixture(scope="session")

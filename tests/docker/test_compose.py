@@ -2,10 +2,13 @@
 
 import os
 import secrets
+import shlex
 import shutil
 import subprocess
 
 import pytest
+
+from docs.marks import adapted
 
 pytestmark = pytest.mark.slow
 
@@ -19,15 +22,16 @@ def compose_command():
 
 
 @pytest.fixture
-def compose(image, repo):
-    command = [*compose_command(), "--project-name", f"crosstls-test-{secrets.token_hex(4)}"]
-    base = subprocess.check_output([repo / "docker/base-image.sh", "--no-pull"], text=True).strip()
+def shell(image, repo):
+    """Runs a script in the checkout, where `docker compose` means a project of this test's own."""
+    project = {"COMPOSE_PROJECT_NAME": f"crosstls-test-{secrets.token_hex(4)}"}
+    docker = f"""docker() {{ shift; command {shlex.join(compose_command())} "$@"; }}"""
 
-    def compose(*arguments, **settings):
+    def shell(script, **settings):
         done = subprocess.run(
-            [*command, *arguments],
-            cwd=repo / "docker",
-            env=os.environ | {"CROSSTLS_BASE_IMAGE": base} | settings,
+            ["bash", "-ec", f"{docker}\n{script}"],
+            cwd=repo,
+            env=os.environ | project | settings,
             stdin=subprocess.DEVNULL,
             capture_output=True,
             text=True,
@@ -35,13 +39,19 @@ def compose(image, repo):
         assert done.returncode == 0, done.stdout + done.stderr
         return done.stdout + done.stderr
 
-    yield compose
-    compose("down", "--volumes", "--timeout", "1")
+    yield shell
+    shell("cd docker; docker compose down --volumes --timeout 1")
 
 
-def test_each_role_has_its_own_files_and_the_algorithm_can_change(compose):
+def test_each_role_has_its_own_files_and_the_algorithm_can_change(shell, manual):
+    (start,) = manual("docker.md", "A CROSS server and a client")
+    (choose_base,) = manual("docker.md", "The image")
+
+    def compose(*arguments, **settings):
+        return shell(f"cd docker; docker compose {shlex.join(arguments)}", **settings)
+
     def fetch(**settings):
-        compose("up", "--detach", **settings)
+        shell(choose_base + adapted(start, {"compose up": "compose up --detach"}), **settings)
         return compose(
             "run", "--rm", "-T", "--no-deps", "client", "role", "client", "-v", **settings
         )

@@ -9,13 +9,13 @@ import time
 
 import pytest
 
-from crosstls.testbed import docker, protocol, select
-from crosstls.testbed.shaping import link_kind, run
+from crosstls.system.testbed import docker, protocol, select
+from crosstls.system.testbed.shaping import link_kind, run
 
 pytestmark = pytest.mark.slow
 
 HOLD_A_PAIR = """
-from crosstls.testbed.docker import host_pair
+from crosstls.system.testbed.docker import host_pair
 with host_pair() as (server, _):
     print(server.container.removesuffix("-server"), flush=True)
     input()

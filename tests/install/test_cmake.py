@@ -6,6 +6,8 @@ import subprocess
 
 import pytest
 
+from docs.marks import adapted
+
 pytestmark = pytest.mark.slow
 
 
@@ -29,10 +31,10 @@ def test_the_provider_installs_alone(repo, build_dir, stock_prefix, manual, tmp_
         assert done.returncode == 0, done.stdout + done.stderr
         return done.stdout
 
-    shell(install.replace("sudo ", ""))
+    shell(adapted(install, {"sudo ": ""}))
     shutil.rmtree(source / "build-provider")
     installed = {path.name for path in prefix.rglob("*")}
     assert {"cross.so", "libcross.so", "cross.h"} <= installed
     assert "crosstls-probe" not in installed
-    providers = shell(use.replace("/usr/local", '"$CMAKE_INSTALL_PREFIX"')).split()
+    providers = shell(adapted(use, {"/usr/local": '"$CMAKE_INSTALL_PREFIX"'})).split()
     assert {"cross", "default"} <= set(providers)

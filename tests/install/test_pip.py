@@ -38,14 +38,6 @@ def contents(package):
     return {file.relative_to(package): (file.stat().st_mode, file.read_bytes()) for file in files}
 
 
-def borrow_dependencies(cache):
-    """Keeps the test's own build out of the user's cache, without compiling OpenSSL again."""
-    cache.mkdir(parents=True)
-    shared = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "crosstls"
-    for entry in [*shared.glob("openssl-*/"), *shared.glob("liboqs-*/")]:
-        (cache / entry.name).symlink_to(entry)
-
-
 def test_a_git_url_installs_what_the_wheel_does(checkout, manual, tmp_path):
     if not shutil.which("git"):
         pytest.skip("git is not installed")
@@ -58,12 +50,12 @@ def test_a_git_url_installs_what_the_wheel_does(checkout, manual, tmp_path):
 
 
 @pytest.mark.usefixtures("namespaces")
-def test_only_a_run_builds_and_then_it_measures(checkout, manual, tmp_path):
+def test_only_a_run_builds_and_then_it_measures(checkout, manual, borrow, tmp_path):
     home = tmp_path / "a home"
     (commands,) = manual("install.md", "The harness with pip")
     install(home / "venv", commands, checkout)
     shutil.rmtree(checkout)
-    borrow_dependencies(home / "cache/crosstls")
+    borrow(home / "cache", "openssl-*", "liboqs-*")
     environment = os.environ | {"XDG_CACHE_HOME": str(home / "cache")}
 
     def crosstls(*arguments, **settings):

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from crosstls.testbed.shaping import EMULATOR_VARIABLE
+from crosstls.system.testbed.shaping import EMULATOR_VARIABLE
 from netem import survey
 from netem.guest import FOLDER, run_in_guest
 
