@@ -16,6 +16,11 @@ SOURCE = BUNDLED_SOURCE if BUNDLED_SOURCE.is_dir() else PACKAGE.parents[1]
 UNFINISHED = ".writing"
 
 
+def expand_home(typed: str) -> Path:
+    """A `~name` of nobody stays as it is, and is then reported as a missing file."""
+    return Path(os.path.expanduser(typed))  # noqa: PTH111
+
+
 def read_bytes(path: Path, most_mib: int, what: str) -> bytes:
     try:
         with path.open("rb") as file:

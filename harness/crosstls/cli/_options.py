@@ -1,6 +1,7 @@
 """The plan argument and the options that change a plan, for every command that takes one."""
 
 import os
+import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import reduce
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import Any, TypeVar
 import click
 from click.shell_completion import CompletionItem
 
+from crosstls.base.files import expand_home
 from crosstls.base.spelling import split_commas
 from crosstls.plan import Plan, built_in_plans, load_plan, override
 from crosstls.plan.names.known import known_algorithms
@@ -22,7 +24,13 @@ _AXES = [axis for axis in (*LINK_AXES.values(), *AXES.values()) if axis.help]
 # In this order, so that --delays and --mtu apply to the links that --links chose.
 _LISTS = {"--algs": "algorithms", "--links": "links"}
 _LISTS |= {axis.flag: axis.key for axis in _AXES if not axis.single}
-_VALUES = (*Sampling.model_fields, "baseline", "seed", *(a.key for a in _AXES if a.single))
+_VALUES = (
+    *Sampling.model_fields,
+    "baseline",
+    "seed",
+    "capture",
+    *(a.key for a in _AXES if a.single),
+)
 
 
 def _complete_plan(_: click.Context, __: click.Parameter, typed: str) -> list[CompletionItem]:
@@ -51,6 +59,8 @@ sampling_options = _together(
     click.option("--seconds", metavar="S", help="How long to measure each cell."),
     click.option("--batches", metavar="N", help="How many turns each cell gets."),
     click.option("--min-handshakes", metavar="N", help="The fewest handshakes in a cell."),
+    click.option("--precision", metavar="PERCENT", help="Sample until a rate is known this well."),
+    click.option("--budget", metavar="S", help="The most time that --precision gives a cell."),
     click.option("--timeout", metavar="S", help="How long a peer may stay silent."),
 )
 
@@ -79,6 +89,7 @@ plan_options = _together(
     sampling_options,
     click.option("--baseline", metavar="ALG", help="The algorithm that figures normalize to."),
     click.option("--seed", metavar="N", help="Seeds the order of turns, jitter and loss."),
+    click.option("--capture", is_flag=True, default=None, help="Keep a pcap file of each cell."),
     provider_option,
 )
 
@@ -89,6 +100,9 @@ def chosen_plan(values: Mapping[str, Any]) -> Plan:
         if values[key] is not None:
             if not (items := split_commas(values[key])):
                 raise click.BadParameter("needs at least one value", param_hint=flag)
+            if re.search(r"\d,0\d\d", values[key]):
+                message = "commas part the values; write thousands without one"
+                raise click.BadParameter(message, param_hint=flag)
             plan = override(plan, key, items, flag)
     for key in _VALUES:
         if values.get(key) is not None:
@@ -103,5 +117,5 @@ def stack_of(modules: Sequence[str]) -> dict[str, dict[str, dict[str, str]]]:
     for module in modules:
         is_path = os.sep in module or module.endswith(".so")
         name = Path(module).name.partition(".")[0]
-        providers[name] = {"module": str(Path(module).expanduser().absolute())} if is_path else {}
+        providers[name] = {"module": str(expand_home(module).absolute())} if is_path else {}
     return {DEFAULT_STACK: providers}

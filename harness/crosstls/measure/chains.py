@@ -5,7 +5,7 @@ import subprocess
 from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from crosstls.base.errors import ProbeError
@@ -37,6 +37,7 @@ class Chain:
 
     folder: Path
     cell: Cell
+    keys: Mapping[Path, bytes] = field(default_factory=dict, repr=False)
 
     @property
     def server(self) -> Credentials:
@@ -50,7 +51,8 @@ class Chain:
 
     def _identity(self, leaf: str, full_chain: str) -> Identity:
         sent = full_chain if self.cell.send_intermediates else f"{leaf}.pem"
-        return Identity(self.folder / sent, self.folder / f"{leaf}.key")
+        key = self.folder / f"{leaf}.key"
+        return Identity(self.folder / sent, key, self.keys.get(key))
 
     def _trust(self) -> Path:
         root = self.folder / "root.pem"
@@ -74,6 +76,7 @@ class Authority:
             name: configure(host, stack).environment for name, stack in stacks.items()
         }
         self._issued: dict[Cell, Path | str] = {}
+        self._keys: dict[Path, bytes] = {}
 
     def prepare(self, cells: Iterable[Cell]) -> None:
         """Issue the chains that `cells` lack, on all cores."""
@@ -87,7 +90,7 @@ class Authority:
         outcome = self._issued[_order(cell)]
         if isinstance(outcome, str):
             raise ProbeError(outcome)
-        return Chain(outcome, cell)
+        return Chain(outcome, cell, self._keys)
 
     def _issue(self, order: Cell, folder: Path) -> Path | str:
         """Return the chain's folder, or the reason why there is none."""
@@ -99,6 +102,10 @@ class Authority:
                 _issue_here(_arguments(order), environment, folder)
         except TestbedError as error:
             return str(error)
+        # In memory, the keys end with this process, however it is killed.
+        for key in list(folder.rglob("*.key")):
+            self._keys[key] = key.read_bytes()
+            key.unlink()
         return folder
 
 

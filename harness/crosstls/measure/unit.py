@@ -22,6 +22,7 @@ class Unit(BaseModel):
     """The TLS signature scheme that each cell must negotiate, by cell id."""
     seed: int
     testbed: str = "auto"
+    capture: bool = False
     earlier: dict[str, tuple[Batch, ...]] = {}
     """The batches that an interrupted run left, by cell id."""
 

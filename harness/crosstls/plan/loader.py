@@ -1,8 +1,6 @@
 """Find a plan, read it however it was saved, and apply the command line's options."""
 
 import os
-import re
-import tomllib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -10,8 +8,9 @@ from typing import Any
 from pydantic import ValidationError
 
 from crosstls.base.errors import CrosstlsError
-from crosstls.base.files import SOURCE, decode, read_bytes
+from crosstls.base.files import SOURCE, expand_home
 from crosstls.base.spelling import suggest
+from crosstls.plan.document import MAX_PLAN_BYTES, read_toml
 from crosstls.plan.messages import explain
 from crosstls.plan.model import (
     MAX_CELLS,
@@ -24,7 +23,7 @@ from crosstls.plan.model import (
 )
 from crosstls.results.link import ProfileError
 
-MAX_PLAN_BYTES = 1 << 20
+__all__ = ["MAX_PLAN_BYTES", "built_in_plans", "load_plan", "override"]
 
 
 def built_in_plans() -> dict[str, Path]:
@@ -35,7 +34,7 @@ def built_in_plans() -> dict[str, Path]:
 def load_plan(name: str) -> Plan:
     """Read the file `name`, or else the built-in plan of that name."""
     path = _find(name)
-    table = _parse(name, _read(name, path))
+    table = read_toml(name, path)
     if isinstance(version := table.get("format"), int) and version > 1:
         raise PlanError(name, "format", f"this release reads 1, not {version}; upgrade crosstls")
     for private in ("origin", "options"):
@@ -110,9 +109,7 @@ def _anchored(stacks: Mapping[str, Any], folder: Path) -> dict[str, Any]:
     def anchor(settings: dict[str, str]) -> dict[str, str]:
         if "module" not in settings:
             return settings
-        return settings | {
-            "module": str((folder / Path(settings["module"]).expanduser()).absolute())
-        }
+        return settings | {"module": str((folder / expand_home(settings["module"])).absolute())}
 
     return {
         name: {provider: anchor(settings) for provider, settings in providers.items()}
@@ -128,31 +125,3 @@ def _find(name: str) -> Path:
         return plans[name]
     hint = suggest(Path(name).stem, plans) or f"the built-in plans are {', '.join(plans)}"
     raise CrosstlsError(f"{name} is neither a plan file nor a built-in plan; {hint}")
-
-
-def _read(origin: str, path: Path) -> str:
-    try:
-        text, encoding = decode(read_bytes(path, MAX_PLAN_BYTES >> 20, "a plan"))
-    except CrosstlsError as error:
-        raise PlanError("", "", str(error)) from None
-    # Which 8-bit code page it is cannot be known, and a wrong guess would change a path.
-    if not encoding.startswith("utf") and (stray := re.search(r"[^\0-\x7f]", text)):
-        line = text.count("\n", 0, stray.start()) + 1
-        raise PlanError(origin, f"line {line}", "is not UTF-8; save the file as UTF-8")
-    # Text copied from a web page has no-break spaces, which TOML does not take for spaces.
-    return re.sub(r"\r\n?", "\n", text).replace("\u00a0", " ")
-
-
-def _parse(origin: str, text: str) -> dict[str, Any]:
-    try:
-        return tomllib.loads(text)
-    except RecursionError:
-        raise PlanError(origin, "", "nests lists too deeply") from None
-    except ValueError as error:
-        found = re.search(r"at line (\d+)", str(error))
-        line = text.split("\n")[int(found[1]) - 1].strip() if found else ""
-        hint = 'text and values with a unit need straight quotes, as in delay = "20ms"'
-        detail = f" in `{line:.80}`" if line else ""
-        if "=" in line and not str(error).startswith("Cannot"):
-            detail += f"; {hint}"
-        raise PlanError(origin, "", f"is not valid TOML: {error}{detail}") from None

@@ -33,7 +33,14 @@ class PlanError(CrosstlsError):
     """Names the plan, the key and the fix."""
 
     def __init__(self, origin: str, key: str, message: str) -> None:
-        super().__init__(": ".join(filter(None, [origin, key, message])))
+        parts = (origin, _cut(key, 100), _cut(message, 300))
+        super().__init__(": ".join(filter(None, parts)))
+
+
+def _cut(text: str, most: int) -> str:
+    """Both quote the plan, which may have anything in it. A message stays one short line."""
+    line = " ".join(text.splitlines())
+    return line if len(line) <= most else f"{line[: most // 2]}...{line[-most // 2 :]}"
 
 
 def too_many_cells(origin: str, count: int) -> PlanError:
@@ -83,6 +90,7 @@ class Plan(BaseModel):
     description: str = ""
     seed: Annotated[int, Field(ge=0, lt=2**32)] | None = None
     baseline: str | None = None
+    capture: bool = False
     sampling: Sampling = Sampling()
     stacks: dict[Word, dict[Word, dict[Word, Setting]]] = Field(
         default={DEFAULT_STACK: Stack().providers}, min_length=1, max_length=16

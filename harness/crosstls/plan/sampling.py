@@ -2,7 +2,7 @@
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from crosstls.base.quantities import Count, Seconds
+from crosstls.base.quantities import Count, Percent, Seconds
 from crosstls.results import Cell
 
 
@@ -17,6 +17,10 @@ class Sampling(BaseModel):
     warmup: Count = Field(default=1, ge=0, le=1000)
     timeout: Seconds = Field(default=30, ge=0.01, le=3600)
     """Seconds that a peer may stay silent."""
+    precision: Percent | None = Field(default=None, ge=0.01, le=100)
+    """The wanted margin of each rate. With it, the sampling above is only a pilot."""
+    budget: Seconds = Field(default=60, gt=0, le=86_400)
+    """The most time that a cell gets after its pilot."""
 
     def turns(self, cell: Cell) -> int:
         """How many batches `cell` gets. s_time counts whole seconds, so its turns are longer."""

@@ -9,12 +9,15 @@ from crosstls.plan.links import EMPTY_LIST, sweep
 from crosstls.results.link import LinkProfile, ProfileError
 
 MAX_LINKS = 1000
+MAX_VALUES = 20_000
 
 
 def _as_list(value: object) -> list[object]:
     values = list(value) if isinstance(value, list | tuple) else [value]
     if not values:
         raise ValueError(EMPTY_LIST)
+    if len(values) > MAX_VALUES:
+        raise ValueError(f"the list has {len(values):,} values; the limit is {MAX_VALUES:,}")
     return values
 
 

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+from pathlib import PurePath
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -14,8 +15,10 @@ from crosstls.results.link import LinkProfile
 Compression = Literal["none", "zlib", "brotli", "zstd"]
 ServerKind = Literal["probe", "nginx", "s_server"]
 ClientKind = Literal["probe", "s_time"]
-Milestone = Literal["handshake", "first-byte"]
+Milestone = Literal["handshake", "first-byte", "last-byte"]
+Transport = Literal["tcp", "quic"]
 
+CERTIFICATE_PROFILES = ("bare", "webpki", "raw-key", "mtc", "mtc-landmark")
 DEFAULT_STACK = "default"
 DEFAULT_DEPTH = 3
 
@@ -32,12 +35,20 @@ def _until(milestone: str) -> str:
     return f"to {milestone.replace('-', ' ')}"
 
 
+def _certificates(profile: str) -> str:
+    if profile in ("mtc", "mtc-landmark"):
+        return f"{profile} (imitation)"
+    return profile if profile in CERTIFICATE_PROFILES else f"like {PurePath(profile).name}"
+
+
 def _server(sweep: Any) -> ServerKind:
     return "s_server" if sweep.probe == "s_time" else "probe"
 
 
 def _milestone(sweep: Any) -> Milestone:
     """Mutual TLS must wait for a reply, so by default the cells beside it do too."""
+    if any(sweep.response):
+        return "last-byte"
     return "first-byte" if any(sweep.mutual) else "handshake"
 
 
@@ -46,7 +57,7 @@ class Cell(BaseModel):
 
     model_config = ConfigDict(frozen=True)
 
-    chain: tuple[str, ...] = Field(min_length=1)
+    chain: tuple[str, ...] = Field(min_length=1, max_length=10)
     """One algorithm for each certificate, from the root to the leaf."""
     link: LinkProfile
     group: Annotated[str, Axis(help="Key-exchange groups.", key="groups", nesting=10)] = "MLKEM512"
@@ -88,6 +99,20 @@ class Cell(BaseModel):
         Choice[Milestone],
         Axis(_until, "Where the clock stops.", **_CLIENT, implied=_milestone, nesting=7),
     ] = "handshake"
+    response: Annotated[
+        Bytes,
+        Field(ge=0, le=100_000_000),
+        Axis("{:,} B reply", "Bytes of the reply, such as 50kB.", usual=True),
+    ] = 0
+    certificates: Annotated[
+        str,
+        Axis(_certificates, "bare, webpki, raw-key, mtc, mtc-landmark, or a PEM chain.", **_ISSUED),
+    ] = "bare"
+    staple: Annotated[bool, Axis("OCSP staple", "true staples an OCSP response.", **_ISSUED)] = (
+        False
+    )
+    transport: Annotated[Choice[Transport], Axis(str.upper, "tcp or quic.", usual=True)] = "tcp"
+    retry: Annotated[bool, Axis("Retry", "true makes QUIC send a Retry.", usual=True)] = False
     repeat: Annotated[int, Axis(lambda n: f"#{n + 1}", **_CLIENT)] = 0
     """Counts up when a plan names one chain again, to show how far equal cells differ."""
 

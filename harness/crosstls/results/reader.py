@@ -10,11 +10,16 @@ from typing import TypeVar
 from pydantic import ValidationError
 
 from crosstls.base.errors import CrosstlsError
+from crosstls.base.files import read_bytes
 from crosstls.results.cell import Cell
 from crosstls.results.model import FORMAT, CellResult, Run
 
 RUN_FILE = "run.json"
 CELLS_FOLDER = "cells"
+MAX_RUN_MIB = 32
+# A cell's file may inflate to the larger of these. Real samples shrink less than twentyfold.
+MAX_INFLATED_MIB = 32
+MAX_INFLATION = 40
 
 Stored = TypeVar("Stored", Run, CellResult)
 
@@ -32,9 +37,17 @@ def iter_results(folder: Path, run: Run) -> Iterator[CellResult]:
     An interrupted run has fewer results than cells.
     """
     for cell in run.cells:
-        path = cell_path(folder / CELLS_FOLDER, cell)
-        if path.is_file():
-            yield read_record(path, CellResult)
+        if cell_path(folder / CELLS_FOLDER, cell).is_file():
+            yield read_cell(folder / CELLS_FOLDER, cell)
+
+
+def read_cell(folder: Path, cell: Cell) -> CellResult:
+    path = cell_path(folder, cell)
+    result = read_record(path, CellResult)
+    if result.cell != cell:
+        other = f"{result.cell.algorithm} at {result.cell.setting}"
+        raise CrosstlsError(f"{path} is misplaced: it holds {other:.200}; move it away")
+    return result
 
 
 def cell_path(folder: Path, cell: Cell) -> Path:
@@ -43,14 +56,13 @@ def cell_path(folder: Path, cell: Cell) -> Path:
 
 def read_record(path: Path, model: type[Stored]) -> Stored:
     try:
-        raw = path.read_bytes()
-        fields = json.loads(gzip.decompress(raw) if path.suffix == ".gz" else raw)
-    except (OSError, EOFError, ValueError, zlib.error) as error:
+        fields = json.loads(_content(path))
+    except (OSError, EOFError, ValueError, RecursionError, zlib.error) as error:
         raise CrosstlsError(f"cannot read {path}: {error}") from error
     version = fields.get("format") if isinstance(fields, dict) else None
     if not isinstance(version, int):
         raise CrosstlsError(f"{path} is not a crosstls result: it has no format version")
-    if version > FORMAT:
+    if version not in range(1, FORMAT + 1):
         raise CrosstlsError(
             f"{path} has format {version}, and this release reads up to {FORMAT}: upgrade crosstls"
         )
@@ -59,4 +71,15 @@ def read_record(path: Path, model: type[Stored]) -> Stored:
     except ValidationError as error:
         first = error.errors()[0]
         key = ".".join(map(str, first["loc"]))
-        raise CrosstlsError(f"{path} is damaged: {key}: {first['msg']}") from error
+        raise CrosstlsError(f"{path} is damaged: {key:.100}: {first['msg']:.200}") from error
+
+
+def _content(path: Path) -> bytes:
+    if path.suffix != ".gz":
+        return read_bytes(path, MAX_RUN_MIB, "a run's description")
+    most = max(MAX_INFLATED_MIB << 20, MAX_INFLATION * path.stat().st_size)
+    with gzip.open(path) as file:
+        content = file.read(most + 1)
+    if len(content) > most:
+        raise ValueError(f"it inflates past {most >> 20} MiB, which no samples of its size do")
+    return content

@@ -8,11 +8,12 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 from crosstls.base.errors import CrosstlsError
 from crosstls.base.files import UNFINISHED, write_file
 from crosstls.results.cell import Cell
-from crosstls.results.model import Batch, CellResult, Run
+from crosstls.results.model import Batch, CellResult, Host, Run
 from crosstls.results.reader import CELLS_FOLDER, RUN_FILE, cell_path, load_run, read_record
 
 PARTIAL_FOLDER = "partial"
@@ -38,17 +39,30 @@ def write_atomically(path: Path, content: bytes) -> None:
 
 def difference(stored: Run, wanted: Run) -> str | None:
     """What keeps `wanted` from going on where `stored` stopped, or None."""
-    keys = [
-        key for key in stored.plan | wanted.plan if stored.plan.get(key) != wanted.plan.get(key)
-    ]
-    if keys:
+    if keys := [
+        key for key in stored.plan if _differs(key, stored.plan[key], wanted.plan.get(key))
+    ]:
         return f"a different plan (it differs in {', '.join(keys)})"
     if stored.software != wanted.software:
         parts = [key for key, value in stored.software if value != getattr(wanted.software, key)]
         return f"a different build (it differs in {', '.join(parts)})"
-    if (stored.host.cpu, stored.host.cores) != (wanted.host.cpu, wanted.host.cores):
+    if not same_machine(stored.host, wanted.host):
         return f"a different machine ({stored.host.cpu}, {stored.host.cores} cores)"
     return None if stored.cells == wanted.cells else "a different plan (it has other cells)"
+
+
+def _differs(key: str, stored: Any, wanted: Any) -> bool:
+    """An earlier release stored fewer keys of a sweep and of the sampling. The cells settle those."""
+    if key == "sweeps" and isinstance(stored, list) and len(stored) == len(wanted or ()):
+        return any(map(_differs, ["sampling"] * len(stored), stored, wanted))
+    if key == "sampling" and isinstance(stored, dict) and isinstance(wanted, dict):
+        return stored != {name: wanted.get(name) for name in stored}
+    return bool(stored != wanted)
+
+
+def same_machine(one: Host, other: Host) -> bool:
+    identities = {one.cpu_id, other.cpu_id} - {None}
+    return (one.cpu, one.cores) == (other.cpu, other.cores) and len(identities) < 2
 
 
 class Store:

@@ -92,6 +92,7 @@ def prepare(plan: Plan, testbed: str = "auto", *, spread: bool = False) -> Sched
             schemes={cell.id: schemes[cell] for cell in group if cell in schemes},
             seed=run.seed,
             testbed=testbed,
+            capture=plan.capture,
         )
         for group in share_out(due, spread=spread)
     )

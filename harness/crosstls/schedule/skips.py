@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from crosstls.measure.catalog.offer import MAX_HANDSHAKE_SIGNATURE, Catalog
-from crosstls.measure.endpoints import nginx
+from crosstls.measure.endpoints.obstacles import of_endpoints
 from crosstls.plan.names.known import known_algorithms
 from crosstls.results import Cell
 from crosstls.results.link import LinkProfile
@@ -22,7 +22,11 @@ _FROM_LIBOQS = "it needs the cross provider, built with liboqs"
 
 
 def skip_reason(cell: Cell, catalog: Catalog, testbed: str) -> str | None:
-    obstacles = (_of_algorithms(cell, catalog), _of_axes(cell, catalog), _of_tools(cell, testbed))
+    obstacles = (
+        _of_algorithms(cell, catalog),
+        _of_axes(cell, catalog),
+        of_endpoints(cell, testbed),
+    )
     return next((reason for reasons in obstacles for reason in reasons), None)
 
 
@@ -76,20 +80,3 @@ def _of_axes(cell: Cell, catalog: Catalog) -> Iterator[str]:
         yield "a chain of two has no intermediate to leave out"
     if cell.mutual and cell.until == "handshake":
         yield 'only a reply shows that the server accepted a client: use until = "first-byte"'
-
-
-def _of_tools(cell: Cell, testbed: str) -> Iterator[str]:
-    plain = (
-        cell.clients == 1 and cell.compression == "none" and not (cell.mutual or cell.resumption)
-    )
-    if cell.probe == "s_time" and not (plain and cell.until == "handshake"):
-        yield "s_time makes plain, full handshakes, one at a time"
-    if cell.server == "s_server" and not plain:
-        yield "s_server is run for plain, full handshakes, one at a time"
-    if cell.server == "nginx":
-        if cell.compression != "none":
-            yield "nginx is run without certificate compression"
-        if testbed == "docker":
-            yield "the Docker image has no nginx: use --testbed namespaces"
-        if obstacle := nginx.obstacle(nginx.program()):
-            yield obstacle

@@ -97,7 +97,7 @@ def with_flipped_bit(identity, path):
     der = bytearray(base64.b64decode(leaf))
     der[-1000] ^= 1
     path.write_text(header + base64.encodebytes(der).decode() + footer + rest)
-    return Identity(path, identity.key)
+    return Identity(path, identity.key, identity.secret)
 
 
 @pytest.mark.parametrize("probe", ["probe", "s_time"])

@@ -7,6 +7,7 @@ import pytest
 
 from crosstls.compare.comparison import Question, compare
 from crosstls.plan import load_plan
+from crosstls.plan.sampling import Sampling
 from crosstls.report.rows import load_study
 from crosstls.report.spreadsheet import results_csv
 from crosstls.results import load_run
@@ -27,7 +28,7 @@ def rows(reference):
 def test_it_is_the_whole_paper_plan_without_snova(reference, rows):
     sweeps = load_plan("paper").sweeps
     assert len(rows) == sum(len(sweep.algorithms) * len(sweep.links) for sweep in sweeps)
-    assert load_run(reference).plan["sampling"] == load_plan("paper").sampling.model_dump()
+    assert Sampling(**load_run(reference).plan["sampling"]) == load_plan("paper").sampling
     missing = [row for row in rows if not row.measured]
     assert {(row.status, row.family) for row in missing} == {("skipped", "SNOVA")}
     assert all("LIBOQS_PREFIX" in row.reason for row in missing)

@@ -8,7 +8,7 @@ from typing import Any, Protocol
 
 from crosstls.base.errors import ProbeError
 from crosstls.measure.endpoints import negotiated
-from crosstls.measure.endpoints.credentials import HOST_NAME, Credentials
+from crosstls.measure.endpoints.credentials import HOST_NAME, Credentials, withdraw_key
 from crosstls.measure.endpoints.options import endpoint, socket_options, tls_options
 from crosstls.measure.endpoints.peer import Peer
 from crosstls.measure.endpoints.side import START_TIMEOUT_S, Side
@@ -87,6 +87,7 @@ def start_client(
     ]
     with side.probe("client", arguments) as peer:
         peer.receive(START_TIMEOUT_S)
+        withdraw_key(side, files)
         client = Client(peer, negotiated.expected(cell, scheme), timeout)
         if cell.probe == "probe":
             yield client

@@ -1,9 +1,12 @@
 """What each side is given of a chain."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
 from crosstls.measure.endpoints.side import Side
+from crosstls.system.scratch import scratch_folder
+from crosstls.system.testbed.local import LocalHost
 
 HOST_NAME = "localhost"
 
@@ -14,6 +17,8 @@ class Identity:
 
     chain: Path
     key: Path
+    secret: bytes | None = field(default=None, repr=False)
+    """The key itself, where `key` only gives its file a name."""
 
 
 @dataclass(frozen=True)
@@ -26,7 +31,27 @@ class Credentials:
     def place(self, side: Side) -> dict[str, PurePosixPath]:
         """Copy the files to `side`, and return their paths there under the probe's option names."""
         files = {"trust": self.trust} if self.trust else {}
-        if self.identity:
-            files |= {"chain": self.identity.chain, "key": self.identity.key}
-        folder = side.host.put(*files.values())
-        return {role: folder / file.name for role, file in files.items()}
+        if not (identity := self.identity):
+            return _put(side, files)
+        files |= {"chain": identity.chain, "key": identity.key}
+        if identity.secret is None:
+            return _put(side, files)
+        with scratch_folder() as folder:
+            key = folder / identity.key.name
+            key.touch(mode=0o600)
+            key.write_bytes(identity.secret)
+            return _put(side, files | {"key": key})
+
+
+def withdraw_key(side: Side, files: Mapping[str, PurePosixPath]) -> None:
+    """Once a peer has read its key, the file goes: a killed control group could not remove it.
+
+    A container's files end with the container.
+    """
+    if "key" in files and isinstance(side.host, LocalHost):
+        Path(files["key"]).unlink()
+
+
+def _put(side: Side, files: Mapping[str, Path]) -> dict[str, PurePosixPath]:
+    folder = side.host.put(*files.values())
+    return {role: folder / file.name for role, file in files.items()}

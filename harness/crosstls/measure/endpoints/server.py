@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from crosstls.measure.endpoints import nginx
-from crosstls.measure.endpoints.credentials import Credentials
+from crosstls.measure.endpoints.credentials import Credentials, withdraw_key
 from crosstls.measure.endpoints.options import endpoint, socket_options, tls_options
 from crosstls.measure.endpoints.peer import Peer
 from crosstls.measure.endpoints.side import START_TIMEOUT_S, Side
@@ -42,7 +42,9 @@ def start_server(
         case "s_server":
             arguments = ["supervise", *socket, "--", *_s_server(cell, files, listen)]
     with side.probe("server", arguments) as peer:
-        yield Server(peer.receive(START_TIMEOUT_S + timeout)["port"], peer, timeout)
+        port = peer.receive(START_TIMEOUT_S + timeout)["port"]
+        withdraw_key(side, files)
+        yield Server(port, peer, timeout)
 
 
 def _s_server(cell: Cell, files: Mapping[str, PurePosixPath], listen: str) -> list[str]:
