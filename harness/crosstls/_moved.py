@@ -20,6 +20,7 @@ _HOMES = {
     "remote.bundle": "plan.bundle",
     "report.compare": "compare",
     "report.slow_start": "results.link",
+    "report.statistics": "stats",
     "runner": "run.conduct",
     "unit": "measure.unit plan.sampling",
     "values": "plan.values base.quantities",

@@ -11,7 +11,7 @@ from crosstls.base.spelling import fold
 from crosstls.compare.delimited import Line, read_table
 from crosstls.compare.side import Column, Reading, Side
 from crosstls.plan.names.known import canonical_name, known_algorithms
-from crosstls.report.statistics import Estimate
+from crosstls.stats import Estimate
 
 SECONDS = 10.5
 """`s_time -time 10` counts whole seconds, so it runs for 10 to 11."""

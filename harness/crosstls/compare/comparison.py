@@ -10,7 +10,7 @@ from crosstls.compare.authors import SECONDS, from_csv
 from crosstls.compare.pairing import Pair, pair_columns
 from crosstls.compare.side import Reading, Side, from_run
 from crosstls.plan.names.known import canonical_name
-from crosstls.report.statistics import Estimate
+from crosstls.stats import Estimate
 
 USUAL_BASELINE = "Ed25519"
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from crosstls.base.errors import CrosstlsError
 from crosstls.report import axes
 from crosstls.report.rows import Row, load_study
-from crosstls.report.statistics import Estimate
+from crosstls.stats import Estimate
 
 _COLUMN_AXES = axes.without((*axes.CONDITION, *axes.SUBJECT), axes.ALGORITHM)
 

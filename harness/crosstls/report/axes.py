@@ -37,7 +37,7 @@ STACK, GROUP, PADDING, SERVER, PROBE, UNTIL, CLIENTS = (
 )
 
 SITE = Axis(attrgetter("site"))
-CPU = Axis(attrgetter("host.cpu"))
+CPU = Axis(attrgetter("machine"))
 SOURCE = Axis(attrgetter("source"), detail=True)
 EMULATOR = Axis(attrgetter("emulator"), lambda name: {"delayline": "delay line"}.get(name, name))
 PROFILE = Axis(attrgetter("cell.link.name"))

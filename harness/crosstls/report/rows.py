@@ -7,13 +7,13 @@ from pathlib import Path
 
 import numpy as np
 
+from crosstls import stats as statistics
 from crosstls.base.errors import CrosstlsError
-from crosstls.report import statistics
+from crosstls.report import doubts
 from crosstls.report.bottleneck import Cost, bottleneck
-from crosstls.report.statistics import Estimate, value_of
 from crosstls.results import Batch, Cell, CellResult, Host, Run, Software, iter_results, load_run
+from crosstls.stats import Estimate, value_of
 
-NOISY_MARGIN = 0.10
 UNFINISHED = "the run stopped before this cell; the same command resumes it"
 
 
@@ -22,8 +22,9 @@ class Samples:
     """What only a probe that records each handshake can tell."""
 
     median_ms: Estimate
-    p95_ms: Estimate
-    p99_ms: Estimate
+    p95_ms: Estimate | None
+    p99_ms: Estimate | None
+    """None with too few samples: under 20, and under 100."""
     bytes_sent: int
     bytes_received: int
 
@@ -47,6 +48,18 @@ class Row:
     source: str = ""
     """The run's folder, where merged runs would otherwise hold the same cell twice."""
     measured: "Measured | None" = None
+    machine: str = ""
+    """The CPU, and whatever else tells this host from the study's others."""
+    run: int = 0
+    """Which of the study's runs holds the cell."""
+    signed_by: str | None = None
+    verified_by: tuple[str, ...] = ()
+
+    def relative_to(self, other: "Row") -> Estimate:
+        """This cell's rate over another's. Cells that took turns are paired turn by turn."""
+        if (self.run, self.cell.link, self.host) == (other.run, other.cell.link, other.host):
+            return self.stats.turns.relative_to(other.stats.turns)
+        return self.rate.relative_to(other.rate)
 
     @property
     def rate(self) -> Estimate:
@@ -78,6 +91,9 @@ class Measured:
     bottleneck: str
     noise: str
     """Why the cell deserves less trust; empty for a steady one."""
+    turns: statistics.CellRate
+    disturbance: doubts.Disturbance
+    failures: int
 
 
 @dataclass(frozen=True)
@@ -97,7 +113,12 @@ def load_study(folders: Sequence[Path]) -> Study:
         raise CrosstlsError("a folder is named twice; name each run once")
     runs = [load_run(folder) for folder in folders]
     tables = [list(_rows(folder, run)) for folder, run in zip(folders, runs, strict=True)]
-    places = Counter((row.cell, row.site, row.host.cpu) for table in tables for row in table)
+    machines = _machine_names(runs, tables)
+    tables = [
+        [replace(row, run=index, machine=machines[_machine(run, row)]) for row in table]
+        for index, (run, table) in enumerate(zip(runs, tables, strict=True))
+    ]
+    places = Counter((row.cell, row.site, row.machine) for table in tables for row in table)
     if max(places.values(), default=0) > 1:
         distinct = len({folder.name for folder in folders}) == len(folders)
         tables = [
@@ -105,6 +126,24 @@ def load_study(folders: Sequence[Path]) -> Study:
             for folder, table in zip(folders, tables, strict=True)
         ]
     return Study(runs, [row for table in tables for row in table])
+
+
+def _machine(run: Run, row: Row) -> tuple[str, ...]:
+    """A cluster's workers are of one kind, and go by the name of the run's first host."""
+    cores = f"{row.host.cores} cores"
+    return row.host.cpu, row.host.cpu_id or "", cores, run.host.name, run.host.system
+
+
+def _machine_names(runs: Sequence[Run], tables: Sequence[list[Row]]) -> dict[tuple[str, ...], str]:
+    """The CPU's name, and each further fact that tells more of the machines apart."""
+    machines = {_machine(run, row) for run, rows in zip(runs, tables, strict=True) for row in rows}
+    told = [0]
+    for fact in range(1, max(map(len, machines), default=0)):
+        kinds = [
+            len({tuple(m[i] for i in facts) for m in machines}) for facts in (told, [*told, fact])
+        ]
+        told += [fact] if kinds[1] > kinds[0] else []
+    return {each: ", ".join(filter(None, (each[fact] for fact in told))) for each in machines}
 
 
 def timed(rows: Sequence[Row]) -> list[Row]:
@@ -125,7 +164,7 @@ def _row(result: CellResult, run: Run) -> Row:
     algorithms = [run.algorithms.get(name) for name in result.cell.chain]
     categories = [each.category for each in algorithms if each and each.category is not None]
     host = result.host or run.host
-    measured = _measure(result, host) if result.status == "ok" else None
+    measured = _measure(result, host, _precision(run)) if result.status == "ok" else None
     empty = result.status == "ok" and measured is None
     return Row(
         cell=result.cell,
@@ -140,15 +179,29 @@ def _row(result: CellResult, run: Run) -> Row:
         emulator=result.emulator or "",
         rtt_ms=result.rtt_ms,
         measured=measured,
+        signed_by=result.signed_by,
+        verified_by=result.verified_by,
     )
 
 
-def _measure(result: CellResult, host: Host) -> Measured | None:
-    batches = [batch for batch in result.batches if batch.handshakes]
+def _precision(run: Run) -> float | None:
+    sampling = run.plan.get("sampling")
+    percent = sampling.get("precision") if isinstance(sampling, dict) else None
+    return percent / 100 if isinstance(percent, int | float) else None
+
+
+def _measure(result: CellResult, host: Host, precision: float | None) -> Measured | None:
+    cell = result.cell
+    batches = [batch for batch in result.batches if batch.handshakes and not batch.pilot]
     if not batches:
         return None
     counts, seconds = [b.handshakes for b in batches], [b.wall_us / 1e6 for b in batches]
-    rate = statistics.rate(counts, seconds)
+    turns = statistics.cell_rate(cell, batches)
+    rate, seen = turns.estimate, doubts.disturbance(batches, host)
+    reasons = (
+        *doubts.of_sample(cell, batches, turns, precision),
+        *doubts.of_host(cell, batches, seen),
+    )
     samples = _samples(batches)
     client_cpu = _cpu_ms([batch.client_cpu_us for batch in batches], counts)
     server_cpu = _cpu_ms([batch.server_cpu_us for batch in batches], counts)
@@ -165,15 +218,21 @@ def _measure(result: CellResult, host: Host) -> Measured | None:
         server_cpu_ms=server_cpu,
         round_trips=_round_trips(result, cost) if samples else None,
         bottleneck=bottleneck(result, host, cost),
-        noise=_noise(rate),
+        noise="; ".join(reasons),
+        turns=turns,
+        disturbance=seen,
+        failures=sum(batch.failures for batch in batches),
     )
 
 
 def _samples(batches: Sequence[Batch]) -> Samples | None:
-    if not all(batch.duration_us for batch in batches):
+    if not all(
+        batch.duration_us and batch.bytes_sent and batch.bytes_received for batch in batches
+    ):
         return None
     durations = [np.asarray(batch.duration_us, float) / 1000 for batch in batches]
     median, p95, p99 = statistics.quantiles(durations, (0.5, 0.95, 0.99))
+    assert median is not None
     sent = np.median(np.concatenate([batch.bytes_sent for batch in batches]))
     received = np.median(np.concatenate([batch.bytes_received for batch in batches]))
     return Samples(median, p95, p99, round(sent), round(received))
@@ -190,11 +249,3 @@ def _round_trips(result: CellResult, cost: Cost) -> float | None:
     if not result.rtt_ms or busy_ms > result.rtt_ms / 2:
         return None
     return cost.median_ms / result.rtt_ms
-
-
-def _noise(rate: Estimate) -> str:
-    if rate.margin is None:
-        return "one batch gives no interval"
-    if rate.margin > NOISY_MARGIN:
-        return f"the rate is uncertain by {rate.margin:.0%}"
-    return ""

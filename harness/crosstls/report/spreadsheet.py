@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterable, Mapping, Sequence
 
 from crosstls.report.rows import Measured, Row
-from crosstls.report.statistics import Estimate, value_of
+from crosstls.stats import Estimate, value_of
 
 # A spreadsheet runs a field that starts with one of these as a formula.
 _FORMULA_STARTS = ("=", "+", "-", "@")
@@ -100,7 +100,6 @@ def _measured(stats: Measured) -> dict[str, object]:
     return fields
 
 
-def _with_interval(name: str, estimate: Estimate) -> dict[str, float]:
-    if estimate.log_margin is None:
-        return {name: estimate.value}
-    return {name: estimate.value, f"{name}_low": estimate.low, f"{name}_high": estimate.high}
+def _with_interval(name: str, estimate: Estimate | None) -> dict[str, float | None]:
+    low, high = estimate.bounds if estimate else (None, None)
+    return {name: value_of(estimate), f"{name}_low": low, f"{name}_high": high}

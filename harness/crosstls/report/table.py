@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from crosstls.report import axes
 from crosstls.report.rows import Row
-from crosstls.report.statistics import value_of
+from crosstls.stats import value_of
 
 
 @dataclass(frozen=True)
@@ -66,8 +66,8 @@ def columns(rows: Sequence[Row]) -> list[Column]:
         numbers("Per second", [each.rate.value for each in stats]),
         numbers("±", [each.rate.margin for each in stats], "{:.1%}".format),
         numbers("Median ms", [s.median_ms.value if s else None for s in samples]),
-        numbers("p95 ms", [s.p95_ms.value if s else None for s in samples], essential=False),
-        numbers("p99 ms", [s.p99_ms.value if s else None for s in samples]),
+        numbers("p95 ms", [value_of(s.p95_ms) if s else None for s in samples], essential=False),
+        numbers("p99 ms", [value_of(s.p99_ms) if s else None for s in samples]),
         numbers("Bytes received", [s.bytes_received if s else None for s in samples], whole),
         numbers("Bytes sent", [s.bytes_sent if s else None for s in samples], whole, False),
         numbers("Round trips", [each.round_trips for each in stats], "{:.1f}".format),

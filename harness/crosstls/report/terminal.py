@@ -9,7 +9,8 @@ from rich.table import Table
 from rich.text import Text
 
 from crosstls.report import axes, table
-from crosstls.report.rows import NOISY_MARGIN, Row
+from crosstls.report.doubts import NOISY_MARGIN
+from crosstls.report.rows import Row
 from crosstls.report.table import Column
 from crosstls.report.writer import Report
 

@@ -28,7 +28,7 @@ def test_a_measured_cell_has_its_statistics(tmp_path):
         "handshakes": "5",
         "handshakes_per_s": "5",
         "median_ms": "200",
-        "p95_ms": "280",
+        "p95_ms": "",
         "bytes_received": "40000",
         "bytes_sent": "1000",
         "round_trips": "2",
@@ -110,6 +110,11 @@ def test_merged_runs_are_never_pooled(tmp_path):
 
 def test_every_axis_of_a_cell_tells_cells_apart(tmp_path):
     changes = {
+        "response": 1,
+        "certificates": "mtc",
+        "staple": True,
+        "transport": "quic",
+        "retry": True,
         "group": "X25519",
         "stack": "other",
         "send_intermediates": False,

@@ -3,8 +3,8 @@ import csv
 import numpy as np
 import pytest
 
-from crosstls.report import statistics
-from crosstls.report.statistics import Estimate
+from crosstls import stats as statistics
+from crosstls.stats import Estimate
 
 
 def drifting_batches(rng, count, size=30):

@@ -15,7 +15,7 @@ from crosstls.report import axes, style
 from crosstls.report.figures import marks
 from crosstls.report.figures.sheet import CHARACTER_WIDTH, INTERVALS, Sheet, text_width
 from crosstls.report.rows import Row
-from crosstls.report.statistics import Estimate
+from crosstls.stats import Estimate
 
 _SECTIONS = {
     0: "Classical",

@@ -13,8 +13,8 @@ from crosstls.report.figures import marks
 from crosstls.report.figures.marks import Metric
 from crosstls.report.figures.sheet import INTERVALS, Sheet, text_width
 from crosstls.report.rows import Row, timed
-from crosstls.report.statistics import Estimate
 from crosstls.report.table import significant
+from crosstls.stats import Estimate
 
 _MOST_NAMES = 24
 _MOST_MAP_ROWS = 4

@@ -10,7 +10,7 @@ from matplotlib.lines import Line2D
 
 from crosstls.report import style
 from crosstls.report.rows import Row
-from crosstls.report.statistics import Estimate
+from crosstls.stats import Estimate
 
 
 @dataclass(frozen=True)

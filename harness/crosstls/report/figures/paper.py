@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-from crosstls.report import axes, baseline, statistics, style
+from crosstls import stats
+from crosstls.report import axes, baseline, style
 from crosstls.report.figures.bars import Bars, Group
 from crosstls.report.figures.sheet import Sheet
 from crosstls.report.rows import Row
-from crosstls.report.statistics import Estimate
+from crosstls.stats import Estimate
 
 _FEWEST_FOR_SPREAD = 5
 
@@ -44,7 +45,7 @@ def normalized(name: str, rows: Sequence[Row], asked: str | None) -> Sheet:
 
     def height(group: Group, series: str) -> Estimate | None:
         row, base = group.rows.get(series), table[chosen[group.category].subject].get(series)
-        return row.rate.relative_to(base.rate) if row and base else None
+        return row.relative_to(base) if row and base else None
 
     sheet.notes.append(
         "Each bar is divided by the baseline's of the same colour; higher is better."
@@ -79,10 +80,8 @@ def spread(rows: Sequence[Row]) -> Iterator[Sheet]:
     plot = sheet.figure.subplots()
     colours = style.colours(len(by_delay))
     for index, own in enumerate(by_delay.values()):
-        value = 100 * statistics.relative_deviation([row.rate.value for row in own])
-        low, high = (
-            100 * end for end in statistics.relative_deviation_range([r.rate for r in own])
-        )
+        value = 100 * stats.relative_deviation([row.rate.value for row in own])
+        low, high = (100 * end for end in stats.relative_deviation_range([r.rate for r in own]))
         plot.barh(index, value, 0.62, color=colours[index])
         plot.plot([low, high], [index, index], color=style.INK, linewidth=0.7)
         tip = (max(value, high), index)

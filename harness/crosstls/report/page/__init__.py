@@ -8,8 +8,10 @@ from dataclasses import dataclass
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from crosstls.report import axes, statistics, table
-from crosstls.report.rows import NOISY_MARGIN, Row, Study
+from crosstls.report import axes, table
+from crosstls.report.doubts import NOISY_MARGIN
+from crosstls.report.rows import Row, Study
+from crosstls.stats import RESAMPLES
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,7 @@ def render_page(study: Study, pictures: Sequence[Picture], notes: Sequence[str])
         machines=_machines(measured or study.rows),
         links=_links(measured),
         counted_only=any(row.stats.samples is None for row in measured),
-        resamples=statistics.RESAMPLES,
+        resamples=RESAMPLES,
         noisy_percent=round(100 * NOISY_MARGIN),
     )
     return page.encode(errors="replace")
