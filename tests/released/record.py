@@ -19,7 +19,7 @@ import sys
 import time
 from pathlib import Path
 
-from surface import commands, exported_symbols, header_of, make_targets
+from surface import commands, exported_symbols, header_of, make_targets, python_modules
 
 KEYS = ("CROSSrsdp128balanced", "CROSSrsdpg128small", "falcon512", "mayo1")
 SHORT = "--seconds 0.04 --batches 2 --min-handshakes 2"
@@ -103,6 +103,7 @@ def record_surface(release):
     surface = {
         "commands": commands(),
         "plans": sorted(path.stem for path in release.glob("harness/plans/*.toml")),
+        "python": python_modules(),
         "make": make_targets(release),
         "symbols": exported_symbols(release / "build/cross/libcross.so"),
         "algorithm": next(each for each in offered if each["name"] == KEYS[0]),

@@ -1,6 +1,8 @@
 """Lists the names that users' programs depend on, in the same way for a release and for today."""
 
 import csv
+import importlib
+import pkgutil
 import re
 import subprocess
 from importlib import metadata
@@ -26,6 +28,17 @@ def _flags(command):
         for choice in getattr(option.type, "choices", ())
     ]
     return sorted(flags + choices)
+
+
+def python_modules():
+    """Each module and its `__all__`. The benchmark is pinned as a command, so its parts are not."""
+    package = importlib.import_module("crosstls")
+    names = [each.name for each in pkgutil.walk_packages(package.__path__, "crosstls.")]
+    return {
+        name: getattr(importlib.import_module(name), "__all__", [])
+        for name in names
+        if "._" not in name and not name.startswith("crosstls.primitives.")
+    }
 
 
 def make_targets(checkout):

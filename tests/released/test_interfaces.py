@@ -37,6 +37,15 @@ def test_the_commands_and_their_flags_stay():
         assert set(flags) <= set(today[command]), command
 
 
+def test_the_python_modules_and_their_exports_stay(run):
+    """In a new interpreter, so that no earlier import helps."""
+    imports = (
+        f"from {module} import {', '.join(names)}" if names else f"import {module}"
+        for module, names in SURFACE["python"].items()
+    )
+    run(sys.executable, "-c", "\n".join(imports))
+
+
 def test_the_make_targets_stay(repo):
     assert set(SURFACE["make"]) <= set(surface.make_targets(repo))
 
