@@ -3,7 +3,7 @@ target_compile_definitions(netem_common PUBLIC _GNU_SOURCE)
 target_include_directories(netem_common PUBLIC .)
 target_link_libraries(netem_common PUBLIC m)
 
-add_executable(crosstls-delayline delayline.c port.c)
+add_executable(crosstls-delayline delayline.c port.c tally.c)
 target_link_libraries(crosstls-delayline PRIVATE netem_common)
 
 add_executable(crosstls-rtt rtt.c)

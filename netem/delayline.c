@@ -4,14 +4,17 @@
 #include <getopt.h>
 #include <math.h>
 #include <poll.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/timerfd.h>
+#include <unistd.h>
 
 #include "arguments.h"
 #include "clock.h"
 #include "impairment.h"
 #include "port.h"
+#include "tally.h"
 
 static const char USAGE[] =
     "Usage: crosstls-delayline [OPTION]... DEVICE DEVICE\n"
@@ -19,7 +22,9 @@ static const char USAGE[] =
     "Each option applies to each direction.\n\n"
     "  --delay MS       --jitter MS (a standard deviation)\n"
     "  --loss PERCENT   --rate BITS_PER_SECOND (0 is unlimited)\n"
-    "  --seed N         for jitter and loss";
+    "  --seed N         for jitter and loss\n\n"
+    "Each line of input is answered with a line of JSON, which counts the frames carried, lost as\n"
+    "asked, and dropped for want of room since the last, and tells how late they left.";
 
 enum {
     QUEUE_LIMIT = 100000, /* Frames; shape.sh gives netem the same. */
@@ -33,13 +38,16 @@ struct direction {
     size_t queued;
 };
 
-static void admit(struct direction *way)
+static void admit(struct direction *way, struct tally *tally)
 {
     for (int i = 0; i < BURST; i++) {
         struct frame *frame = port_receive(way->from);
         if (frame == NULL)
             return;
-        if (impairment_drops(&way->path) || way->queued == QUEUE_LIMIT) {
+        bool lost = impairment_drops(&way->path);
+        if (lost || way->queued == QUEUE_LIMIT) {
+            tally->lost += lost;
+            tally->dropped += !lost;
             free(frame);
             continue;
         }
@@ -54,21 +62,23 @@ static void admit(struct direction *way)
 }
 
 /* Sends what is due, and returns when the next frame will be, or INT64_MAX. */
-static int64_t release(struct direction *way)
+static int64_t release(struct direction *way, struct tally *tally)
 {
     int64_t now = clock_ns(CLOCK_MONOTONIC);
     while (way->first != NULL && way->first->time_ns <= now) {
         struct frame *frame = way->first;
         way->first = frame->next;
         way->queued--;
+        tally_departure(tally, frame->time_ns, clock_ns(CLOCK_MONOTONIC));
         port_send(way->to, frame);
         free(frame);
     }
     return way->first != NULL ? way->first->time_ns : INT64_MAX;
 }
 
-/* A timerfd has no slack, where a poll timeout overshoots by a thousandth of its length. */
-static void wait_until(int64_t due_ns, int timer, const struct port ports[2])
+/* Returns whether there is input. A timerfd has no slack, where a poll timeout overshoots by a
+ * thousandth of its length. */
+static bool wait_until(int64_t due_ns, int timer, const struct port ports[2], int input)
 {
     struct itimerspec alarm = {0};
     if (due_ns != INT64_MAX)
@@ -78,12 +88,28 @@ static void wait_until(int64_t due_ns, int timer, const struct port ports[2])
 
     struct pollfd events[] = {{.fd = ports[0].socket, .events = POLLIN},
                               {.fd = ports[1].socket, .events = POLLIN},
-                              {.fd = timer, .events = POLLIN}};
-    if (poll(events, 3, -1) < 0 && errno != EINTR)
+                              {.fd = timer, .events = POLLIN},
+                              {.fd = input, .events = POLLIN}};
+    if (poll(events, 4, -1) < 0 && errno != EINTR)
         err(EXIT_FAILURE, "cannot wait for frames");
     for (int i = 0; i < 2; i++)
         if (events[i].revents & POLLERR)
             errx(EXIT_FAILURE, "%s is down", ports[i].device);
+    return events[3].revents != 0;
+}
+
+/* Returns false at the end of the input. */
+static bool answer(struct tally *tally, const struct port ports[2])
+{
+    char requests[64];
+    ssize_t size = read(STDIN_FILENO, requests, sizeof requests);
+    for (ssize_t i = 0; i < size; i++) {
+        if (requests[i] != '\n')
+            continue;
+        tally->dropped += port_overflow(&ports[0]) + port_overflow(&ports[1]);
+        tally_report(tally);
+    }
+    return size > 0;
 }
 
 static struct impairment parse_options(int argc, char **argv)
@@ -137,13 +163,20 @@ int main(int argc, char **argv)
     int timer = timerfd_create(CLOCK_MONOTONIC, 0);
     if (timer < 0 || puts("ready") < 0 || fflush(stdout) != 0)
         err(EXIT_FAILURE, "cannot start");
-    for (;;) {
+    /* In the background of a terminal, a read then fails instead of stopping the process. */
+    (void)signal(SIGTTIN, SIG_IGN);
+    struct tally tally = {0};
+    for (int input = STDIN_FILENO;;) {
         int64_t next_ns = INT64_MAX;
         for (int i = 0; i < 2; i++) {
-            admit(&ways[i]);
-            int64_t due_ns = release(&ways[i]);
+            admit(&ways[i], &tally);
+            /* Unreported, loss that nobody asked for would pass for a property of the link. */
+            if (!tally.watched && (ports[i].overflowed || tally.dropped > 0))
+                errx(EXIT_FAILURE, "lost frames on %s: they came too fast", ports[i].device);
+            int64_t due_ns = release(&ways[i], &tally);
             next_ns = due_ns < next_ns ? due_ns : next_ns;
         }
-        wait_until(next_ns, timer, ports);
+        if (wait_until(next_ns, timer, ports, input) && !answer(&tally, ports))
+            input = -1;
     }
 }

@@ -86,11 +86,13 @@ void port_open(struct port *port, const char *device)
 }
 
 /* The kernel's stamp leaves out the time that this process took to wake. It is on the wall
- * clock, which may have been set since, so an implausible age is ignored. */
-static int64_t arrival_ns(const struct tpacket2_hdr *slot)
+ * clock, which may have been set since, so it is held to the time in which the frame can have come.
+ */
+static int64_t arrival_ns(const struct port *port, const struct tpacket2_hdr *slot)
 {
     int64_t age = clock_ns(CLOCK_REALTIME) - ((int64_t)slot->tp_sec * NS_PER_S + slot->tp_nsec);
-    return clock_ns(CLOCK_MONOTONIC) - (age > 0 && age < NS_PER_S / 10 ? age : 0);
+    int64_t arrival = clock_ns(CLOCK_MONOTONIC) - (age > 0 ? age : 0);
+    return arrival > port->empty_ns ? arrival : port->empty_ns;
 }
 
 struct frame *port_receive(struct port *port)
@@ -99,13 +101,14 @@ struct frame *port_receive(struct port *port)
     uint8_t *start = port->ring + port->next_slot / per_block * BLOCK_BYTES +
                      port->next_slot % per_block * port->slot_bytes;
     struct tpacket2_hdr *slot = (struct tpacket2_hdr *)start;
+    int64_t now_ns = clock_ns(CLOCK_MONOTONIC);
     uint32_t status = __atomic_load_n(&slot->tp_status, __ATOMIC_ACQUIRE);
-    if (!(status & TP_STATUS_USER))
+    if (!(status & TP_STATUS_USER)) {
+        port->empty_ns = now_ns;
         return NULL;
-
-    /* Loss that nobody asked for would pass for a property of the link. */
+    }
     if (status & TP_STATUS_LOSING)
-        errx(EXIT_FAILURE, "lost frames on %s: they came faster than they were read", port->device);
+        port->overflowed = true;
     if (slot->tp_snaplen != slot->tp_len)
         errx(EXIT_FAILURE, "a frame on %s exceeds its MTU; set gso_max_segs 1 at the sender",
              port->device);
@@ -113,12 +116,21 @@ struct frame *port_receive(struct port *port)
     struct frame *frame = malloc(sizeof *frame + OFFLOAD_BYTES + slot->tp_len);
     if (frame == NULL)
         err(EXIT_FAILURE, "cannot hold a frame");
-    *frame = (struct frame){.time_ns = arrival_ns(slot), .wire_bytes = slot->tp_len};
+    *frame = (struct frame){.time_ns = arrival_ns(port, slot), .wire_bytes = slot->tp_len};
     memcpy(frame->data, start + slot->tp_mac - OFFLOAD_BYTES, OFFLOAD_BYTES + frame->wire_bytes);
 
     __atomic_store_n(&slot->tp_status, TP_STATUS_KERNEL, __ATOMIC_RELEASE);
     port->next_slot = (port->next_slot + 1) % port->slots;
     return frame;
+}
+
+uint64_t port_overflow(const struct port *port)
+{
+    struct tpacket_stats counts;
+    if (getsockopt(port->socket, SOL_PACKET, PACKET_STATISTICS, &counts,
+                   &(socklen_t){sizeof counts}) != 0)
+        err(EXIT_FAILURE, "cannot count the frames lost on %s", port->device);
+    return counts.tp_drops;
 }
 
 void port_send(const struct port *port, const struct frame *frame)

@@ -2,6 +2,7 @@
 #ifndef NETEM_PORT_H
 #define NETEM_PORT_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -11,6 +12,8 @@ struct port {
     /* Frames arrive in a mapped ring: without root, a socket buffer is too small for a burst. */
     uint8_t *ring;
     size_t slot_bytes, slots, next_slot;
+    int64_t empty_ns; /* When the ring was last found empty. */
+    bool overflowed;  /* A frame has said that others before it found the ring full. */
 };
 
 struct frame {
@@ -26,6 +29,9 @@ void port_open(struct port *port, const char *device);
 
 /* The next frame, stamped with its arrival, or NULL if none waits. The caller frees it. */
 struct frame *port_receive(struct port *port);
+
+/* How many frames have found the ring full since the last call. */
+uint64_t port_overflow(const struct port *port);
 
 void port_send(const struct port *port, const struct frame *frame);
 

@@ -79,7 +79,8 @@ prepare_end() {
     ip "${route[@]}"
     ip "${route[@]}" congctl "$congestion_control" 2>/dev/null ||
         fail "this kernel has no congestion control '$congestion_control'; it has: \
-$(</proc/sys/net/ipv4/tcp_available_congestion_control)"
+$(</proc/sys/net/ipv4/tcp_available_congestion_control). If it is a module that is not loaded, run \
+'modprobe tcp_$congestion_control' as root"
 }
 
 start_netem() {

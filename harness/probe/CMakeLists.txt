@@ -1,15 +1,30 @@
 find_package(Threads REQUIRED)
 
-add_executable(crosstls-probe
+# All but the transport, of which each program adds one.
+add_library(probe_common OBJECT
+    batch.c
+    capture.c
+    certificates.c
     client.c
     describe.c
+    flights.c
     handshake.c
+    http.c
     inventory.c
     main.c
+    negotiated.c
     net.c
+    options.c
     output.c
     server.c
+    signers.c
+    stapling.c
     supervise.c
-    tls.c)
-target_compile_definitions(crosstls-probe PRIVATE _GNU_SOURCE)
-target_link_libraries(crosstls-probe PRIVATE OpenSSL::SSL OpenSSL::Crypto Threads::Threads)
+    tls.c
+    trace.c)
+target_compile_definitions(probe_common PUBLIC _GNU_SOURCE)
+target_include_directories(probe_common PUBLIC .)
+target_link_libraries(probe_common PUBLIC crosstls_evidence OpenSSL::SSL OpenSSL::Crypto Threads::Threads)
+
+add_executable(crosstls-probe tcp/client.c tcp/server.c)
+target_link_libraries(crosstls-probe PRIVATE probe_common)

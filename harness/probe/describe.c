@@ -16,7 +16,7 @@ struct scheme_search {
 };
 
 /* The inverse of name_key. */
-static EVP_PKEY *generate(const char *name)
+static EVP_PKEY *generate(const char *name, const char *properties)
 {
     if (strncmp(name, "RSA-", strlen("RSA-")) == 0)
         return EVP_RSA_gen(strtoul(name + strlen("RSA-"), NULL, 10));
@@ -26,7 +26,7 @@ static EVP_PKEY *generate(const char *name)
         return EVP_EC_gen(curve);
     }
     EVP_PKEY *key = NULL;
-    EVP_PKEY_CTX *context = EVP_PKEY_CTX_new_from_name(NULL, name, NULL);
+    EVP_PKEY_CTX *context = EVP_PKEY_CTX_new_from_name(NULL, name, properties);
     if (context != NULL && EVP_PKEY_keygen_init(context) == 1)
         EVP_PKEY_keygen(context, &key);
     EVP_PKEY_CTX_free(context);
@@ -78,7 +78,7 @@ static void put_scheme(const EVP_PKEY *key)
 }
 
 /* One signature's time, for estimates only. Returns -1 if the key cannot sign. */
-static long long time_signing(EVP_PKEY *key)
+static long long time_signing(EVP_PKEY *key, const char *properties)
 {
     static const unsigned char message[] = "crosstls";
     size_t size = (size_t)EVP_PKEY_get_size(key);
@@ -86,7 +86,7 @@ static long long time_signing(EVP_PKEY *key)
     EVP_MD_CTX *context = EVP_MD_CTX_new();
     const long long before_us = clock_us(CLOCK_THREAD_CPUTIME_ID);
     bool made = signature != NULL && context != NULL &&
-                EVP_DigestSignInit_ex(context, NULL, NULL, NULL, NULL, key, NULL) == 1 &&
+                EVP_DigestSignInit_ex(context, NULL, NULL, NULL, properties, key, NULL) == 1 &&
                 EVP_DigestSign(context, signature, &size, message, sizeof message) == 1;
     const long long spent_us = clock_us(CLOCK_THREAD_CPUTIME_ID) - before_us;
     EVP_MD_CTX_free(context);
@@ -94,14 +94,14 @@ static long long time_signing(EVP_PKEY *key)
     return made ? spent_us : -1;
 }
 
-static void describe(SSL_CTX *context, const char *name)
+static void describe(SSL_CTX *context, const char *name, const char *properties)
 {
-    EVP_PKEY *key = generate(name);
+    EVP_PKEY *key = generate(name, properties);
     put(stdout, "{\"name\":");
     put_string(stdout, name);
     if (key != NULL) {
         const long long sign_us =
-            SSL_CTX_use_PrivateKey(context, key) == 1 ? time_signing(key) : -1;
+            SSL_CTX_use_PrivateKey(context, key) == 1 ? time_signing(key, properties) : -1;
         put(stdout, ",\"public_key_bytes\":%d,\"signature_bytes\":%d,\"security_bits\":%d",
             public_key_bytes(key), EVP_PKEY_get_size(key), EVP_PKEY_get_security_bits(key));
         if (sign_us >= 0)
@@ -118,7 +118,7 @@ int run_describe(const struct options *options)
 {
     SSL_CTX *context = new_context(TLS_server_method(), options);
     for (char **name = options->operands; *name != NULL; name++)
-        describe(context, *name);
+        describe(context, *name, options->properties);
     SSL_CTX_free(context);
     return EXIT_SUCCESS;
 }

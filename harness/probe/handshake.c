@@ -2,62 +2,44 @@
 
 #include <errno.h>
 #include <string.h>
-#include <unistd.h>
 
 #include <openssl/err.h>
 
 #include "output.h"
 
-static const char REQUEST[] = "GET / HTTP/1.0\r\n\r\n";
+/* How often a ticket is asked for, where connections can break. */
+enum { TICKET_ATTEMPTS = 20 };
 
-struct connection {
-    SSL *ssl;
-    long long started_us;
-    long long connected_us;
-    int compression;
-    bool signed_as_client;
-};
-
-/* libssl has no getter for either fact, so they are read off the handshake messages. */
-static void note_message(int sent, int version, int content_type, const void *message, size_t size,
-                         SSL *ssl, void *argument)
+struct target new_target(const struct options *options)
 {
-    (void)version;
-    (void)ssl;
-    struct connection *connection = argument;
-    const unsigned char *bytes = message;
-    if (content_type != SSL3_RT_HANDSHAKE || size < SSL3_HM_HEADER_LENGTH + 2)
-        return;
-    if (sent && bytes[0] == SSL3_MT_CERTIFICATE_VERIFY)
-        connection->signed_as_client = true;
-    if (!sent && bytes[0] == SSL3_MT_COMPRESSED_CERTIFICATE)
-        connection->compression =
-            bytes[SSL3_HM_HEADER_LENGTH] << 8 | bytes[SSL3_HM_HEADER_LENGTH + 1];
+    static const unsigned char HTTP_1_1[] = "\x08http/1.1";
+    if (options->trust == NULL || options->host_name == NULL || options->host_name[0] == '\0')
+        die("the client verifies every handshake, so it needs --trust and --name");
+    struct target target = {
+        .options = options,
+        .address = resolve(options),
+        .context = new_context(TLS_client_method(), options),
+        .request = new_request(options),
+    };
+    if (options->path != NULL &&
+        SSL_CTX_set_alpn_protos(target.context, HTTP_1_1, sizeof HTTP_1_1 - 1) != 0)
+        die("out of memory");
+    return target;
 }
 
-static _Noreturn void fail(const struct target *target, const SSL *ssl, const char *step)
+/* RFC 6066 allows no address as a server's name. */
+static bool is_address(const char *name)
 {
-    int cause = errno;
-    long verdict = SSL_get_verify_result(ssl);
-    if (verdict != X509_V_OK) {
-        ERR_clear_error();
-        die("verify error %ld: %s", verdict, X509_verify_cert_error_string(verdict));
-    }
-    if (cause == EAGAIN)
-        die("%s timed out: the server was silent for %g s", step, target->options->timeout_s);
-    if (ERR_peek_error() != 0)
-        die("%s failed", step);
-    die("%s failed: %s", step, cause != 0 ? strerror(cause) : "the server closed the connection");
+    return strchr(name, ':') != NULL || name[strspn(name, "0123456789.")] == '\0';
 }
 
-static SSL *new_ssl(const struct target *target, struct connection *connection)
+SSL *new_client_ssl(const struct target *target)
 {
     const char *name = target->options->host_name;
     SSL *ssl = SSL_new(target->context);
-    if (ssl == NULL || SSL_set_tlsext_host_name(ssl, name) != 1 || SSL_set1_host(ssl, name) != 1)
+    if (ssl == NULL || (!is_address(name) && SSL_set_tlsext_host_name(ssl, name) != 1) ||
+        SSL_set1_host(ssl, name) != 1)
         die("cannot ask for the host name %s", name);
-    SSL_set_msg_callback(ssl, note_message);
-    SSL_set_msg_callback_arg(ssl, connection);
     if (target->ticket != NULL) {
         /* libssl spoils a session that ends without close_notify, so each gets a copy. */
         SSL_SESSION *copy = SSL_SESSION_dup(target->ticket);
@@ -68,128 +50,131 @@ static SSL *new_ssl(const struct target *target, struct connection *connection)
     return ssl;
 }
 
-/* A server that rejects a client's certificate hangs up while the client is still writing. The
- * client goes on to its read, where the server's alert says why. */
-static long write_past_hangup(BIO *socket, int operation, const char *data, size_t size, int unused,
-                              long also_unused, int result, size_t *written)
+void fail_handshake(const struct options *options, const SSL *ssl, const char *step)
 {
-    (void)socket;
-    (void)data;
-    (void)unused;
-    (void)also_unused;
-    if (operation != (BIO_CB_WRITE | BIO_CB_RETURN) || result > 0 ||
-        (errno != EPIPE && errno != ECONNRESET))
-        return result;
-    *written = size;
-    return 1;
+    int cause = errno;
+    long verdict = SSL_get_verify_result(ssl);
+    if (verdict != X509_V_OK) {
+        ERR_clear_error();
+        die("verify error %ld: %s", verdict, X509_verify_cert_error_string(verdict));
+    }
+    if (cause == EAGAIN)
+        die("%s timed out: the server was silent for %g s", step, options->timeout_s);
+    if (ERR_peek_error() != 0)
+        die("%s failed", step);
+    die("%s failed: %s", step, cause != 0 ? strerror(cause) : "the server closed the connection");
 }
 
-/* In TLS 1.3 the client finishes first. Only a reply shows that the server accepted it. */
-static bool needs_reply(const struct options *options)
+static void on_message(int sent, int version, int content_type, const void *message, size_t size,
+                       SSL *ssl, void *argument)
 {
-    return options->first_byte || options->chain != NULL;
+    (void)version;
+    (void)ssl;
+    struct handshake *handshake = argument;
+    if (content_type != SSL3_RT_HANDSHAKE || size < SSL3_HM_HEADER_LENGTH)
+        return;
+    note_message(&handshake->negotiated, sent, message, size);
+    trace_message(handshake->connection.trace, sent, message, size);
 }
 
-static void open_connection(const struct target *target, struct connection *connection)
+/* Passes on a success, or a failure that is to be counted. Dies of any other. */
+static bool survived(const struct connection *connection, bool succeeded, const char *step)
 {
-    const struct options *options = target->options;
-    connection->ssl = new_ssl(target, connection);
-    connection->started_us = clock_us(CLOCK_MONOTONIC);
-    int fd = connect_to(target->address, options->timeout_s);
-    if (fd < 0)
-        die("cannot connect to %s port %s: %s", options->address, options->port, strerror(errno));
-    connection->connected_us = clock_us(CLOCK_MONOTONIC);
-    if (SSL_set_fd(connection->ssl, fd) != 1)
-        die("cannot use the connection");
-    if (needs_reply(options))
-        BIO_set_callback_ex(SSL_get_wbio(connection->ssl), write_past_hangup);
-    errno = 0;
-    if (SSL_connect(connection->ssl) != 1)
-        fail(target, connection->ssl, "the handshake");
+    if (!succeeded && connection->broken == NULL)
+        fail_handshake(connection->options, connection->ssl, step);
+    return succeeded;
 }
 
-static void await_reply(const struct target *target, SSL *ssl)
+static void stop_clock(struct handshake *handshake)
 {
+    const long long now_us = clock_us(CLOCK_MONOTONIC);
+    handshake->measured.duration_us = now_us - handshake->started_us;
+    handshake->measured.connect_us = handshake->connection.connected_us - handshake->started_us;
+    handshake->measured.traffic = transport_traffic(&handshake->connection);
+    handshake->negotiated.retried = handshake->connection.retried;
+    note_outcome(&handshake->negotiated, handshake->connection.ssl);
+    handshake->bookkeeping_us = clock_us(CLOCK_MONOTONIC) - now_us;
+}
+
+/* The reply is read to its end even where the clock stops sooner. What was left of it would
+ * otherwise queue on the link, in the way of the next handshake. */
+static void fetch_page(const struct target *target, struct handshake *handshake)
+{
+    struct connection *connection = &handshake->connection;
     const char *step = target->options->chain != NULL ? "client authentication" : "the request";
-    char status[sizeof "HTTP/1.x 200"] = {0};
-    size_t filled = 0;
-    errno = 0;
-    if (SSL_write(ssl, REQUEST, sizeof REQUEST - 1) <= 0)
-        fail(target, ssl, step);
-    while (filled < sizeof status - 1) {
-        size_t got = 0;
-        if (SSL_read_ex(ssl, status + filled, sizeof status - 1 - filled, &got) != 1)
-            fail(target, ssl, step);
-        filled += got;
+    struct reply reply = {.step = step};
+    trace_named(connection->trace, true, "request", strlen(target->request));
+    if (!survived(connection, transport_request(connection, target->request), step))
+        return;
+    while (reply.all_bytes == 0)
+        if (!survived(connection, transport_receive(connection, &reply), step))
+            return;
+    if (target->options->until != LAST_BYTE)
+        stop_clock(handshake);
+    while (reply.part != COMPLETE)
+        if (!survived(connection, transport_receive(connection, &reply), "reading the reply"))
+            return;
+    if (target->options->until == LAST_BYTE)
+        stop_clock(handshake);
+    trace_named(connection->trace, false, "reply", (size_t)reply.all_bytes);
+    handshake->measured.response_bytes = reply.body_bytes;
+}
+
+static void converse(const struct target *target, struct handshake *handshake, struct trace *trace,
+                     bool with_request)
+{
+    struct connection *connection = &handshake->connection;
+    *handshake = (struct handshake){.measured.response_bytes = -1};
+    *connection = (struct connection){.options = target->options,
+                                      .ssl = new_client_ssl(target),
+                                      .expects_reply = with_request,
+                                      .trace = trace};
+    SSL_set_msg_callback(connection->ssl, on_message);
+    SSL_set_msg_callback_arg(connection->ssl, handshake);
+    handshake->started_us = clock_us(CLOCK_MONOTONIC);
+    if (trace != NULL)
+        *trace = (struct trace){.clock = CLOCK_MONOTONIC, .origin_us = handshake->started_us};
+    if (survived(connection, transport_open(connection, target->address), "the handshake")) {
+        if (with_request)
+            fetch_page(target, handshake);
+        else
+            stop_clock(handshake);
     }
-    if (strcmp(status + strlen("HTTP/1.x "), "200") != 0)
-        die("%s failed: the server answered %s", step, status);
+    handshake->measured.broken = connection->broken;
 }
 
-static void close_connection(struct connection *connection)
+void make_handshake(const struct target *target, struct handshake *handshake, struct trace *trace)
 {
-    int fd = SSL_get_fd(connection->ssl);
-    SSL_free(connection->ssl);
-    close(fd);
+    /* In TLS 1.3 the client finishes first. Only a reply shows that the server accepted it. */
+    const struct options *options = target->options;
+    converse(target, handshake, trace, options->until != HANDSHAKE || options->chain != NULL);
 }
 
-/* From the root to the leaf. A resumed handshake verifies none. */
-static void put_verified_chain(FILE *out, const SSL *ssl)
+void put_measurement(const struct measurement *measured)
 {
-    const STACK_OF(X509) *chain = SSL_get0_verified_chain(ssl);
-    put(out, ",\"chain\":[");
-    for (int i = sk_X509_num(chain) - 1; i >= 0; i--) {
-        char name[KEY_NAME_SIZE];
-        name_key(X509_get0_pubkey(sk_X509_value(chain, i)), name);
-        put_string(out, name);
-        put(out, "%s", i > 0 ? "," : "");
-    }
-    put(out, "]");
-}
-
-static void put_negotiated(FILE *out, const struct connection *connection)
-{
-    SSL *ssl = connection->ssl;
-    const bool resumed = SSL_session_reused(ssl);
-    const char *signature = NULL;
-    SSL_get0_peer_signature_name(ssl, &signature);
-    put(out, "{\"resumed\":%s,\"client_certificate\":%s,\"certificates_sent\":%d",
-        resumed ? "true" : "false", connection->signed_as_client ? "true" : "false",
-        resumed ? 0 : sk_X509_num(SSL_get_peer_cert_chain(ssl)));
-    put_field(out, "group", SSL_get0_group_name(ssl));
-    put_field(out, "signature", signature);
-    put_field(out, "compression", compression_name(connection->compression));
-    put_verified_chain(out, ssl);
-    put(out, "}");
-}
-
-void measure_handshake(const struct target *target, FILE *out)
-{
-    struct connection connection = {0};
-    open_connection(target, &connection);
-    if (needs_reply(target->options))
-        await_reply(target, connection.ssl);
-    const long long done_us = clock_us(CLOCK_MONOTONIC);
-
-    BIO *socket = SSL_get_rbio(connection.ssl);
-    put(out, "{\"duration_us\":%lld,\"connect_us\":%lld,", done_us - connection.started_us,
-        connection.connected_us - connection.started_us);
-    put(out, "\"bytes_sent\":%llu,\"bytes_received\":%llu,\"negotiated\":",
-        (unsigned long long)BIO_number_written(socket),
-        (unsigned long long)BIO_number_read(socket));
-    put_negotiated(out, &connection);
-    put(out, "}\n");
-    close_connection(&connection);
+    put(stdout, "{\"duration_us\":%lld,\"connect_us\":%lld", measured->duration_us,
+        measured->connect_us);
+    put(stdout, ",\"bytes_sent\":%llu,\"bytes_received\":%llu,\"retransmissions\":%llu",
+        measured->traffic.bytes_sent, measured->traffic.bytes_received,
+        measured->traffic.retransmissions);
+    if (measured->response_bytes >= 0)
+        put(stdout, ",\"response_bytes\":%lld", measured->response_bytes);
 }
 
 SSL_SESSION *fetch_ticket(const struct target *target)
 {
-    struct connection connection = {0};
-    open_connection(target, &connection);
-    await_reply(target, connection.ssl);
-    SSL_SESSION *ticket = SSL_SESSION_dup(SSL_get_session(connection.ssl));
+    struct handshake handshake;
+    for (int attempt = 1;; attempt++) {
+        converse(target, &handshake, NULL, true);
+        if (handshake.measured.broken == NULL)
+            break;
+        if (attempt == TICKET_ATTEMPTS)
+            die("no connection lasted long enough to get a ticket: %s", handshake.measured.broken);
+        transport_close(&handshake.connection);
+    }
+    SSL_SESSION *ticket = SSL_SESSION_dup(SSL_get_session(handshake.connection.ssl));
     if (ticket == NULL || !SSL_SESSION_has_ticket(ticket))
         die("the server issued no session ticket, so nothing can be resumed");
-    close_connection(&connection);
+    transport_close(&handshake.connection);
     return ticket;
 }

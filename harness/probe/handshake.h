@@ -1,24 +1,50 @@
-/* One verified handshake, seen from the client. Any failure is fatal: a cell keeps no timing
- * unless all its handshakes succeed. */
+/* One verified handshake, seen from the client. A failure is fatal, since a cell keeps no timing
+ * unless its set-up is right. Only a connection that its transport broke is a result. */
 #ifndef PROBE_HANDSHAKE_H
 #define PROBE_HANDSHAKE_H
 
-#include <stdio.h>
-
-#include "net.h"
-#include "tls.h"
+#include "negotiated.h"
+#include "transport.h"
 
 struct target {
     const struct options *options;
     struct addrinfo *address;
     SSL_CTX *context;
+    char *request;
     SSL_SESSION *ticket; /* The session to resume, or NULL. */
 };
 
-/* Writes one JSON line with the times, the bytes, and what was negotiated. */
-void measure_handshake(const struct target *target, FILE *out);
+struct measurement {
+    const char *broken; /* If this is set, nothing else is. */
+    long long duration_us, connect_us;
+    long long response_bytes; /* Of the body. Negative if nothing was asked for. */
+    struct traffic traffic;
+};
+
+struct handshake {
+    struct connection connection;
+    struct measurement measured;
+    struct negotiated negotiated;
+    long long started_us;
+    long long bookkeeping_us; /* Spent on filling in this structure. */
+};
+
+/* Dies unless the options name what a client must verify. */
+struct target new_target(const struct options *options);
+
+/* An SSL that expects the target's name, and offers its ticket. */
+SSL *new_client_ssl(const struct target *target);
+
+/* Makes a connection, and leaves it open for transport_close. `trace` may be NULL. */
+void make_handshake(const struct target *target, struct handshake *handshake, struct trace *trace);
+
+/* Opens a JSON object on standard output, with the times and the bytes. */
+void put_measurement(const struct measurement *measured);
 
 /* Makes a full handshake, and returns the session of the ticket that follows it. */
 SSL_SESSION *fetch_ticket(const struct target *target);
+
+/* Dies with the reason why a client's `step` failed. */
+_Noreturn void fail_handshake(const struct options *options, const SSL *ssl, const char *step);
 
 #endif

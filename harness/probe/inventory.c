@@ -1,6 +1,7 @@
 /* What this OpenSSL and its providers offer, as one JSON line. */
 #include <link.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include <openssl/core_names.h>
 #include <openssl/err.h>
@@ -15,6 +16,35 @@ static void separate(bool *first)
 {
     put(stdout, "%s", *first ? "" : ",");
     *first = false;
+}
+
+static const char *parameter_of(const OSSL_PROVIDER *provider, const char *name)
+{
+    const char *value = NULL;
+    OSSL_PARAM request[] = {OSSL_PARAM_utf8_ptr(name, &value, 0), OSSL_PARAM_END};
+    OSSL_PROVIDER_get_params(provider, request);
+    return value;
+}
+
+/* The value in force of each setting, or null from a provider that does not list them. */
+static void put_settings(const OSSL_PROVIDER *provider)
+{
+    const char *listed = parameter_of(provider, "settings");
+    put(stdout, ",\"settings\":%s", listed != NULL ? "{" : "null");
+    if (listed == NULL)
+        return;
+    char *names = allocated(strdup(listed));
+    char *rest = NULL;
+    bool first = true;
+    for (char *name = strtok_r(names, " ", &rest); name != NULL;
+         name = strtok_r(NULL, " ", &rest)) {
+        separate(&first);
+        put_string(stdout, name);
+        put(stdout, ":");
+        put_string(stdout, parameter_of(provider, name));
+    }
+    put(stdout, "}");
+    free(names);
 }
 
 static int put_provider(OSSL_PROVIDER *provider, void *first)
@@ -32,6 +62,7 @@ static int put_provider(OSSL_PROVIDER *provider, void *first)
     put_string(stdout, OSSL_PROVIDER_get0_name(provider));
     put_field(stdout, "version", version);
     put_field(stdout, "build", build);
+    put_settings(provider);
     put(stdout, "}");
     return 1;
 }

@@ -49,23 +49,26 @@ int connect_to(const struct addrinfo *address, double timeout_s)
     return -1;
 }
 
-int listen_on(const struct options *options, int *port)
+int local_port(int fd)
 {
-    struct addrinfo *address = resolve(options);
     union {
         struct sockaddr any;
         struct sockaddr_in v4;
         struct sockaddr_in6 v6;
     } bound = {.v6 = {0}};
-    socklen_t size = sizeof bound;
-    const int on = 1;
+    if (getsockname(fd, &bound.any, &(socklen_t){sizeof bound}) != 0)
+        die("cannot tell a socket's port: %s", strerror(errno));
+    return ntohs(bound.any.sa_family == AF_INET6 ? bound.v6.sin6_port : bound.v4.sin_port);
+}
 
+int listen_on(const struct options *options)
+{
+    struct addrinfo *address = resolve(options);
+    const int on = 1;
     int fd = socket(address->ai_family, SOCK_STREAM | SOCK_CLOEXEC, 0);
     if (fd < 0 || setsockopt(fd, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on) != 0 ||
-        bind(fd, address->ai_addr, address->ai_addrlen) != 0 || listen(fd, 2 * MAX_CLIENTS) != 0 ||
-        getsockname(fd, &bound.any, &size) != 0)
+        bind(fd, address->ai_addr, address->ai_addrlen) != 0 || listen(fd, 2 * MAX_CLIENTS) != 0)
         die("cannot listen on %s port %s: %s", options->address, options->port, strerror(errno));
-    *port = ntohs(address->ai_family == AF_INET6 ? bound.v6.sin6_port : bound.v4.sin_port);
     freeaddrinfo(address);
     return fd;
 }

@@ -1,4 +1,4 @@
-/* TCP sockets as a benchmark needs them. */
+/* Sockets as a benchmark needs them. */
 #ifndef PROBE_NET_H
 #define PROBE_NET_H
 
@@ -9,11 +9,14 @@
 /* Resolves the options' address and port, or dies. Free the result with freeaddrinfo. */
 struct addrinfo *resolve(const struct options *options);
 
-/* Returns a connected socket, or -1 with errno set. */
+/* Returns a connected TCP socket, or -1 with errno set. */
 int connect_to(const struct addrinfo *address, double timeout_s);
 
-/* Returns a listening socket and stores its port, or dies. */
-int listen_on(const struct options *options, int *port);
+/* Returns a listening TCP socket, or dies. */
+int listen_on(const struct options *options);
+
+/* The port that a socket is bound to. */
+int local_port(int fd);
 
 /* Turns Nagle's algorithm off, and limits how long one read or write may wait. */
 void tune_socket(int fd, double timeout_s);

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include <openssl/err.h>
+#include <openssl/evp.h>
 
 void put(FILE *out, const char *format, ...)
 {
@@ -40,6 +41,14 @@ void put_field(FILE *out, const char *key, const char *text)
     put_string(out, text);
 }
 
+void put_base64(FILE *out, const char *key, const void *bytes, size_t size)
+{
+    unsigned char *text = allocated(malloc(EVP_ENCODE_LENGTH(size)));
+    EVP_EncodeBlock(text, bytes, (int)size);
+    put(out, ",\"%s\":\"%s\"", key, text);
+    free(text);
+}
+
 void end_line(void)
 {
     put(stdout, "}\n");
@@ -68,6 +77,13 @@ void die(const char *format, ...)
     put_string(stdout, reason);
     end_line();
     _exit(EXIT_FAILURE);
+}
+
+void *allocated(void *memory)
+{
+    if (memory == NULL)
+        die("out of memory");
+    return memory;
 }
 
 static void *watch_output(void *unused)

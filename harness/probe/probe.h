@@ -5,7 +5,12 @@
 
 #include <stdbool.h>
 
+#include "certificates.h"
+
 enum { MAX_CLIENTS = 1024 };
+
+/* Where a handshake's clock stops. */
+enum milestone { HANDSHAKE, FIRST_BYTE, LAST_BYTE };
 
 struct options {
     const char *address;
@@ -15,16 +20,31 @@ struct options {
     const char *chain;
     const char *key;
     const char *group;
+    const char *signatures;
     const char *compression;
+    const char *properties; /* A property query for libssl and the key decoders. */
+    const char *path;       /* The page to ask a web server for. */
+    const char *congestion_control;
+    struct certificate_options certificates;
     bool resume;
-    bool first_byte;
+    bool retry;
+    bool steady;
+    enum milestone until;
     int clients;
+    long long response_bytes;
+    double interval_s;
+    double heartbeat_s;
     double timeout_s;
     char **operands; /* Ends with NULL. */
 };
 
+/* Reads options from `words`, which end with NULL. The first is not one. False if one is unknown.
+ */
+bool parse_options(char **words, struct options *options);
+
 int run_client(const struct options *options);
 int run_server(const struct options *options);
+int run_flights(const struct options *options);
 int run_inventory(const struct options *options);
 int run_describe(const struct options *options);
 int run_supervise(const struct options *options);

@@ -8,6 +8,7 @@
 
 /* The protocol's limit on a Certificate message. Stock OpenSSL stops at 100 KiB. */
 enum { MAX_CERTIFICATE_LIST = (1 << 24) - 1 };
+enum { TICKET_LIFETIME_S = 7 * 24 * 3600 };
 
 static const char *const COMPRESSIONS[TLSEXT_comp_cert_limit] = {
     [TLSEXT_comp_cert_none] = "none",
@@ -88,7 +89,7 @@ static void set_compression(SSL_CTX *context, const char *name, bool is_server)
 SSL_CTX *new_context(const SSL_METHOD *method, const struct options *options)
 {
     load_configuration();
-    SSL_CTX *context = SSL_CTX_new(method);
+    SSL_CTX *context = SSL_CTX_new_ex(NULL, options->properties, method);
     if (context == NULL || SSL_CTX_set_min_proto_version(context, TLS1_3_VERSION) != 1)
         die("cannot set up TLS 1.3");
     SSL_CTX_set_max_cert_list(context, MAX_CERTIFICATE_LIST);
@@ -98,13 +99,27 @@ SSL_CTX *new_context(const SSL_METHOD *method, const struct options *options)
 
     if (options->group != NULL && SSL_CTX_set1_groups_list(context, options->group) != 1)
         die("unknown group %s", options->group);
+    if (options->signatures != NULL && SSL_CTX_set1_sigalgs_list(context, options->signatures) != 1)
+        die("unknown signature scheme in %s", options->signatures);
     if (options->trust != NULL) {
         if (SSL_CTX_load_verify_file(context, options->trust) != 1)
             die("cannot load the certificates in %s", options->trust);
         SSL_CTX_set_verify(context, SSL_VERIFY_PEER | SSL_VERIFY_FAIL_IF_NO_PEER_CERT, NULL);
     }
+    const bool is_server = method == TLS_server_method();
+    set_up_certificates(context, &options->certificates, options->trust, is_server);
     if (options->chain != NULL)
         load_identity(context, options);
-    set_compression(context, options->compression, method == TLS_server_method());
+    set_compression(context, options->compression, is_server);
+    return context;
+}
+
+SSL_CTX *new_server_context(const struct options *options)
+{
+    if (options->chain == NULL)
+        die("the server needs --chain and --key");
+    SSL_CTX *context = new_context(TLS_server_method(), options);
+    SSL_CTX_set_num_tickets(context, options->resume ? 1 : 0);
+    SSL_CTX_set_timeout(context, TICKET_LIFETIME_S);
     return context;
 }

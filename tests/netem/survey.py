@@ -5,9 +5,9 @@ import os
 import sys
 from pathlib import Path
 
-from crosstls.link import LinkProfile
-from crosstls.testbed.namespaces import NamespaceTestbed
-from crosstls.testbed.shaping import EMULATOR_VARIABLE
+from crosstls.results.link import LinkProfile
+from crosstls.system.testbed.namespaces import NamespaceTestbed
+from crosstls.system.testbed.shaping import EMULATOR_VARIABLE
 from netem.traffic import echo_ms, fetch_ms, observe, tcp_options
 
 # Each lies well inside one step of slow start. Beside each window are the round trips they take.

@@ -4,9 +4,9 @@ import subprocess
 
 import pytest
 
-from crosstls.testbed import TestbedError as Refusal
-from crosstls.testbed.namespaces import host_pair
-from crosstls.testbed.shaping import run
+from crosstls.system.testbed import TestbedError as Refusal
+from crosstls.system.testbed.namespaces import host_pair
+from crosstls.system.testbed.shaping import run
 
 
 @pytest.fixture(scope="module")

@@ -1,0 +1,269 @@
+/* Each client is a closed loop: it starts a handshake as soon as its last one is over. The rate is
+ * therefore the number of clients over the mean time of one cycle, and needs no wall clock that
+ * the ends of a batch would distort. Three rules keep that mean right for a batch of any length:
+ *
+ * - Whether a cycle counts is decided when it starts, so its own length has no say.
+ * - A cycle that counts is followed to its end, however long it straggles.
+ * - All clients keep working from well before the first such cycle until the end of the last, so
+ *   that each meets the load of a run that never stops. */
+#include "batch.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <stdlib.h>
+
+#include "output.h"
+
+/* Twice TCP's first time-out. Longer cycles are covered by waiting for one from each client. */
+enum { MAX_SETTLING_US = 2000000 };
+
+enum role { COUNTED, LOAD, NONE };
+
+/* What was negotiated rarely changes, so a client keeps it once for each run of equal values. */
+struct outcome {
+    struct negotiated negotiated;
+    struct outcome *earlier;
+};
+
+struct cycle {
+    long long cycle_us;
+    struct measurement measured;
+    const struct outcome *outcome;
+};
+
+/* Nothing is printed until the batch ends, so that neither printing nor reading takes its CPU. */
+struct client {
+    struct clients *all;
+    struct cycle *cycles;
+    size_t count, capacity;
+    struct outcome *outcome;
+    struct peer_keys *keys; /* Of its first handshake. */
+    long long next_start_us;
+};
+
+struct batch {
+    long wanted;
+    long long wanted_us;
+    long long settled_us, deadline_us;
+    long made, counted, unfinished;
+    int running;
+};
+
+struct clients {
+    const struct target *target;
+    int count;
+    bool keep_load;
+    struct signers signers;
+    double sum_us, sum_of_squares; /* Of all cycles so far. */
+    pthread_barrier_t start;
+    pthread_mutex_t lock; /* For `batch`. */
+    pthread_cond_t stopped;
+    struct batch batch;
+    struct client each[];
+};
+
+static enum role choose_role(struct clients *all, long long now_us)
+{
+    struct batch *batch = &all->batch;
+    if (batch->counted == 0) {
+        if (all->keep_load && (batch->made < all->count || now_us < batch->settled_us))
+            return LOAD;
+        batch->deadline_us = now_us + batch->wanted_us;
+    }
+    if (batch->counted < batch->wanted || now_us < batch->deadline_us) {
+        batch->counted++;
+        batch->unfinished++;
+        return COUNTED;
+    }
+    return all->keep_load && batch->unfinished > 0 ? LOAD : NONE;
+}
+
+/* Ends a client's cycle in the role `last`, which is NONE at first, and gives it the next. */
+static enum role next_role(struct clients *all, enum role last)
+{
+    pthread_mutex_lock(&all->lock);
+    all->batch.made += last != NONE;
+    all->batch.unfinished -= last == COUNTED;
+    const enum role role = choose_role(all, clock_us(CLOCK_MONOTONIC));
+    if (role == NONE && --all->batch.running == 0)
+        pthread_cond_signal(&all->stopped);
+    pthread_mutex_unlock(&all->lock);
+    return role;
+}
+
+static struct cycle *keep(struct client *client, const struct handshake *handshake)
+{
+    if (client->count == client->capacity) {
+        client->capacity = 2 * client->capacity + 64;
+        client->cycles =
+            allocated(reallocarray(client->cycles, client->capacity, sizeof(struct cycle)));
+    }
+    if (client->outcome == NULL ||
+        !same_negotiated(&client->outcome->negotiated, &handshake->negotiated)) {
+        struct outcome *outcome = allocated(malloc(sizeof *outcome));
+        *outcome = (struct outcome){handshake->negotiated, client->outcome};
+        client->outcome = outcome;
+    }
+    if (client->keys == NULL && handshake->measured.broken == NULL)
+        client->keys = keep_peer_keys(handshake->connection.ssl);
+    struct cycle *cycle = &client->cycles[client->count++];
+    *cycle = (struct cycle){.measured = handshake->measured, .outcome = client->outcome};
+    return cycle;
+}
+
+static struct timespec moment(long long time_us)
+{
+    return (struct timespec){time_us / 1000000, time_us % 1000000 * 1000};
+}
+
+/* Waits until the interval since the client's last start is over, and returns the time. */
+static long long pace(struct client *client, double interval_s)
+{
+    const struct timespec due = moment(client->next_start_us);
+    while (clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &due, NULL) == EINTR)
+        continue;
+    const long long now_us = clock_us(CLOCK_MONOTONIC);
+    client->next_start_us = now_us + (long long)(interval_s * 1e6);
+    return now_us;
+}
+
+static void run_cycles(struct client *client)
+{
+    struct clients *all = client->all;
+    const double interval_s = all->target->options->interval_s;
+    long long start_us = clock_us(CLOCK_MONOTONIC);
+    for (enum role role = next_role(all, NONE); role != NONE; role = next_role(all, role)) {
+        if (interval_s > 0)
+            start_us = pace(client, interval_s);
+        struct handshake handshake;
+        make_handshake(all->target, &handshake, NULL);
+        const long long alone_us =
+            clock_us(CLOCK_MONOTONIC) - handshake.started_us - handshake.bookkeeping_us;
+        struct cycle *cycle = role == COUNTED ? keep(client, &handshake) : NULL;
+        transport_close(&handshake.connection);
+        const long long end_us = clock_us(CLOCK_MONOTONIC);
+        /* A lone client's cycle leaves out what the probe does between connections. Clients that
+         * share the cores also queue for them there, and that wait is what limits their rate. */
+        if (cycle != NULL)
+            cycle->cycle_us = all->count == 1 ? alone_us : end_us - start_us;
+        start_us = end_us;
+    }
+}
+
+static void *work(void *argument)
+{
+    struct client *client = argument;
+    for (;;) {
+        pthread_barrier_wait(&client->all->start);
+        run_cycles(client);
+    }
+    return NULL;
+}
+
+struct clients *start_clients(const struct target *target)
+{
+    const struct options *options = target->options;
+    struct clients *all =
+        allocated(calloc(1, sizeof *all + (size_t)options->clients * sizeof *all->each));
+    all->target = target;
+    all->count = options->clients;
+    all->keep_load = options->steady && all->count > 1;
+    find_signer(&all->signers, target->context, options);
+    if (pthread_barrier_init(&all->start, NULL, (unsigned)all->count + 1) != 0 ||
+        pthread_mutex_init(&all->lock, NULL) != 0 || pthread_cond_init(&all->stopped, NULL) != 0)
+        die("out of memory");
+    for (int i = 0; i < all->count; i++) {
+        pthread_t thread;
+        all->each[i].all = all;
+        if (pthread_create(&thread, NULL, work, &all->each[i]) != 0)
+            die("cannot start %d client threads", all->count);
+    }
+    return all;
+}
+
+/* Clients that start together are not yet spread out as in a long run, where some always sit in a
+ * time-out. That takes about as long as the cycle that a client is found in at a random moment. */
+static long long settling_us(const struct clients *all)
+{
+    const double found_us = all->sum_us > 0 ? all->sum_of_squares / all->sum_us : 0;
+    return 2 * found_us < MAX_SETTLING_US ? (long long)(2 * found_us) : MAX_SETTLING_US;
+}
+
+static void await_clients(struct clients *all)
+{
+    const double heartbeat_s = all->target->options->heartbeat_s;
+    pthread_mutex_lock(&all->lock);
+    while (all->batch.running > 0) {
+        const struct timespec due =
+            moment(clock_us(CLOCK_MONOTONIC) + (long long)(heartbeat_s * 1e6));
+        if (heartbeat_s == 0) {
+            pthread_cond_wait(&all->stopped, &all->lock);
+        } else if (pthread_cond_clockwait(&all->stopped, &all->lock, CLOCK_MONOTONIC, &due) != 0) {
+            const long made = all->batch.made;
+            pthread_mutex_unlock(&all->lock);
+            flockfile(stdout);
+            put(stdout, "{\"alive\":%ld", made);
+            end_line();
+            funlockfile(stdout);
+            pthread_mutex_lock(&all->lock);
+        }
+    }
+    pthread_mutex_unlock(&all->lock);
+}
+
+struct totals {
+    long long cycles_us;
+    long failures;
+    const char *failure;
+};
+
+/* A broken connection gets no line, but the time that it took counts against the rate. */
+static void put_cycles(struct client *client, struct totals *totals)
+{
+    struct clients *all = client->all;
+    for (const struct cycle *cycle = client->cycles; client->count > 0; client->count--, cycle++) {
+        totals->cycles_us += cycle->cycle_us;
+        all->sum_us += (double)cycle->cycle_us;
+        all->sum_of_squares += (double)cycle->cycle_us * (double)cycle->cycle_us;
+        if (cycle->measured.broken != NULL) {
+            totals->failures++;
+            totals->failure = cycle->measured.broken;
+            continue;
+        }
+        put_measurement(&cycle->measured);
+        put(stdout, ",\"cycle_us\":%lld", cycle->cycle_us);
+        put_negotiated(&cycle->outcome->negotiated);
+        put(stdout, "}\n");
+    }
+    while (client->outcome != NULL) {
+        struct outcome *earlier = client->outcome->earlier;
+        free(client->outcome);
+        client->outcome = earlier;
+    }
+    find_verifiers(&all->signers, client->keys, all->target->options);
+}
+
+void run_batch(struct clients *all, long count, double seconds)
+{
+    const long long cpu_before_us = clock_us(CLOCK_PROCESS_CPUTIME_ID);
+    const long long started_us = clock_us(CLOCK_MONOTONIC);
+    all->batch = (struct batch){.wanted = count,
+                                .wanted_us = (long long)(seconds * 1e6),
+                                .settled_us = started_us + settling_us(all),
+                                .running = all->count};
+    pthread_barrier_wait(&all->start);
+    await_clients(all);
+    const long long elapsed_us = clock_us(CLOCK_MONOTONIC) - started_us;
+    const double cpu_us = (double)(clock_us(CLOCK_PROCESS_CPUTIME_ID) - cpu_before_us);
+
+    struct totals totals = {0};
+    for (int i = 0; i < all->count; i++)
+        put_cycles(&all->each[i], &totals);
+    put(stdout, "{\"wall_us\":%lld,\"cpu_us\":%.0f,\"elapsed_us\":%lld,\"made\":%ld",
+        totals.cycles_us / all->count,
+        cpu_us * (double)all->batch.counted / (double)all->batch.made, elapsed_us, all->batch.made);
+    put(stdout, ",\"failures\":%ld", totals.failures);
+    put_field(stdout, "failure", totals.failure);
+    put_signers(&all->signers);
+    end_line();
+}
