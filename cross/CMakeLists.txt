@@ -1,4 +1,4 @@
-# libcross. This folder also builds alone, or inside another project (cross::static).
+# libcross. With ../hash beside it, this folder also builds alone, or inside another project (cross::static).
 cmake_minimum_required(VERSION 3.18)
 project(cross VERSION 0.1.0 LANGUAGES C)
 
@@ -8,15 +8,17 @@ if(NOT CMAKE_BUILD_TYPE AND CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 
-include(CheckCCompilerFlag)
-include(CheckCSourceCompiles)
 include(GNUInstallDirs)
+
+if(NOT TARGET cthash)
+    add_subdirectory(../hash hash)
+endif()
 
 set(shapes rsdp128 rsdp192 rsdp256 rsdpg128 rsdpg192 rsdpg256)
 
 add_library(cross_internals INTERFACE)
 target_include_directories(cross_internals INTERFACE include src backend)
-target_compile_features(cross_internals INTERFACE c_std_11)
+target_link_libraries(cross_internals INTERFACE cthash)
 
 function(cross_add_objects name)
     add_library(${name} OBJECT ${ARGN})
@@ -29,16 +31,13 @@ function(cross_add_objects name)
 endfunction()
 
 # Linking cross_kernels_<isa> gives a target that back end's kernels and compiler flags.
-macro(cross_add_backend isa)
-    cmake_parse_arguments(backend "" "" "SOURCES;FLAGS" ${ARGN})
+macro(cross_add_kernels isa)
     add_library(cross_kernels_${isa} INTERFACE)
     target_include_directories(cross_kernels_${isa} INTERFACE backend/${isa})
-    target_compile_options(cross_kernels_${isa} INTERFACE ${backend_FLAGS})
+    target_compile_options(cross_kernels_${isa} INTERFACE ${ARGN})
     target_compile_definitions(cross_kernels_${isa} INTERFACE CROSS_ISA=${isa})
     set_property(GLOBAL APPEND PROPERTY CROSS_ISAS ${isa})
 
-    cross_add_objects(cross_${isa} ${backend_SOURCES})
-    target_link_libraries(cross_${isa} PRIVATE cross_kernels_${isa})
     foreach(shape IN LISTS shapes)
         cross_add_objects(cross_${isa}_${shape} src/rounds.c)
         target_link_libraries(cross_${isa}_${shape} PRIVATE cross_kernels_${isa})
@@ -48,41 +47,17 @@ macro(cross_add_backend isa)
     target_compile_definitions(cross_internals INTERFACE CROSS_HAVE_${upper})
 endmacro()
 
-set(objects)
+get_property(objects GLOBAL PROPERTY CTHASH_OBJECTS)
 cross_add_objects(cross_protocol
     backend/compact.c src/backend.c src/batch.c src/flat_tree.c src/hedge.c src/key.c src/message.c
-    src/packed.c src/params.c src/secrets.c src/sign.c src/status.c src/transcript.c src/tree.c
-    src/verify.c src/workspace.c src/xof.c)
-cross_add_backend(portable SOURCES backend/portable/keccak.c)
-
-check_c_source_compiles("int main(void) { return __x86_64__ + __GNUC__; }" CROSS_TARGETS_X86_64)
-if(CROSS_TARGETS_X86_64)
-    cross_add_backend(avx2 SOURCES backend/avx2/keccak.c backend/avx2/keccak_scalar.c
-                      FLAGS -mavx2 -mbmi -mbmi2 -mpopcnt)
-    cross_add_objects(cross_avx512 backend/avx512/keccak.c)
-    target_compile_options(cross_avx512 PRIVATE -mavx512f)
-    if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
-        # gcc 14 misaligns 64-byte locals on AddressSanitizer's fake stack, and the program crashes.
-        target_compile_options(cross_avx512 PRIVATE --param=asan-use-after-return=0)
-    endif()
+    src/packed.c src/params.c src/phase.c src/prepared.c src/sign.c src/status.c src/system.c
+    src/transcript.c src/tree.c src/verify.c src/workspace.c)
+cross_add_kernels(portable)
+if(CTHASH_TARGETS_X86_64)
+    cross_add_kernels(avx2 ${CTHASH_AVX2_FLAGS})
 endif()
-
-check_c_source_compiles("int main(void) { return __AARCH64EL__ + __GNUC__; }" CROSS_TARGETS_AARCH64)
-if(CROSS_TARGETS_AARCH64)
-    cross_add_backend(neon SOURCES backend/neon/keccak.c)
-    check_c_compiler_flag(-march=armv8.2-a+sha3 CROSS_COMPILES_SHA3)
-    if(CROSS_COMPILES_SHA3 AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
-        cross_add_objects(cross_neon_sha3 backend/neon/keccak.c)
-        target_compile_options(cross_neon_sha3 PRIVATE -march=armv8.2-a+sha3)
-        target_compile_definitions(cross_neon_sha3 PRIVATE CROSS_WITH_SHA3)
-        target_compile_definitions(cross_internals INTERFACE CROSS_HAVE_NEON_SHA3)
-    endif()
-endif()
-
-# Compilers that vectorise a single Keccak state make it slower.
-if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
-    set_source_files_properties(backend/portable/keccak.c backend/avx2/keccak_scalar.c
-                                PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
+if(CTHASH_TARGETS_AARCH64)
+    cross_add_kernels(neon ${CTHASH_NEON_FLAGS})
 endif()
 
 function(cross_add_library kind)

@@ -1,7 +1,7 @@
 /* What needs the engine's internals: the choice of back end, and the Keccak floor.
  *
  * The floor is the permutations that an operation needs, run with nothing in between. They are
- * counted by running the operation on a copy of the portable back end that keeps a tally. The
+ * counted by running the operation on a copy of the fastest back end that keeps a tally. The
  * linker's --wrap puts that copy in place, so the library needs no hook. */
 #include <stdlib.h>
 #include <string.h>
@@ -17,36 +17,45 @@ typedef struct floor_job {
 
 static tally *counting;
 
+static const cthash_keccak *counted_keccak;
+
 static void count_permute(uint64_t state[KECCAK_WORDS])
 {
     counting->serial++;
-    cross_backend_portable.permute(state);
+    counted_keccak->permute(state);
 }
 
-static void count_absorb(keccak_lanes *states, size_t rate, const uint8_t *const inputs[],
+static void count_hash(keccak_states *states, const keccak_messages *messages)
+{
+    const size_t blocks = (messages->own_words + messages->shared_words) / messages->rate +
+                          CEIL_DIV(messages->output_words, messages->rate);
+    counting->batched += messages->count * blocks;
+    counted_keccak->wide->hash(states, messages);
+}
+
+/* Of long hashes that run side by side, one counts as serial. Spare lanes repeat an input. */
+static void count_absorb(keccak_states *states, size_t rate, const uint8_t *const inputs[],
                          size_t words)
 {
-    counting->batched += CEIL_DIV(words, rate) - 1;
-    cross_backend_portable.sponges->absorb(states, rate, inputs, words);
+    counting->serial += CEIL_DIV(words, rate);
+    for (size_t lane = 1; lane < counted_keccak->wide->lanes; lane++)
+        counting->batched += inputs[lane] != inputs[lane - 1] ? CEIL_DIV(words, rate) : 0;
+    counted_keccak->wide->absorb(states, rate, inputs, words);
 }
 
-static void count_squeeze(keccak_lanes *states, size_t rate, uint8_t *const outputs[], size_t words)
-{
-    counting->batched += CEIL_DIV(words, rate);
-    cross_backend_portable.sponges->squeeze(states, rate, outputs, words);
-}
-
-const cross_backend *__real_cross_backend_select(void);
-
+/* The library reads CROSS_BACKEND once, and the contests change it. */
 const cross_backend *__wrap_cross_backend_select(void)
 {
-    static const cross_sponges sponges = {1, count_absorb, count_squeeze};
+    static keccak_lanes lanes = {.hash = count_hash, .absorb = count_absorb};
+    static const cthash_keccak keccak = {
+        .permute = count_permute, .wide = &lanes, .narrow = &lanes};
     static cross_backend counter;
     if (counting == NULL)
-        return __real_cross_backend_select();
-    counter = cross_backend_portable;
-    counter.permute = count_permute;
-    counter.sponges = &sponges;
+        return cross_backend_named(getenv("CROSS_BACKEND"));
+    counter = *cross_backend_named(NULL);
+    counted_keccak = counter.keccak;
+    lanes.lanes = counted_keccak->wide->lanes;
+    counter.keccak = &keccak;
     return &counter;
 }
 
@@ -83,20 +92,13 @@ tally count_permutations(fixture *input, operation task)
 
 static bool run_permutations(void *context)
 {
-    static keccak_lanes states;
-    static uint8_t sink[8 * 64];
+    static keccak_states states;
     const floor_job *it = context;
-    const cross_sponges *sponges = it->backend->sponges;
-    uint8_t *const outputs[MAX_LANES] = {sink, sink, sink, sink, sink, sink, sink, sink};
-
+    const cthash_keccak *keccak = it->backend->keccak;
     for (size_t i = 0; i < it->needed.serial; i++)
-        it->backend->permute(states.words);
-    /* At a rate of one word, each word squeezed costs one permutation. */
-    for (size_t left = CEIL_DIV(it->needed.batched, sponges->lanes); left > 0;) {
-        const size_t words = MIN(left, sizeof sink / 8);
-        sponges->squeeze(&states, 1, outputs, words);
-        left -= words;
-    }
+        keccak->permute(states.words);
+    for (size_t i = 0; i < CEIL_DIV(it->needed.batched, keccak->wide->lanes); i++)
+        keccak->wide->permute(&states);
     return true;
 }
 

@@ -1,5 +1,6 @@
 /* The paper's Table 1: six kernels, on the portable back end and on the fastest one. */
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "contestants.h"
@@ -31,15 +32,18 @@ static const kernel_call *kernels_of(const char *backend)
 static bool seed_tree(void *context)
 {
     cross_workspace *work = context;
-    cross_tree_grow(&work->tree, &work->batch, bench_message, work->salt);
+    cthash_batch *batch = &cross_workspace_scratch(work, 0)->batch;
+    cross_tree_grow_crown(&work->tree, batch, bench_message, work->salt);
+    cross_tree_grow_branches(&work->tree, batch, work->salt, all_rounds(work));
     return true;
 }
 
 static bool merkle_tree(void *context)
 {
     cross_workspace *work = context;
-    uint8_t root[CROSS_MAX_DIGEST_BYTES];
-    cross_tree_root(&work->tree, &work->batch, root);
+    cthash_batch *batch = &cross_workspace_scratch(work, 0)->batch;
+    cross_tree_hash_branches(&work->tree, batch, all_rounds(work));
+    cross_tree_root(&work->tree, batch, work->root);
     return true;
 }
 
@@ -49,9 +53,10 @@ static cross_workspace *new_workspace(cross_key **key, const char *backend)
     const cross_set *set = zeros.set = cross_set_by_name("CROSSrsdp256small");
     select_backend(backend);
     *key = expand_key(&zeros);
-    cross_workspace *work = cross_workspace_new(*key, ROLE_SIGNER, bench_message);
-    if (work == NULL)
+    void *memory = aligned_alloc(ALIGNMENT, cross_workspace_bytes(*key, ROLE_SIGNER, 1));
+    if (memory == NULL)
         fail("cannot prepare the trees on", backend);
+    cross_workspace *work = cross_workspace_init(memory, *key, ROLE_SIGNER, 1, bench_message);
     memset(work->tree.digests, 0, cross_tree_capacity(work->params) * set->digest_bytes);
     return work;
 }
@@ -84,7 +89,7 @@ void bench_kernels(const options *given)
     all[0].run = all[1].run = seed_tree;
     run_contest("Seed tree, 832 leaves", "kernel", all, sides, seconds);
     for (size_t side = 0; side < sides; side++) {
-        cross_workspace_free(all[side].context);
+        free(all[side].context);
         cross_key_free(keys[side]);
     }
 }

@@ -2,7 +2,7 @@
 #ifndef CROSS_KERNEL_SIZES_H
 #define CROSS_KERNEL_SIZES_H
 
-#include "compiler.h"
+#include "hash/compiler.h"
 
 /* Kernels work on whole blocks of up to 32 elements. They may read and overwrite KERNEL_SLACK
  * elements past a vector's end, and as many bytes past a packed one. What they read there does not

@@ -66,4 +66,9 @@ enum {
 #include "pack.h"
 #include "sample.h"
 
+/* The alignment at which the kernels run fastest. */
+#ifndef VECTOR_ALIGNMENT
+#define VECTOR_ALIGNMENT 32
+#endif
+
 #endif

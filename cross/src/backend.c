@@ -1,106 +1,44 @@
-/* Chooses a back end. This file is compiled for the baseline CPU, so its checks always run. */
+/* The table of back ends, and the choice among them. */
 #include "backend.h"
 
-#include <stdlib.h>
+#include <stdatomic.h>
 
 #include "cross.h"
+#include "hash/cpu.h"
 #include "rounds.h"
+#include "system.h"
 
 #define DECLARE_ROUNDS(shape, isa) extern const cross_rounds cross_rounds_##isa##_##shape;
 #define POINT_AT_ROUNDS(shape, isa) &cross_rounds_##isa##_##shape,
 
-static bool always(void)
-{
-    return true;
-}
-
 EACH_SHAPE(DECLARE_ROUNDS, portable)
-extern keccak_permutation cross_permute_portable;
-extern const cross_sponges cross_sponges_portable;
-
 const cross_backend cross_backend_portable = {
-    .name = "portable",
-    .runs_here = always,
-    .permute = cross_permute_portable,
-    .sponges = &cross_sponges_portable,
-    .rounds = {EACH_SHAPE(POINT_AT_ROUNDS, portable)},
-};
+    "portable", 0, &cthash_keccak_portable, {EACH_SHAPE(POINT_AT_ROUNDS, portable)}};
 
 #ifdef CROSS_HAVE_AVX2
 EACH_SHAPE(DECLARE_ROUNDS, avx2)
-extern keccak_permutation cross_permute_bmi;
-extern const cross_sponges cross_sponges_avx2;
-
-static bool has_avx2(void)
-{
-    __builtin_cpu_init();
-    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
-           __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt");
-}
-
 static const cross_backend avx2 = {
-    .name = "avx2",
-    .runs_here = has_avx2,
-    .permute = cross_permute_bmi,
-    .sponges = &cross_sponges_avx2,
-    .rounds = {EACH_SHAPE(POINT_AT_ROUNDS, avx2)},
-};
-
-extern const cross_sponges cross_sponges_avx512;
-
-static bool has_avx512(void)
-{
-    return has_avx2() && __builtin_cpu_supports("avx512f");
-}
-
+    "avx2", CPU_AVX2, &cthash_keccak_avx2, {EACH_SHAPE(POINT_AT_ROUNDS, avx2)}};
 static const cross_backend avx512 = {
-    .name = "avx512",
-    .runs_here = has_avx512,
-    .permute = cross_permute_bmi,
-    .sponges = &cross_sponges_avx512,
-    .rounds = {EACH_SHAPE(POINT_AT_ROUNDS, avx2)},
-};
+    "avx512", CPU_AVX2, &cthash_keccak_avx512, {EACH_SHAPE(POINT_AT_ROUNDS, avx2)}};
 #endif
 
 #ifdef CROSS_HAVE_NEON
 EACH_SHAPE(DECLARE_ROUNDS, neon)
-extern const cross_sponges cross_sponges_neon;
-
 static const cross_backend neon = {
-    .name = "neon",
-    .runs_here = always,
-    .permute = cross_permute_portable,
-    .sponges = &cross_sponges_neon,
-    .rounds = {EACH_SHAPE(POINT_AT_ROUNDS, neon)},
-};
+    "neon", CPU_NEON, &cthash_keccak_neon, {EACH_SHAPE(POINT_AT_ROUNDS, neon)}};
 #endif
-
-#ifdef CROSS_HAVE_NEON_SHA3
-#include <sys/auxv.h>
-
-extern const cross_sponges cross_sponges_neon_sha3;
-
-static bool has_sha3(void)
-{
-    return (getauxval(AT_HWCAP) & HWCAP_SHA3) != 0;
-}
-
+#ifdef CTHASH_HAVE_NEON_SHA3
 static const cross_backend neon_sha3 = {
-    .name = "neon-sha3",
-    .runs_here = has_sha3,
-    .permute = cross_permute_portable,
-    .sponges = &cross_sponges_neon_sha3,
-    .rounds = {EACH_SHAPE(POINT_AT_ROUNDS, neon)},
-};
+    "neon-sha3", CPU_NEON, &cthash_keccak_neon_sha3, {EACH_SHAPE(POINT_AT_ROUNDS, neon)}};
 #endif
 
 static const cross_backend *const by_preference[] = {
 #ifdef CROSS_HAVE_AVX2
     &avx2,
-    /* Faster, but used only on request: Valgrind cannot run it, to check it for constant time. */
     &avx512,
 #endif
-#ifdef CROSS_HAVE_NEON_SHA3
+#ifdef CTHASH_HAVE_NEON_SHA3
     &neon_sha3,
 #endif
 #ifdef CROSS_HAVE_NEON
@@ -110,15 +48,30 @@ static const cross_backend *const by_preference[] = {
     NULL,
 };
 
-const cross_backend *cross_backend_select(void)
+static bool runs_here(const cross_backend *backend)
 {
-    const char *forced = getenv("CROSS_BACKEND");
+    return cthash_cpu_has(backend->needs | backend->keccak->needs);
+}
+
+const cross_backend *cross_backend_named(const char *name)
+{
     for (const cross_backend *const *backend = by_preference; *backend != NULL; backend++) {
-        const bool wanted = !forced || forced[0] == '\0' || strcmp(forced, (*backend)->name) == 0;
-        if (wanted && (*backend)->runs_here())
+        const bool wanted = !name || name[0] == '\0' || strcmp(name, (*backend)->name) == 0;
+        if (wanted && runs_here(*backend))
             return *backend;
     }
     return NULL;
+}
+
+const cross_backend *cross_backend_select(void)
+{
+    static const cross_backend undecided;
+    static _Atomic(const cross_backend *) chosen = &undecided;
+    const cross_backend *expected = &undecided;
+    if (chosen == expected)
+        atomic_compare_exchange_strong(&chosen, &expected,
+                                       cross_backend_named(cross_system_setting("CROSS_BACKEND")));
+    return chosen;
 }
 
 const char *cross_backend_name(void)
@@ -130,7 +83,7 @@ const char *cross_backend_name(void)
 const char *cross_backend_at(size_t index)
 {
     for (const cross_backend *const *backend = by_preference; *backend != NULL; backend++) {
-        if ((*backend)->runs_here() && index-- == 0)
+        if (runs_here(*backend) && index-- == 0)
             return (*backend)->name;
     }
     return NULL;

@@ -1,58 +1,168 @@
-#include "batch.h"
+/* The calls that sign and verify digests. A single one is a batch of one.
+ *
+ * Items go through in groups: neighbours of one set and back end, as many as there are lanes. */
+#include <stdlib.h>
 
-/* The domain separator and the first padding byte. */
-enum { SUFFIX_BYTES = 3 };
+#include "hash/secrets.h"
+#include "hedge.h"
+#include "sign.h"
+#include "verify.h"
 
-void cross_batch_start(cross_batch *batch, size_t input_bytes, size_t output_bytes)
+static bool joins_group(const cross_key *key, const cross_key *first, size_t size)
 {
-    batch->input_bytes = input_bytes;
-    batch->output_bytes = output_bytes;
+    return key->params == first->params && key->backend == first->backend &&
+           size < first->backend->keccak->wide->lanes;
 }
 
-void cross_batch_flush(cross_batch *batch)
-{
-    const cross_sponges *sponges = batch->backend->sponges;
-    const size_t rate = batch->params->rate / 8;
-    const size_t input_words = CEIL_DIV(batch->input_bytes + SUFFIX_BYTES, 8);
+/* The workspaces of a group share an allocation, which malloc then keeps for the next group. */
+typedef struct group_memory {
+    uint8_t *base;
+    size_t stride;
+    size_t workers;
+} group_memory;
 
-    for (size_t first = 0; first < batch->queued; first += sponges->lanes) {
-        const uint8_t *inputs[MAX_LANES];
-        uint8_t *outputs[MAX_LANES];
-        for (size_t lane = 0; lane < sponges->lanes; lane++) {
-            /* Spare lanes repeat the last call. */
-            const size_t call = MIN(first + lane, batch->queued - 1);
-            inputs[lane] = batch->inputs[call];
-            outputs[lane] = batch->outputs[call];
+static group_memory allocate_group(const cross_key *key, cross_role role, size_t size, bool alone)
+{
+    const size_t workers = alone ? cross_key_workers(key) : 1;
+    const size_t stride = cross_workspace_bytes(key, role, workers);
+    return (group_memory){aligned_alloc(ALIGNMENT, size * stride), stride, workers};
+}
+
+static cross_status check_signing(const cross_sign_item *item)
+{
+    if (item->key == NULL || item->signature == NULL || item->digest == NULL)
+        return CROSS_ERROR_ARGUMENT;
+    return item->key->secret ? CROSS_OK : CROSS_ERROR_NO_SECRET;
+}
+
+static NOINLINE void sign_group(cross_sign_item *const items[], size_t size, bool alone)
+{
+    const group_memory memory = allocate_group(items[0]->key, ROLE_SIGNER, size, alone);
+    uint8_t drawn[MAX_LANES][CROSS_MAX_RANDOMNESS_BYTES];
+    cross_workspace *works[MAX_LANES];
+    const uint8_t *root_seeds[MAX_LANES];
+    const uint8_t *digests[MAX_LANES];
+    uint8_t *signatures[MAX_LANES];
+
+    size_t count = 0;
+    for (size_t i = 0; i < size; i++) {
+        cross_sign_item *item = items[i];
+        if (memory.base == NULL)
+            item->status = CROSS_ERROR_MEMORY;
+        else if (item->randomness == NULL)
+            item->status = cross_draw_hedged(item->key, drawn[i], item->digest);
+        if (item->status != CROSS_OK)
+            continue;
+        const uint8_t *randomness = item->randomness ? item->randomness : drawn[i];
+        works[count] =
+            cross_workspace_init(memory.base + count * memory.stride, item->key, ROLE_SIGNER,
+                                 memory.workers, randomness + item->key->params->seed_bytes);
+        root_seeds[count] = randomness;
+        digests[count] = item->digest;
+        signatures[count++] = item->signature;
+    }
+    if (count > 0) {
+        cross_sign_commit(works, root_seeds, count, cross_phase_spread);
+        cross_sign_respond(works, signatures, digests, count);
+        cthash_wipe(memory.base, count * memory.stride);
+    }
+    free(memory.base);
+}
+
+cross_status cross_sign_batch(cross_sign_item *items, size_t count)
+{
+    if (items == NULL && count > 0)
+        return CROSS_ERROR_ARGUMENT;
+    for (size_t next = 0; next < count;) {
+        cross_sign_item *group[MAX_LANES];
+        size_t size = 0;
+        for (; next < count; next++) {
+            items[next].status = check_signing(&items[next]);
+            if (items[next].status != CROSS_OK)
+                continue;
+            if (size > 0 && !joins_group(items[next].key, group[0]->key, size))
+                break;
+            group[size++] = &items[next];
         }
-        sponges->absorb(&batch->states, rate, inputs, input_words);
-        sponges->squeeze(&batch->states, rate, outputs, batch->output_bytes / 8);
+        if (size > 0)
+            sign_group(group, size, count == 1);
     }
-    batch->queued = 0;
+    cthash_wipe_stack();
+    for (size_t i = 0; i < count; i++) {
+        if (items[i].status != CROSS_OK)
+            return items[i].status;
+    }
+    return CROSS_OK;
 }
 
-void cross_batch_hash_long(cross_batch *batch, uint8_t *digests, const uint8_t *const inputs[],
-                           const size_t lengths[])
+cross_status cross_sign_digest(const cross_key *key, uint8_t *signature, const uint8_t *digest,
+                               const uint8_t *randomness)
 {
-    const cross_params *params = batch->params;
-    const cross_sponges *sponges = batch->backend->sponges;
-    const uint8_t *padded[MAX_LANES];
-    size_t shared = lengths[0];
-    for (size_t i = 0; i < MAX_LANES; i++) {
-        padded[i] = inputs[i % LONG_INPUTS];
-        shared = MIN(shared, lengths[i % LONG_INPUTS]);
-    }
+    cross_sign_item item = {key, signature, digest, randomness, CROSS_OK};
+    return randomness ? cross_sign_batch(&item, 1) : CROSS_ERROR_ARGUMENT;
+}
 
-    for (size_t i = 0; i < LONG_INPUTS; i++) {
-        const size_t lane = i % sponges->lanes;
-        if (lane == 0)
-            sponges->absorb(&batch->states, params->rate / 8, padded + i, shared / 8);
+cross_status cross_sign_digest_hedged(const cross_key *key, uint8_t *signature,
+                                      const uint8_t *digest)
+{
+    cross_sign_item item = {key, signature, digest, NULL, CROSS_OK};
+    return cross_sign_batch(&item, 1);
+}
 
-        cross_xof rest;
-        cross_xof_init(&rest, params, batch->backend);
-        for (size_t word = 0; word < KECCAK_WORDS; word++)
-            rest.state[word] = batch->states.words[word * sponges->lanes + lane];
-        rest.position = (shared - 1) % params->rate + 1;
-        cross_xof_absorb(&rest, inputs[i] + shared, lengths[i] - shared);
-        cross_xof_digest(&rest, digests + i * params->set.digest_bytes);
+static cross_status check_verifying(const cross_verify_item *item)
+{
+    if (item->key == NULL || item->digest == NULL)
+        return CROSS_ERROR_ARGUMENT;
+    if (item->signature_length != item->key->params->set.signature_bytes)
+        return CROSS_ERROR_SIGNATURE_LENGTH;
+    return item->signature ? CROSS_OK : CROSS_ERROR_ARGUMENT;
+}
+
+static void verify_group(cross_verify_item *const items[], size_t size, bool alone)
+{
+    const group_memory memory = allocate_group(items[0]->key, ROLE_VERIFIER, size, alone);
+    if (memory.base == NULL) {
+        for (size_t i = 0; i < size; i++)
+            items[i]->status = CROSS_ERROR_MEMORY;
+        return;
     }
+    const size_t salt = cross_signature_layout(items[0]->key->params).salt;
+    cross_workspace *works[MAX_LANES];
+    for (size_t i = 0; i < size; i++)
+        works[i] = cross_workspace_init(memory.base + i * memory.stride, items[i]->key,
+                                        ROLE_VERIFIER, memory.workers, items[i]->signature + salt);
+    cross_verify_vartime(works, items, size);
+    free(memory.base);
+}
+
+cross_status cross_verify_batch(cross_verify_item *items, size_t count)
+{
+    if (items == NULL && count > 0)
+        return CROSS_ERROR_ARGUMENT;
+    for (size_t next = 0; next < count;) {
+        cross_verify_item *group[MAX_LANES];
+        size_t size = 0;
+        for (; next < count; next++) {
+            items[next].status = check_verifying(&items[next]);
+            if (items[next].status != CROSS_OK)
+                continue;
+            if (size > 0 && !joins_group(items[next].key, group[0]->key, size))
+                break;
+            group[size++] = &items[next];
+        }
+        if (size > 0)
+            verify_group(group, size, count == 1);
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (items[i].status != CROSS_OK)
+            return items[i].status;
+    }
+    return CROSS_OK;
+}
+
+cross_status cross_verify_digest(const cross_key *key, const uint8_t *signature,
+                                 size_t signature_length, const uint8_t *digest)
+{
+    cross_verify_item item = {key, signature, signature_length, digest, CROSS_OK};
+    return cross_verify_batch(&item, 1);
 }

@@ -1,7 +1,5 @@
 #include "flat_tree.h"
 
-_Static_assert((int)FLAT_GROUPS == (int)LONG_INPUTS, "the groups are hashed side by side");
-
 static size_t group_start(const cross_params *params, size_t group)
 {
     return group * (params->t / FLAT_GROUPS) + MIN(group, params->t % FLAT_GROUPS);
@@ -12,43 +10,46 @@ static size_t group_size(const cross_params *params, size_t group)
     return group_start(params, group + 1) - group_start(params, group);
 }
 
-void cross_flat_tree_grow(cross_batch *batch, uint8_t *seeds, const uint8_t *root_seed,
-                          const uint8_t *salt)
+/* The caller wipes the stack. */
+void cross_flat_tree_grow(const cross_params *params, cthash_batch *batch, uint8_t *seeds,
+                          const uint8_t *root_seed, const uint8_t *salt)
 {
-    const cross_params *params = batch->params;
     const size_t size = params->seed_bytes;
-
-    /* The group seeds wait in `seeds`: all four are queued before any output replaces them. */
-    cross_batch_start(batch, 3 * size, FLAT_GROUPS * size);
-    batch_push_seed(batch, root_seed, salt, size, 0, seeds);
-    cross_batch_flush(batch);
+    uint8_t group_seeds[FLAT_GROUPS * MAX_SEED_BYTES];
+    xof_start_seeds(batch, size, salt, FLAT_GROUPS * size);
+    xof_push(batch, root_seed, 0, group_seeds);
+    cthash_batch_flush(batch);
 
     /* Every lane yields as many seeds as the largest group has; then the gaps are closed. */
     const size_t stride = group_size(params, 0) * size;
-    cross_batch_start(batch, 3 * size, stride);
+    xof_start_seeds(batch, size, salt, stride);
     for (size_t group = 0; group < FLAT_GROUPS; group++)
-        batch_push_seed(batch, seeds + group * size, salt, size, group + 1, seeds + group * stride);
-    cross_batch_flush(batch);
+        xof_push(batch, group_seeds + group * size, group + 1, seeds + group * stride);
+    cthash_batch_flush(batch);
     for (size_t group = 1; group < FLAT_GROUPS; group++)
         memmove(seeds + group_start(params, group) * size, seeds + group * stride,
                 group_size(params, group) * size);
 }
 
-void cross_flat_tree_root(cross_batch *batch, uint8_t *root, const uint8_t *cmt0)
+void cross_flat_tree_root(const cross_params *params, const cthash_keccak *keccak, uint8_t *root,
+                          const uint8_t *cmt0)
 {
-    const cross_params *params = batch->params;
     const size_t size = params->set.digest_bytes;
-    const uint8_t *groups[FLAT_GROUPS];
-    size_t lengths[FLAT_GROUPS];
+    cthash_sponge groups[FLAT_GROUPS];
+    cthash_feed feeds[FLAT_GROUPS];
     for (size_t group = 0; group < FLAT_GROUPS; group++) {
-        groups[group] = cmt0 + group_start(params, group) * size;
-        lengths[group] = group_size(params, group) * size;
+        cthash_init(&groups[group], keccak, params->rate);
+        feeds[group] = (cthash_feed){&groups[group], cmt0 + group_start(params, group) * size,
+                                     group_size(params, group) * size};
     }
-    uint8_t digests[FLAT_GROUPS * CROSS_MAX_DIGEST_BYTES];
-    cross_batch_hash_long(batch, digests, groups, lengths);
+    cthash_absorb_many(feeds, FLAT_GROUPS);
 
-    cross_xof xof;
-    cross_xof_init(&xof, params, batch->backend);
-    cross_xof_absorb(&xof, digests, FLAT_GROUPS * size);
-    cross_xof_digest(&xof, root);
+    cthash_sponge xof;
+    cthash_init(&xof, keccak, params->rate);
+    for (size_t group = 0; group < FLAT_GROUPS; group++) {
+        uint8_t digest[CROSS_MAX_DIGEST_BYTES];
+        xof_digest(&groups[group], params, digest);
+        cthash_absorb(&xof, digest, size);
+    }
+    xof_digest(&xof, params, root);
 }

@@ -2,13 +2,14 @@
 #ifndef CROSS_FLAT_TREE_H
 #define CROSS_FLAT_TREE_H
 
-#include "batch.h"
+#include "xof.h"
 
 enum { FLAT_GROUPS = 4 };
 
 /* Writes the t round seeds. `seeds` needs room for t rounded up to a multiple of FLAT_GROUPS. */
-void cross_flat_tree_grow(cross_batch *batch, uint8_t *seeds, const uint8_t *root_seed,
-                          const uint8_t *salt);
-void cross_flat_tree_root(cross_batch *batch, uint8_t *root, const uint8_t *cmt0);
+void cross_flat_tree_grow(const cross_params *params, cthash_batch *batch, uint8_t *seeds,
+                          const uint8_t *root_seed, const uint8_t *salt);
+void cross_flat_tree_root(const cross_params *params, const cthash_keccak *keccak, uint8_t *root,
+                          const uint8_t *cmt0);
 
 #endif

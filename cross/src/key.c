@@ -3,17 +3,24 @@
 
 #include <stdlib.h>
 
+#include "hash/secrets.h"
 #include "rounds.h"
-#include "secrets.h"
+
+_Static_assert(sizeof(secret_part) <= CROSS_MAX_SECRET_PART_BYTES, "cross.h promises this");
 
 static size_t key_bytes(const cross_rounds *rounds)
 {
     return ROUND_UP(sizeof(cross_key) + rounds->key_bytes, ALIGNMENT);
 }
 
-static cross_status allocate(cross_key **key, const cross_set *set)
+static cross_status allocate(cross_key **key, const cross_set *set,
+                             const cross_key_options *options)
 {
-    const cross_backend *backend = cross_backend_select();
+    if ((options->secret_alloc == NULL) != (options->secret_free == NULL) ||
+        (options->threads > 1 && options->parallel_for == NULL))
+        return CROSS_ERROR_ARGUMENT;
+    const cross_backend *backend =
+        options->backend ? cross_backend_named(options->backend) : cross_backend_select();
     if (backend == NULL)
         return CROSS_ERROR_BACKEND;
     const cross_params *params = params_of(set);
@@ -25,6 +32,7 @@ static cross_status allocate(cross_key **key, const cross_set *set)
     (*key)->params = params;
     (*key)->backend = backend;
     (*key)->rounds = rounds;
+    (*key)->options = *options;
     return CROSS_OK;
 }
 
@@ -35,13 +43,18 @@ static NOINLINE cross_status expand_secret(cross_key *key, const uint8_t *secret
     const size_t seed_bytes = params->set.secret_key_bytes;
     uint8_t seed_e[CROSS_MAX_SECRET_KEY_BYTES];
     uint8_t *seed_pk = key->public_key;
-    cross_xof xof;
+    cthash_sponge xof;
 
-    key->has_secret = true;
-    memcpy(key->secret_key, secret_key, seed_bytes);
-    cross_xof_open(&xof, params, key->backend, secret_key, DOMAIN_KEY_SEEDS(params));
-    cross_xof_squeeze(&xof, seed_e, seed_bytes);
-    cross_xof_squeeze(&xof, seed_pk, seed_bytes);
+    key->secret = key->options.secret_alloc
+                      ? key->options.secret_alloc(key->options.context, sizeof(secret_part))
+                      : &key->own_secret;
+    if (key->secret == NULL)
+        return CROSS_ERROR_MEMORY;
+    memset(key->secret, 0, sizeof(secret_part));
+    memcpy(key->secret->secret_key, secret_key, seed_bytes);
+    xof_open(&xof, key, secret_key, DOMAIN_KEY_SEEDS(params));
+    cthash_squeeze(&xof, seed_e, seed_bytes);
+    cthash_squeeze(&xof, seed_pk, seed_bytes);
     /* seed_pk is the first part of the public key. */
     ct_declassify(seed_pk, seed_bytes);
 
@@ -82,18 +95,19 @@ cross_status cross_check_public_key(const cross_set *set, const uint8_t *public_
 }
 
 static cross_status make_key(cross_key **key, const cross_set *set, const uint8_t *packed,
-                             size_t length, bool secret)
+                             size_t length, bool secret, const cross_key_options *options)
 {
+    static const cross_key_options defaults;
     if (key == NULL)
         return CROSS_ERROR_ARGUMENT;
     *key = NULL;
     cross_status status = check_length(set, packed, length, secret);
     if (status == CROSS_OK)
-        status = allocate(key, set);
+        status = allocate(key, set, options ? options : &defaults);
     if (status == CROSS_OK)
         status = secret ? expand_secret(*key, packed) : expand_public(*key, packed);
     if (secret)
-        cross_wipe_stack();
+        cthash_wipe_stack();
     if (status != CROSS_OK) {
         cross_key_free(*key);
         *key = NULL;
@@ -104,23 +118,47 @@ static cross_status make_key(cross_key **key, const cross_set *set, const uint8_
 cross_status cross_key_from_secret(cross_key **key, const cross_set *set, const uint8_t *secret_key,
                                    size_t length)
 {
-    return make_key(key, set, secret_key, length, true);
+    return make_key(key, set, secret_key, length, true, NULL);
 }
 
 cross_status cross_key_from_public(cross_key **key, const cross_set *set, const uint8_t *public_key,
                                    size_t length)
 {
-    return make_key(key, set, public_key, length, false);
+    return make_key(key, set, public_key, length, false, NULL);
+}
+
+cross_status cross_key_from_secret_with(cross_key **key, const cross_set *set,
+                                        const uint8_t *secret_key, size_t length,
+                                        const cross_key_options *options)
+{
+    return make_key(key, set, secret_key, length, true, options);
+}
+
+cross_status cross_key_from_public_with(cross_key **key, const cross_set *set,
+                                        const uint8_t *public_key, size_t length,
+                                        const cross_key_options *options)
+{
+    return make_key(key, set, public_key, length, false, options);
 }
 
 const uint8_t *cross_key_public(const cross_key *key)
 {
-    return key->public_key;
+    return key ? key->public_key : NULL;
 }
 
 void cross_key_free(cross_key *key)
 {
-    if (key != NULL && key->has_secret)
-        cross_wipe(key, key_bytes(key->rounds));
+    if (key != NULL && key->secret != NULL) {
+        cthash_wipe(key->secret, sizeof(secret_part));
+        if (key->options.secret_free != NULL)
+            key->options.secret_free(key->options.context, key->secret, sizeof(secret_part));
+        cthash_wipe(key, key_bytes(key->rounds));
+    }
     free(key);
+}
+
+void cross_wipe(void *memory, size_t length)
+{
+    if (memory != NULL)
+        cthash_wipe(memory, length);
 }

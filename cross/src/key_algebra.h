@@ -4,9 +4,10 @@
 
 #include <stdlib.h>
 
-#include "key.h"
 #include "vectors.h"
 #include "xof.h"
+
+_Static_assert((int)N <= (int)MAX_CODE_LENGTH, "lift(x) must fit the secret part");
 
 /* Up to 29 KiB, which is too much for the stack. It is all public. */
 typedef struct matrix_scratch {
@@ -22,9 +23,9 @@ static bool expand_matrices(cross_key *key, const uint8_t *seed_pk)
     if (scratch == NULL)
         return false;
 
-    cross_xof xof;
-    cross_xof_open(&xof, key->params, key->backend, seed_pk, DOMAIN_MATRICES(key->params));
-    cross_xof_squeeze(&xof, scratch->stream, BUDGET_W + BUDGET_V);
+    cthash_sponge xof;
+    xof_open(&xof, key, seed_pk, DOMAIN_MATRICES(key->params));
+    cthash_squeeze(&xof, scratch->stream, BUDGET_W + BUDGET_V);
     memset(scratch->stream + BUDGET_W + BUDGET_V, 0, KERNEL_SLACK);
     if (D < N) {
         sample_fz(scratch->w, (size_t)D * (N - D), scratch->stream, BUDGET_W);
@@ -45,12 +46,12 @@ static void derive_syndrome(cross_key *key, const uint8_t *seed_e, uint8_t *pack
     fp error[CAPACITY(N)] = {0};
     uint8_t packed[S_BYTES + KERNEL_SLACK];
 
-    cross_xof xof;
-    cross_xof_open(&xof, key->params, key->backend, seed_e, DOMAIN_EXPONENTS(key->params));
-    cross_xof_squeeze(&xof, stream, BUDGET_E);
+    cthash_sponge xof;
+    xof_open(&xof, key, seed_e, DOMAIN_EXPONENTS(key->params));
+    cthash_squeeze(&xof, stream, BUDGET_E);
     sample_fz(x, D, stream, BUDGET_E);
-    lift(algebra->lifted_x, algebra, x);
-    FP(exponentiate)(error, algebra->lifted_x, N);
+    lift(key->secret->lifted_x, algebra, x);
+    FP(exponentiate)(error, key->secret->lifted_x, N);
     syndrome(algebra->s, algebra, error);
     fp_pack(packed, algebra->s, N - K);
     memcpy(packed_s, packed, S_BYTES);

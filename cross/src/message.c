@@ -1,28 +1,57 @@
-/* H(message), in pieces. A cross_message is a cross_xof that callers cannot look into. */
+/* H(message), in pieces. */
 #include "xof.h"
 
-_Static_assert(sizeof(cross_xof) <= sizeof(cross_message), "the public state must hold an XOF");
+/* What a cross_message holds, where callers cannot look into it. */
+typedef struct message_state {
+    cthash_sponge xof;
+    const cross_params *params;
+    bool valid;
+} message_state;
+
+_Static_assert(sizeof(message_state) <= sizeof(cross_message), "the public state must hold ours");
+
+static message_state read_state(const cross_message *state)
+{
+    message_state it = {0};
+    if (state != NULL)
+        memcpy(&it, state, sizeof it);
+    return it;
+}
 
 void cross_message_init(cross_message *state, const cross_set *set)
 {
     /* A wrong CROSS_BACKEND is reported when the key is made. */
     const cross_backend *backend = cross_backend_select();
-    cross_xof xof;
-    cross_xof_init(&xof, params_of(set), backend ? backend : &cross_backend_portable);
-    memcpy(state, &xof, sizeof xof);
+    message_state it = {.params = params_of(set), .valid = set != NULL};
+    if (it.valid)
+        cthash_init(&it.xof, backend ? backend->keccak : &cthash_keccak_portable, it.params->rate);
+    if (state != NULL)
+        memcpy(state, &it, sizeof it);
 }
 
 void cross_message_update(cross_message *state, const uint8_t *piece, size_t length)
 {
-    cross_xof xof;
-    memcpy(&xof, state, sizeof xof);
-    cross_xof_absorb(&xof, piece, length);
-    memcpy(state, &xof, sizeof xof);
+    message_state it = read_state(state);
+    if (!it.valid)
+        return;
+    it.valid = piece != NULL || length == 0;
+    if (it.valid)
+        cthash_absorb(&it.xof, piece, length);
+    memcpy(state, &it, sizeof it);
 }
 
 void cross_message_digest(const cross_message *state, uint8_t *digest)
 {
-    cross_xof xof;
-    memcpy(&xof, state, sizeof xof);
-    cross_xof_digest(&xof, digest);
+    message_state it = read_state(state);
+    if (digest == NULL || it.params == NULL)
+        return;
+    if (it.valid)
+        xof_digest(&it.xof, it.params, digest);
+    else
+        memset(digest, 0, it.params->set.digest_bytes);
+}
+
+cross_status cross_message_status(const cross_message *state)
+{
+    return read_state(state).valid ? CROSS_OK : CROSS_ERROR_ARGUMENT;
 }

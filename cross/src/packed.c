@@ -1,18 +1,18 @@
 /* The calls on packed keys and whole messages, built on the rest of the public interface. */
+#include <stdbool.h>
 #include <string.h>
 
 #include "cross.h"
+#include "system.h"
 
 static cross_status digest_message(const cross_set *set, uint8_t *digest, const uint8_t *message,
                                    size_t length)
 {
-    if (set == NULL || (message == NULL && length > 0))
-        return CROSS_ERROR_ARGUMENT;
     cross_message state;
     cross_message_init(&state, set);
     cross_message_update(&state, message, length);
     cross_message_digest(&state, digest);
-    return CROSS_OK;
+    return cross_message_status(&state);
 }
 
 cross_status cross_derive_public_key(const cross_set *set, uint8_t *public_key,
@@ -28,9 +28,22 @@ cross_status cross_derive_public_key(const cross_set *set, uint8_t *public_key,
     return status;
 }
 
-cross_status cross_sign(const cross_set *set, uint8_t *signature, const uint8_t *message,
-                        size_t message_length, const uint8_t *secret_key, size_t secret_key_length,
-                        const uint8_t *randomness)
+cross_status cross_generate(const cross_set *set, uint8_t *public_key, uint8_t *secret_key)
+{
+    if (set == NULL || public_key == NULL || secret_key == NULL)
+        return CROSS_ERROR_ARGUMENT;
+    cross_status status = cross_system_random(secret_key, set->secret_key_bytes);
+    if (status == CROSS_OK)
+        status = cross_derive_public_key(set, public_key, secret_key, set->secret_key_bytes);
+    if (status != CROSS_OK)
+        cross_wipe(secret_key, set->secret_key_bytes);
+    return status;
+}
+
+/* `hedged` draws from the system, and does not read `randomness`. */
+static cross_status sign(const cross_set *set, uint8_t *signature, const uint8_t *message,
+                         size_t message_length, const uint8_t *secret_key, size_t secret_key_length,
+                         const uint8_t *randomness, bool hedged)
 {
     uint8_t digest[CROSS_MAX_DIGEST_BYTES];
     cross_key *key = NULL;
@@ -38,9 +51,25 @@ cross_status cross_sign(const cross_set *set, uint8_t *signature, const uint8_t 
     if (status == CROSS_OK)
         status = cross_key_from_secret(&key, set, secret_key, secret_key_length);
     if (status == CROSS_OK)
-        status = cross_sign_digest(key, signature, digest, randomness);
+        status = hedged ? cross_sign_digest_hedged(key, signature, digest)
+                        : cross_sign_digest(key, signature, digest, randomness);
     cross_key_free(key);
     return status;
+}
+
+cross_status cross_sign(const cross_set *set, uint8_t *signature, const uint8_t *message,
+                        size_t message_length, const uint8_t *secret_key, size_t secret_key_length,
+                        const uint8_t *randomness)
+{
+    return sign(set, signature, message, message_length, secret_key, secret_key_length, randomness,
+                false);
+}
+
+cross_status cross_sign_hedged(const cross_set *set, uint8_t *signature, const uint8_t *message,
+                               size_t message_length, const uint8_t *secret_key,
+                               size_t secret_key_length)
+{
+    return sign(set, signature, message, message_length, secret_key, secret_key_length, NULL, true);
 }
 
 cross_status cross_verify(const cross_set *set, const uint8_t *signature, size_t signature_length,

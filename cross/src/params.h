@@ -6,6 +6,7 @@
 #include "shapes.h"
 
 /* The largest values over all sets. */
+enum { MAX_CODE_LENGTH = 251, MAX_SEED_BYTES = 32 };
 enum { MAX_ROUNDS = 832, MAX_COVER = 251, MAX_CHALL1_BYTES = 842, MAX_CHALL2_BYTES = 2269 };
 
 typedef struct cross_params {
@@ -38,6 +39,11 @@ enum { DOMAIN_HASH = 32768 };
 #define DOMAIN_EXPONENTS(params) (3 * (params)->t + 3)
 /* Ours: the scheme's own separators end at DOMAIN_HASH + 3t - 2. */
 enum { DOMAIN_HEDGE = 65535 };
+
+/* The rounds from `first` up to, but not including, `end`. */
+typedef struct round_range {
+    size_t first, end;
+} round_range;
 
 /* Where each field of a signature starts. */
 typedef struct signature_layout {

@@ -8,225 +8,255 @@
 #include "key_algebra.h"
 
 enum {
-    TILE = BATCH_DEPTH,
+    TILE = MAX_LANES,
     STREAM_BYTES = BUDGET_E + BUDGET_U,
     /* u' rarely rejects more than a few candidates. Where that leaves the last block of the budget
      * unread (rsdp256), the block is squeezed only for a round that turns out to need it. */
     LIKELY_BYTES = MIN(STREAM_BYTES, ROUND_UP(BUDGET_E + Y_BYTES + 8, RATE)),
+    RESPONSE_BYTES = Y_BYTES + V_BYTES,
     CMT0_INPUT_BYTES = S_BYTES + V_BYTES + DIGEST_BYTES,
+    /* With the domain separator, this many bytes of that input come before its last word. */
+    CMT0_OWN_BYTES = (CMT0_INPUT_BYTES + 2) / 8 * 8,
 };
-_Static_assert(CMT0_INPUT_BYTES + KERNEL_SLACK <= BATCH_INPUT_BYTES, "cmt0 must fit the batch");
+_Static_assert(KERNEL_SLACK <= Y_BYTES, "packing a y must overrun no more than the next one");
 
-/* What a round's seed expands to. */
-typedef struct round_vectors {
-    _Alignas(32) fz lifted_x[CAPACITY(N)]; /* lift(x') */
-    _Alignas(32) fp u[CAPACITY(N)];        /* u' */
-} round_vectors;
+#define ALIGNED _Alignas(VECTOR_ALIGNMENT)
+
+/* What a round's seed expands to: lift(x') and u'. */
+typedef struct exponent_vector {
+    ALIGNED fz at[CAPACITY(N)];
+} exponent_vector;
+
+typedef struct field_vector {
+    ALIGNED fp at[CAPACITY(N)];
+} field_vector;
 
 /* The temporaries of one round of a tile. */
 typedef struct round_scratch {
-    round_vectors replayed;
-    _Alignas(32) uint8_t stream[ROUND_UP(STREAM_BYTES, 8) + KERNEL_SLACK];
-    _Alignas(32) fz short_vector[CAPACITY(D)]; /* x' or v, before it is lifted */
-    _Alignas(32) fz lifted_v[CAPACITY(N)];
-    _Alignas(32) fp y[CAPACITY(N)];
-    _Alignas(32) fp scaled[CAPACITY(N)];
-    _Alignas(32) fp s[CAPACITY(N - K)];
+    ALIGNED uint8_t stream[ROUND_UP(STREAM_BYTES, 8) + KERNEL_SLACK];
+    ALIGNED fz short_vector[CAPACITY(D)]; /* x' or v, before it is lifted */
+    ALIGNED fz lifted_v[CAPACITY(N)];
+    ALIGNED fp y[CAPACITY(N)];
+    ALIGNED fp scaled[CAPACITY(N)];
+    ALIGNED fp s[CAPACITY(N - K)];
+    ALIGNED uint8_t cmt0_input[CMT0_INPUT_BYTES + KERNEL_SLACK];
 } round_scratch;
 
 typedef struct tile {
     round_scratch round[TILE];
-    uint8_t packed[TILE * (Y_BYTES + V_BYTES) + KERNEL_SLACK];
+    exponent_vector replayed_x[TILE];
+    field_vector replayed_u[TILE];
+    uint8_t packed[TILE * RESPONSE_BYTES + KERNEL_SLACK];
 } tile;
+
+INLINE tile *tile_of(cross_scratch *scratch)
+{
+    return (tile *)scratch->tile;
+}
 
 INLINE const key_algebra *algebra_of(const cross_workspace *work)
 {
     return (const key_algebra *)work->key->algebra;
 }
 
-static void challenge1(cross_workspace *work, const uint8_t *digest_chall1)
+INLINE exponent_vector *kept_x(const cross_workspace *work, size_t round)
+{
+    return (exponent_vector *)work->exponents + round;
+}
+
+INLINE field_vector *kept_u(const cross_workspace *work, size_t round)
+{
+    return (field_vector *)work->y + round;
+}
+
+static void challenge1(cross_workspace *work)
 {
     const cross_params *params = work->params;
     uint8_t stream[MAX_CHALL1_BYTES + KERNEL_SLACK] = {0};
     fp a[CAPACITY(MAX_ROUNDS)];
-    cross_xof xof;
+    cthash_sponge xof;
 
-    cross_xof_open(&xof, params, work->key->backend, digest_chall1, DOMAIN_CHALL1(params));
-    cross_xof_squeeze(&xof, stream, params->chall1_bytes);
+    xof_open(&xof, work->key, work->digest_chall1, DOMAIN_CHALL1(params));
+    cthash_squeeze(&xof, stream, params->chall1_bytes);
     sample_fp(a, params->t, P - 1, stream, params->chall1_bytes);
     for (size_t round = 0; round < params->t; round++)
         work->a[round] = (uint16_t)(a[round] + 1);
 }
 
-static void squeeze_streams(cross_workspace *work, round_scratch *scratch, const uint16_t *rounds,
-                            size_t count, size_t bytes)
+static void squeeze_streams(const cross_workspace *work, cthash_batch *batch, round_scratch *round,
+                            const uint16_t *rounds, size_t count, size_t bytes)
 {
-    cross_batch_start(&work->batch, SEED_BYTES + DIGEST_BYTES, ROUND_UP(bytes, 8));
+    xof_start_seeds(batch, SEED_BYTES, work->salt, ROUND_UP(bytes, 8));
     for (size_t i = 0; i < count; i++)
-        batch_push_seed(&work->batch, round_seed(&work->tree, rounds[i]), work->salt, SEED_BYTES,
-                        DOMAIN_ROUND(work->params, rounds[i]), scratch[i].stream);
-    cross_batch_flush(&work->batch);
+        xof_push(batch, round_seed(&work->tree, rounds[i]), DOMAIN_ROUND(work->params, rounds[i]),
+                 round[i].stream);
+    cthash_batch_flush(batch);
 }
 
 /* round(i, seed) for a tile of rounds, with x' lifted. */
-static void expand_rounds(cross_workspace *work, round_vectors *const out[], const uint16_t *rounds,
-                          size_t count)
+static void expand_rounds(const cross_workspace *work, cross_scratch *scratch, exponent_vector *x,
+                          field_vector *u, const uint16_t *rounds, size_t count)
 {
-    round_scratch *scratch = ((tile *)work->tile)->round;
-    squeeze_streams(work, scratch, rounds, count, LIKELY_BYTES);
+    round_scratch *round = tile_of(scratch)->round;
+    squeeze_streams(work, &scratch->batch, round, rounds, count, LIKELY_BYTES);
     for (size_t i = 0; i < count; i++) {
-        const uint8_t *stream = scratch[i].stream;
-        sample_fz(D < N ? scratch[i].short_vector : out[i]->lifted_x, D, stream, BUDGET_E);
-        if (!sample_fp(out[i]->u, N, P, stream + BUDGET_E, LIKELY_BYTES - BUDGET_E) &&
+        const uint8_t *stream = round[i].stream;
+        sample_fz(D < N ? round[i].short_vector : x[i].at, D, stream, BUDGET_E);
+        if (!sample_fp(u[i].at, N, P, stream + BUDGET_E, LIKELY_BYTES - BUDGET_E) &&
             LIKELY_BYTES < STREAM_BYTES) {
-            squeeze_streams(work, scratch + i, rounds + i, 1, STREAM_BYTES);
-            sample_fp(out[i]->u, N, P, stream + BUDGET_E, BUDGET_U);
+            squeeze_streams(work, &scratch->batch, round + i, rounds + i, 1, STREAM_BYTES);
+            sample_fp(u[i].at, N, P, stream + BUDGET_E, BUDGET_U);
         }
     }
     for (size_t i = 0; D < N && i < count; i++)
-        lift(out[i]->lifted_x, algebra_of(work), scratch[i].short_vector);
+        lift(x[i].at, algebra_of(work), round[i].short_vector);
 }
 
 /* lift(v) = lift(x) - lift(x'), since lifting is linear. */
-INLINE void difference(round_scratch *scratch, const key_algebra *key, const round_vectors *round)
+INLINE void difference(round_scratch *round, const cross_key *key, const exponent_vector *x)
 {
-    subtract_narrow(scratch->lifted_v, key->lifted_x, round->lifted_x, N, Z);
+    subtract_narrow(round->lifted_v, key->secret->lifted_x, x->at, N, Z);
 }
 
-INLINE void pack_v(uint8_t *out, const round_scratch *scratch)
+INLINE void pack_v(uint8_t *out, const round_scratch *round)
 {
-    pack_narrow(out, scratch->lifted_v + (N - D), D, FZ_BITS);
+    pack_narrow(out, round->lifted_v + (N - D), D, FZ_BITS);
 }
 
-/* pack(y), for y = u' + a g^lift(x'). */
-INLINE void pack_y(uint8_t *out, round_scratch *scratch, const round_vectors *round, unsigned a)
+/* pack(y), for y = u' + a g^lift(x'). `out` may be where u' is. */
+INLINE void pack_y(uint8_t *out, round_scratch *round, const exponent_vector *x,
+                   const field_vector *u, unsigned a)
 {
-    FP(exponentiate)(scratch->scaled, round->lifted_x, N);
-    FP(multiply_add)(scratch->y, round->u, a, scratch->scaled, N);
-    fp_pack(out, scratch->y, N);
+    FP(exponentiate)(round->scaled, x->at, N);
+    FP(multiply_add)(round->y, u->at, a, round->scaled, N);
+    fp_pack(out, round->y, N);
 }
 
 /* scaled = g^lift(v) * vector. */
-INLINE void scale(round_scratch *scratch, const fp *vector)
+INLINE void scale(round_scratch *round, const fp *vector)
 {
-    FP(exponentiate)(scratch->scaled, scratch->lifted_v, N);
-    FP(multiply)(scratch->scaled, scratch->scaled, vector, N);
+    FP(exponentiate)(round->scaled, round->lifted_v, N);
+    FP(multiply)(round->scaled, round->scaled, vector, N);
 }
 
-static void tile_syndromes(const cross_workspace *work, round_scratch *scratch, size_t count)
+static void tile_syndromes(const cross_workspace *work, round_scratch *round, size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        syndrome(scratch[i].s, algebra_of(work), scratch[i].scaled);
+        syndrome(round[i].s, algebra_of(work), round[i].scaled);
 }
 
 /* cmt0 = H(pack(s') || pack(v) || salt, 2t - 1 + i) for a tile of rounds. */
-static void tile_cmt0(cross_workspace *work, const round_scratch *scratch, const uint16_t *rounds,
+static void tile_cmt0(cross_workspace *work, cross_scratch *scratch, const uint16_t *rounds,
                       size_t count)
 {
-    cross_batch_start(&work->batch, CMT0_INPUT_BYTES, DIGEST_BYTES);
+    round_scratch *round = tile_of(scratch)->round;
     for (size_t i = 0; i < count; i++) {
-        uint8_t *input = batch_input(&work->batch);
-        fp_pack(input, scratch[i].s, N - K);
-        pack_v(input + S_BYTES, &scratch[i]);
+        uint8_t *input = round[i].cmt0_input;
+        const size_t domain = DOMAIN_HASH + DOMAIN_ROUND(work->params, rounds[i]);
+        fp_pack(input, round[i].s, N - K);
+        pack_v(input + S_BYTES, &round[i]);
         memcpy(input + S_BYTES + V_BYTES, work->salt, DIGEST_BYTES);
-        batch_push(&work->batch, DOMAIN_HASH + DOMAIN_ROUND(work->params, rounds[i]),
-                   round_cmt0(&work->tree, rounds[i]));
+        store_le64(input + CMT0_INPUT_BYTES, cthash_last_word(domain, 2, SHAKE_SUFFIX));
+        store_le64(input + CMT0_INPUT_BYTES + 8, 0);
     }
-    cross_batch_flush(&work->batch);
+    cthash_batch_start(&scratch->batch, CMT0_OWN_BYTES, NULL, 0, DIGEST_BYTES);
+    for (size_t i = 0; i < count; i++)
+        cthash_batch_push(&scratch->batch, round[i].cmt0_input,
+                          load_le64(round[i].cmt0_input + CMT0_OWN_BYTES),
+                          round_cmt0(&work->tree, rounds[i]));
+    cthash_batch_flush(&scratch->batch);
 }
 
-static void commit(cross_workspace *work)
+static void commit(cross_workspace *work, cross_scratch *scratch, round_range range)
 {
-    round_scratch *scratch = ((tile *)work->tile)->round;
-    for (size_t first = 0; first < work->seeded.count; first += TILE) {
-        const uint16_t *rounds = work->seeded.index + first;
-        const size_t count = MIN(TILE, work->seeded.count - first);
-        round_vectors *vectors[TILE];
-        for (size_t i = 0; i < count; i++)
-            vectors[i] = (round_vectors *)work->vectors + rounds[i];
-
-        expand_rounds(work, vectors, rounds, count);
+    round_scratch *round = tile_of(scratch)->round;
+    for (size_t first = range.first; first < range.end; first += TILE) {
+        const uint16_t *rounds = work->seeded + first;
+        const size_t count = MIN(TILE, range.end - first);
+        expand_rounds(work, scratch, kept_x(work, first), kept_u(work, first), rounds, count);
         for (size_t i = 0; i < count; i++) {
-            difference(&scratch[i], algebra_of(work), vectors[i]);
-            scale(&scratch[i], vectors[i]->u);
+            difference(&round[i], work->key, kept_x(work, first + i));
+            scale(&round[i], kept_u(work, first + i)->at);
         }
-        tile_syndromes(work, scratch, count);
+        tile_syndromes(work, round, count);
         tile_cmt0(work, scratch, rounds, count);
     }
 }
 
-static void respond(cross_workspace *work, cross_xof *transcript)
+/* A pack(y) and its overrun are smaller than a u', so they never reach a later round's. */
+static void respond(cross_workspace *work, cross_scratch *scratch, round_range piece)
 {
-    tile *scratch = work->tile;
-    const round_vectors *vectors = work->vectors;
-    for (size_t first = 0; first < work->params->t; first += TILE) {
-        const size_t count = MIN(TILE, work->params->t - first);
-        for (size_t i = 0; i < count; i++)
-            pack_y(scratch->packed + i * Y_BYTES, &scratch->round[i], &vectors[first + i],
-                   work->a[first + i]);
-        cross_xof_absorb(transcript, scratch->packed, count * Y_BYTES);
-    }
+    uint8_t *y = round_y(work, piece.first);
+    for (size_t i = piece.first; i < piece.end; i++, y += Y_BYTES)
+        pack_y(y, tile_of(scratch)->round, kept_x(work, i), kept_u(work, i), work->a[i]);
 }
 
-/* Computing y and v again is cheaper than keeping them for all rounds. */
-static void open_rounds(cross_workspace *work, uint8_t *responses)
+/* Computing v again is cheaper than keeping it for all rounds. */
+static void open_rounds(cross_workspace *work, cross_scratch *scratch, round_range range,
+                        uint8_t *responses)
 {
-    tile *scratch = work->tile;
-    for (size_t first = 0; first < work->answered.count; first += TILE) {
-        const size_t count = MIN(TILE, work->answered.count - first);
+    const round_list answered = answered_in(work, range);
+    round_scratch *round = tile_of(scratch)->round;
+    uint8_t *packed = tile_of(scratch)->packed;
+    for (size_t first = 0; first < answered.count; first += TILE) {
+        const uint16_t *rounds = answered.index + first;
+        const size_t count = MIN(TILE, answered.count - first);
+        for (size_t i = 0; i < count; i++)
+            difference(&round[i], work->key, kept_x(work, rounds[i]));
         for (size_t i = 0; i < count; i++) {
-            const size_t round = work->answered.index[first + i];
-            const round_vectors *vectors = (const round_vectors *)work->vectors + round;
-            uint8_t *packed = scratch->packed + i * (Y_BYTES + V_BYTES);
-            difference(&scratch->round[i], algebra_of(work), vectors);
-            pack_y(packed, &scratch->round[i], vectors, work->a[round]);
-            pack_v(packed + Y_BYTES, &scratch->round[i]);
+            memcpy(packed + i * RESPONSE_BYTES, round_y(work, rounds[i]), Y_BYTES);
+            pack_v(packed + i * RESPONSE_BYTES + Y_BYTES, &round[i]);
         }
-        memcpy(responses + first * (Y_BYTES + V_BYTES), scratch->packed,
-               count * (Y_BYTES + V_BYTES));
+        memcpy(responses + (answered.before + first) * RESPONSE_BYTES, packed,
+               count * RESPONSE_BYTES);
     }
 }
 
-static void replay(cross_workspace *work)
+static void replay(cross_workspace *work, cross_scratch *scratch, round_range range)
 {
-    round_scratch *scratch = ((tile *)work->tile)->round;
-    round_vectors *vectors[TILE];
-    for (size_t i = 0; i < TILE; i++)
-        vectors[i] = &scratch[i].replayed;
-
-    for (size_t first = 0; first < work->seeded.count; first += TILE) {
-        const uint16_t *rounds = work->seeded.index + first;
-        const size_t count = MIN(TILE, work->seeded.count - first);
-        expand_rounds(work, vectors, rounds, count);
-        for (size_t i = 0; i < count; i++)
-            pack_y(work->y + (size_t)rounds[i] * Y_BYTES, &scratch[i], vectors[i],
+    const round_list seeded = seeded_in(work, range);
+    tile *it = tile_of(scratch);
+    for (size_t first = 0; first < seeded.count; first += TILE) {
+        const uint16_t *rounds = seeded.index + first;
+        const size_t count = MIN(TILE, seeded.count - first);
+        expand_rounds(work, scratch, it->replayed_x, it->replayed_u, rounds, count);
+        for (size_t i = 0; i < count; i++) {
+            /* Packing overruns into the next round, which the last of the range must not. */
+            const bool last = rounds[i] + 1U == range.end;
+            uint8_t *y = work->y + (size_t)rounds[i] * Y_BYTES;
+            pack_y(last ? it->packed : y, &it->round[i], &it->replayed_x[i], &it->replayed_u[i],
                    work->a[rounds[i]]);
+            if (last)
+                memcpy(y, it->packed, Y_BYTES);
+        }
     }
 }
 
-static bool check(cross_workspace *work, const uint8_t *responses)
+static bool check(cross_workspace *work, cross_scratch *scratch, round_range range,
+                  const uint8_t *responses)
 {
     const key_algebra *key = algebra_of(work);
-    round_scratch *scratch = ((tile *)work->tile)->round;
-    uint8_t *packed = ((tile *)work->tile)->packed;
+    const round_list answered = answered_in(work, range);
+    round_scratch *round = tile_of(scratch)->round;
+    uint8_t *packed = tile_of(scratch)->packed;
 
-    for (size_t first = 0; first < work->answered.count; first += TILE) {
-        const uint16_t *rounds = work->answered.index + first;
-        const size_t count = MIN(TILE, work->answered.count - first);
+    for (size_t first = 0; first < answered.count; first += TILE) {
+        const uint16_t *rounds = answered.index + first;
+        const size_t count = MIN(TILE, answered.count - first);
         /* A copy, because the unpackers read past the end, and the signature may end here. */
-        memcpy(packed, responses + first * (Y_BYTES + V_BYTES), count * (Y_BYTES + V_BYTES));
+        memcpy(packed, responses + (answered.before + first) * RESPONSE_BYTES,
+               count * RESPONSE_BYTES);
         for (size_t i = 0; i < count; i++) {
-            const uint8_t *y = packed + i * (Y_BYTES + V_BYTES);
-            if (!unpack_fp(scratch[i].y, y, N) ||
-                !unpack_fz(scratch[i].short_vector, y + Y_BYTES, D))
+            const uint8_t *y = packed + i * RESPONSE_BYTES;
+            if (!unpack_fp(round[i].y, y, N) || !unpack_fz(round[i].short_vector, y + Y_BYTES, D))
                 return false;
-            lift(scratch[i].lifted_v, key, scratch[i].short_vector);
+            lift(round[i].lifted_v, key, round[i].short_vector);
         }
         for (size_t i = 0; i < count; i++)
-            scale(&scratch[i], scratch[i].y);
-        tile_syndromes(work, scratch, count);
+            scale(&round[i], round[i].y);
+        tile_syndromes(work, round, count);
         for (size_t i = 0; i < count; i++)
-            FP(multiply_add)(scratch[i].s, scratch[i].s, P - work->a[rounds[i]], key->s, N - K);
+            FP(multiply_add)(round[i].s, round[i].s, P - work->a[rounds[i]], key->s, N - K);
         tile_cmt0(work, scratch, rounds, count);
     }
     return true;
@@ -235,7 +265,8 @@ static bool check(cross_workspace *work, const uint8_t *responses)
 const cross_rounds CONCAT(CONCAT(cross_rounds_, CROSS_ISA), CONCAT(_, CROSS_SHAPE)) = {
     .key_bytes = sizeof(key_algebra),
     .tile_bytes = sizeof(tile),
-    .round_bytes = sizeof(round_vectors),
+    .exponent_bytes = sizeof(exponent_vector),
+    .u_bytes = sizeof(field_vector),
     .expand_matrices = expand_matrices,
     .derive_syndrome = derive_syndrome,
     .load_syndrome = load_syndrome,

@@ -1,5 +1,6 @@
-/* The algebra of one shape on one back end. Each call runs a whole phase of the protocol, so that
- * rounds share the Keccak lanes and every vector length is a constant. */
+/* The algebra of one shape on one back end. Each call covers a range of rounds, so that they share
+ * the Keccak lanes and every vector length is a constant. It writes only to its scratch and to what
+ * belongs to those rounds, so calls on different ranges may run at once. */
 #ifndef CROSS_ROUNDS_H
 #define CROSS_ROUNDS_H
 
@@ -7,9 +8,10 @@
 #include "workspace.h"
 
 typedef struct cross_rounds {
-    size_t key_bytes;   /* of key->algebra */
-    size_t tile_bytes;  /* of work->tile */
-    size_t round_bytes; /* of work->vectors, for each round */
+    size_t key_bytes;      /* of key->algebra */
+    size_t tile_bytes;     /* of scratch->tile */
+    size_t exponent_bytes; /* of the lift(x') that the signer keeps for each round */
+    size_t u_bytes;        /* of its u' */
 
     /* Samples W and V. False if there is no memory. */
     bool (*expand_matrices)(cross_key *key, const uint8_t *seed_pk);
@@ -18,20 +20,22 @@ typedef struct cross_rounds {
     /* Unpacks s, into `key` unless that is NULL. False if s is not canonical. */
     bool (*load_syndrome)(cross_key *key, const uint8_t *packed_s);
 
-    /* Sets work->a. */
-    void (*challenge1)(cross_workspace *work, const uint8_t *digest_chall1);
+    /* Sets work->a from work->digest_chall1. */
+    void (*challenge1)(cross_workspace *work);
 
-    /* Signer: expands every round's seed, and computes its cmt0. */
-    void (*commit)(cross_workspace *work);
-    /* Signer: absorbs pack(y) of every round. */
-    void (*respond)(cross_workspace *work, cross_xof *transcript);
-    /* Signer: writes pack(y) || pack(v) of every answered round. */
-    void (*open)(cross_workspace *work, uint8_t *responses);
+    /* Signer: expands each round's seed, and computes its cmt0. */
+    void (*commit)(cross_workspace *work, cross_scratch *scratch, round_range range);
+    /* Signer: replaces u' by pack(y) in each round of a piece. */
+    void (*respond)(cross_workspace *work, cross_scratch *scratch, round_range piece);
+    /* Signer: writes pack(y) || pack(v) of each answered round to its place in `responses`. */
+    void (*open)(cross_workspace *work, cross_scratch *scratch, round_range range,
+                 uint8_t *responses);
 
-    /* Verifier: writes work->y of the seeded rounds, and garbage to that of the answered ones. */
-    void (*replay)(cross_workspace *work);
+    /* Verifier: writes pack(y) of the seeded rounds, and garbage to that of the answered ones. */
+    void (*replay)(cross_workspace *work, cross_scratch *scratch, round_range range);
     /* Verifier: computes cmt0 of the answered rounds. False if a y or v is not canonical. */
-    bool (*check)(cross_workspace *work, const uint8_t *responses);
+    bool (*check)(cross_workspace *work, cross_scratch *scratch, round_range range,
+                  const uint8_t *responses);
 } cross_rounds;
 
 #endif

@@ -5,7 +5,7 @@
 #ifndef CROSS_SHAPES_H
 #define CROSS_SHAPES_H
 
-#include "compiler.h"
+#include "hash/compiler.h"
 
 #define SHAPE_rsdp128(X) X(128, 127, 127, 76, 127, 717, 1127, 28028, 0)
 #define SHAPE_rsdp192(X) X(192, 127, 187, 111, 187, 1065, 1673, 60711, 0)

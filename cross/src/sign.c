@@ -1,66 +1,77 @@
-/* Signing, in the seven steps of the scheme. */
+/* Signing, in the seven steps of the scheme, for one message or several side by side. */
+#include "sign.h"
+
+#include "hash/secrets.h"
 #include "rounds.h"
-#include "secrets.h"
 #include "transcript.h"
 
-static NOINLINE void sign(cross_workspace *work, uint8_t *signature, const uint8_t *digest_message,
-                          const uint8_t *root_seed)
+/* 2. Derive the seeds of some rounds, and commit to them: cmt0 and cmt1. */
+static void commit(cross_workspace *work, cross_scratch *scratch, round_range piece)
 {
-    const cross_params *params = work->params;
-    const cross_rounds *rounds = work->key->rounds;
-    const size_t digest_bytes = params->set.digest_bytes;
-    const signature_layout at = cross_signature_layout(params);
-    uint8_t *digest_cmt = signature + at.digest_cmt;
+    cross_tree_grow_branches(&work->tree, &scratch->batch, work->salt, piece);
+    work->key->rounds->commit(work, scratch, piece);
+    cross_commit_to_seeds(work, scratch, piece);
+    cross_tree_hash_branches(&work->tree, &scratch->batch, piece);
+}
+
+NOINLINE void cross_sign_commit(cross_workspace *const works[], const uint8_t *const root_seeds[],
+                                size_t count,
+                                void (*run)(const cross_phase *, cross_workspace *const[], size_t))
+{
+    static const cross_phase commitments = {.compute = commit, .feeds = {cross_feed_cmt1}};
+    cthash_batch *batch = &cross_workspace_scratch(works[0], 0)->batch;
+
+    /* 1. Plant the root seed. */
+    for (size_t i = 0; i < count; i++) {
+        cross_seed_every_round(works[i]);
+        cross_tree_grow_crown(&works[i]->tree, batch, root_seeds[i], works[i]->salt);
+    }
+    run(&commitments, works, count);
+    /* 3. Hash the commitments. */
+    for (size_t i = 0; i < count; i++) {
+        cross_tree_root(&works[i]->tree, batch, works[i]->root);
+        cross_digest_cmt(works[i]);
+    }
+}
+
+/* 5. Compute the response y of some rounds. */
+static void respond(cross_workspace *work, cross_scratch *scratch, round_range piece)
+{
+    work->key->rounds->respond(work, scratch, piece);
+}
+
+/* 6 and 7. Derive the second challenge. Reveal the seeds of the seeded rounds, and cmt1, y and v of
+ * the answered ones. */
+static void reveal(cross_workspace *work, cross_scratch *scratch, uint8_t *signature)
+{
+    const size_t digest_bytes = work->params->set.digest_bytes;
+    const signature_layout at = cross_signature_layout(work->params);
     uint8_t *digest_chall2 = signature + at.digest_chall2;
-    uint8_t digest_chall1[CROSS_MAX_DIGEST_BYTES];
 
-    /* 1. Derive the round seeds. */
-    cross_tree_grow(&work->tree, &work->batch, root_seed, work->salt);
-    for (size_t round = 0; round < params->t; round++)
-        work->seeded.index[round] = (uint16_t)round;
-    work->seeded.count = params->t;
-
-    /* 2. Commit to every round: cmt0 and cmt1. */
-    rounds->commit(work);
-    cross_commit_to_seeds(work);
-
-    /* 3 and 4. Hash the commitments, and derive the first challenge. */
-    cross_digest_cmt(work, digest_cmt);
-    cross_challenge1(work, digest_chall1, digest_message, digest_cmt);
-
-    /* 5 and 6. Hash every response y, and derive the second challenge. */
-    cross_xof responses;
-    cross_xof_init(&responses, params, work->key->backend);
-    rounds->respond(work, &responses);
-    cross_xof_absorb(&responses, digest_chall1, digest_bytes);
-    cross_xof_digest(&responses, digest_chall2);
+    cross_digest_chall2(work, digest_chall2);
     /* digest_chall2 is a field of the signature. */
     ct_declassify(digest_chall2, digest_bytes);
     cross_challenge2_vartime(work, digest_chall2);
 
-    /* 7. Reveal the seeds of the seeded rounds, and cmt1, y and v of the answered ones. */
+    const round_list answered = answered_in(work, all_rounds(work));
     memcpy(signature + at.salt, work->salt, digest_bytes);
+    memcpy(signature + at.digest_cmt, work->digest_cmt, digest_bytes);
     cross_tree_publish(&work->tree, signature + at.path, signature + at.proof);
-    for (size_t i = 0; i < work->answered.count; i++)
-        memcpy(signature + at.cmt1 + i * digest_bytes, round_cmt1(work, work->answered.index[i]),
+    for (size_t i = 0; i < answered.count; i++)
+        memcpy(signature + at.cmt1 + i * digest_bytes, round_cmt1(work, answered.index[i]),
                digest_bytes);
-    rounds->open(work, signature + at.responses);
+    work->key->rounds->open(work, scratch, all_rounds(work), signature + at.responses);
 }
 
-cross_status cross_sign_digest(const cross_key *key, uint8_t *signature, const uint8_t *digest,
-                               const uint8_t *randomness)
+NOINLINE void cross_sign_respond(cross_workspace *const works[], uint8_t *const signatures[],
+                                 const uint8_t *const digests[], size_t count)
 {
-    if (key == NULL || signature == NULL || digest == NULL || randomness == NULL)
-        return CROSS_ERROR_ARGUMENT;
-    if (!key->has_secret)
-        return CROSS_ERROR_NO_SECRET;
+    static const cross_phase responses = {.compute = respond, .feeds = {cross_feed_y}};
 
-    const uint8_t *root_seed = randomness;
-    const uint8_t *salt = randomness + key->params->seed_bytes;
-    cross_workspace *work = cross_workspace_new(key, ROLE_SIGNER, salt);
-    if (work == NULL)
-        return CROSS_ERROR_MEMORY;
-    sign(work, signature, digest, root_seed);
-    cross_workspace_free(work);
-    return CROSS_OK;
+    /* 4. Derive the first challenge. */
+    for (size_t i = 0; i < count; i++)
+        cross_challenge1(works[i], digests[i], works[i]->digest_cmt);
+    cross_phase_spread(&responses, works, count);
+    for (size_t i = 0; i < count; i++)
+        reveal(works[i], cross_workspace_scratch(works[0], 0), signatures[i]);
 }

@@ -21,6 +21,14 @@ const char *cross_status_text(cross_status status)
         return "the signature has the wrong length for its parameter set";
     case CROSS_ERROR_SIGNATURE:
         return "the signature does not verify";
+    case CROSS_ERROR_RANDOMNESS:
+        return "the system gave no random bytes";
+    case CROSS_ERROR_NOT_PREPARED:
+        return "there is no prepared commitment to finish";
+    case CROSS_ERROR_IN_USE:
+        return "another thread is using the prepared commitment";
+    case CROSS_ERROR_UNSUPPORTED:
+        return "this system cannot hide prepared commitments from forked children";
     }
     return "unknown status";
 }

@@ -1,51 +1,52 @@
 #include "transcript.h"
 
+#include "hash/secrets.h"
 #include "rounds.h"
-#include "secrets.h"
 
-void cross_commit_to_seeds(cross_workspace *work)
+void cross_commit_to_seeds(cross_workspace *work, cross_scratch *scratch, round_range range)
 {
     const cross_params *params = work->params;
-    cross_batch_start(&work->batch, 3 * params->seed_bytes, params->set.digest_bytes);
-    for (size_t i = 0; i < work->seeded.count; i++) {
-        const size_t round = work->seeded.index[i];
-        batch_push_seed(&work->batch, round_seed(&work->tree, round), work->salt,
-                        params->seed_bytes, DOMAIN_HASH + DOMAIN_ROUND(params, round),
-                        round_cmt1(work, round));
+    const round_list seeded = seeded_in(work, range);
+    xof_start_seeds(&scratch->batch, params->seed_bytes, work->salt, params->set.digest_bytes);
+    for (size_t i = 0; i < seeded.count; i++) {
+        const size_t round = seeded.index[i];
+        xof_push(&scratch->batch, round_seed(&work->tree, round),
+                 DOMAIN_HASH + DOMAIN_ROUND(params, round), round_cmt1(work, round));
     }
-    cross_batch_flush(&work->batch);
+    cthash_batch_flush(&scratch->batch);
 }
 
-void cross_digest_cmt(cross_workspace *work, uint8_t *digest_cmt)
+void cross_digest_cmt(cross_workspace *work)
 {
-    const cross_params *params = work->params;
-    const size_t size = params->set.digest_bytes;
-    uint8_t halves[2 * CROSS_MAX_DIGEST_BYTES];
-    cross_xof xof;
-
-    cross_tree_root(&work->tree, &work->batch, halves);
-    cross_xof_init(&xof, params, work->key->backend);
-    cross_xof_absorb(&xof, work->cmt1, params->t * size);
-    cross_xof_digest(&xof, halves + size);
-
-    cross_xof_init(&xof, params, work->key->backend);
-    cross_xof_absorb(&xof, halves, 2 * size);
-    cross_xof_digest(&xof, digest_cmt);
+    const size_t size = work->params->set.digest_bytes;
+    uint8_t digest_cmt1[CROSS_MAX_DIGEST_BYTES];
+    cthash_sponge xof;
+    xof_digest(&work->cmt1_hash, work->params, digest_cmt1);
+    xof_init(&xof, work->key);
+    cthash_absorb(&xof, work->root, size);
+    cthash_absorb(&xof, digest_cmt1, size);
+    xof_digest(&xof, work->params, work->digest_cmt);
 }
 
-void cross_challenge1(cross_workspace *work, uint8_t *digest_chall1, const uint8_t *digest_message,
+void cross_challenge1(cross_workspace *work, const uint8_t *digest_message,
                       const uint8_t *digest_cmt)
 {
     const size_t size = work->params->set.digest_bytes;
-    cross_xof xof;
-    cross_xof_init(&xof, work->params, work->key->backend);
-    cross_xof_absorb(&xof, digest_message, size);
-    cross_xof_absorb(&xof, digest_cmt, size);
-    cross_xof_absorb(&xof, work->salt, size);
-    cross_xof_digest(&xof, digest_chall1);
+    cthash_sponge xof;
+    xof_init(&xof, work->key);
+    cthash_absorb(&xof, digest_message, size);
+    cthash_absorb(&xof, digest_cmt, size);
+    cthash_absorb(&xof, work->salt, size);
+    xof_digest(&xof, work->params, work->digest_chall1);
     /* Anyone can compute digest_chall1 from the message and the signature. */
-    ct_declassify(digest_chall1, size);
-    work->key->rounds->challenge1(work, digest_chall1);
+    ct_declassify(work->digest_chall1, size);
+    work->key->rounds->challenge1(work);
+}
+
+void cross_digest_chall2(cross_workspace *work, uint8_t *digest_chall2)
+{
+    cthash_absorb(&work->y_hash, work->digest_chall1, work->params->set.digest_bytes);
+    xof_digest(&work->y_hash, work->params, digest_chall2);
 }
 
 /* Shuffles w ones and t - w zeros. `stream` is followed by eight zero bytes. */
@@ -79,20 +80,27 @@ void cross_challenge2_vartime(cross_workspace *work, const uint8_t *digest_chall
     const cross_params *params = work->params;
     uint8_t stream[MAX_CHALL2_BYTES + 8];
     bool b[MAX_ROUNDS];
-    cross_xof xof;
+    cthash_sponge xof;
 
-    cross_xof_open(&xof, params, work->key->backend, digest_chall2, DOMAIN_CHALL2(params));
-    cross_xof_squeeze(&xof, stream, params->chall2_bytes);
+    xof_open(&xof, work->key, digest_chall2, DOMAIN_CHALL2(params));
+    cthash_squeeze(&xof, stream, params->chall2_bytes);
     memset(stream + params->chall2_bytes, 0, 8);
     shuffle_vartime(params, b, stream);
 
     size_t seeded = 0;
     for (size_t round = 0; round < params->t; round++) {
-        work->seeded.index[seeded] = (uint16_t)round;
-        work->answered.index[round - seeded] = (uint16_t)round;
+        work->seeded[seeded] = (uint16_t)round;
+        work->answered[round - seeded] = (uint16_t)round;
         seeded += b[round];
+        work->seeded_before[round + 1] = (uint16_t)seeded;
     }
-    work->seeded.count = seeded;
-    work->answered.count = params->t - seeded;
-    cross_tree_cover(&work->tree, work->seeded.index);
+    cross_tree_cover(&work->tree, work->seeded);
+}
+
+void cross_seed_every_round(cross_workspace *work)
+{
+    for (size_t round = 0; round < work->params->t; round++) {
+        work->seeded[round] = (uint16_t)round;
+        work->seeded_before[round + 1] = (uint16_t)(round + 1);
+    }
 }

@@ -4,14 +4,18 @@
 
 #include "workspace.h"
 
-/* cmt1[i] = H(seed[i] || salt, 2t - 1 + i) for the rounds of work->seeded. */
-void cross_commit_to_seeds(cross_workspace *work);
-/* digest_cmt = H(root of cmt0 || H(cmt1[0] || ... || cmt1[t - 1])). */
-void cross_digest_cmt(cross_workspace *work, uint8_t *digest_cmt);
+/* cmt1[i] = H(seed[i] || salt, 2t - 1 + i) for the seeded rounds of a range. */
+void cross_commit_to_seeds(cross_workspace *work, cross_scratch *scratch, round_range range);
+/* Ends work->cmt1_hash. digest_cmt = H(root of cmt0 || H(cmt1[0] || ... || cmt1[t - 1])). */
+void cross_digest_cmt(cross_workspace *work);
 /* digest_chall1 = H(H(message) || digest_cmt || salt); sets work->a from it. */
-void cross_challenge1(cross_workspace *work, uint8_t *digest_chall1, const uint8_t *digest_message,
+void cross_challenge1(cross_workspace *work, const uint8_t *digest_message,
                       const uint8_t *digest_cmt);
-/* Sets work->seeded, work->answered and the cover. */
+/* Ends work->y_hash. digest_chall2 = H(pack(y[0]) || ... || pack(y[t - 1]) || digest_chall1). */
+void cross_digest_chall2(cross_workspace *work, uint8_t *digest_chall2);
+/* Sets the seeded and the answered rounds, and the cover. */
 void cross_challenge2_vartime(cross_workspace *work, const uint8_t *digest_chall2);
+/* Counts every round as seeded, as the signer does before that challenge. */
+void cross_seed_every_round(cross_workspace *work);
 
 #endif

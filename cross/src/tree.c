@@ -18,9 +18,7 @@ static size_t largest_power_of_two_below(size_t count)
 /* Numbers the nodes breadth first. */
 static void lay_out(cross_tree *tree)
 {
-    struct {
-        uint16_t first, count;
-    } rounds[MAX_NODES];
+    node_rounds *rounds = tree->rounds;
     rounds[0].first = 0;
     rounds[0].count = (uint16_t)tree->params->t;
 
@@ -45,8 +43,10 @@ static void lay_out(cross_tree *tree)
     }
 }
 
-void cross_tree_init(cross_tree *tree, const cross_params *params, uint8_t *seeds, uint8_t *digests)
+void cross_tree_init(cross_tree *tree, const cross_params *params, bool split, uint8_t *seeds,
+                     uint8_t *digests)
 {
+    tree->branch_rounds = split ? BRANCH_ROUNDS : params->t;
     tree->params = params;
     tree->seeds = seeds;
     tree->digests = digests;
@@ -58,31 +58,128 @@ void cross_tree_init(cross_tree *tree, const cross_params *params, uint8_t *seed
     }
 }
 
-/* Derives the children's seeds from the top down: of all nodes, or of the seeded ones. */
-static void expand_seeds(cross_tree *tree, cross_batch *batch, const uint8_t *salt, bool all)
+/* The inner nodes of the crown, or of the branches over some rounds. */
+typedef struct tree_part {
+    round_range range;
+    size_t least_rounds, most_rounds;
+} tree_part;
+
+static tree_part crown(const cross_tree *tree)
+{
+    return (tree_part){{0, tree->params->t}, tree->branch_rounds + 1, tree->params->t};
+}
+
+static tree_part branches(const cross_tree *tree, round_range range)
+{
+    return (tree_part){range, 2, tree->branch_rounds};
+}
+
+static bool in_part(const cross_tree *tree, tree_part part, size_t node)
+{
+    return tree->rounds[node].count - part.least_rounds <= part.most_rounds - part.least_rounds;
+}
+
+/* The levels that the part reaches into. The first node of a level is over the most rounds. */
+static size_t depth_of(const cross_tree *tree, tree_part part)
+{
+    size_t level = 0;
+    while (level < tree->levels &&
+           tree->rounds[tree->level_start[level]].count >= part.least_rounds)
+        level++;
+    return level;
+}
+
+/* The first node of a level whose rounds start at `round` or later. */
+static size_t node_from(const cross_tree *tree, size_t level, size_t round)
+{
+    size_t low = tree->level_start[level];
+    size_t high = tree->level_start[level + 1];
+    while (low < high) {
+        const size_t middle = (low + high) / 2;
+        if (tree->rounds[middle].first < round)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+/* Lists the part's nodes on a level whose `seeded` is as given, and returns how many they are. The
+ * pattern is random, so a branch on it would often mispredict. */
+static size_t list_nodes(const cross_tree *tree, tree_part part, size_t level, bool seeded,
+                         uint16_t nodes[MAX_ROUNDS])
+{
+    const size_t end = node_from(tree, level, part.range.end);
+    size_t count = 0;
+    for (size_t node = node_from(tree, level, part.range.first); node < end; node++) {
+        nodes[count] = (uint16_t)node;
+        count += in_part(tree, part, node) & (tree->seeded[node] == seeded);
+    }
+    return count;
+}
+
+/* Derives the children's seeds from the top down, wherever the parent's is known. */
+static void expand_seeds(cross_tree *tree, cthash_batch *batch, const uint8_t *salt, tree_part part)
 {
     const size_t size = tree->params->seed_bytes;
-    cross_batch_start(batch, 3 * size, 2 * size);
-    for (size_t level = 0; level + 1 < tree->levels; level++) {
-        for (size_t node = tree->level_start[level]; node < tree->level_start[level + 1]; node++) {
-            const size_t child = tree->left_child[node];
-            if (child != 0 && (all || tree->seeded[node]))
-                batch_push_seed(batch, tree->seeds + node * size, salt, size, node,
-                                tree->seeds + child * size);
-        }
-        cross_batch_flush(batch);
+    const size_t depth = depth_of(tree, part);
+    uint16_t nodes[MAX_ROUNDS];
+    xof_start_seeds(batch, size, salt, 2 * size);
+    for (size_t level = 0; level < depth; level++) {
+        /* The signer has no cover yet, so none of its nodes counts as seeded. */
+        const size_t count = list_nodes(tree, part, level, tree->cover_size > 0, nodes);
+        for (size_t i = 0; i < count; i++)
+            xof_push(batch, tree->seeds + nodes[i] * size, nodes[i],
+                     tree->seeds + tree->left_child[nodes[i]] * size);
+        cthash_batch_flush(batch);
     }
 }
 
-void cross_tree_grow(cross_tree *tree, cross_batch *batch, const uint8_t *root_seed,
-                     const uint8_t *salt)
+/* Hashes the children's digests from the bottom up, wherever the cover does not stand in. */
+static void hash_digests(cross_tree *tree, cthash_batch *batch, tree_part part)
+{
+    const size_t size = tree->params->set.digest_bytes;
+    uint16_t nodes[MAX_ROUNDS];
+    cthash_batch_start(batch, 2 * size, NULL, 0, size);
+    for (size_t level = depth_of(tree, part); level-- > 0;) {
+        const size_t count = list_nodes(tree, part, level, false, nodes);
+        for (size_t i = 0; i < count; i++)
+            xof_push(batch, tree->digests + tree->left_child[nodes[i]] * size, DOMAIN_HASH,
+                     tree->digests + nodes[i] * size);
+        cthash_batch_flush(batch);
+    }
+}
+
+void cross_tree_grow_crown(cross_tree *tree, cthash_batch *batch, const uint8_t *root_seed,
+                           const uint8_t *salt)
 {
     if (tree->params->flat_trees) {
-        cross_flat_tree_grow(batch, tree->seeds, root_seed, salt);
+        cross_flat_tree_grow(tree->params, batch, tree->seeds, root_seed, salt);
         return;
     }
     memcpy(tree->seeds, root_seed, tree->params->seed_bytes);
-    expand_seeds(tree, batch, salt, true);
+    expand_seeds(tree, batch, salt, crown(tree));
+}
+
+void cross_tree_grow_branches(cross_tree *tree, cthash_batch *batch, const uint8_t *salt,
+                              round_range range)
+{
+    expand_seeds(tree, batch, salt, branches(tree, range));
+}
+
+void cross_tree_hash_branches(cross_tree *tree, cthash_batch *batch, round_range range)
+{
+    hash_digests(tree, batch, branches(tree, range));
+}
+
+void cross_tree_root(cross_tree *tree, cthash_batch *batch, uint8_t *root)
+{
+    if (tree->params->flat_trees) {
+        cross_flat_tree_root(tree->params, batch->keccak, root, tree->digests);
+        return;
+    }
+    hash_digests(tree, batch, crown(tree));
+    memcpy(root, tree->digests, tree->params->set.digest_bytes);
 }
 
 void cross_tree_cover(cross_tree *tree, const uint16_t *seeded_rounds)
@@ -137,8 +234,8 @@ static bool all_zero(const uint8_t *bytes, size_t length)
     return bits == 0;
 }
 
-bool cross_tree_regrow(cross_tree *tree, cross_batch *batch, const uint8_t *path,
-                       const uint8_t *proof, const uint8_t *salt)
+bool cross_tree_regrow_crown(cross_tree *tree, cthash_batch *batch, const uint8_t *path,
+                             const uint8_t *proof, const uint8_t *salt)
 {
     const size_t seed = tree->params->seed_bytes;
     const size_t digest = tree->params->set.digest_bytes;
@@ -146,32 +243,7 @@ bool cross_tree_regrow(cross_tree *tree, cross_batch *batch, const uint8_t *path
         memcpy(tree->seeds + tree->cover[i] * seed, path, seed);
         memcpy(tree->digests + proof_node(tree, i) * digest, proof, digest);
     }
+    expand_seeds(tree, batch, salt, crown(tree));
     const size_t unused = tree->params->tree_nodes - tree->cover_size;
-    if (!all_zero(path, unused * seed) || !all_zero(proof, unused * digest))
-        return false;
-    if (!tree->params->flat_trees)
-        expand_seeds(tree, batch, salt, false);
-    return true;
-}
-
-void cross_tree_root(cross_tree *tree, cross_batch *batch, uint8_t *root)
-{
-    if (tree->params->flat_trees) {
-        cross_flat_tree_root(batch, root, tree->digests);
-        return;
-    }
-
-    const size_t size = tree->params->set.digest_bytes;
-    cross_batch_start(batch, 2 * size, size);
-    for (size_t level = tree->levels - 1; level-- > 0;) {
-        for (size_t node = tree->level_start[level]; node < tree->level_start[level + 1]; node++) {
-            const size_t child = tree->left_child[node];
-            if (child == 0 || tree->seeded[node])
-                continue;
-            memcpy(batch_input(batch), tree->digests + child * size, 2 * size);
-            batch_push(batch, DOMAIN_HASH, tree->digests + node * size);
-        }
-        cross_batch_flush(batch);
-    }
-    memcpy(root, tree->digests, size);
+    return all_zero(path, unused * seed) && all_zero(proof, unused * digest);
 }

@@ -99,12 +99,11 @@ INLINE bool unpack_fz(fz *out, const uint8_t *packed, size_t count)
     return largest < Z && padding_is_zero(packed, count, FZ_BITS);
 }
 
-/* An expanded key. W has no columns in R-SDP, where d = n. */
+/* The public part of an expanded key. W has no columns in R-SDP, where d = n. */
 typedef struct key_algebra {
     _Alignas(ALIGNMENT) uint8_t v[ROUND_UP(FP_MATRIX_BYTES(K, N - K), ALIGNMENT)];
     _Alignas(ALIGNMENT) uint8_t w[ROUND_UP(MAX(1, F127_MATRIX_BYTES(D, N - D)), ALIGNMENT)];
     _Alignas(ALIGNMENT) fp s[CAPACITY(N - K)];
-    fz lifted_x[CAPACITY(N)]; /* the secret */
 } key_algebra;
 
 /* lift(x): x W, then x. It is linear, and x is the last d elements of its result. */

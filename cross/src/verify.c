@@ -1,65 +1,80 @@
-/* Verification, which handles public data only. */
+/* Verification, which handles public data only, of one signature or several side by side. */
+#include "verify.h"
+
+#include "phase.h"
 #include "rounds.h"
 #include "transcript.h"
 
-static bool verify_vartime(cross_workspace *work, const uint8_t *signature,
-                           const uint8_t *digest_message)
+/* 1. Derive both challenges, and plant the seeds that `path` reveals. */
+static void start(cross_workspace *work, cross_scratch *scratch, const cross_verify_item *item)
 {
-    const cross_params *params = work->params;
-    const cross_rounds *rounds = work->key->rounds;
-    const size_t digest_bytes = params->set.digest_bytes;
-    const signature_layout at = cross_signature_layout(params);
-    uint8_t digest_chall1[CROSS_MAX_DIGEST_BYTES];
-
-    /* 1. Derive both challenges, and the seeds that `path` reveals. */
-    cross_challenge1(work, digest_chall1, digest_message, signature + at.digest_cmt);
+    const signature_layout at = cross_signature_layout(work->params);
+    const uint8_t *signature = work->signature = item->signature;
+    cross_challenge1(work, item->digest, signature + at.digest_cmt);
     cross_challenge2_vartime(work, signature + at.digest_chall2);
-    if (!cross_tree_regrow(&work->tree, &work->batch, signature + at.path, signature + at.proof,
-                           work->salt))
-        return false;
-
-    /* 2. Seeded rounds: compute cmt1 and y as the signer did. */
-    cross_commit_to_seeds(work);
-    rounds->replay(work);
-
-    /* 3. Answered rounds: read cmt1 and y, and compute cmt0. */
-    for (size_t i = 0; i < work->answered.count; i++) {
-        const size_t round = work->answered.index[i];
-        const uint8_t *y = signature + at.responses + i * (params->y_bytes + params->v_bytes);
-        memcpy(round_cmt1(work, round), signature + at.cmt1 + i * digest_bytes, digest_bytes);
-        memcpy(work->y + round * params->y_bytes, y, params->y_bytes);
-    }
-    if (!rounds->check(work, signature + at.responses))
-        return false;
-
-    /* 4. Both digests must come out as the signature has them. */
-    uint8_t digest_cmt[CROSS_MAX_DIGEST_BYTES];
-    uint8_t digest_chall2[CROSS_MAX_DIGEST_BYTES];
-    cross_xof responses;
-    cross_digest_cmt(work, digest_cmt);
-    cross_xof_init(&responses, params, work->key->backend);
-    cross_xof_absorb(&responses, work->y, params->t * params->y_bytes);
-    cross_xof_absorb(&responses, digest_chall1, digest_bytes);
-    cross_xof_digest(&responses, digest_chall2);
-    return memcmp(digest_cmt, signature + at.digest_cmt, digest_bytes) == 0 &&
-           memcmp(digest_chall2, signature + at.digest_chall2, digest_bytes) == 0;
+    work->canonical = cross_tree_regrow_crown(&work->tree, &scratch->batch, signature + at.path,
+                                              signature + at.proof, work->salt);
 }
 
-cross_status cross_verify_digest(const cross_key *key, const uint8_t *signature,
-                                 size_t signature_length, const uint8_t *digest)
+/* 2. Find cmt1 and y of some rounds: as the signer did if seeded, and otherwise in the signature.
+ */
+static void replay(cross_workspace *work, cross_scratch *scratch, round_range piece)
 {
-    if (key == NULL || digest == NULL)
-        return CROSS_ERROR_ARGUMENT;
-    if (signature_length != key->params->set.signature_bytes)
-        return CROSS_ERROR_SIGNATURE_LENGTH;
-    if (signature == NULL)
-        return CROSS_ERROR_ARGUMENT;
+    const cross_params *params = work->params;
+    const size_t digest_bytes = params->set.digest_bytes;
+    const signature_layout at = cross_signature_layout(params);
 
-    const uint8_t *salt = signature + cross_signature_layout(key->params).salt;
-    cross_workspace *work = cross_workspace_new(key, ROLE_VERIFIER, salt);
-    if (work == NULL)
-        return CROSS_ERROR_MEMORY;
-    const bool valid = verify_vartime(work, signature, digest);
-    cross_workspace_free(work);
-    return valid ? CROSS_OK : CROSS_ERROR_SIGNATURE;
+    cross_tree_grow_branches(&work->tree, &scratch->batch, work->salt, piece);
+    cross_commit_to_seeds(work, scratch, piece);
+    work->key->rounds->replay(work, scratch, piece);
+
+    const round_list answered = answered_in(work, piece);
+    for (size_t i = 0; i < answered.count; i++) {
+        const size_t round = answered.index[i];
+        const size_t entry = answered.before + i;
+        memcpy(round_cmt1(work, round), work->signature + at.cmt1 + entry * digest_bytes,
+               digest_bytes);
+        memcpy(round_y(work, round),
+               work->signature + at.responses + entry * (params->y_bytes + params->v_bytes),
+               params->y_bytes);
+    }
+}
+
+/* 3. Compute cmt0 of the answered rounds, and the root. They are too few to fill the lanes piece by
+ * piece, so they go all at once. */
+static void check_answers(cross_workspace *work, cross_scratch *scratch)
+{
+    const uint8_t *responses = work->signature + cross_signature_layout(work->params).responses;
+    work->canonical &= work->key->rounds->check(work, scratch, all_rounds(work), responses);
+    if (work->canonical) {
+        cross_tree_hash_branches(&work->tree, &scratch->batch, all_rounds(work));
+        cross_tree_root(&work->tree, &scratch->batch, work->root);
+    }
+}
+
+/* 4. Both digests must come out as the signature has them. */
+static bool digests_match(cross_workspace *work)
+{
+    const size_t size = work->params->set.digest_bytes;
+    const signature_layout at = cross_signature_layout(work->params);
+    uint8_t digest_chall2[CROSS_MAX_DIGEST_BYTES];
+    cross_digest_cmt(work);
+    cross_digest_chall2(work, digest_chall2);
+    return memcmp(work->digest_cmt, work->signature + at.digest_cmt, size) == 0 &&
+           memcmp(digest_chall2, work->signature + at.digest_chall2, size) == 0;
+}
+
+void cross_verify_vartime(cross_workspace *const works[], cross_verify_item *const items[],
+                          size_t count)
+{
+    static const cross_phase rounds = {
+        .compute = replay, .feeds = {cross_feed_y, cross_feed_cmt1}, .aside = check_answers};
+
+    for (size_t i = 0; i < count; i++)
+        start(works[i], cross_workspace_scratch(works[0], 0), items[i]);
+    cross_phase_spread(&rounds, works, count);
+    for (size_t i = 0; i < count; i++) {
+        const bool valid = works[i]->canonical && digests_match(works[i]);
+        items[i]->status = valid ? CROSS_OK : CROSS_ERROR_SIGNATURE;
+    }
 }

@@ -1,9 +1,11 @@
 #include "workspace.h"
 
-#include <stdlib.h>
-
 #include "rounds.h"
-#include "secrets.h"
+
+/* Where each region starts. Those before `seeds` start out zeroed. */
+typedef struct layout {
+    size_t scratches, seeds, digests, cmt1, y, exponents, total;
+} layout;
 
 /* Appends a region to an allocation of `*total` bytes, and returns where it starts. */
 static size_t reserve(size_t *total, size_t bytes)
@@ -13,49 +15,71 @@ static size_t reserve(size_t *total, size_t bytes)
     return start;
 }
 
-cross_workspace *cross_workspace_new(const cross_key *key, cross_role role, const uint8_t *salt)
+static size_t scratch_bytes(const cross_key *key)
+{
+    return ROUND_UP(sizeof(cross_scratch) + key->rounds->tile_bytes, ALIGNMENT);
+}
+
+static size_t y_stride(const cross_key *key, cross_role role)
+{
+    return role == ROLE_SIGNER ? key->rounds->u_bytes : key->params->y_bytes;
+}
+
+static layout lay_out(const cross_key *key, cross_role role, size_t workers)
 {
     const cross_params *params = key->params;
     const size_t nodes = cross_tree_capacity(params);
-    const bool signer = role == ROLE_SIGNER;
+    layout at = {0};
+    reserve(&at.total, sizeof(cross_workspace));
+    at.scratches = reserve(&at.total, workers * scratch_bytes(key));
+    at.seeds = reserve(&at.total, nodes * params->seed_bytes);
+    at.digests = reserve(&at.total, nodes * params->set.digest_bytes);
+    at.cmt1 = reserve(&at.total, params->t * params->set.digest_bytes);
+    at.y = reserve(&at.total, params->t * y_stride(key, role));
+    if (role == ROLE_SIGNER)
+        at.exponents = reserve(&at.total, params->t * key->rounds->exponent_bytes);
+    return at;
+}
 
-    size_t total = 0;
-    reserve(&total, sizeof(cross_workspace));
-    const size_t tile = reserve(&total, key->rounds->tile_bytes);
-    const size_t zeroed = total;
-    const size_t seeds = reserve(&total, nodes * params->seed_bytes);
-    const size_t digests = reserve(&total, nodes * params->set.digest_bytes);
-    const size_t cmt1 = reserve(&total, params->t * params->set.digest_bytes);
-    const size_t by_round = reserve(&total, signer ? params->t * key->rounds->round_bytes
-                                                   : params->t * params->y_bytes + KERNEL_SLACK);
+size_t cross_key_workers(const cross_key *key)
+{
+    const size_t pieces = CEIL_DIV(key->params->t, PIECE_ROUNDS);
+    return key->options.threads > 1 ? MIN(key->options.threads, pieces) : 1;
+}
 
-    cross_workspace *work = aligned_alloc(ALIGNMENT, total);
-    if (work == NULL)
-        return NULL;
-    uint8_t *base = (uint8_t *)work;
-    memset(base, 0, zeroed);
+size_t cross_workspace_bytes(const cross_key *key, cross_role role, size_t workers)
+{
+    return lay_out(key, role, workers).total;
+}
+
+cross_workspace *cross_workspace_init(void *memory, const cross_key *key, cross_role role,
+                                      size_t workers, const uint8_t *salt)
+{
+    const cross_params *params = key->params;
+    const layout at = lay_out(key, role, workers);
+    uint8_t *base = memset(memory, 0, at.seeds);
+    cross_workspace *work = memory;
+
     work->key = key;
     work->params = params;
-    work->batch.params = params;
-    work->batch.backend = key->backend;
+    work->workers = workers;
+    work->piece_rounds = workers > 1 ? PIECE_ROUNDS : params->t;
     memcpy(work->salt, salt, params->set.digest_bytes);
-    cross_tree_init(&work->tree, params, base + seeds, base + digests);
-    work->tile = base + tile;
-    work->cmt1 = base + cmt1;
-    if (signer) {
-        work->vectors = base + by_round;
-        work->secret_bytes = total;
-    } else {
-        work->y = base + by_round;
-    }
+    xof_init(&work->cmt1_hash, key);
+    xof_init(&work->y_hash, key);
+    cross_tree_init(&work->tree, params, workers > 1, base + at.seeds, base + at.digests);
+    work->cmt1 = base + at.cmt1;
+    work->y = base + at.y;
+    work->y_stride = y_stride(key, role);
+    work->exponents = role == ROLE_SIGNER ? base + at.exponents : NULL;
+    work->scratches = base + at.scratches;
+    for (size_t worker = 0; worker < workers; worker++)
+        cthash_batch_init(&cross_workspace_scratch(work, worker)->batch, key->backend->keccak,
+                          params->rate);
     return work;
 }
 
-void cross_workspace_free(cross_workspace *work)
+cross_scratch *cross_workspace_scratch(const cross_workspace *work, size_t worker)
 {
-    if (work->secret_bytes > 0) {
-        cross_wipe(work, work->secret_bytes);
-        cross_wipe_stack();
-    }
-    free(work);
+    return (cross_scratch *)(work->scratches + worker * scratch_bytes(work->key));
 }

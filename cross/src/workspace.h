@@ -1,42 +1,92 @@
-/* Everything that one signing or one verification keeps, in a single allocation. */
+/* Everything that one signing or one verification keeps, in one block of memory. */
 #ifndef CROSS_WORKSPACE_H
 #define CROSS_WORKSPACE_H
 
-#include "key.h"
 #include "tree.h"
 
-/* A list of rounds, rising. */
+/* Threads take the rounds in pieces of this many, which hold a whole branch for each lane. */
+enum { PIECE_ROUNDS = MAX_LANES * BRANCH_ROUNDS, MAX_PIECES = CEIL_DIV(MAX_ROUNDS, PIECE_ROUNDS) };
+
+/* The temporaries of one thread. */
+typedef struct cross_scratch {
+    cthash_batch batch;
+    _Alignas(ALIGNMENT) uint8_t tile[];
+} cross_scratch;
+
+/* Some of the rounds, rising, and how many of their kind come before them. */
 typedef struct round_list {
+    const uint16_t *index;
     size_t count;
-    uint16_t index[MAX_ROUNDS];
+    size_t before;
 } round_list;
 
 typedef struct cross_workspace {
-    cross_batch batch;
     cross_tree tree;
     const cross_key *key;
     const cross_params *params;
+    size_t workers;      /* each has a scratch */
+    size_t piece_rounds; /* PIECE_ROUNDS, or t for one worker */
+
     uint8_t salt[CROSS_MAX_DIGEST_BYTES];
+    uint8_t root[CROSS_MAX_DIGEST_BYTES]; /* of cmt0 */
+    uint8_t digest_cmt[CROSS_MAX_DIGEST_BYTES];
+    uint8_t digest_chall1[CROSS_MAX_DIGEST_BYTES];
+    cthash_sponge cmt1_hash, y_hash;
+
     uint16_t a[MAX_ROUNDS]; /* the first challenge */
-    round_list seeded;      /* the second challenge; until it is known, the signer lists all here */
-    round_list answered;
+    /* The second challenge. Until it is known, the signer counts every round as seeded. */
+    uint16_t seeded[MAX_ROUNDS], answered[MAX_ROUNDS], seeded_before[MAX_ROUNDS + 1];
+
     uint8_t *cmt1; /* by round */
-    uint8_t *y;    /* the verifier's packed y, by round */
-    void *vectors; /* what the signer keeps of each round between the phases */
-    void *tile;    /* the temporaries of the phases */
-    size_t secret_bytes;
+    /* `y_stride` bytes for each round. The signer keeps u' there, until it is replaced by y. */
+    uint8_t *y;
+    size_t y_stride;
+    void *exponents; /* the signer's lift(x'), by round */
+    uint8_t *scratches;
+
+    const uint8_t *signature; /* the verifier's */
+    bool canonical;
 } cross_workspace;
 
 typedef enum cross_role { ROLE_SIGNER, ROLE_VERIFIER } cross_role;
 
-/* NULL if there is no memory. */
-cross_workspace *cross_workspace_new(const cross_key *key, cross_role role, const uint8_t *salt);
-/* Wipes a signer's workspace, and the stack that it used. */
-void cross_workspace_free(cross_workspace *work);
+/* How many threads can share one operation with this key. */
+size_t cross_key_workers(const cross_key *key);
+/* A multiple of ALIGNMENT, and the same for all keys of one set and back end. */
+size_t cross_workspace_bytes(const cross_key *key, cross_role role, size_t workers);
+/* `memory` is aligned, and has that many bytes. A signer's is the caller's to wipe. */
+cross_workspace *cross_workspace_init(void *memory, const cross_key *key, cross_role role,
+                                      size_t workers, const uint8_t *salt);
+cross_scratch *cross_workspace_scratch(const cross_workspace *work, size_t worker);
+
+INLINE round_range all_rounds(const cross_workspace *work)
+{
+    return (round_range){0, work->params->t};
+}
+
+INLINE round_list seeded_in(const cross_workspace *work, round_range range)
+{
+    const size_t before = work->seeded_before[range.first];
+    return (round_list){work->seeded + before, work->seeded_before[range.end] - before, before};
+}
+
+INLINE round_list answered_in(const cross_workspace *work, round_range range)
+{
+    const round_list seeded = seeded_in(work, range);
+    const size_t before = range.first - seeded.before;
+    return (round_list){work->answered + before, range.end - range.first - seeded.count, before};
+}
 
 INLINE uint8_t *round_cmt1(const cross_workspace *work, size_t round)
 {
     return work->cmt1 + round * work->params->set.digest_bytes;
+}
+
+/* pack(y) of a round. Those of a piece are joined, at the start of the room that the piece has. */
+INLINE uint8_t *round_y(const cross_workspace *work, size_t round)
+{
+    const size_t within = work->workers > 1 ? round % PIECE_ROUNDS : round;
+    return work->y + (round - within) * work->y_stride + within * work->params->y_bytes;
 }
 
 #endif

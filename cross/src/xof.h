@@ -1,30 +1,50 @@
-/* XOF(x, c) and H(x, c) of the specification, on one input of any length. */
+/* XOF(x, c) and H(x, c) of the specification: SHAKE on x, then the two bytes of c. */
 #ifndef CROSS_XOF_H
 #define CROSS_XOF_H
 
-#include "backend.h"
-#include "params.h"
+#include "hash/batch.h"
+#include "hash/sponge.h"
+#include "key.h"
 
-enum { SHAKE_FIRST_PADDING = 0x1f };
-#define SHAKE_LAST_PADDING (UINT64_C(1) << 63)
+INLINE void xof_init(cthash_sponge *xof, const cross_key *key)
+{
+    cthash_init(xof, key->backend->keccak, key->params->rate);
+}
 
-typedef struct cross_xof {
-    uint64_t state[KECCAK_WORDS];
-    const cross_params *params;
-    keccak_permutation *permute;
-    size_t position; /* bytes used of the current block; a full one is permuted on the next use */
-} cross_xof;
-
-void cross_xof_init(cross_xof *xof, const cross_params *params, const cross_backend *backend);
-void cross_xof_absorb(cross_xof *xof, const uint8_t *input, size_t length);
 /* Ends the input with its domain separator. */
-void cross_xof_finish(cross_xof *xof, size_t domain);
-void cross_xof_squeeze(cross_xof *xof, uint8_t *output, size_t length);
+INLINE void xof_finish(cthash_sponge *xof, size_t domain)
+{
+    const uint8_t separator[] = {(uint8_t)domain, (uint8_t)(domain >> 8)};
+    cthash_absorb(xof, separator, sizeof separator);
+    cthash_finish(xof, SHAKE_SUFFIX);
+}
 
 /* Ends the input, and writes H of it. */
-void cross_xof_digest(cross_xof *xof, uint8_t *digest);
+INLINE void xof_digest(cthash_sponge *xof, const cross_params *params, uint8_t *digest)
+{
+    xof_finish(xof, DOMAIN_HASH);
+    cthash_squeeze(xof, digest, params->set.digest_bytes);
+}
+
 /* Opens XOF(seed, domain), for a key seed or a digest of 2L bytes. */
-void cross_xof_open(cross_xof *xof, const cross_params *params, const cross_backend *backend,
-                    const uint8_t *seed, size_t domain);
+INLINE void xof_open(cthash_sponge *xof, const cross_key *key, const uint8_t *seed, size_t domain)
+{
+    xof_init(xof, key);
+    cthash_absorb(xof, seed, key->params->set.digest_bytes);
+    xof_finish(xof, domain);
+}
+
+/* Starts a batch of XOF(seed || salt, c), for seeds of L bytes. */
+INLINE void xof_start_seeds(cthash_batch *batch, size_t seed_bytes, const uint8_t *salt,
+                            size_t output_bytes)
+{
+    cthash_batch_start(batch, seed_bytes, salt, 2 * seed_bytes, output_bytes);
+}
+
+/* Queues XOF(x, domain), for an x of whole words. */
+INLINE void xof_push(cthash_batch *batch, const uint8_t *own, size_t domain, uint8_t *output)
+{
+    cthash_batch_push(batch, own, cthash_last_word(domain, 2, SHAKE_SUFFIX), output);
+}
 
 #endif

@@ -82,6 +82,7 @@ static void check_arguments(example *it)
     const uint8_t digest[CROSS_MAX_DIGEST_BYTES] = {0};
     uint8_t *sk = it->secret_key;
     cross_key *key = (cross_key *)it;
+    cross_prepared *prepared = (cross_prepared *)it;
 
     CHECK(cross_key_from_secret(&key, NULL, sk, secret) == CROSS_ERROR_ARGUMENT && key == NULL);
     CHECK_OK(cross_key_from_public(&key, set, it->public_key, set->public_key_bytes));
@@ -99,12 +100,62 @@ static void check_arguments(example *it)
         cross_verify_digest(key, NULL, size, digest),
         cross_verify_digest(key, it->signature, size, NULL),
         cross_hedge(key, NULL, digest),
+        cross_generate(NULL, it->public_key, sk),
+        cross_generate(set, NULL, sk),
+        cross_generate(set, it->public_key, NULL),
+        cross_sign_hedged(NULL, it->signature, digest, 1, sk, secret),
+        cross_sign_hedged(set, NULL, digest, 1, sk, secret),
+        cross_sign_hedged(set, it->signature, NULL, 1, sk, secret),
+        cross_sign_hedged(set, it->signature, digest, 1, NULL, secret),
+        cross_sign_digest_hedged(NULL, it->signature, digest),
+        cross_sign_digest_hedged(key, it->signature, NULL),
+        cross_sign_batch(NULL, 1),
+        cross_verify_batch(NULL, 1),
+        cross_prepared_new(NULL, key),
+        cross_prepared_new(&prepared, NULL),
+        cross_prepare(NULL),
+        cross_prepare_from(NULL, it->randomness),
+        cross_finish(NULL, it->signature, digest),
     };
     for (size_t i = 0; i < sizeof missing / sizeof *missing; i++)
         CHECK(missing[i] == CROSS_ERROR_ARGUMENT);
     CHECK(cross_sign_digest(key, it->signature, digest, it->randomness) == CROSS_ERROR_NO_SECRET);
     CHECK(cross_hedge(key, it->randomness, digest) == CROSS_ERROR_NO_SECRET);
+    CHECK(cross_sign_digest_hedged(key, it->signature, digest) == CROSS_ERROR_NO_SECRET);
+    CHECK(prepared == NULL && cross_prepared_new(&prepared, key) == CROSS_ERROR_NO_SECRET);
     cross_key_free(key);
+}
+
+/* The calls that return no status survive NULL too. */
+static void check_calls_without_status(const cross_set *set)
+{
+    static const uint8_t zeros[CROSS_MAX_DIGEST_BYTES];
+    uint8_t digest[CROSS_MAX_DIGEST_BYTES] = {1};
+    cross_message state;
+
+    cross_message_init(&state, cross_set_by_name("no such set"));
+    cross_message_update(&state, zeros, 1);
+    cross_message_digest(&state, digest);
+    CHECK(cross_message_status(&state) == CROSS_ERROR_ARGUMENT && digest[0] == 1);
+
+    cross_message_init(&state, set);
+    cross_message_update(&state, NULL, 0);
+    cross_message_digest(&state, NULL);
+    CHECK_OK(cross_message_status(&state));
+    cross_message_update(&state, NULL, 1);
+    cross_message_update(&state, zeros, 1);
+    cross_message_digest(&state, digest);
+    CHECK(cross_message_status(&state) == CROSS_ERROR_ARGUMENT);
+    CHECK(memcmp(digest, zeros, set->digest_bytes) == 0);
+
+    cross_message_init(NULL, set);
+    cross_message_update(NULL, zeros, 1);
+    cross_message_digest(NULL, digest);
+    CHECK(cross_message_status(NULL) == CROSS_ERROR_ARGUMENT);
+    CHECK(cross_key_public(NULL) == NULL);
+    cross_wipe(NULL, 1);
+    cross_key_free(NULL);
+    cross_prepared_free(NULL);
 }
 
 /* Fixed buffers, in the engine and in its callers, rest on these. */
@@ -128,6 +179,7 @@ int main(void)
         check_lengths(&it);
         check_canonical_keys(&it);
         check_arguments(&it);
+        check_calls_without_status(it.set);
         free_example(&it);
     }
     return 0;

@@ -53,7 +53,55 @@ static inline cross_status verify_example(const example *it)
                         sizeof it->message, it->public_key, it->set->public_key_bytes);
 }
 
-typedef enum operation { KEYGEN, SIGN, VERIFY, OPERATIONS } operation;
+static inline void digest_of(const cross_set *set, uint8_t *digest, const uint8_t *message,
+                             size_t length)
+{
+    cross_message state;
+    cross_message_init(&state, set);
+    cross_message_update(&state, message, length);
+    cross_message_digest(&state, digest);
+}
+
+/* The least helpful parallel_for that cross.h allows: one by one, and backwards. */
+static inline void run_backwards(void *context, size_t count, void (*task)(void *, size_t),
+                                 void *argument)
+{
+    (void)context;
+    while (count-- > 0)
+        task(argument, count);
+}
+
+/* All from SIGN to SIGN_IN_PIECES give the same signature. */
+typedef enum operation {
+    KEYGEN,
+    PREPARE_ONLY,
+    SIGN,
+    SIGN_PREPARED,
+    SIGN_BATCH,
+    SIGN_IN_PIECES,
+    VERIFY,
+    OPERATIONS
+} operation;
+
+static inline cross_status run_with_key(example *it, operation task, const cross_key *key)
+{
+    uint8_t digest[CROSS_MAX_DIGEST_BYTES];
+    digest_of(it->set, digest, it->message, sizeof it->message);
+    if (task == SIGN_IN_PIECES)
+        return cross_sign_digest(key, it->signature, digest, it->randomness);
+    if (task == SIGN_BATCH) {
+        const cross_sign_item item = {key, it->signature, digest, it->randomness, CROSS_OK};
+        return cross_sign_batch((cross_sign_item[]){item, item}, 2);
+    }
+    cross_prepared *prepared = NULL;
+    cross_status status = cross_prepared_new(&prepared, key);
+    if (status == CROSS_OK)
+        status = cross_prepare_from(prepared, it->randomness);
+    if (status == CROSS_OK && task == SIGN_PREPARED)
+        status = cross_finish(prepared, it->signature, digest);
+    cross_prepared_free(prepared);
+    return status;
+}
 
 static inline cross_status run_example(example *it, operation task)
 {
@@ -63,10 +111,22 @@ static inline cross_status run_example(example *it, operation task)
     if (task == SIGN)
         return cross_sign(set, it->signature, it->message, sizeof it->message, it->secret_key,
                           set->secret_key_bytes, it->randomness);
-    return verify_example(it);
+    if (task == VERIFY)
+        return verify_example(it);
+
+    const cross_key_options options = {.threads = task == SIGN_IN_PIECES ? 2 : 1,
+                                       .parallel_for = run_backwards};
+    cross_key *key = NULL;
+    cross_status status =
+        cross_key_from_secret_with(&key, set, it->secret_key, set->secret_key_bytes, &options);
+    if (status == CROSS_OK)
+        status = run_with_key(it, task, key);
+    cross_key_free(key);
+    return status;
 }
 
-static inline example make_example(const cross_set *set)
+/* Its public key and signature are still noise. */
+static inline example blank_example(const cross_set *set)
 {
     example it = {
         .set = set,
@@ -76,9 +136,23 @@ static inline example make_example(const cross_set *set)
         .signature = random_bytes(set->signature_bytes),
     };
     fill_random(it.message, sizeof it.message);
+    return it;
+}
+
+static inline example make_example(const cross_set *set)
+{
+    example it = blank_example(set);
     CHECK_OK(run_example(&it, KEYGEN));
     CHECK_OK(run_example(&it, SIGN));
     return it;
+}
+
+static inline cross_key *expand_example(const example *it, const cross_key_options *options)
+{
+    cross_key *key = NULL;
+    CHECK_OK(cross_key_from_secret_with(&key, it->set, it->secret_key, it->set->secret_key_bytes,
+                                        options));
+    return key;
 }
 
 static inline void free_example(example *it)

@@ -1,4 +1,5 @@
 import functools
+import shutil
 
 import pytest
 
@@ -19,6 +20,22 @@ def libcross(build_dir):
 
 
 @pytest.fixture(scope="session")
+def libcross_on(build_dir, tmp_path_factory):
+    """A function that loads a copy of the library, which reads CROSS_BACKEND as the given name."""
+
+    @functools.cache
+    def libcross_on(name):
+        copy = shutil.copy(build_dir / "cross" / "libcross.so", tmp_path_factory.mktemp("lib"))
+        library = load(copy)
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setenv("CROSS_BACKEND", name)
+            library.cross_backend_name()
+        return library
+
+    return libcross_on
+
+
+@pytest.fixture(scope="session")
 def native(build_dir):
     return Build(build_dir)
 
@@ -30,10 +47,9 @@ def backends(libcross):
 
 
 @pytest.fixture(params=["portable", "avx2", "avx512"])
-def backend(request, backends, monkeypatch):
+def backend(request, backends):
     if request.param not in backends:
         pytest.skip(f"this CPU does not run {request.param}")
-    monkeypatch.setenv("CROSS_BACKEND", request.param)
     return request.param
 
 
@@ -57,7 +73,7 @@ def foreign(request, compile_variant):
     """A cross-compiled build under qemu-user, and the back end to force on it."""
     machine, cpu = FOREIGN[request.param]
     require(f"qemu-{machine}")
-    programs = ("sign_records", "kernels", "tampering", "bad_input")
+    programs = ("sign_records", "kernels", "tampering", "bad_input", "batches")
     targets = (f"cross-test-{program}" for program in programs)
     folder = compile_variant(machine, f"{machine}-linux-gnu-gcc", "-O2 -static", *targets)
     return Build(folder, (f"qemu-{machine}", "-cpu", cpu)), request.param

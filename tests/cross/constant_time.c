@@ -1,39 +1,49 @@
-/* For Valgrind: makes keys and signatures from secrets that are marked undefined, so that any
- * branch or address that depends on them is an error. Prints the back end.
+/* For Valgrind and MemorySanitizer: makes keys and signatures from secrets that are marked
+ * undefined, so that any branch or address that depends on them is an error. Prints the back end.
  *
  * Usage: constant_time [SET]... (default: all) */
-#include <valgrind/memcheck.h>
-
 #include "check.h"
+#include "hash/secrets.h"
 
-static void sign_in_secret(const cross_set *set)
+static void sign_in_secret(const cross_set *set, operation signing)
 {
     uint8_t digest[CROSS_MAX_DIGEST_BYTES] = {0};
-    cross_key *key = NULL;
-    example it = make_example(set);
-    (void)VALGRIND_MAKE_MEM_UNDEFINED(it.secret_key, set->secret_key_bytes);
-    (void)VALGRIND_MAKE_MEM_UNDEFINED(it.randomness, set->randomness_bytes);
+    example it = blank_example(set);
+    ct_classify(it.secret_key, set->secret_key_bytes);
+    ct_classify(it.randomness, set->randomness_bytes);
 
     CHECK_OK(run_example(&it, KEYGEN));
-    CHECK_OK(cross_key_from_secret(&key, set, it.secret_key, set->secret_key_bytes));
+    cross_key *key = expand_example(&it, NULL);
     CHECK_OK(cross_hedge(key, it.randomness, digest));
     cross_key_free(key);
-    CHECK_OK(run_example(&it, SIGN));
+    CHECK_OK(run_example(&it, signing));
 
-    /* Both are published. Verifying them also shows that no undefined byte is ever used. */
-    (void)VALGRIND_MAKE_MEM_DEFINED(it.public_key, set->public_key_bytes);
-    (void)VALGRIND_MAKE_MEM_DEFINED(it.signature, set->signature_bytes);
+    /* Both are published. Under Valgrind, verifying also shows that no undefined byte is used. */
+    ct_declassify(it.public_key, set->public_key_bytes);
+    ct_declassify(it.signature, set->signature_bytes);
     CHECK_OK(verify_example(&it));
     free_example(&it);
 }
 
+/* The other ways to sign differ with the kind of tree, but not with the size of the set. */
+static void check_set(const cross_set *set)
+{
+    const operation last = set->category == 1 ? SIGN_IN_PIECES : SIGN;
+    for (operation signing = SIGN; signing <= last; signing++)
+        sign_in_secret(set, signing);
+}
+
 int main(int argc, char **argv)
 {
+#if defined(CT_CHECK_VALGRIND)
     CHECK(RUNNING_ON_VALGRIND);
+#elif !defined(CT_CHECK_MSAN)
+    CHECK(!"this build marks no secret");
+#endif
     for (int i = 1; i < argc; i++)
-        sign_in_secret(cross_set_by_name(argv[i]));
+        check_set(cross_set_by_name(argv[i]));
     for (size_t i = 0; argc == 1 && i < CROSS_SET_COUNT; i++)
-        sign_in_secret(cross_set_at(i));
+        check_set(cross_set_at(i));
     puts(cross_backend_name());
     return 0;
 }

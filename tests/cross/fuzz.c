@@ -5,9 +5,18 @@
 #include <stdbool.h>
 #include <string.h>
 
+#include "backend.h"
 #include "check.h"
 
 enum { EDIT_BYTES = 4, RAW_KEY = 0, RAW_SIGNATURE = 1, EDITS = 2 };
+
+static const char *chosen;
+
+/* The linker's --wrap lets each input choose, although the library reads CROSS_BACKEND once. */
+const cross_backend *__wrap_cross_backend_select(void)
+{
+    return cross_backend_named(chosen);
+}
 
 static uint8_t *copy_of(const uint8_t *bytes, size_t length)
 {
@@ -59,7 +68,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         examples[i] = make_example(cross_set_at(i));
     const example *valid = &examples[data[0] % CROSS_SET_COUNT];
     const cross_set *set = valid->set;
-    setenv("CROSS_BACKEND", data[0] & 128 ? "portable" : "", 1);
+    chosen = cross_backend_at(data[0] >> 6);
 
     if (data[1] % 3 == RAW_KEY)
         parse_key(set, data + 2, size - 2);

@@ -1,5 +1,5 @@
 /* Watches the heap: each allocation fails in turn, none leaks, and the signer's are wiped.
- * Prints the most bytes that any operation held at once. */
+ * Prints the most bytes that any operation held at once, for each signature. */
 #include <stdbool.h>
 
 #include "check.h"
@@ -38,7 +38,7 @@ static void *track(void *memory, size_t size, bool secret)
     return memory;
 }
 
-/* Keys and workspaces are aligned. The one plain allocation holds the public matrices. */
+/* Keys and workspaces are aligned. The plain allocations hold public matrices and handles. */
 void *__wrap_aligned_alloc(size_t alignment, size_t size)
 {
     return track(__real_aligned_alloc(alignment, size), size, heap.expect_wiped);
@@ -76,10 +76,14 @@ static cross_status watch(example *it, operation task, size_t failing_call)
 
 int main(void)
 {
+    size_t peak = 0;
     for (size_t i = 0; i < CROSS_SET_COUNT; i++) {
         example it = make_example(cross_set_at(i));
         for (operation task = KEYGEN; task < OPERATIONS; task++) {
+            heap.peak = 0;
             CHECK_OK(watch(&it, task, 0));
+            const size_t each = task == SIGN_BATCH ? heap.peak / 2 : heap.peak;
+            peak = each > peak ? each : peak;
             const size_t calls = heap.calls;
             CHECK(calls > 0);
             for (size_t failing = 1; failing <= calls; failing++)
@@ -87,6 +91,6 @@ int main(void)
         }
         free_example(&it);
     }
-    printf("%zu\n", heap.peak);
+    printf("%zu\n", peak);
     return 0;
 }

@@ -16,6 +16,7 @@ def prefix(build_dir, tool_env, tmp_path_factory):
     return folder
 
 
+@pytest.mark.slow
 def test_the_example_builds_with_cmake(repo, prefix, tool_env, tmp_path):
     source = repo / "cross/example"
     run_tool("cmake", "-S", source, "-B", tmp_path, f"-Dcross_ROOT={prefix}", env=tool_env)

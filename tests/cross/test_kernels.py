@@ -1,3 +1,5 @@
+import pytest
+
 from cross.builds import KECCAK_ONLY
 
 
@@ -6,6 +8,7 @@ def test_kernels_match_their_twins(native, backends):
     assert checked == [name for name in backends if name not in KECCAK_ONLY]
 
 
+@pytest.mark.slow
 def test_kernels_match_their_twins_on_other_cpus(foreign):
     build, backend = foreign
     checked = build.run("kernels").decode().split()

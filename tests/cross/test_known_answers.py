@@ -11,6 +11,8 @@ from cross.builds import in_parallel
 from cross.sets import SETS
 from crosstls.toolchain import locate
 
+PATHS = ("prepared", "batched", "threaded")
+
 
 class Drbg:
     """NIST's AES-256 CTR_DRBG, without a derivation function."""
@@ -51,13 +53,13 @@ def requests(seed_bytes):
     return records
 
 
-def response_digest(build, backend, params):
+def response_digest(build, backend, path, params):
     records = requests(params.seed_bytes)
     stdin = b"".join(
         key + randomness + len(message).to_bytes(2, "little") + message
         for _, message, key, randomness in records
     )
-    answers = io.BytesIO(build.run("sign_records", params.name, backend=backend, stdin=stdin))
+    answers = io.BytesIO(build.run("sign_records", params.name, path, backend=backend, stdin=stdin))
     digest = hashlib.sha512(b"# CROSS\n\n")
     for count, (seed, message, secret_key, _) in enumerate(records):
         public_key = answers.read(params.pk_bytes)
@@ -71,8 +73,8 @@ def response_digest(build, backend, params):
     return digest.hexdigest()
 
 
-def check_all_sets(build, backend):
-    digests = in_parallel(functools.partial(response_digest, build, backend), SETS.values())
+def check_all_sets(build, backend, path="packed"):
+    digests = in_parallel(functools.partial(response_digest, build, backend, path), SETS.values())
     assert len(digests) == 18
     assert dict(zip(SETS, digests, strict=True)) == {
         name: params.kat_sha512 for name, params in SETS.items()
@@ -83,6 +85,19 @@ def test_known_answers(native, backend):
     check_all_sets(native, backend)
 
 
+@pytest.mark.parametrize("path", PATHS)
+def test_known_answers_on_every_path(native, path):
+    check_all_sets(native, "", path)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("path", PATHS)
+def test_known_answers_on_every_path_of_the_slower_back_ends(native, backends, path):
+    for backend in backends[1:]:
+        check_all_sets(native, backend, path)
+
+
+@pytest.mark.slow
 @pytest.mark.timeout(1200)
 def test_known_answers_on_other_cpus(foreign):
     check_all_sets(*foreign)

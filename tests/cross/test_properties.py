@@ -26,17 +26,16 @@ def secrets_for(name, drawn):
 
 @seeded
 @given(names, messages, entropy)
-def test_back_ends_agree_and_bind_the_message(libcross, backends, name, message, drawn):
-    scheme, (secret_key, randomness) = Scheme(libcross, name), secrets_for(name, drawn)
+def test_back_ends_agree_and_bind_the_message(libcross_on, backends, name, message, drawn):
+    secret_key, randomness = secrets_for(name, drawn)
     outputs = set()
     for backend in backends:
-        with pytest.MonkeyPatch.context() as patch:
-            patch.setenv("CROSS_BACKEND", backend)
-            public_key = scheme.public_key(secret_key)
-            signature = scheme.sign(message, secret_key, randomness)
-            assert scheme.verify(signature, message, public_key) == OK
-            assert scheme.verify(signature, message + b"\0", public_key) == SIGNATURE
-            outputs.add((public_key, signature))
+        scheme = Scheme(libcross_on(backend), name)
+        public_key = scheme.public_key(secret_key)
+        signature = scheme.sign(message, secret_key, randomness)
+        assert scheme.verify(signature, message, public_key) == OK
+        assert scheme.verify(signature, message + b"\0", public_key) == SIGNATURE
+        outputs.add((public_key, signature))
     assert len(outputs) == 1
 
 
@@ -61,11 +60,11 @@ def test_hedging_depends_on_the_key_the_randomness_the_message_and_the_set(libcr
     assert len({root_seed_and_salt[:16] for root_seed_and_salt in outputs}) == 5
 
 
-def test_a_round_that_needs_its_whole_budget(libcross, backend):
+def test_a_round_that_needs_its_whole_budget(libcross_on, backend):
     """One rsdp256 round in 100,000 reads a fourth block, which the engine squeezes on demand."""
     params, secret_key = SETS["CROSSrsdp256fast"], bytes(64)
     randomness = (209).to_bytes(96)
-    signer, scheme = Signer(params, secret_key), Scheme(libcross, params.name)
+    signer, scheme = Signer(params, secret_key), Scheme(libcross_on(backend), params.name)
     _, streams = signer.round_streams(randomness[:32], randomness[32:])
     kept = [sum(candidates(stream.read(3 * 136)[179:], 7) < 127) for stream in streams]
     assert min(kept) < params.n
@@ -94,8 +93,14 @@ def test_names_are_found_however_they_are_punctuated(libcross):
         assert not libcross.cross_set_by_name(unknown)
 
 
-def test_an_unknown_back_end_is_an_error(libcross, monkeypatch):
+def test_the_back_end_is_read_once(libcross_on, backend, monkeypatch):
+    library = libcross_on(backend)
     monkeypatch.setenv("CROSS_BACKEND", "avx3")
+    assert library.cross_backend_name().decode() == backend
+
+
+def test_an_unknown_back_end_is_an_error(libcross_on):
+    libcross = libcross_on("avx3")
     assert libcross.cross_backend_name() is None
     scheme = Scheme(libcross, "CROSSrsdp128fast")
     status = libcross.cross_derive_public_key(scheme.pointer, bytes(77), *sized(bytes(32)))

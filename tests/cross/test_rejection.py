@@ -30,9 +30,15 @@ def check_tampering(build, backend, strides):
 
 
 def test_a_changed_byte_is_rejected(native, backend):
+    check_tampering(native, backend, dict.fromkeys(SETS, 4999))
+
+
+@pytest.mark.slow
+def test_any_changed_byte_is_rejected(native, backend):
     check_tampering(native, backend, dict.fromkeys(SETS, 251) | dict.fromkeys(EVERY_BYTE, 1))
 
 
+@pytest.mark.slow
 def test_a_changed_byte_is_rejected_on_other_cpus(foreign):
     check_tampering(*foreign, dict.fromkeys(EVERY_BYTE, 251))
 
@@ -41,6 +47,7 @@ def test_bad_lengths_arguments_and_keys_are_refused(native, backend):
     native.run("bad_input", backend=backend)
 
 
+@pytest.mark.slow
 def test_bad_lengths_arguments_and_keys_are_refused_on_other_cpus(foreign):
     build, backend = foreign
     build.run("bad_input", backend=backend)
@@ -81,8 +88,9 @@ def dishonest_signature(name, field, encode):
     ("encode", "status"),
     [(pack, OK), (with_spare_bit, SIGNATURE), (with_modulus_for_zero, SIGNATURE)],
 )
-def test_only_canonical_responses_verify(libcross, backend, name, field, encode, status):
-    assert Scheme(libcross, name).verify(*dishonest_signature(name, field, encode)) == status
+def test_only_canonical_responses_verify(libcross_on, backend, name, field, encode, status):
+    scheme = Scheme(libcross_on(backend), name)
+    assert scheme.verify(*dishonest_signature(name, field, encode)) == status
 
 
 @functools.cache

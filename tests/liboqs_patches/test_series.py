@@ -10,6 +10,8 @@ import pytest
 from cross.builds import in_parallel, run_tool
 from cross.sets import SETS
 
+pytestmark = pytest.mark.slow
+
 NAMES = [re.sub(r"CROSS(\D+)(\d+)", r"cross-\1-\2-", name) for name in SETS]
 
 

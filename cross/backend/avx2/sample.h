@@ -3,8 +3,8 @@
 #define CROSS_AVX2_SAMPLE_H
 
 #include "compact.h"
+#include "hash/secrets.h"
 #include "pack.h"
-#include "secrets.h"
 
 /* A bit for each byte of `below`, of which only the first `remaining` are within the budget. */
 INLINE uint32_t keep_mask(__m256i below, size_t remaining)

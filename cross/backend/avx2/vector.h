@@ -4,7 +4,7 @@
 
 #include <immintrin.h>
 
-#include "compiler.h"
+#include "hash/compiler.h"
 
 /* Shuffles work within each 128-bit half, so most constants are the same in both. */
 #define BOTH_HALVES_8(...) _mm256_setr_epi8(__VA_ARGS__, __VA_ARGS__)

@@ -3,8 +3,8 @@
 #define CROSS_NEON_SAMPLE_H
 
 #include "compact.h"
+#include "hash/secrets.h"
 #include "pack.h"
-#include "secrets.h"
 
 /* A bit for each candidate that is below q, and among the `remaining` ones of the budget. */
 INLINE unsigned keep_mask(uint16x8_t candidates, unsigned q, size_t remaining)

@@ -4,7 +4,7 @@
 
 #include <arm_neon.h>
 
-#include "compiler.h"
+#include "hash/compiler.h"
 
 /* Sixteen values below 2^14 to reduced bytes. 2^7 = 1, so one fold leaves at most 127 + 127. */
 INLINE uint8x16_t f127_reduce(uint16x8_t low, uint16x8_t high)

@@ -2,7 +2,7 @@
 #ifndef CROSS_PORTABLE_REDUCE_H
 #define CROSS_PORTABLE_REDUCE_H
 
-#include "compiler.h"
+#include "hash/compiler.h"
 
 /* For x < 2q, where q = 2^bits - gap: x reaches q exactly when x + gap reaches 2^bits. */
 INLINE uint16_t subtract_once(uint16_t x, unsigned bits, unsigned gap)

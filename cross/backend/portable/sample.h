@@ -2,8 +2,8 @@
 #ifndef CROSS_PORTABLE_SAMPLE_H
 #define CROSS_PORTABLE_SAMPLE_H
 
+#include "hash/secrets.h"
 #include "pack.h"
-#include "secrets.h"
 
 /* 1 to keep candidate `index`, 0 to reject it. */
 INLINE size_t keep_candidate(uint32_t candidate, uint32_t q, size_t index, size_t limit)

@@ -1,6 +1,6 @@
 /* Small helpers that hide the compiler and the byte order. */
-#ifndef CROSS_COMPILER_H
-#define CROSS_COMPILER_H
+#ifndef HASH_COMPILER_H
+#define HASH_COMPILER_H
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -12,10 +12,14 @@
 #define INLINE static inline __attribute__((always_inline, unused))
 #define NOINLINE __attribute__((noinline))
 #define UNROLL _Pragma("GCC unroll 8")
+#define UNROLL_FULLY _Pragma("GCC unroll 64")
+#define COMPILER_BARRIER() __asm__ volatile("" ::: "memory")
 #else
 #define INLINE static inline
 #define NOINLINE
 #define UNROLL
+#define UNROLL_FULLY
+#define COMPILER_BARRIER() ((void)0)
 #endif
 
 #define CONCAT_EXPANDED(a, b) a##b

@@ -1,24 +1,23 @@
-/* Four Keccak states, one in each 64-bit lane. */
-#include "vector.h"
+/* The moves of lanes.h, for four lanes in a 256-bit register. */
+#ifndef HASH_YMM_MOVES_H
+#define HASH_YMM_MOVES_H
+
+#include <immintrin.h>
+
+#include "hash/compiler.h"
 
 typedef __m256i word;
 
-#define word_broadcast(constant) _mm256_set1_epi64x((long long)(constant))
-#define word_xor _mm256_xor_si256
-#define word_chi(a, b, c) word_xor(a, _mm256_andnot_si256(b, c))
-#define word_theta(a, b) word_xor(a, rotate_left(b, 1))
-#define word_rho(a, b, n) rotate_left(word_xor(a, b), n)
-/* One plane's working set just fits the 16 registers. Code that mixes planes spills. */
-#define end_of_plane() __asm__ volatile("" ::: "memory")
-
-/* Shifts have fewer execution units than additions, and whole bytes move in one shuffle. */
-INLINE word rotate_left(word value, int n)
+INLINE word load_halves(const void *low, const void *high)
 {
-#define ROTATED_BYTE(i) (char)((8 & (i)) | (((i) + 8 - n / 8) & 7))
-    if (n % 8 == 0)
-        return _mm256_shuffle_epi8(value, BOTH_HALVES_8(SIXTEEN(ROTATED_BYTE)));
-    const word high = n == 1 ? _mm256_add_epi64(value, value) : _mm256_slli_epi64(value, n);
-    return _mm256_or_si256(high, _mm256_srli_epi64(value, 64 - n));
+    return _mm256_inserti128_si256(_mm256_castsi128_si256(_mm_loadu_si128(low)),
+                                   _mm_loadu_si128(high), 1);
+}
+
+INLINE void store_halves(void *low, void *high, word value)
+{
+    _mm_storeu_si128(low, _mm256_castsi256_si128(value));
+    _mm_storeu_si128(high, _mm256_extracti128_si256(value, 1));
 }
 
 INLINE word gather_one(const uint8_t *const inputs[], size_t offset)
@@ -39,7 +38,7 @@ INLINE void gather_two(word pair[2], const uint8_t *const inputs[], size_t offse
 INLINE void scatter_one(uint8_t *const outputs[], size_t offset, word value)
 {
     uint64_t lanes[4];
-    store(lanes, value);
+    memcpy(lanes, &value, sizeof lanes);
     UNROLL
     for (size_t lane = 0; lane < 4; lane++)
         store_le64(outputs[lane] + offset, lanes[lane]);
@@ -51,6 +50,4 @@ INLINE void scatter_two(uint8_t *const outputs[], size_t offset, const word pair
     store_halves(outputs[1] + offset, outputs[3] + offset, _mm256_unpackhi_epi64(pair[0], pair[1]));
 }
 
-#include "sponges.h"
-
-const cross_sponges cross_sponges_avx2 = {LANES, absorb, squeeze};
+#endif

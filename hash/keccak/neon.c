@@ -1,7 +1,7 @@
 /* Two Keccak states, one in each 64-bit lane. Compiled with and without the SHA-3 instructions. */
 #include <arm_neon.h>
 
-#include "compiler.h"
+#include "hash/compiler.h"
 
 typedef uint64x2_t word;
 
@@ -9,13 +9,13 @@ typedef uint64x2_t word;
 #define word_xor veorq_u64
 #define end_of_plane() ((void)0)
 
-#ifdef CROSS_WITH_SHA3
-#define SPONGES cross_sponges_neon_sha3
+#ifdef CTHASH_WITH_SHA3
+#define NAME cthash_lanes_neon_sha3
 #define word_chi(a, b, c) vbcaxq_u64(a, c, b)
 #define word_theta vrax1q_u64
 #define word_rho(a, b, n) vxarq_u64(a, b, 64 - (n))
 #else
-#define SPONGES cross_sponges_neon
+#define NAME cthash_lanes_neon
 #define rotate_left(value, n) vsriq_n_u64(vshlq_n_u64(value, n), value, 64 - (n))
 #define word_chi(a, b, c) word_xor(a, vbicq_u64(c, b))
 #define word_theta(a, b) word_xor(a, rotate_left(b, 1))
@@ -48,6 +48,6 @@ INLINE void scatter_two(uint8_t *const outputs[], size_t offset, const word pair
     vst1q_u8(outputs[1] + offset, vreinterpretq_u8_u64(vzip2q_u64(pair[0], pair[1])));
 }
 
-#include "sponges.h"
+#include "lanes.h"
 
-const cross_sponges SPONGES = {LANES, absorb, squeeze};
+const keccak_lanes NAME = {LANES, permute_states, hash, absorb};

@@ -1,19 +1,11 @@
-/* Eight Keccak states, one in each 64-bit lane. The rest of this back end is the AVX2 one. */
-#include <immintrin.h>
-
-#include "compiler.h"
+/* Eight Keccak states, one in each 64-bit lane. */
+#define VECTOR(operation) _mm512_##operation
+#include "ternary_word.h"
 
 typedef __m512i word;
 
-/* Truth tables for vpternlogq, whose three inputs stand for these bit patterns. */
-enum { A = 0xf0, B = 0xcc, C = 0xaa, CHI = A ^ (~B & C) };
-
 #define word_broadcast(constant) _mm512_set1_epi64((long long)(constant))
 #define word_xor _mm512_xor_si512
-#define word_chi(a, b, c) _mm512_ternarylogic_epi64(a, b, c, CHI)
-#define word_theta(a, b) word_xor(a, _mm512_rol_epi64(b, 1))
-#define word_rho(a, b, n) _mm512_rol_epi64(word_xor(a, b), n)
-#define end_of_plane() ((void)0)
 
 /* Sixteen bytes from each of inputs 0, 2, 4 and 6. */
 INLINE word load_quarters(const uint8_t *const inputs[], size_t offset)
@@ -63,6 +55,6 @@ INLINE void scatter_two(uint8_t *const outputs[], size_t offset, const word pair
     store_quarters(outputs + 1, offset, _mm512_unpackhi_epi64(pair[0], pair[1]));
 }
 
-#include "sponges.h"
+#include "lanes.h"
 
-const cross_sponges cross_sponges_avx512 = {LANES, absorb, squeeze};
+const keccak_lanes cthash_lanes_avx512 = {LANES, permute_states, hash, absorb};

@@ -1,7 +1,6 @@
-#include "secrets.h"
+#include "hash/secrets.h"
 
-#include "compiler.h"
-#include "cross.h"
+#include "hash/compiler.h"
 
 /* More than the deepest chain of calls that handles a secret, in an optimised build. */
 enum { STACK_WIPE_BYTES = 8192 };
@@ -9,14 +8,14 @@ enum { STACK_WIPE_BYTES = 8192 };
 /* The compiler cannot know what a volatile pointer calls, so it cannot drop the call. */
 static void *(*const volatile opaque_memset)(void *, int, size_t) = memset;
 
-void cross_wipe(void *memory, size_t length)
+void cthash_wipe(void *memory, size_t length)
 {
     if (length > 0)
         opaque_memset(memory, 0, length);
 }
 
-NOINLINE void cross_wipe_stack(void)
+NOINLINE void cthash_wipe_stack(void)
 {
     uint8_t frames[STACK_WIPE_BYTES];
-    cross_wipe(frames, sizeof frames);
+    cthash_wipe(frames, sizeof frames);
 }

@@ -3,10 +3,10 @@
  *   word_broadcast(constant)    word_xor(a, b)            word_chi(a, b, c) = a ^ (~b & c)
  *   word_theta(a, b) = a ^ rotl(b, 1)                     word_rho(a, b, n) = rotl(a ^ b, n)
  *   end_of_plane(), a chance to stop the compiler from mixing the planes of a round. */
-#ifndef CROSS_KECCAK_H
-#define CROSS_KECCAK_H
+#ifndef HASH_PERMUTATION_H
+#define HASH_PERMUTATION_H
 
-#include "backend.h"
+#include "hash/keccak.h"
 
 static const uint64_t round_constants[24] = {
     0x0000000000000001, 0x0000000000008082, 0x800000000000808a, 0x8000000080008000,

@@ -1,5 +1,22 @@
-/* Keccak in plain C, one state at a time. */
-#include "scalar_word.h"
+/* What lanes.h needs, on a single state. */
+#ifndef HASH_SCALAR_WORD_H
+#define HASH_SCALAR_WORD_H
+
+#include "hash/compiler.h"
+
+typedef uint64_t word;
+
+#define word_broadcast(constant) (constant)
+#define word_xor(a, b) ((a) ^ (b))
+#define word_chi(a, b, c) ((a) ^ (~(b) & (c)))
+#define word_theta(a, b) ((a) ^ rotate_left(b, 1))
+#define word_rho(a, b, n) rotate_left((a) ^ (b), n)
+#define end_of_plane() ((void)0)
+
+INLINE word rotate_left(word value, unsigned n)
+{
+    return value << n | value >> (64 - n);
+}
 
 INLINE word gather_one(const uint8_t *const inputs[], size_t offset)
 {
@@ -23,11 +40,4 @@ INLINE void scatter_two(uint8_t *const outputs[], size_t offset, const word pair
     scatter_one(outputs, offset + 8, pair[1]);
 }
 
-#include "sponges.h"
-
-void cross_permute_portable(uint64_t state[KECCAK_WORDS])
-{
-    permute(state);
-}
-
-const cross_sponges cross_sponges_portable = {LANES, absorb, squeeze};
+#endif

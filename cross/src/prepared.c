@@ -1,0 +1,127 @@
+/* Prepared signing: a signer's workspace, paused after step 3.
+ *
+ * Two guards keep a forked child from finishing its parent's commitment. The kernel zeroes the
+ * child's copy of the pages. Emulators may accept that request and ignore it, so the state also
+ * names the process that it holds for. */
+#include <stdatomic.h>
+#include <stdlib.h>
+
+#include "hash/secrets.h"
+#include "hedge.h"
+#include "sign.h"
+#include "system.h"
+
+enum { EMPTY, BUSY, READY, STATES };
+
+typedef struct private_pages {
+    atomic_uint_least32_t state; /* STATES * process + state; Linux's process IDs are below 2^22 */
+    _Alignas(ALIGNMENT) uint8_t workspace[];
+} private_pages;
+
+struct cross_prepared {
+    const cross_key *key;
+    private_pages *pages;
+    size_t workspace_bytes;
+};
+
+cross_status cross_prepared_new(cross_prepared **prepared, const cross_key *key)
+{
+    if (prepared == NULL)
+        return CROSS_ERROR_ARGUMENT;
+    *prepared = NULL;
+    if (key == NULL)
+        return CROSS_ERROR_ARGUMENT;
+    if (key->secret == NULL)
+        return CROSS_ERROR_NO_SECRET;
+    cross_prepared *made = malloc(sizeof *made);
+    if (made == NULL)
+        return CROSS_ERROR_MEMORY;
+
+    const size_t bytes = cross_workspace_bytes(key, ROLE_SIGNER, cross_key_workers(key));
+    void *pages = NULL;
+    const cross_status status = cross_system_map_private(&pages, sizeof(private_pages) + bytes);
+    if (status != CROSS_OK) {
+        free(made);
+        return status;
+    }
+    *made = (cross_prepared){key, pages, bytes};
+    *prepared = made;
+    return CROSS_OK;
+}
+
+/* Makes the pages this thread's alone, until it sets their state. */
+static cross_status claim(private_pages *pages, uint32_t process, bool must_be_ready)
+{
+    uint_least32_t seen = pages->state;
+    do {
+        if (seen == STATES * process + BUSY)
+            return CROSS_ERROR_IN_USE;
+        if (must_be_ready && seen != STATES * process + READY)
+            return CROSS_ERROR_NOT_PREPARED;
+    } while (!atomic_compare_exchange_weak(&pages->state, &seen, STATES * process + BUSY));
+    return CROSS_OK;
+}
+
+cross_status cross_prepare_from(cross_prepared *prepared, const uint8_t *randomness)
+{
+    if (prepared == NULL || randomness == NULL)
+        return CROSS_ERROR_ARGUMENT;
+    const uint32_t process = cross_system_process();
+    const cross_status status = claim(prepared->pages, process, false);
+    if (status != CROSS_OK)
+        return status;
+
+    const cross_key *key = prepared->key;
+    cross_workspace *work =
+        cross_workspace_init(prepared->pages->workspace, key, ROLE_SIGNER, cross_key_workers(key),
+                             randomness + key->params->seed_bytes);
+    cross_sign_commit(&work, &randomness, 1, cross_phase_run);
+    cthash_wipe_stack();
+    prepared->pages->state = STATES * process + READY;
+    return CROSS_OK;
+}
+
+cross_status cross_prepare(cross_prepared *prepared)
+{
+    if (prepared == NULL)
+        return CROSS_ERROR_ARGUMENT;
+    /* There is no message to hedge with. In its place, a count and the process keep commitments
+     * apart if the random source sticks, though not if the whole machine is cloned. */
+    static atomic_size_t count;
+    uint8_t occasion[CROSS_MAX_DIGEST_BYTES] = {0};
+    store_le64(occasion, count++);
+    store_le64(occasion + 8, cross_system_process());
+
+    uint8_t randomness[CROSS_MAX_RANDOMNESS_BYTES];
+    cross_status status = cross_draw_hedged(prepared->key, randomness, occasion);
+    if (status == CROSS_OK)
+        status = cross_prepare_from(prepared, randomness);
+    cthash_wipe(randomness, sizeof randomness);
+    return status;
+}
+
+cross_status cross_finish(cross_prepared *prepared, uint8_t *signature, const uint8_t *digest)
+{
+    if (prepared == NULL || signature == NULL || digest == NULL)
+        return CROSS_ERROR_ARGUMENT;
+    const cross_status status = claim(prepared->pages, cross_system_process(), true);
+    if (status != CROSS_OK)
+        return status;
+
+    cross_workspace *work = (cross_workspace *)prepared->pages->workspace;
+    cross_sign_respond(&work, &signature, &digest, 1);
+    cthash_wipe(work, prepared->workspace_bytes);
+    cthash_wipe_stack();
+    prepared->pages->state = EMPTY;
+    return CROSS_OK;
+}
+
+void cross_prepared_free(cross_prepared *prepared)
+{
+    if (prepared == NULL)
+        return;
+    if (prepared->pages->state != EMPTY)
+        cthash_wipe(prepared->pages->workspace, prepared->workspace_bytes);
+    cross_system_unmap(prepared->pages, sizeof(private_pages) + prepared->workspace_bytes);
+    free(prepared);
+}

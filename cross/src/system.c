@@ -1,0 +1,45 @@
+#define _GNU_SOURCE
+#include "system.h"
+
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/random.h>
+#include <unistd.h>
+
+const char *cross_system_setting(const char *name)
+{
+#ifdef __linux__
+    return secure_getenv(name);
+#else
+    return getuid() == geteuid() && getgid() == getegid() ? getenv(name) : NULL;
+#endif
+}
+
+cross_status cross_system_random(uint8_t *bytes, size_t length)
+{
+    return getentropy(bytes, length) == 0 ? CROSS_OK : CROSS_ERROR_RANDOMNESS;
+}
+
+uint32_t cross_system_process(void)
+{
+    return (uint32_t)getpid();
+}
+
+cross_status cross_system_map_private(void **memory, size_t length)
+{
+    *memory = mmap(NULL, length, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (*memory == MAP_FAILED)
+        return CROSS_ERROR_MEMORY;
+#ifdef MADV_WIPEONFORK
+    if (madvise(*memory, length, MADV_WIPEONFORK) == 0 &&
+        madvise(*memory, length, MADV_DONTDUMP) == 0)
+        return CROSS_OK;
+#endif
+    cross_system_unmap(*memory, length);
+    return CROSS_ERROR_UNSUPPORTED;
+}
+
+void cross_system_unmap(void *memory, size_t length)
+{
+    munmap(memory, length);
+}

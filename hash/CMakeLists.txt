@@ -1,0 +1,61 @@
+# Keccak, the CPU check and the handling of secrets, for every engine. An engine links cthash to
+# compile against it, and puts the objects of CTHASH_OBJECTS in its own library.
+cmake_minimum_required(VERSION 3.18)
+project(cthash LANGUAGES C)
+
+include(CheckCCompilerFlag)
+include(CheckCSourceCompiles)
+
+# The options for each feature group of hash/cpu.h. Tests replace some, to emulate the instructions.
+set(CTHASH_AVX2_FLAGS -mavx2 -mbmi -mbmi2 -mpopcnt CACHE INTERNAL "")
+set(avx512 ${CTHASH_AVX2_FLAGS} -mavx512f -mavx512vl)
+if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
+    # gcc 14 misaligns 64-byte locals on AddressSanitizer's fake stack, and the program crashes.
+    list(APPEND avx512 --param=asan-use-after-return=0)
+endif()
+set(CTHASH_AVX512_FLAGS ${avx512} CACHE INTERNAL "")
+set(CTHASH_AVX512_BYTES_FLAGS ${avx512} -mavx512bw -mavx512vbmi -mavx512vbmi2 -mavx512vnni
+    CACHE INTERNAL "")
+set(CTHASH_NEON_SHA3_FLAGS -march=armv8.2-a+sha3 CACHE INTERNAL "")
+
+add_library(cthash INTERFACE)
+target_include_directories(cthash INTERFACE include)
+target_compile_features(cthash INTERFACE c_std_11)
+
+function(cthash_add_objects name)
+    cmake_parse_arguments(part "" "" "SOURCES;FLAGS" ${ARGN})
+    add_library(cthash_${name} OBJECT ${part_SOURCES})
+    target_link_libraries(cthash_${name} PRIVATE cthash)
+    target_compile_options(cthash_${name} PRIVATE ${part_FLAGS})
+    set_target_properties(cthash_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON
+                                                    C_VISIBILITY_PRESET hidden)
+    set_property(GLOBAL APPEND PROPERTY CTHASH_OBJECTS $<TARGET_OBJECTS:cthash_${name}>)
+    string(TOUPPER ${name} upper)
+    target_compile_definitions(cthash INTERFACE CTHASH_HAVE_${upper})
+endfunction()
+
+cthash_add_objects(portable SOURCES keccak/portable.c src/batch.c src/cpu.c src/keccak.c src/many.c
+                                    src/secrets.c src/sponge.c)
+
+check_c_source_compiles("int main(void) { return __x86_64__ + __GNUC__; }" CTHASH_TARGETS_X86_64)
+if(CTHASH_TARGETS_X86_64)
+    cthash_add_objects(avx2 SOURCES keccak/avx2.c keccak/bmi.c FLAGS ${CTHASH_AVX2_FLAGS})
+    cthash_add_objects(avx512 SOURCES keccak/avx512.c keccak/avx512vl.c keccak/avx512_single.c
+                       FLAGS ${CTHASH_AVX512_FLAGS})
+endif()
+
+check_c_source_compiles("int main(void) { return __AARCH64EL__ + __GNUC__; }" CTHASH_TARGETS_AARCH64)
+if(CTHASH_TARGETS_AARCH64)
+    cthash_add_objects(neon SOURCES keccak/neon.c FLAGS ${CTHASH_NEON_FLAGS})
+    check_c_compiler_flag(-march=armv8.2-a+sha3 CTHASH_COMPILES_SHA3)
+    if(CTHASH_COMPILES_SHA3 AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
+        cthash_add_objects(neon_sha3 SOURCES keccak/neon.c
+                           FLAGS ${CTHASH_NEON_SHA3_FLAGS} -DCTHASH_WITH_SHA3)
+    endif()
+endif()
+
+# Compilers that vectorise a single Keccak state make it slower.
+if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
+    set_source_files_properties(keccak/portable.c keccak/bmi.c
+                                PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
+endif()

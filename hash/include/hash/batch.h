@@ -1,0 +1,50 @@
+/* Many short messages of one size, hashed side by side in the lanes.
+ *
+ * After cthash_batch_start, queue each message with cthash_batch_push. Its input must stay as it
+ * is, and its output is not certain to be written, until cthash_batch_flush. A batch that saw a
+ * secret is the caller's to wipe. */
+#ifndef HASH_BATCH_H
+#define HASH_BATCH_H
+
+#include "hash/keccak.h"
+
+typedef struct cthash_batch {
+    keccak_states states;
+    keccak_messages messages;
+    const cthash_keccak *keccak;
+    size_t lanes;
+} cthash_batch;
+
+void cthash_batch_init(cthash_batch *batch, const cthash_keccak *keccak, size_t rate);
+void cthash_batch_flush(cthash_batch *batch);
+
+/* Each message will be `own_bytes` of its own, then `shared`, then its last word. The queue must be
+ * empty, and the three sizes multiples of 8. */
+INLINE void cthash_batch_start(cthash_batch *batch, size_t own_bytes, const uint8_t *shared,
+                               size_t shared_bytes, size_t output_bytes)
+{
+    batch->messages.own_words = own_bytes / 8;
+    batch->messages.shared = shared;
+    batch->messages.shared_words = shared_bytes / 8;
+    batch->messages.output_words = output_bytes / 8;
+}
+
+/* The last word of a message that ends with the low `length` <= 7 bytes of `tail`, low byte first.
+ * The other bytes of `tail` must be zero. */
+INLINE uint64_t cthash_last_word(uint64_t tail, size_t length, uint8_t suffix)
+{
+    return tail | (uint64_t)suffix << (8 * length);
+}
+
+INLINE void cthash_batch_push(cthash_batch *batch, const uint8_t *own, uint64_t last_word,
+                              uint8_t *output)
+{
+    const size_t lane = batch->messages.count++;
+    batch->messages.own[lane] = own;
+    batch->messages.last[lane] = last_word;
+    batch->messages.outputs[lane] = output;
+    if (lane + 1 == batch->lanes)
+        cthash_batch_flush(batch);
+}
+
+#endif

@@ -1,0 +1,66 @@
+/* Keccak-f[1600] for each instruction set: on one state, and on several side by side in lanes.
+ *
+ * Most callers want sponge.h or batch.h, and only pass one of the implementations below to them. */
+#ifndef HASH_KECCAK_H
+#define HASH_KECCAK_H
+
+#include "hash/compiler.h"
+
+enum { KECCAK_WORDS = 25, MAX_LANES = 8 };
+
+/* Rates in bytes. That of SHA3-n is 200 - n / 4. */
+enum { SHAKE128_RATE = 168, SHAKE256_RATE = 136, SHA3_256_RATE = 136, SHA3_512_RATE = 72 };
+/* The byte that follows a message: its domain bits, and the first bit of the padding. */
+enum { SHAKE_SUFFIX = 0x1f, SHA3_SUFFIX = 0x06 };
+#define KECCAK_LAST_PADDING (UINT64_C(1) << 63)
+
+/* States side by side: word i of lane j is words[i * lanes + j]. */
+typedef struct keccak_states {
+    _Alignas(ALIGNMENT) uint64_t words[KECCAK_WORDS * MAX_LANES];
+} keccak_states;
+
+/* Messages of one size, to be hashed side by side. Each is its own words, then words that all
+ * share, then a last word of its own: up to 7 more bytes, the suffix byte, and zeros.
+ * Sizes count 64-bit words, and no other byte is read or written. */
+typedef struct keccak_messages {
+    size_t rate;
+    size_t own_words;
+    size_t shared_words;
+    size_t output_words;
+    const uint8_t *shared;
+    size_t count; /* lanes past this many repeat a message */
+    const uint8_t *own[MAX_LANES];
+    uint64_t last[MAX_LANES];
+    uint8_t *outputs[MAX_LANES];
+} keccak_messages;
+
+typedef struct keccak_lanes {
+    size_t lanes;
+    void (*permute)(keccak_states *states);
+    /* Hashes a message in every lane. All input is read before any output is written. */
+    void (*hash)(keccak_states *states, const keccak_messages *messages);
+    /* For each block of `rate` words, of which the last may be short: permutes, then adds it. */
+    void (*absorb)(keccak_states *states, size_t rate, const uint8_t *const inputs[], size_t words);
+} keccak_lanes;
+
+typedef struct cthash_keccak {
+    const char *name;
+    unsigned needs; /* for cthash_cpu_has */
+    void (*permute)(uint64_t state[KECCAK_WORDS]);
+    const keccak_lanes *wide;
+    const keccak_lanes *narrow; /* faster when no more lanes are in use than it has */
+} cthash_keccak;
+
+/* The build defines CTHASH_HAVE_AVX2 and so on for those that it has. */
+extern const cthash_keccak cthash_keccak_portable, cthash_keccak_avx2, cthash_keccak_avx512,
+    cthash_keccak_neon, cthash_keccak_neon_sha3;
+
+/* The implementations that run on this CPU, the fastest first; NULL past the last. */
+const cthash_keccak *cthash_keccak_at(size_t index);
+
+INLINE const keccak_lanes *keccak_lanes_for(const cthash_keccak *keccak, size_t count)
+{
+    return count <= keccak->narrow->lanes ? keccak->narrow : keccak->wide;
+}
+
+#endif

@@ -1,0 +1,27 @@
+/* All data counts as secret, and may steer no branch or address, until it is declassified. */
+#ifndef HASH_SECRETS_H
+#define HASH_SECRETS_H
+
+#include <stddef.h>
+
+/* Both checkers report a branch or an address that depends on undefined memory, so a secret is
+ * marked as undefined. In any other build the marks are nothing. */
+#if defined(CT_CHECK_VALGRIND)
+#include <valgrind/memcheck.h>
+#define ct_classify(memory, length) ((void)VALGRIND_MAKE_MEM_UNDEFINED(memory, length))
+#define ct_declassify(memory, length) ((void)VALGRIND_MAKE_MEM_DEFINED(memory, length))
+#elif defined(CT_CHECK_MSAN)
+#include <sanitizer/msan_interface.h>
+#define ct_classify(memory, length) __msan_poison(memory, length)
+#define ct_declassify(memory, length) __msan_unpoison(memory, length)
+#else
+#define ct_classify(memory, length) ((void)0)
+#define ct_declassify(memory, length) ((void)0)
+#endif
+
+/* Overwrites memory in a way that the compiler cannot remove. */
+void cthash_wipe(void *memory, size_t length);
+/* Wipes the stack below the caller, where returned functions left buffers and spilt registers. */
+void cthash_wipe_stack(void);
+
+#endif

@@ -1,0 +1,11 @@
+/* Keccak in plain C, one state at a time. */
+#include "scalar_word.h"
+
+#include "lanes.h"
+
+void cthash_permute_portable(uint64_t state[KECCAK_WORDS])
+{
+    permute(state);
+}
+
+const keccak_lanes cthash_lanes_portable = {LANES, permute_states, hash, absorb};

@@ -1,0 +1,68 @@
+#include "hash/sponge.h"
+
+void cthash_init(cthash_sponge *sponge, const cthash_keccak *keccak, size_t rate)
+{
+    *sponge = (cthash_sponge){.keccak = keccak, .rate = rate};
+}
+
+/* Returns how many of `length` bytes the current block takes, after opening a new one if needed. */
+static size_t next_span(cthash_sponge *sponge, size_t length)
+{
+    if (sponge->position == sponge->rate) {
+        sponge->keccak->permute(sponge->state);
+        sponge->position = 0;
+    }
+    return MIN(length, sponge->rate - sponge->position);
+}
+
+static void xor_byte(uint64_t *state, size_t position, uint8_t byte)
+{
+    state[position / 8] ^= (uint64_t)byte << (8 * (position % 8));
+}
+
+static uint8_t read_byte(const uint64_t *state, size_t position)
+{
+    return (uint8_t)(state[position / 8] >> (8 * (position % 8)));
+}
+
+void cthash_absorb(cthash_sponge *sponge, const uint8_t *input, size_t length)
+{
+    while (length > 0) {
+        const size_t span = next_span(sponge, length);
+        const size_t end = sponge->position + span;
+        size_t at = sponge->position;
+        for (; at < end && at % 8 != 0; at++)
+            xor_byte(sponge->state, at, *input++);
+        for (; at + 8 <= end; at += 8, input += 8)
+            sponge->state[at / 8] ^= load_le64(input);
+        for (; at < end; at++)
+            xor_byte(sponge->state, at, *input++);
+        sponge->position = end;
+        length -= span;
+    }
+}
+
+void cthash_finish(cthash_sponge *sponge, uint8_t suffix)
+{
+    next_span(sponge, 1);
+    xor_byte(sponge->state, sponge->position, suffix);
+    sponge->state[sponge->rate / 8 - 1] ^= KECCAK_LAST_PADDING;
+    sponge->position = sponge->rate;
+}
+
+void cthash_squeeze(cthash_sponge *sponge, uint8_t *output, size_t length)
+{
+    while (length > 0) {
+        const size_t span = next_span(sponge, length);
+        const size_t end = sponge->position + span;
+        size_t at = sponge->position;
+        for (; at < end && at % 8 != 0; at++)
+            *output++ = read_byte(sponge->state, at);
+        for (; at + 8 <= end; at += 8, output += 8)
+            store_le64(output, sponge->state[at / 8]);
+        for (; at < end; at++)
+            *output++ = read_byte(sponge->state, at);
+        sponge->position = end;
+        length -= span;
+    }
+}

@@ -1,0 +1,49 @@
+"""Prepared signing, batches, threads, a key's options and the system's services."""
+
+import os
+import shutil
+
+import pytest
+
+from cross.builds import Build
+
+
+def test_phases_write_nothing_outside_their_rounds(native, backend):
+    native.run("ranges", backend=backend)
+
+
+def test_results_do_not_depend_on_threads(native, backend):
+    native.run("threads", backend=backend)
+
+
+def test_each_item_of_a_batch_has_its_own_verdict(native, backend):
+    native.run("batches", backend=backend)
+
+
+@pytest.mark.slow
+def test_each_item_of_a_batch_has_its_own_verdict_on_other_cpus(foreign):
+    build, backend = foreign
+    build.run("batches", backend=backend)
+
+
+def test_a_prepared_commitment_is_finished_at_most_once(native):
+    native.run("prepared")
+
+
+def test_the_random_source_may_stick_or_fail(native):
+    native.run("system")
+
+
+def test_a_key_takes_its_options(native, backend):
+    assert native.run("options", backend=backend).decode().strip() == backend
+
+
+def test_a_privileged_program_ignores_the_variable(native, backends, tmp_path):
+    if os.geteuid() != 0 or os.statvfs(tmp_path).f_flag & os.ST_NOSUID:
+        pytest.skip("making a set-group-ID program needs root, and a file system that allows it")
+    (tmp_path / "bin").mkdir()
+    program = shutil.copy(native.folder / "bin/cross-test-options", tmp_path / "bin")
+    assert Build(tmp_path).attempt("options", backend="avx3").returncode != 0
+    os.chown(program, -1, os.getegid() + 1)
+    (tmp_path / "bin/cross-test-options").chmod(0o2755)
+    assert Build(tmp_path).run("options", backend="avx3").decode().strip() == backends[0]
