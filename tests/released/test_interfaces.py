@@ -31,10 +31,16 @@ def test_the_symbols_stay(libcross):
     assert set(SURFACE["symbols"]) <= set(surface.exported_symbols(libcross))
 
 
-def test_the_commands_and_their_flags_stay():
+def test_the_commands_and_their_flags_stay(run):
     today = surface.commands()
+    unlisted_values = set()
     for command, flags in SURFACE["commands"].items():
-        assert set(flags) <= set(today[command]), command
+        assert {flag for flag in flags if "=" not in flag} <= set(today[command]), command
+        unlisted_values |= set(flags) - set(today[command])
+    # An option that the plan checks lists no choices of its own, so each value is tried.
+    for flag in sorted(unlisted_values):
+        listing = run("crosstls", "run", "--algs", "Ed25519", "--delays", "1", "--dry-run", flag)
+        assert re.search(r"^1 cells? to measure", listing, re.MULTILINE), flag
 
 
 def test_the_python_modules_and_their_exports_stay(run):
