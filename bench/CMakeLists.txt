@@ -14,8 +14,8 @@ if(NOT TARGET OQS::oqs)
 endif()
 
 add_executable(cross-bench clock.c contest.c evp.c main.c schemes.c support.c
-    cross/engine.c cross/internals.c cross/kernel_contests.c cross/liboqs.c cross/provider.c
-    cross/sets.c)
+    cross/batch.c cross/engine.c cross/internals.c cross/kernel_contests.c cross/liboqs.c
+    cross/prepared.c cross/provider.c cross/sets.c)
 target_include_directories(cross-bench PRIVATE .)
 target_link_libraries(cross-bench PRIVATE cross::static cross_internals OQS::oqs OpenSSL::Crypto
                                           ${CMAKE_DL_LIBS})

@@ -50,11 +50,11 @@ static int copy_into_memory(const char *module)
     return copy;
 }
 
-static bool runs_on(const OSSL_PROVIDER *provider, const char *backend)
+static bool reports(const OSSL_PROVIDER *provider, const char *name, const char *value)
 {
     char *found = NULL;
-    OSSL_PARAM request[] = {OSSL_PARAM_utf8_ptr("backend", &found, 0), OSSL_PARAM_END};
-    return OSSL_PROVIDER_get_params(provider, request) == 1 && found && strcmp(found, backend) == 0;
+    OSSL_PARAM request[] = {OSSL_PARAM_utf8_ptr(name, &found, 0), OSSL_PARAM_END};
+    return OSSL_PROVIDER_get_params(provider, request) == 1 && found && strcmp(found, value) == 0;
 }
 
 OSSL_LIB_CTX *evp_load(const char *module, const char *backend, const char *threads)
@@ -82,7 +82,9 @@ OSSL_LIB_CTX *evp_load(const char *module, const char *backend, const char *thre
         ERR_print_errors_fp(stderr);
         fail("cannot load the provider", module);
     }
-    if (!runs_on(provider, backend))
+    if (!reports(provider, "backend", backend))
         fail("the provider ignored the choice of back end", backend);
+    if (threads != NULL && !reports(provider, "threads", threads))
+        fail("the provider ignored the number of threads", threads);
     return library;
 }

@@ -19,6 +19,11 @@ typedef struct fixture {
 /* engine.c */
 contestant packed_contestant(fixture *input, operation task);
 contestant expanded_contestant(fixture *input, operation task);
+void digest_message(const cross_set *set, uint8_t *digest);
+
+/* prepared.c and batch.c */
+contestant prepared_contestant(fixture *input);
+contestant batch_contestant(fixture *input, operation task);
 
 /* provider.c: with a key that is imported for each call, and with one that stays. */
 contestant evp_contestant(fixture *input, operation task, OSSL_LIB_CTX *library);

@@ -31,7 +31,7 @@ static bool verify_packed(void *context)
                         MESSAGE_BYTES, input->public_key, input->set->public_key_bytes) == CROSS_OK;
 }
 
-static void digest_message(const cross_set *set, uint8_t *digest)
+void digest_message(const cross_set *set, uint8_t *digest)
 {
     cross_message state;
     cross_message_init(&state, set);

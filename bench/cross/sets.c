@@ -10,6 +10,9 @@
 
 enum { MAX_BACKENDS = 8, MAX_CONTESTANTS = 2 + 8 * MAX_BACKENDS, KEYGEN_REPEATS = 8 };
 
+/* Key generation and the threads' contests have short passes, and need less of the time. */
+static const double SHORT_SHARE = 0.25;
+
 /* The providers that run on one back end. Those that were not asked for are NULL. */
 typedef struct backend {
     const char *name;
@@ -54,8 +57,12 @@ static void enter_paths(field *entries, fixture *input, operation task, const ba
     enter(entries, evp_contestant(input, task, on->plain), "evp", on->name);
     if (on->against != NULL)
         enter(entries, evp_contestant(input, task, on->against), "against", on->name);
-    if (task != KEYGEN)
-        enter(entries, expanded_contestant(input, task), "expanded", on->name);
+    if (task == KEYGEN)
+        return;
+    enter(entries, expanded_contestant(input, task), "expanded", on->name);
+    enter(entries, batch_contestant(input, task), "batch", on->name);
+    if (task == SIGN)
+        enter(entries, prepared_contestant(input), "prepared", on->name);
 }
 
 static void race_liboqs(fixture *input, operation task, const backend *backends,
@@ -74,7 +81,8 @@ static void race_liboqs(fixture *input, operation task, const backend *backends,
         enter_paths(&entries, input, task, on, needed);
     for (size_t i = 0; task == KEYGEN && i < entries.count; i++)
         entries.all[i].repeats = KEYGEN_REPEATS;
-    compete(&entries, input->set, operation_names[task], given->seconds);
+    compete(&entries, input->set, operation_names[task],
+            given->seconds * (task == KEYGEN ? SHORT_SHARE : 1));
 }
 
 /* A contest of its own, since it has its own clock and keeps other cores busy. */
@@ -135,7 +143,7 @@ void bench_sets(char *const names[], size_t count, const options *given)
         for (operation task = KEYGEN; task < OPERATION_COUNT; task++)
             race_liboqs(input, task, backends, given);
         for (operation task = SIGN; given->threads != NULL && task < OPERATION_COUNT; task++)
-            race_threads(input, task, backends, given->seconds);
+            race_threads(input, task, backends, given->seconds * SHORT_SHARE);
         free(input);
     }
 }

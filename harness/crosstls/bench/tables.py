@@ -17,6 +17,7 @@ _PATHS = {
     "expanded key": ("liboqs", "expanded{on}"),
     "prepared": ("liboqs", "prepared{on}"),
     "batches of 16": ("liboqs", "batch{on}"),
+    "Keccak floor": ("liboqs", "floor{on}"),
     "EVP, over --against": ("against{on}", "evp{on}"),
     "cost over own floor": ("{backend}", "floor{on}"),
 }

@@ -78,6 +78,8 @@ def test_each_back_end_is_held_to_its_own_floor_and_its_own_single_thread():
             ("packed keys", "wide"): 4,
             ("packed keys", "narrow"): 2,
             ("EVP, fresh key", "wide"): 3,
+            ("Keccak floor", "wide"): 8,
+            ("Keccak floor", "narrow"): 3,
             ("cost over own floor", "wide"): 2,
             ("cost over own floor", "narrow"): 1.5,
         }
@@ -130,7 +132,7 @@ def test_a_run_writes_every_table_and_the_figure(build_dir, tmp_path):
     assert data.sets == ["CROSSrsdp128fast", "CROSSrsdpg128fast"]
     assert set(data.contest("CROSSrsdp128fast", "sign")) >= {
         *("liboqs", "liboqs-portable", "portable", data.setting.backend),
-        *("expanded", "evp", "floor"),
+        *("expanded", "evp", "floor", "prepared", "batch"),
     }
     assert len(data.contest("schemes", "verify")) == 5
     assert len(read(tmp_path / "table1.csv")) == 6
