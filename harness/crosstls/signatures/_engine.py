@@ -1,0 +1,69 @@
+"""What the binding asks of an engine, and where an engine's shared library comes from."""
+
+import hashlib
+import os
+import platform
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Protocol
+
+from crosstls.base.errors import CrosstlsError
+from crosstls.base.files import BUNDLED_SOURCE, SOURCE
+
+Buffer = bytes | bytearray | memoryview
+
+
+class Key(Protocol):
+    def public_bytes(self) -> bytes: ...
+    def private_bytes(self) -> bytes: ...
+    def sign(self, data: Buffer) -> bytes: ...
+    def verify(self, signature: Buffer, data: Buffer) -> bool: ...
+
+
+@dataclass(frozen=True)
+class Scheme:
+    name: str
+    category: int
+    """The NIST security category."""
+    public_key_bytes: int
+    private_key_bytes: int
+    signature_bytes: int
+    load_public: Callable[[Buffer], Key] = field(repr=False, compare=False)
+    load_private: Callable[[Buffer | None], Key] = field(repr=False, compare=False)
+    """None generates a key."""
+
+
+def shared_library(engine: str) -> Path:
+    """The checkout's own if it is built. Otherwise the engine alone is built into the cache."""
+    name = f"lib{engine}.so"
+    built = Path(os.environ.get("CROSSTLS_BUILD") or SOURCE / "build", engine, name)
+    if SOURCE != BUNDLED_SOURCE and built.exists():
+        return built
+    digest = hashlib.sha256(repr([platform.machine(), os.environ.get("CC")]).encode())
+    for file in sorted([*(SOURCE / "hash").rglob("*"), *(SOURCE / engine).rglob("*")]):
+        digest.update(hashlib.sha256(file.read_bytes()).digest() if file.is_file() else b"")
+    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "crosstls")
+    library = cache / f"{digest.hexdigest()[:16]}-{name}"
+    if not library.exists():
+        import ninja
+
+        cache.mkdir(parents=True, exist_ok=True)
+        # Processes that race each build their own, and the rename is atomic.
+        with tempfile.TemporaryDirectory(dir=cache) as folder:
+            generator = ("-GNinja", f"-DCMAKE_MAKE_PROGRAM={ninja.BIN_DIR}/ninja")
+            _cmake(f"-S{SOURCE / engine}", f"-B{folder}", *generator)
+            _cmake("--build", folder, "--target", f"{engine}_shared")
+            Path(folder, name).resolve().replace(library)
+    return library
+
+
+def _cmake(*arguments: str) -> None:
+    command = [sys.executable, "-m", "cmake", *arguments]
+    done = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
+    if done.returncode:
+        output = (done.stdout + done.stderr)[-2000:]
+        raise CrosstlsError(f"cannot build the engine, which needs a C compiler:\n{output}")

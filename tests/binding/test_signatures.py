@@ -1,0 +1,164 @@
+"""`crosstls.signatures`, as a program uses it."""
+
+import array
+import copy
+import os
+import pickle
+import subprocess
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from cross.sets import SETS
+from crosstls.signatures import (
+    InvalidSignature,
+    PrivateKey,
+    PublicKey,
+    UnsupportedAlgorithm,
+    schemes,
+)
+
+NAME = "CROSSrsdp128fast"
+ROUND_TRIP = f"""
+from crosstls.signatures import PrivateKey
+key = PrivateKey.generate("{NAME}")
+key.public_key().verify(key.sign(b"data"), b"data")
+"""
+
+
+@pytest.fixture(scope="module")
+def key(build_dir):
+    return PrivateKey.generate(NAME)
+
+
+@pytest.mark.parametrize("params", SETS.values(), ids=lambda params: params.name)
+def test_every_set_signs_and_verifies(build_dir, params):
+    key = PrivateKey.generate(params.name)
+    signature = key.sign(b"data")
+    assert len(signature) == key.scheme.signature_bytes == params.sig_bytes
+    public = PublicKey.from_public_bytes(key.scheme, key.public_key().public_bytes_raw())
+    public.verify(signature, b"data")
+    with pytest.raises(InvalidSignature):
+        public.verify(signature, b"date")
+
+
+def test_the_schemes_are_the_18_sets(build_dir):
+    assert sorted(each.name for each in schemes()) == sorted(SETS)
+
+
+def test_the_provider_agrees_on_keys_and_signatures(key, tool_env, tmp_path):
+    def openssl(command):
+        subprocess.run(["openssl", *command.split()], cwd=tmp_path, env=tool_env, check=True)
+
+    openssl(f"genpkey -algorithm {NAME} -out key.pem")
+    openssl("pkey -in key.pem -pubout -outform DER -out public.der")
+    (tmp_path / "data").write_bytes(b"data")
+    openssl("pkeyutl -sign -rawin -inkey key.pem -in data -out theirs")
+    size, der = key.scheme.public_key_bytes, (tmp_path / "public.der").read_bytes()
+    public = PublicKey.from_public_bytes(NAME, der[-size:])
+    public.verify((tmp_path / "theirs").read_bytes(), b"data")
+
+    (tmp_path / "ours.der").write_bytes(der[:-size] + key.public_key().public_bytes_raw())
+    (tmp_path / "ours").write_bytes(key.sign(b"data"))
+    openssl("pkeyutl -verify -rawin -pubin -inkey ours.der -in data -sigfile ours")
+
+
+def test_keys_and_signatures_are_fresh(key):
+    assert PrivateKey.generate(NAME).public_key() != key.public_key()
+    assert key.sign(b"data")[:32] != key.sign(b"data")[:32]
+
+
+def test_raw_bytes_give_the_same_key(key):
+    again = PrivateKey.from_private_bytes(
+        " cross-rsdp-128-FAST", bytearray(key.private_bytes_raw())
+    )
+    assert {again.public_key()} == {key.public_key()}
+    # The three sets of one shape have the same keys.
+    other = PublicKey.from_public_bytes("CROSSrsdp128small", key.public_key().public_bytes_raw())
+    assert other != key.public_key()
+
+
+@pytest.mark.parametrize("data", [b"", b"\0a", bytearray(b"ab"), memoryview(array.array("I", [7]))])
+def test_any_contiguous_bytes_are_signed_whole(key, data):
+    key.public_key().verify(bytearray(key.sign(data)), bytes(data))
+
+
+def test_damaged_signatures_are_invalid(key):
+    good = key.sign(b"data")
+    for bad in (b"", good[:-1], good + b"\0", bytes([good[0] ^ 1]) + good[1:]):
+        with pytest.raises(InvalidSignature):
+            key.public_key().verify(bad, b"data")
+
+
+def test_bad_arguments_name_their_cause(key):
+    with pytest.raises(UnsupportedAlgorithm, match="CROSSrsdp128fats"):
+        PrivateKey.generate("CROSSrsdp128fats")
+    with pytest.raises(ValueError, match="32 bytes, not 31"):
+        PrivateKey.from_private_bytes(NAME, bytes(31))
+    with pytest.raises(ValueError, match="canonical"):
+        PublicKey.from_public_bytes(NAME, b"\xff" * key.scheme.public_key_bytes)
+    for wrong in ("text", None, 32):
+        with pytest.raises(TypeError):
+            key.sign(wrong)
+        with pytest.raises(TypeError):
+            PrivateKey.from_private_bytes(NAME, wrong)
+        with pytest.raises(TypeError):
+            key.public_key().verify(wrong, b"data")
+
+
+def test_a_secret_leaves_only_on_request(key):
+    assert repr(key) == f"<PrivateKey {NAME}>"
+    assert copy.copy(key) is copy.deepcopy(key) is key
+    with pytest.raises(TypeError, match="raw bytes"):
+        pickle.dumps(key)
+
+
+def test_threads_share_a_key(key):
+    messages = [bytes([n]) for n in range(32)]
+    with ThreadPoolExecutor(4) as pool:
+        signatures = list(pool.map(key.sign, messages))
+        list(pool.map(key.public_key().verify, signatures, messages))
+    assert len({each[:32] for each in signatures}) == len(messages)
+
+
+@pytest.mark.parametrize("operation", ["sign", "verify"])
+def test_other_threads_run_meanwhile(key, operation):
+    """With a switch interval of an hour, only a call that releases the GIL lets `other` end."""
+    signature, public = key.sign(b"data"), key.public_key()
+    call = {"sign": lambda: key.sign(b"data"), "verify": lambda: public.verify(signature, b"data")}
+    go, ran = threading.Event(), []
+    other = threading.Thread(target=lambda: ran.append(go.wait()))
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(3600)
+    try:
+        other.start()
+        go.set()
+        for _ in range(10_000):
+            call[operation]()
+            if ran:
+                break
+        assert ran
+    finally:
+        sys.setswitchinterval(interval)
+        other.join()
+
+
+@pytest.mark.slow
+def test_an_installed_wheel_compiles_the_engine_alone_and_once(repo, tmp_path):
+    offline = ("--no-deps", "--no-index", "--no-build-isolation")
+    pip = [sys.executable, "-m", "pip", "install", "--quiet", *offline]
+    subprocess.run([*pip, "--target", tmp_path / "site", repo], check=True)
+    assert (tmp_path / "site/crosstls/py.typed").exists()
+    installed = os.environ | {"PYTHONPATH": str(tmp_path / "site"), "XDG_CACHE_HOME": str(tmp_path)}
+
+    def run(**settings):
+        command = [sys.executable, "-c", ROUND_TRIP]
+        return subprocess.run(command, env=installed | settings, capture_output=True, text=True)
+
+    assert "needs a C compiler" in run(CC="/no/such/compiler").stderr
+    assert (done := run()).returncode == 0, done.stderr
+    [library] = (tmp_path / "crosstls").iterdir()
+    assert run(PATH="").returncode == 0
+    assert list((tmp_path / "crosstls").iterdir()) == [library]
