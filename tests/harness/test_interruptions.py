@@ -90,7 +90,7 @@ def test_the_same_command_resumes_after_ctrl_c_kill_and_kill_9(tmp_path, tool_en
         with start() as harness:
             before = len(kept)
             wait_for(lambda known=before: len(batches_so_far(tmp_path)) > known, "a batch")
-            assert len(users_of(scratch)) >= 5 and list(scratch.rglob("*.key"))
+            assert len(users_of(scratch)) >= 5 and list(scratch.rglob("*.pem"))
             os.killpg(harness.pid, ending)
             errors = harness.communicate(timeout=120)[1]
         assert harness.returncode == status and "Traceback" not in errors
@@ -111,6 +111,7 @@ def test_the_same_command_resumes_after_ctrl_c_kill_and_kill_9(tmp_path, tool_en
     assert len(resumed.batches) == BATCHES and list(resumed.batches[: len(kept)]) == kept
 
 
+@pytest.mark.slow
 def test_the_same_command_resumes_after_a_full_disk(tmp_path, tool_env):
     if os.sysconf("SC_PAGE_SIZE") != 4096:
         pytest.skip("the disk's sizes are counted in pages of 4 KiB")

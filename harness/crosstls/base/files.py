@@ -1,8 +1,10 @@
 """The one way to read a user's text file, and the one way to write a file."""
 
+import fcntl
 import json
 import os
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from bs4 import UnicodeDammit
@@ -34,6 +36,8 @@ def read_bytes(path: Path, most_mib: int, what: str) -> bytes:
 
 def decode(raw: bytes) -> tuple[str, str]:
     """The text and its encoding: Unicode in any form, or else Western European."""
+    if not raw:
+        return "", "utf-8"
     text = UnicodeDammit(raw, user_encodings=[json.detect_encoding(raw), "cp1252", "latin-1"])
     return text.unicode_markup or "", text.original_encoding or "utf-8"
 
@@ -53,3 +57,14 @@ def write_file(path: Path, content: bytes) -> Path:
             unfinished.unlink()
         raise CrosstlsError(f"cannot write {path}: {error.strerror}") from error
     return path
+
+
+@contextmanager
+def lock_folder(folder: Path, mode: int) -> Iterator[None]:
+    """The kernel drops the lock when the process ends, so none is ever stale."""
+    descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
+    try:
+        fcntl.flock(descriptor, mode)
+        yield
+    finally:
+        os.close(descriptor)

@@ -5,7 +5,7 @@ from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import partial
 
-from crosstls.base.errors import ProbeError
+from crosstls.base.errors import CrosstlsError, ProbeError
 from crosstls.measure.catalog.inventory import take_inventory
 from crosstls.measure.chains import Authority, authority
 from crosstls.measure.endpoints import Sampler, Server, configure, start_client, start_server
@@ -21,23 +21,29 @@ _FIRST_PORT = 20_000
 
 @dataclass
 class _Pair:
-    """A client, and the server whose CPU time goes with its batches."""
+    """A client, and the server and the link whose records go with its batches."""
 
     client: Sampler
     server: Server
-    server_cpu_us: int
+    link: testbed.Link
 
     def batch(self, count: int, seconds: float) -> Batch:
+        self.link.emulation()
+        before = self.server.cpu_us()
         try:
             batch = self.client.batch(count, seconds)
         except ProbeError as error:
             try:
+                self.link.check()
                 self.server.cpu_us()
-            except ProbeError as cause:
+            except CrosstlsError as cause:
                 raise ProbeError(f"{cause} ({error})") from error
             raise
-        before, self.server_cpu_us = self.server_cpu_us, self.server.cpu_us()
-        return batch.model_copy(update={"server_cpu_us": self.server_cpu_us - before})
+        counted = batch.handshakes / batch.made if batch.made else 1
+        server_us = round((self.server.cpu_us() - before) * counted)
+        return batch.model_copy(
+            update={"server_cpu_us": server_us, "emulation": self.link.emulation()}
+        )
 
 
 class _Bench:
@@ -60,6 +66,7 @@ class _Bench:
 
     @contextmanager
     def open(self, cell: Cell) -> Iterator[Sampler]:
+        self._link.check()
         chain = self._chains.chain(cell)
         port = _FIRST_PORT + self._unit.cells.index(cell)
         timeout = self._unit.sampling.timeout
@@ -77,7 +84,7 @@ class _Bench:
                 timeout=timeout,
             ) as client,
         ):
-            yield _Pair(client, server, server.cpu_us())
+            yield _Pair(client, server, self._link)
 
 
 @contextmanager

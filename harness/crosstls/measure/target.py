@@ -8,6 +8,7 @@ from crosstls.base.errors import ProbeError
 from crosstls.measure.turns import Blank, OpenSampler, take_turns
 from crosstls.measure.unit import Executor, Observer, Unit
 from crosstls.results import CellResult
+from crosstls.system.scratch import require_room
 from crosstls.system.testbed import TestbedError
 
 
@@ -30,6 +31,7 @@ def measure_unit(unit: Unit, target: Target, observer: Observer) -> list[CellRes
         with target(unit, observer) as station:
             return take_turns(unit, station.open, station.blank, observer)
     except (TestbedError, ProbeError) as error:
+        require_room(str(error))
         return [CellResult(cell=cell, status="failed", reason=str(error)) for cell in unit.cells]
 
 

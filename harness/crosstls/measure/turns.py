@@ -9,9 +9,12 @@ from functools import partial
 
 from crosstls.base.errors import CrosstlsError
 from crosstls.measure.endpoints import Sampler
+from crosstls.measure.precision import seconds_after
 from crosstls.measure.unit import Observer, Unit
 from crosstls.plan.sampling import Sampling
 from crosstls.results import Batch, Cell, CellResult
+from crosstls.system.load import read_load
+from crosstls.system.scratch import NoRoomError, require_room
 
 OpenSampler = Callable[[Cell], AbstractContextManager[Sampler]]
 Blank = Callable[[Cell], CellResult]
@@ -27,10 +30,11 @@ class _Runner:
     failure: str | None = None
     processes: ExitStack = field(default_factory=ExitStack)
     sampler: Sampler | None = None
+    main_seconds: float = 0
 
     @property
     def turns_left(self) -> int:
-        return 0 if self.failure else self.sampling.turns(self.blank.cell) - len(self.batches)
+        return 0 if self.failure else self.sampling.all_turns(self.blank.cell) - len(self.batches)
 
     def start(self, open_sampler: OpenSampler) -> None:
         cell = self.blank.cell
@@ -43,17 +47,37 @@ class _Runner:
         """Measure an equal share of the handshakes and of the time that are still due."""
         if self.sampler is None:
             raise ValueError("a cell must be started before its turn")
-        count = self.sampling.min_handshakes - sum(batch.handshakes for batch in self.batches)
-        seconds = self.sampling.seconds - sum(batch.wall_us for batch in self.batches) / 1e6
-        if self.blank.cell.probe == "s_time":
-            seconds = self.turns_left * self.sampling.seconds / self.sampling.turns(self.blank.cell)
-        share = max(math.ceil(count / self.turns_left), self.blank.cell.clients)
-        self.batches.append(self.sampler.batch(share, max(seconds, 0) / self.turns_left))
+        cell, sampling = self.blank.cell, self.sampling
+        stage, turns = self.batches, sampling.turns(cell)
+        count, seconds = sampling.min_handshakes, sampling.seconds
+        is_main = len(stage) >= turns
+        if is_main:
+            self.main_seconds = self.main_seconds or seconds_after(stage[:turns], cell, sampling)
+            stage, turns, seconds = stage[turns:], sampling.main_turns(cell), self.main_seconds
+        left = turns - len(stage)
+        count -= sum(batch.handshakes for batch in stage)
+        if cell.probe == "s_time":
+            seconds *= left / turns
+        else:
+            seconds -= sum(batch.wall_us for batch in stage) / 1e6
+        start = read_load()
+        batch = self.sampler.batch(
+            max(math.ceil(count / left), cell.clients), max(seconds, 0) / left
+        )
+        load = read_load().since(start, _cpu_us(batch))
+        pilot = sampling.precision is not None and not is_main
+        self.batches.append(batch.model_copy(update={"load": load, "pilot": pilot}))
 
     def attempt(self, step: Callable[[], None]) -> None:
+        """An error of the host, such as too many open files, is no cell's, and ends the run."""
         try:
             step()
+        except NoRoomError:
+            raise
         except (CrosstlsError, OSError) as error:
+            require_room(str(error))
+            if isinstance(error, OSError):
+                raise
             self.failure = str(error)
             self.processes.close()
 
@@ -61,6 +85,13 @@ class _Runner:
         if self.failure:
             return self.blank.model_copy(update={"status": "failed", "reason": self.failure})
         return self.blank.model_copy(update={"status": "ok", "batches": tuple(self.batches)})
+
+
+def _cpu_us(batch: Batch) -> float:
+    """What the peers and the delay line took, for the uncounted handshakes too."""
+    counted = (batch.client_cpu_us or 0) + (batch.server_cpu_us or 0)
+    share = batch.made / batch.handshakes if batch.made and batch.handshakes else 1
+    return counted * share + (batch.emulation.cpu_us if batch.emulation else 0)
 
 
 def take_turns(

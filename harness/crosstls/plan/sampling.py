@@ -5,6 +5,8 @@ from pydantic import BaseModel, ConfigDict, Field
 from crosstls.base.quantities import Count, Percent, Seconds
 from crosstls.results import Cell
 
+_MAIN_TURNS = 24
+
 
 class Sampling(BaseModel):
     """How long each cell is measured: for `seconds`, and for `min_handshakes` at least."""
@@ -31,6 +33,17 @@ class Sampling(BaseModel):
         # A turn holds a handshake, of two round trips at least; a long link has time for fewer.
         fitting = int(1000 * self.seconds / (2 * cell.link.rtt_ms))
         return min(self.batches, max(fitting, self.min_handshakes, 2))
+
+    def main_turns(self, cell: Cell) -> int:
+        """How many more follow the pilot. Many, since the interval rests on their number too."""
+        if self.precision is None:
+            return 0
+        shortest_s = 2 if cell.probe == "s_time" else 4 * cell.link.rtt_ms / 1000
+        most = max(_MAIN_TURNS, self.batches)
+        return max(2, min(most, int(self.budget / shortest_s))) if shortest_s else most
+
+    def all_turns(self, cell: Cell) -> int:
+        return self.turns(cell) + self.main_turns(cell)
 
 
 class Stack(BaseModel):

@@ -2,21 +2,21 @@
 
 import fcntl
 import gzip
-import os
+import hashlib
 import re
-import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from crosstls.base.errors import CrosstlsError
-from crosstls.base.files import UNFINISHED, write_file
+from crosstls.base.files import UNFINISHED, lock_folder, write_file
 from crosstls.results.cell import Cell
 from crosstls.results.model import Batch, CellResult, Host, Run
-from crosstls.results.reader import CELLS_FOLDER, RUN_FILE, cell_path, load_run, read_record
+from crosstls.results.reader import CELLS_FOLDER, RUN_FILE, cell_path, load_run, read_cell
 
 PARTIAL_FOLDER = "partial"
+DAMAGED_FOLDER = "damaged"
 
 _ELSEWHERE = "choose another folder with --out"
 
@@ -52,7 +52,7 @@ def difference(stored: Run, wanted: Run) -> str | None:
 
 
 def _differs(key: str, stored: Any, wanted: Any) -> bool:
-    """An earlier release stored fewer keys of a sweep and of the sampling. The cells settle those."""
+    """An earlier release stored fewer keys of a sweep. The cells themselves settle those."""
     if key == "sweeps" and isinstance(stored, list) and len(stored) == len(wanted or ()):
         return any(map(_differs, ["sampling"] * len(stored), stored, wanted))
     if key == "sampling" and isinstance(stored, dict) and isinstance(wanted, dict):
@@ -74,33 +74,78 @@ class Store:
     def __init__(self, folder: Path, run: Run) -> None:
         self.folder = folder
         self.run = run
+        self._measured: set[Cell] = set()
+        self._earlier: dict[Cell, CellResult] = {}
+        self._conditions: dict[str, str] = {}
+        for cell in run.cells:
+            if (result := self._read(CELLS_FOLDER, cell)) and result.status == "ok":
+                self._measured.add(cell)
+            elif result := self._read(PARTIAL_FOLDER, cell):
+                self._earlier[cell] = result
+            self._conditions = _conditions(result) | self._conditions
 
     def is_measured(self, cell: Cell) -> bool:
         """A cell that failed, or whose file is damaged, is measured again."""
-        result = self._read(CELLS_FOLDER, cell)
-        return result is not None and result.status == "ok"
+        return cell in self._measured
 
     def earlier_batches(self, cell: Cell) -> tuple[Batch, ...]:
-        result = self._read(PARTIAL_FOLDER, cell)
-        return result.batches if result else ()
+        return self._earlier[cell].batches if cell in self._earlier else ()
 
     def keep_partial(self, result: CellResult) -> None:
+        self._admit(result)
         write_record(cell_path(self.folder / PARTIAL_FOLDER, result.cell), result)
 
     def keep(self, result: CellResult) -> None:
-        write_record(cell_path(self.folder / CELLS_FOLDER, result.cell), result)
-        cell_path(self.folder / PARTIAL_FOLDER, result.cell).unlink(missing_ok=True)
+        """A failure or a skip replaces no samples, and leaves an earlier run's batches waiting."""
+        cell, is_ok = result.cell, result.status == "ok"
+        if cell in self._measured and not is_ok:
+            return
+        self._admit(result)
+        write_record(cell_path(self.folder / CELLS_FOLDER, cell), result)
+        partial = cell_path(self.folder / PARTIAL_FOLDER, cell)
+        if is_ok:
+            self._measured.add(cell)
+        if cell in self._earlier and not is_ok:
+            write_record(partial, self._earlier[cell])
+        else:
+            partial.unlink(missing_ok=True)
 
     def finish(self) -> None:
-        shutil.rmtree(self.folder / PARTIAL_FOLDER, ignore_errors=True)
-        for leftover in (self.folder / CELLS_FOLDER).glob(f"*{UNFINISHED}"):
+        for leftover in list(self.folder.rglob(f"*{UNFINISHED}")):
             leftover.unlink()
+        with suppress(OSError):  # It still has batches of cells that could not go on.
+            (self.folder / PARTIAL_FOLDER).rmdir()
+
+    def _admit(self, result: CellResult) -> None:
+        for what, now in _conditions(result).items():
+            if (before := self._conditions.setdefault(what, now)) != now:
+                raise StoreError(
+                    f"{self.folder} was measured with the {what} {before}, and this is {now}. "
+                    f"Samples are never mixed: restore the {what}, or {_ELSEWHERE}"
+                )
 
     def _read(self, part: str, cell: Cell) -> CellResult | None:
+        path = cell_path(self.folder / part, cell)
         try:
-            return read_record(cell_path(self.folder / part, cell), CellResult)
+            return read_cell(path.parent, cell) if path.exists() else None
         except CrosstlsError:
+            # It may be somebody's samples, so it is set aside and not overwritten.
+            digest = hashlib.sha256(path.read_bytes()).hexdigest()[:8]
+            (self.folder / DAMAGED_FOLDER).mkdir(exist_ok=True)
+            path.rename(self.folder / DAMAGED_FOLDER / f"{digest}-{path.name}")
             return None
+
+
+def _conditions(result: CellResult | None) -> dict[str, str]:
+    """What all the samples of a folder must share, beyond the plan, the build and the machine."""
+    if result is None or result.status != "ok":
+        return {}
+    found = {
+        "emulator": None if result.emulator == "none" else result.emulator,
+        "testbed": result.testbed,
+        f"{result.cell.server} version": result.software and result.software.server,
+    }
+    return {what: value for what, value in found.items() if value}
 
 
 @contextmanager
@@ -138,17 +183,12 @@ def _is_complete(folder: Path, run: Run) -> bool:
 
 @contextmanager
 def _locked(folder: Path) -> Iterator[None]:
-    """The kernel drops the lock when the process ends, so none is ever stale."""
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
-    except OSError as error:
-        raise StoreError(f"cannot use {folder} as a folder: {error.strerror}") from error
-    try:
+    with ExitStack() as held:
         try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            folder.mkdir(parents=True, exist_ok=True)
+            held.enter_context(lock_folder(folder, fcntl.LOCK_EX | fcntl.LOCK_NB))
         except BlockingIOError:
             raise StoreError(f"another run is using {folder}; wait, or {_ELSEWHERE}") from None
+        except OSError as error:
+            raise StoreError(f"cannot use {folder} as a folder: {error.strerror}") from error
         yield
-    finally:
-        os.close(descriptor)

@@ -36,14 +36,14 @@ class _Keeper(Observer):
         self._meter.status(text)
 
     def batch(self, so_far: CellResult) -> None:
-        share = len(so_far.batches) / self._sampling.turns(so_far.cell)
+        share = len(so_far.batches) / self._sampling.all_turns(so_far.cell)
         (self._store.keep_partial if share < 1 else self._store.keep)(so_far)
         self._meter.advance(so_far.cell, share)
 
     def keep(self, result: CellResult) -> None:
         self._store.keep(result)
         self._meter.advance(result.cell, 1)
-        if result.status == "failed":
+        if not self._store.is_measured(result.cell):
             self.failures += 1
             cell = result.cell
             self._console.print(f"failed: {cell.algorithm} at {cell.setting}: {result.reason}")

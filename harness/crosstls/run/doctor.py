@@ -47,7 +47,7 @@ def examine() -> Iterator[Finding]:
 
 def _host() -> Iterator[Finding]:
     host = describe_host()
-    yield Finding("ok", "host", f"{host.cpu}, {host.cores} cores, {host.system}")
+    yield Finding("ok", "host", f"{host.cpu} ({host.cpu_id}), {host.cores} cores, {host.system}")
     load = os.getloadavg()[0]
     if load > _BUSY_LOAD_PER_CORE * host.cores:
         yield Finding("note", "load", f"{load:.1f}; other work will widen the intervals")

@@ -27,6 +27,10 @@ def certificate_bytes(cell: Cell, catalog: Catalog) -> int:
 def cell_seconds(cell: Cell, catalog: Catalog, sampling: Sampling) -> float:
     each = _handshake_seconds(cell, catalog)
     turns = sampling.turns(cell)
+    if sampling.precision:  # At the most.
+        return sampling.budget + cell_seconds(
+            cell, catalog, sampling.model_copy(update={"precision": None})
+        )
     if cell.probe == "s_time":
         return _START_S + each + sampling.seconds + turns * (1 + each / 2)
     rounds = max(turns, math.ceil(sampling.min_handshakes / cell.clients))
@@ -39,8 +43,9 @@ def _handshake_seconds(cell: Cell, catalog: Catalog) -> float:
     if not cell.resumption and (leaf := catalog.trial(cell.leaf)):
         size += certificate_bytes(cell, catalog) + (leaf.facts.signature_bytes or 0)
         work += leaf.sign_seconds
+    size += cell.response if cell.until == "last-byte" else 0
     if cell.link.rate_bit_s:
         work += 8 * size / cell.link.rate_bit_s
     flight = len(flight_limits(cell.link, size))
-    reply = flight if cell.mutual else cell.until == "first-byte"
+    reply = flight if cell.mutual else cell.until != "handshake"
     return (1 + flight + reply) * cell.link.rtt_ms / 1000 + work * cell.clients * (1 + cell.mutual)

@@ -58,6 +58,12 @@ class Toolchain:
             site.addsitedir(sysconfig.get_path("purelib"))  # It may have brought Dask.
             importlib.invalidate_caches()
 
+    def require_quic(self) -> None:
+        """Build ngtcp2, and the probe with it, the first time that a cell asks for QUIC."""
+        if not (self.build / "ngtcp2").exists():
+            options = ["--sweep"] if self.is_partial else []
+            _run_build(self.source, self.build, *options, CROSSTLS_QUIC="1")
+
     def environment(self) -> dict[str, str]:
         """This process's environment as after `. build/env.sh`, with `ip` and `tc` in reach."""
         inherited = os.environ.get("PATH", os.defpath)
@@ -87,8 +93,8 @@ def _build_into_cache(source: Path) -> Path:
     return build
 
 
-def _run_build(source: Path, build: Path, *options: str) -> None:
-    settings = {"CROSSTLS_BUILD": str(build)}
+def _run_build(source: Path, build: Path, *options: str, **settings: str) -> None:
+    settings["CROSSTLS_BUILD"] = str(build)
     settings |= {"CROSSTLS_VENV": str(_tools_prefix())} if source == BUNDLED_SOURCE else {}
     command = ["bash", str(source / "scripts" / "build.sh"), *options]
     if subprocess.run(command, env=os.environ | settings, check=False).returncode:

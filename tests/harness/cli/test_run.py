@@ -35,7 +35,7 @@ def table(folder):
 def sweep(tmp_path_factory):
     folder = tmp_path_factory.mktemp("sweep") / "a [red] $folder"
     algorithms = f"ed25519,{CROSS},CROSSrsdp256fast,ed25519/ed25519/sphincssha2128ssimple"
-    options = ("--seconds", 1, "--batches", 3, "--min-handshakes", 5, "--out", folder)
+    options = ("--seconds", 1, "--batches", 3, "--min-handshakes", 6, "--out", folder)
     done = run("--algs", algorithms, "--delays", "50ms", *options)
     assert done.exit_code == 0, done.output
     return folder, done.output
@@ -54,9 +54,10 @@ def test_ed25519_takes_two_round_trips_and_cross_three(sweep):
 def test_one_second_with_a_slow_signer_and_a_long_delay_gives_finite_values(sweep):
     row = table(sweep[0])[-1]
     assert row["algorithm"] == "Ed25519/Ed25519/sphincssha2128ssimple"
-    assert int(row["handshakes"]) >= 5
-    for column in ("handshakes_per_s", "median_ms", "p99_ms", "median_ms_high", "server_cpu_ms"):
+    assert int(row["handshakes"]) >= 6
+    for column in ("handshakes_per_s", "median_ms", "median_ms_high", "server_cpu_ms"):
         assert 0 < float(row[column]) < math.inf
+    assert row["p99_ms"] == ""
 
 
 def test_a_skipped_cell_is_a_row_with_its_reason(sweep):

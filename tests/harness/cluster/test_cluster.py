@@ -14,6 +14,7 @@ from crosstls.results import iter_results, load_run
 from crosstls.system.testbed.namespaces import host_pair
 
 pytest.importorskip("distributed")
+pytestmark = pytest.mark.slow
 
 SIGNATURES = '["Ed25519", "ECDSA-P256", "ML-DSA-44", "falcon512", "mayo1", "CROSSrsdpg128fast"]'
 MIXED_CHAINS = f"""
@@ -135,6 +136,18 @@ def test_one_cpu_model_and_one_cell_at_a_time(cluster):
     assert seen == {(False, False), (True, False), (False, True)}
     assert [result.host.cpu for result in cluster.results()] == ["Model A"] * 3
     assert load_run(cluster.out).host.cpu == "Model A"
+
+
+def test_a_run_resumes_on_its_own_kind_of_worker_whatever_built_it(cluster):
+    cluster.worker(cluster.far, "first", cpu="Model B")
+    brief = [*SMALL, "--seconds", "0.01"]
+    assert cluster.run(*brief).wait() == 0
+    assert load_run(cluster.out).software.build != cluster.results()[0].software.build
+    next((cluster.out / "cells").iterdir()).unlink()
+    cluster.worker(cluster.near, "newcomer", cpu="Model A")
+    driver = cluster.run(*brief)
+    assert driver.wait() == 0, driver.stderr.read()
+    assert [result.host.name for result in cluster.results()] == ["first"]
 
 
 def test_a_run_waits_for_workers_and_frees_them_when_it_ends(cluster):

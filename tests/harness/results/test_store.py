@@ -36,12 +36,13 @@ def test_only_whole_and_successful_cells_count_as_measured(tmp_path, run):
         store.keep_partial(done(begun))
     path = cell_path(tmp_path / "cells", damaged)
     path.write_bytes(path.read_bytes()[:30])
+    with pytest.raises(CrosstlsError, match=f"cannot read .*{path.name}"):
+        list(iter_results(tmp_path, run))
     with open_store(tmp_path, run.model_copy(update={"seed": run.seed + 1})) as store:
         assert [store.is_measured(cell) for cell in run.cells] == [True, False, False, False]
         assert store.earlier_batches(begun) == (BATCH,)
         assert store.run.seed == run.seed
-    with pytest.raises(CrosstlsError, match=f"cannot read .*{path.name}"):
-        list(iter_results(tmp_path, run))
+    assert [len(content) for content in contents(tmp_path / "damaged").values()] == [30]
 
 
 @pytest.mark.parametrize(
@@ -110,3 +111,45 @@ def test_a_command_goes_back_to_its_folder_until_the_report_is_written(tmp_path,
             assert default_folder(tmp_path, later) == folder
         store.finish()
     assert default_folder(tmp_path, later) != folder
+
+
+@pytest.mark.parametrize("status", ["skipped", "failed"])
+def test_a_later_skip_or_failure_costs_no_samples(tmp_path, run, status):
+    finished, begun, *_ = run.cells
+    with open_store(tmp_path, run) as store:
+        store.keep(done(finished))
+        store.keep_partial(done(begun))
+    with open_store(tmp_path, run) as store:
+        store.keep_partial(CellResult(cell=begun, status="ok", batches=(BATCH, BATCH)))
+        for cell in (finished, begun):
+            store.keep(CellResult(cell=cell, status=status, reason="nginx has gone"))
+        store.finish()
+    assert [result.status for result in iter_results(tmp_path, run)] == ["ok", status]
+    with open_store(tmp_path, run) as store:
+        assert store.earlier_batches(begun) == (BATCH,)
+
+
+@pytest.mark.parametrize("keep", ["keep", "keep_partial"])
+@pytest.mark.parametrize("what", ["emulator", "testbed", "version"])
+def test_samples_of_other_conditions_are_not_mixed_in(tmp_path, run, keep, what):
+    def made_with(value, cell):
+        software = run.software.model_copy(update={"server": value})
+        fields = {"software": software} if what == "version" else {what: value}
+        return done(cell).model_copy(update=fields)
+
+    with open_store(tmp_path, run) as store:
+        getattr(store, keep)(made_with("one", run.cells[0]))
+    before = contents(tmp_path)
+    with open_store(tmp_path, run) as store:
+        for cell in run.cells[:2]:
+            with pytest.raises(StoreError, match=f"{what} one, and this is another"):
+                store.keep_partial(made_with("another", cell))
+    assert contents(tmp_path) == before
+
+
+def test_the_same_brand_of_cpu_in_another_generation_is_refused(tmp_path, run):
+    with open_store(tmp_path, run):
+        pass
+    moved = run.model_copy(update={"host": run.host.model_copy(update={"cpu_id": "family 0"})})
+    with pytest.raises(StoreError, match="a different machine"), open_store(tmp_path, moved):
+        pass

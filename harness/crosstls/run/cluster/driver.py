@@ -17,11 +17,13 @@ from distributed import Client, Future, wait
 from crosstls.measure.unit import Observer, Unit
 from crosstls.plan import Plan
 from crosstls.results import CellResult
+from crosstls.results.reader import RUN_FILE, load_run
 from crosstls.run.cluster import tasks
 from crosstls.run.cluster.roster import POLL_S, ClusterError, Roster, version_fault
 from crosstls.run.cluster.tasks import Kind
 from crosstls.run.conduct import conduct, plain_console
 from crosstls.schedule import Schedule
+from crosstls.system.scratch import NoRoomError
 
 T = TypeVar("T")
 
@@ -31,7 +33,7 @@ def drive(plan: Plan, testbed: str, address: str, out: Path | None) -> int:
     with _connect(address, plan.sampling.timeout) as client:
         say("Checking the workers.")
         roster = Roster(client, plan.provider_stacks(), testbed, plan.sampling.timeout, say)
-        kind = roster.choose()
+        kind = roster.choose(load_run(out).host if out and (out / RUN_FILE).exists() else None)
         say(f"Workers: {len(roster.members)}, each with {kind.cores} cores of {kind.cpu}.")
         cluster = _Cluster(client, roster, kind)
         return conduct(cluster.prepare(plan), out, cluster)
@@ -51,7 +53,10 @@ class _Cluster:
         while not self._finished([future]):
             pass
         schedule = future.result()
-        run = schedule.run.model_copy(update={"command": ("crosstls", *sys.argv[1:])})
+        # Workers that built the same sources have different digests. Each cell keeps its own.
+        software = schedule.run.software.model_copy(update={"build": "each worker's own"})
+        command = ("crosstls", *sys.argv[1:])
+        run = schedule.run.model_copy(update={"command": command, "software": software})
         return dataclasses.replace(schedule, run=run)
 
     def __call__(
@@ -86,7 +91,9 @@ class _Cluster:
 def _results(future: Future[list[CellResult]], unit: Unit) -> list[CellResult] | None:
     """None if the results were lost with their worker, and Dask is measuring them again."""
     try:
-        if error := future.exception(POLL_S):
+        if isinstance(error := future.exception(POLL_S), NoRoomError):
+            raise ClusterError(f"on a worker, {error}")
+        if error:
             reason = f"on the cluster: {error}"
             return [CellResult(cell=cell, status="failed", reason=reason) for cell in unit.cells]
         return future.result(POLL_S)

@@ -11,6 +11,7 @@ from distributed import Client, Future
 
 from crosstls.base.errors import CrosstlsError
 from crosstls.plan.sampling import Stack
+from crosstls.results import Host
 from crosstls.run.cluster import tasks
 from crosstls.run.cluster.tasks import Kind
 
@@ -56,15 +57,16 @@ class Roster:
         self._last_hope = time.monotonic()
         self.members: set[str] = set()
 
-    def choose(self) -> Kind:
-        """Wait for the workers that are there, and enlist those of the commonest kind."""
+    def choose(self, earlier: Host | None) -> Kind:
+        """Enlist the workers of the kind that began the run, or else of the commonest kind."""
         self._survey()
         while self._asked or not self._answered:
             time.sleep(POLL_S)
             self._survey()
         counts = Counter(self._answered.values())
+        begun = earlier and (earlier.cpu, earlier.cpu_id, earlier.cores)
         # No chance in a tie, so that the same cluster resumes the same run.
-        kind = min(counts, key=lambda each: (-counts[each], repr(each)))
+        kind = min(counts, key=lambda k: ((k.cpu, k.cpu_id, k.cores) != begun, -counts[k], repr(k)))
         while not self.members:
             self.refresh(kind)
         return kind

@@ -30,6 +30,7 @@ class Kind:
     """What two workers must share for their results to stand in one figure."""
 
     cpu: str
+    cpu_id: str | None
     cores: int
     testbed: str
     emulator: str
@@ -54,7 +55,9 @@ def describe(stacks: Mapping[str, Stack], wanted_testbed: str) -> Kind:
                 catalog.inventory.software.model_dump_json(exclude={"build"})
                 for catalog in catalogs.values()
             ]
-        return Kind(host.cpu, host.cores, place.name, place.check(), " ".join(versions))
+        return Kind(
+            host.cpu, host.cpu_id, host.cores, place.name, place.check(), " ".join(versions)
+        )
 
 
 async def enlist(resource: str, dask_worker: Worker) -> None:

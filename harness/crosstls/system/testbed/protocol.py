@@ -8,6 +8,7 @@ from typing import Literal, Protocol
 
 from crosstls.base.errors import CrosstlsError
 from crosstls.results.link import LinkProfile
+from crosstls.results.model import Emulation
 
 # "none" is a link with no delay, loss or rate limit, and so with nothing to emulate.
 LinkKind = Literal["netem", "delayline", "none"]
@@ -53,6 +54,12 @@ class Link(Protocol):
 
     def measure_rtt(self) -> float:
         """The median round-trip time right now, in milliseconds."""
+
+    def check(self) -> None:
+        """Raise `TestbedError` if the delay line has ended or stopped."""
+
+    def emulation(self) -> Emulation | None:
+        """What the delay line has done since the last call. netem keeps no such record."""
 
 
 class Testbed(Protocol):

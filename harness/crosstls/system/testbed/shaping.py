@@ -1,19 +1,23 @@
 """Turns two hosts, each with a veth device `eth0` that reaches the other, into a shaped link."""
 
 import os
+import select
 import statistics
 import subprocess
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
+from pathlib import Path
 
 from crosstls.results.link import LinkProfile
+from crosstls.results.model import Emulation
 from crosstls.system import toolchain
 from crosstls.system.testbed.protocol import Host, Link, LinkKind, TestbedError
 
 DEVICE = "eth0"
 EMULATOR_VARIABLE = "CROSSTLS_EMULATOR"
 
+_ANSWER_S = 10
 _CLOSED_PORT = 9
 _SYN_BITS = 74 * 8
 _SYN_RETRY_MS = 1000
@@ -45,16 +49,17 @@ def link_kind(host: Host) -> LinkKind:
     return "netem" if has_netem and wanted != "delayline" else "delayline"
 
 
-@dataclass(frozen=True)
+@dataclass
 class ShapedLink:
     kind: LinkKind
     server: Host
     client: Host
     profile: LinkProfile
     delay_line: subprocess.Popen[str] | None
+    fault: str = ""
 
     def measure_rtt(self) -> float:
-        self.check_delay_line()
+        self.check()
         profile = self.profile
         count = 9 if profile.loss_percent < 10 else 45
         # Packets keep their order, so a probe must not catch up with the one before it.
@@ -68,9 +73,30 @@ class ShapedLink:
         cutoff = min(times) + 0.9 * _SYN_RETRY_MS + 4 * profile.jitter_ms
         return statistics.median(time for time in times if time < cutoff)
 
-    def check_delay_line(self) -> None:
-        if self.delay_line is not None and self.delay_line.poll() is not None:
-            raise TestbedError(f"the delay line stopped: {_last_words(self.delay_line)}")
+    def check(self) -> None:
+        if (line := self.delay_line) and not self.fault:
+            if line.poll() is not None:
+                self.fault = _last_words(line)
+            elif Path(f"/proc/{line.pid}/stat").read_bytes().rpartition(b") ")[2][:1] == b"T":
+                self.fault = "a signal suspended it"
+        if self.fault:
+            raise TestbedError(f"the delay line stopped: {self.fault}")
+
+    def emulation(self) -> Emulation | None:
+        self.check()
+        if not (line := self.delay_line):
+            return None
+        assert line.stdin and line.stdout
+        with suppress(BrokenPipeError):
+            print(file=line.stdin, flush=True)
+        poller = select.poll()
+        poller.register(line.stdout, select.POLLIN)
+        if not poller.poll(1000 * _ANSWER_S):
+            self.fault = f"no answer in {_ANSWER_S} s"
+        elif reply := line.stdout.readline():
+            return Emulation.model_validate_json(reply)
+        self.fault = self.fault or _last_words(line)
+        return self.emulation()
 
     def check_delay(self) -> None:
         """Refuse a link that packets cross too fast, so that nothing unshaped passes as shaped."""
@@ -100,9 +126,10 @@ def shaped(server: Host, client: Host, profile: LinkProfile, seed: int = 0) -> I
         else:
             run(client, [*_script(client), mode, DEVICE, server.address, *options])
         link = ShapedLink(kind, server, client, profile, delay_line)
+        link.emulation()  # From the first request on, it counts an overflow and goes on.
         link.check_delay()
         yield link
-        link.check_delay_line()
+        link.check()
 
 
 def await_ready(process: subprocess.Popen[str], failure: str) -> None:
