@@ -19,7 +19,7 @@ FROM ${BASE_IMAGE} AS builder
 RUN apt-get update \
     && apt-get install --yes --no-install-recommends \
         ca-certificates cargo cmake gcc iproute2 libbrotli-dev libc6-dev libzstd-dev make \
-        ninja-build patch perl zlib1g-dev
+        ninja-build patch perl xz-utils zlib1g-dev
 ENV XDG_CACHE_HOME=/var/cache CROSSTLS_VENV=/usr
 WORKDIR /src
 
@@ -32,8 +32,11 @@ COPY scripts/lib/liboqs.sh scripts/lib/
 COPY scripts/liboqs.sh scripts/
 RUN scripts/liboqs.sh
 
+COPY scripts/ngtcp2.sh scripts/
+RUN scripts/ngtcp2.sh
+
 COPY . .
-RUN scripts/build.sh && docker/collect.sh /opt/crosstls
+RUN CROSSTLS_QUIC=1 scripts/build.sh && docker/collect.sh /opt/crosstls
 
 FROM runtime
 COPY --from=builder /opt/crosstls /opt/crosstls

@@ -53,7 +53,7 @@ def test_the_build_grows_with_the_job(checkout, build_dir, borrow, tmp_path):
     assert sweep("more", "--algs mayo[12],falcon512") == dict.fromkeys(
         ["mayo1", "mayo2", "falcon512"], "ok"
     )
-    assert shell("build/venv/bin/dask --version").startswith("dask")
+    assert "dask, version" in shell("build/venv/bin/dask --version")
     assert shell(". build/env.sh") == ""
     shell("scripts/build.sh --sweep")
     assert not (build / "partial").exists()
