@@ -14,8 +14,7 @@ pytestmark = pytest.mark.slow
 def test_the_provider_installs_alone(repo, build_dir, stock_prefix, manual, tmp_path):
     source, prefix = tmp_path / "source", tmp_path / "a prefix"
     for folder in ("hash", "cross", "provider", "packaging"):
-        if (repo / folder).exists():
-            shutil.copytree(repo / folder, source / folder)
+        shutil.copytree(repo / folder, source / folder)
     for file in ("CMakeLists.txt", "pyproject.toml", "LICENSE"):
         shutil.copy(repo / file, source)
     install, use = manual("install.md", "The provider with CMake")
