@@ -53,9 +53,11 @@ double wall_seconds(void);
 void run_contest(const char *subject, const char *task, const contestant *contestants, size_t count,
                  double seconds);
 
-/* evp.c. These sign and verify bench_message. A NULL `library` is OpenSSL's default one. */
-bool evp_sign(OSSL_LIB_CTX *library, EVP_PKEY *key, uint8_t *signature, size_t *length);
-bool evp_verify(OSSL_LIB_CTX *library, EVP_PKEY *key, const uint8_t *signature, size_t length);
+/* evp.c. These sign and verify bench_message. `library` and `properties` may be NULL. */
+bool evp_sign(OSSL_LIB_CTX *library, const char *properties, EVP_PKEY *key, uint8_t *signature,
+              size_t *length);
+bool evp_verify(OSSL_LIB_CTX *library, const char *properties, EVP_PKEY *key,
+                const uint8_t *signature, size_t length);
 /* A library with a copy of our provider that shares nothing with any other copy. A NULL `module` is
  * the one in OPENSSL_MODULES, and NULL `threads` leaves that setting out. */
 OSSL_LIB_CTX *evp_load(const char *module, const char *backend, const char *threads);

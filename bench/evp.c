@@ -1,7 +1,6 @@
 /* Signatures through OpenSSL's EVP interface. */
 #include <fcntl.h>
 #include <limits.h>
-#include <openssl/err.h>
 #include <openssl/evp.h>
 #include <openssl/provider.h>
 #include <stdio.h>
@@ -13,22 +12,25 @@
 
 #include "bench.h"
 
-bool evp_sign(OSSL_LIB_CTX *library, EVP_PKEY *key, uint8_t *signature, size_t *length)
-{
-    EVP_MD_CTX *context = EVP_MD_CTX_new();
-    const bool done = context && key &&
-                      EVP_DigestSignInit_ex(context, NULL, NULL, library, NULL, key, NULL) == 1 &&
-                      EVP_DigestSign(context, signature, length, bench_message, MESSAGE_BYTES) == 1;
-    EVP_MD_CTX_free(context);
-    return done;
-}
-
-bool evp_verify(OSSL_LIB_CTX *library, EVP_PKEY *key, const uint8_t *signature, size_t length)
+bool evp_sign(OSSL_LIB_CTX *library, const char *properties, EVP_PKEY *key, uint8_t *signature,
+              size_t *length)
 {
     EVP_MD_CTX *context = EVP_MD_CTX_new();
     const bool done =
         context && key &&
-        EVP_DigestVerifyInit_ex(context, NULL, NULL, library, NULL, key, NULL) == 1 &&
+        EVP_DigestSignInit_ex(context, NULL, NULL, library, properties, key, NULL) == 1 &&
+        EVP_DigestSign(context, signature, length, bench_message, MESSAGE_BYTES) == 1;
+    EVP_MD_CTX_free(context);
+    return done;
+}
+
+bool evp_verify(OSSL_LIB_CTX *library, const char *properties, EVP_PKEY *key,
+                const uint8_t *signature, size_t length)
+{
+    EVP_MD_CTX *context = EVP_MD_CTX_new();
+    const bool done =
+        context && key &&
+        EVP_DigestVerifyInit_ex(context, NULL, NULL, library, properties, key, NULL) == 1 &&
         EVP_DigestVerify(context, signature, length, bench_message, MESSAGE_BYTES) == 1;
     EVP_MD_CTX_free(context);
     return done;
@@ -78,10 +80,8 @@ OSSL_LIB_CTX *evp_load(const char *module, const char *backend, const char *thre
     const OSSL_PROVIDER *provider = NULL;
     if (library != NULL && OSSL_PROVIDER_load(library, "default") != NULL)
         provider = OSSL_PROVIDER_load_ex(library, path, settings);
-    if (provider == NULL) {
-        ERR_print_errors_fp(stderr);
+    if (provider == NULL)
         fail("cannot load the provider", module);
-    }
     if (!reports(provider, "backend", backend))
         fail("the provider ignored the choice of back end", backend);
     if (threads != NULL && !reports(provider, "threads", threads))

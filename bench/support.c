@@ -1,3 +1,4 @@
+#include <openssl/err.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/random.h>
@@ -10,6 +11,7 @@ const char *const operation_names[OPERATION_COUNT] = {"keygen", "sign", "verify"
 void fail(const char *what, const char *subject)
 {
     (void)fprintf(stderr, "cross-bench: %s: %s\n", what, subject);
+    ERR_print_errors_fp(stderr);
     exit(EXIT_FAILURE);
 }
 

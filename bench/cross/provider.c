@@ -36,8 +36,8 @@ static bool use_key(const job *it, EVP_PKEY *key)
     fixture *input = it->input;
     size_t length = sizeof input->output;
     if (it->task == SIGN)
-        return evp_sign(it->library, key, input->output, &length);
-    return evp_verify(it->library, key, input->signature, input->set->signature_bytes);
+        return evp_sign(it->library, NULL, key, input->output, &length);
+    return evp_verify(it->library, NULL, key, input->signature, input->set->signature_bytes);
 }
 
 static bool run_fresh(void *context)

@@ -7,7 +7,7 @@ from crosstls.base.errors import CrosstlsError
 from crosstls.base.files import write_file
 from crosstls.bench.figure import draw_schemes
 from crosstls.bench.samples import Measurement
-from crosstls.bench.tables import Value, every_median, tables
+from crosstls.bench.tables import Table, Value, every_median, tables
 from crosstls.measure.catalog.offer import Trial, open_catalogs
 from crosstls.plan.names.resolve import resolve_algorithms
 from crosstls.plan.sampling import Stack
@@ -38,7 +38,11 @@ def publish(data: Measurement, facts: dict[str, Algorithm], folder: Path) -> Non
         write_file(folder / f"{table.stem}.csv", to_csv(table.records))
     if facts:
         draw_schemes(data, facts, folder / "figure5")
+    show(data, shown)
+    say(plain_console(), f"Tables, samples and figures are in {folder}")
 
+
+def show(data: Measurement, shown: list[Table]) -> None:
     console = plain_console()
     for table in shown:
         columns = [
@@ -49,7 +53,6 @@ def publish(data: Measurement, facts: dict[str, Algorithm], folder: Path) -> Non
         say(console, table.title, "bold")
         print_columns(console, columns)
     say(console, data.describe())
-    say(console, f"Tables, samples and figures are in {folder}")
 
 
 def _text(value: Value) -> str:

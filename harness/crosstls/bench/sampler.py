@@ -50,11 +50,17 @@ def measure(request: Request, announce: Callable[[str], None]) -> Measurement:
     if request.schemes:
         seconds = request.seconds * _SCHEME_CONTESTS
         jobs.append(("all schemes", seconds, ["schemes", "--", *request.schemes]))
+    return collect(jobs, request.clock, announce)
 
+
+def collect(
+    jobs: Sequence[tuple[str, float, list[str]]], clock: str, announce: Callable[[str], None]
+) -> Measurement:
+    """Run cross-bench for each job: its title, the seconds of each contest, and its arguments."""
     records: list[dict[str, object]] = []
     for index, (title, seconds, arguments) in enumerate(jobs, 1):
         announce(f"[{index}/{len(jobs)}] {title}")
-        command = [f"--clock={request.clock}", f"--seconds={seconds}", *arguments]
+        command = [f"--clock={clock}", f"--seconds={seconds}", *arguments]
         output = output_of("cross-bench", *command, environment=locate().environment())
         records += map(json.loads, output.splitlines())
     return Measurement(

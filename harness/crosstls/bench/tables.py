@@ -71,6 +71,16 @@ def scheme_costs(data: Measurement) -> dict[str, tuple[float, float]]:
     }
 
 
+def versus(data: Measurement, names: Sequence[str]) -> Table:
+    records: list[dict[str, Value]] = [{"scheme": name} for name in names]
+    for operation in _SIGNATURE_OPERATIONS:
+        rivals = [each.samples for each in data.series if each.operation == operation]
+        for record, samples in zip(records, rivals, strict=True):
+            record[operation] = statistics.median(samples) / 1e3
+            record[f"{operation} speed-up"] = ratio({"a": rivals[0], "b": samples}, "a", "b")
+    return Table("versus", f"Through EVP with a loaded key, in {data.kilo_unit}", records)
+
+
 def _kernels(data: Measurement) -> Table:
     fastest = data.setting.backend
     records: list[dict[str, Value]] = []

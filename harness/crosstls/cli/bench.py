@@ -7,7 +7,7 @@ import click
 from click.core import ParameterSource
 
 from crosstls.base.errors import CrosstlsError
-from crosstls.bench import output, rates, sampler, soak
+from crosstls.bench import output, rates, sampler, soak, tables
 from crosstls.measure.catalog.offer import Trial
 from crosstls.run.conduct import RESULTS_FOLDER
 from crosstls.system.toolchain import locate
@@ -15,12 +15,16 @@ from crosstls.system.toolchain import locate
 EXAMPLES = """\b
 Examples:
   crosstls bench --sets 'cross*128*' --schemes ''
+  crosstls bench versus Ed25519 ML-DSA-44@default 'RSA rsa_keygen_bits:3072'
   crosstls bench engines --set precompute=8
   crosstls bench nginx --reloads 4
 """
 _MODULE = click.Path(exists=True, dir_okay=False, resolve_path=True, path_type=Path)
 _SETS = click.option("--sets", default="cross*", help="CROSS sets: names or globs, with commas.")
 _AGAINST = click.option("--against", type=_MODULE, help="Another build's cross.so to compare with.")
+_CLOCK = click.option(
+    "--clock", type=click.Choice(["auto", "cycles", "cpu-time", "time"]), default="auto"
+)
 _TURNS = click.option("--turns", type=click.IntRange(1), default=30, help="Batches for each side.")
 _SET = click.option("--set", "settings", multiple=True, help="A provider setting, as KEY=VALUE.")
 
@@ -34,7 +38,7 @@ _SET = click.option("--set", "settings", multiple=True, help="A provider setting
 @_SETS
 @click.option("--schemes", default="*", help="Schemes for Fig. 5, likewise. Empty for none.")
 @click.option("--seconds", type=click.FloatRange(0, 3600), default=2, help="Per set and operation.")
-@click.option("--clock", type=click.Choice(["auto", "cycles", "cpu-time", "time"]), default="auto")
+@_CLOCK
 @click.option("--portable/--no-portable", default=True, help="Time liboqs's portable code too.")
 @click.option("--threads", type=click.IntRange(1), default=1, help="Compare so many with one.")
 @_AGAINST
@@ -58,6 +62,16 @@ def command(
     library = sampler.build_portable_liboqs() if portable else None
     request = sampler.Request(chosen, list(facts), seconds, clock, library, against, threads)
     output.publish(sampler.measure(request, lambda text: click.echo(text, err=True)), facts, folder)
+
+
+@command.command()
+@click.argument("schemes", nargs=-1, required=True)
+@click.option("--seconds", type=click.FloatRange(0, 3600), default=2, help="Per operation.")
+@_CLOCK
+def versus(schemes: tuple[str, ...], seconds: float, clock: str) -> None:
+    """Time any schemes against the first. Each is 'NAME[@PROVIDER] [PKEYOPT:VALUE ...]'."""
+    data = sampler.collect([("", seconds, ["schemes", "--", *schemes])], clock, lambda _: None)
+    output.show(data, [tables.versus(data, schemes)])
 
 
 @command.command()

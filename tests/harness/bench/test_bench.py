@@ -98,6 +98,15 @@ def test_a_repeated_or_unseen_salt_fails_the_soak():
         count_salts(first + second, 3)
 
 
+def test_any_schemes_race_with_their_providers_and_key_options(build_dir):
+    schemes = ["Ed25519@default", "EC group:P-384", "CROSSrsdpg128fast@cross"]
+    done = CliRunner().invoke(main, ["bench", "versus", "--seconds", "0", *schemes])
+    assert re.search(r"Ed25519@default( +[\d.,]+ +1.00){2}", done.output)
+    assert all(re.search(rf"{name}( +[\d.,]+){{4}}", done.output) for name in schemes)
+    done = CliRunner().invoke(main, ["bench", "versus", "EC gruop:P-384"])
+    assert "refused the option: gruop" in done.output
+
+
 def test_handshakes_are_compared_with_another_build(build_dir):
     against = ["--against", str(build_dir / "modules/cross.so")]
     arguments = ["bench", "engines", "--sets", "cross*256fast", "--turns", "1", *against]
@@ -110,6 +119,7 @@ def test_handshakes_are_compared_with_another_build(build_dir):
     [
         ("engines --sets CROSSrsdp256fast", "too long for a handshake"),
         ("engines --sets CROSSrsdpg128fast --set engine=liboqz", "liboqz"),
+        ("versus Ed25519@cross", "cannot generate a key for: Ed25519"),
         ("nginx --set precompute", "KEY=VALUE"),
         ("--sets CROSSrsdp128fast engines", "after its name"),
     ],
