@@ -33,7 +33,8 @@ struct algorithm {
     /* Set when the provider loads. */
     const struct provider *provider;
     ASN1_OBJECT *oid;
-    char *names; /* all that OpenSSL may ask for it by, separated by colons */
+    const char *object_name; /* the OID's short name in this process, which may not be `name` */
+    char *names;             /* all that OpenSSL may ask for it by, separated by colons */
 
     /* Set by the scheme. */
     void *detail;

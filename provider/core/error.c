@@ -48,6 +48,17 @@ void error_at_load(const struct provider *provider, struct place place, const ch
         (void)fprintf(stderr, "cross provider not loaded: %s\n", cause);
 }
 
+void error_warn(const char *format, ...)
+{
+    char cause[CAUSE_BYTES];
+    va_list arguments;
+
+    va_start(arguments, format);
+    (void)vsnprintf(cause, sizeof cause, format, arguments);
+    va_end(arguments);
+    (void)fprintf(stderr, "cross provider: %s\n", cause);
+}
+
 bool host_is_openssl_command(void)
 {
     return strcmp(program_invocation_short_name, "openssl") == 0;
@@ -64,5 +75,5 @@ void error_show_in_openssl_command(void)
 
     unsigned long hash = OPENSSL_LH_strhash(text);
     if (atomic_exchange(&last_shown, hash) != hash)
-        (void)fprintf(stderr, "cross provider: %s\n", text);
+        error_warn("%s", text);
 }

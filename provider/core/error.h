@@ -33,6 +33,9 @@ __attribute__((format(printf, 4, 5))) void error_raise(const struct algorithm *a
 __attribute__((format(printf, 3, 4))) void
 error_at_load(const struct provider *provider, struct place place, const char *format, ...);
 
+/* For a mistake in the set-up that does not stop the provider from loading. Goes to stderr. */
+__attribute__((format(printf, 1, 2))) void error_warn(const char *format, ...);
+
 /* Whether this process is the `openssl` command, whose stderr a person reads. */
 bool host_is_openssl_command(void);
 /* That command loads keys through OSSL_STORE, which replaces a decoder's error with "unsupported".

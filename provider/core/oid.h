@@ -4,7 +4,7 @@
 
 #include "core/algorithm.h"
 
-/* Enters the algorithm's OID, if it has one, and sets its `oid` and `names`. */
+/* Enters the algorithm's OID, if it has one, and sets its `oid`, `object_name` and `names`. */
 bool oid_register(struct algorithm *algorithm);
 
 #endif

@@ -43,7 +43,8 @@ static void bind_core(struct provider *provider, const OSSL_DISPATCH *function)
     }
 }
 
-/* The module uses only symbols of libcrypto 3.0, so that an old OpenSSL gets this far. */
+/* Built for OpenSSL 3, the module uses only symbols of 3.0, so that an old OpenSSL gets this far.
+ * Under another major version it would bring a second libcrypto, whose objects do not mix. */
 static bool check_openssl_version(struct provider *provider)
 {
     const char *version = settings_look_up(provider, OSSL_PROV_PARAM_CORE_VERSION);
@@ -53,12 +54,18 @@ static bool check_openssl_version(struct provider *provider)
     char *rest = NULL;
     unsigned long major = strtoul(version, &rest, 10);
     unsigned long minor = *rest == '.' ? strtoul(rest + 1, NULL, 10) : 0;
+    bool too_old = major < 3 || (major == 3 && minor < 5);
 
-    if (major > 3 || (major == 3 && minor >= 5))
+    if (!too_old && major == OPENSSL_VERSION_MAJOR)
         return true;
     /* One openssl.cnf may serve programs of several versions, and soft_load says that they can do
      * without us. Only the command that people use to look for the provider explains itself. */
     provider->quiet = settings_look_up(provider, "soft_load") != NULL && !host_is_openssl_command();
+    if (!too_old)
+        return REFUSE_TO_LOAD(provider,
+                              "this is OpenSSL %s, and the module was built for OpenSSL %d: "
+                              "build it again with -DOPENSSL_ROOT_DIR naming this OpenSSL",
+                              version, OPENSSL_VERSION_MAJOR);
     return REFUSE_TO_LOAD(
         provider, "this is OpenSSL %s, and CROSS in TLS needs OpenSSL 3.5 or later", version);
 }

@@ -3,9 +3,11 @@
 #include "core/error.h"
 #include "core/provider.h"
 
+#include <openssl/conf.h>
 #include <openssl/params.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/stat.h>
 
 #define SETTING(name, fallback) " " #name
 const char setting_names[] = SETTINGS;
@@ -42,6 +44,57 @@ static bool read_engine(struct provider *provider)
     return true;
 }
 
+static bool is_known(const char *name)
+{
+#define SETTING(name, fallback) , #name
+    static const char *const known[] = {"activate", "identity", "module", "soft_load" SETTINGS};
+#undef SETTING
+
+    for (size_t index = 0; index < sizeof known / sizeof *known; index++)
+        if (strcmp(name, known[index]) == 0)
+            return true;
+    return false;
+}
+
+static void warn_of_unknown_in(const struct provider *provider, const CONF *file,
+                               const char *section)
+{
+    const STACK_OF(CONF_VALUE) *lines = NCONF_get_section(file, section);
+
+    for (int index = 0; index < sk_CONF_VALUE_num(lines); index++) {
+        const CONF_VALUE *line = sk_CONF_VALUE_value(lines, index);
+        const char *ours = is_known(line->name) ? NULL : settings_look_up(provider, line->name);
+
+        if (ours != NULL && strcmp(ours, line->value) == 0)
+            error_warn("ignoring the unknown setting \"%s\" in [%s]; the settings are:%s",
+                       line->name, section, setting_names);
+    }
+}
+
+/* OpenSSL cannot list a provider's settings, but says whether it has one of a given name. So this
+ * reads the default file again, and asks about each name in it. An unknown one is only a warning,
+ * since providers may share a section. */
+static void warn_of_unknown(const struct provider *provider)
+{
+    char *path = CONF_get1_default_config_file();
+    CONF *file = NCONF_new(NULL);
+    struct stat status;
+
+    (void)ERR_set_mark();
+    /* Reading a pipe for a second time could block. */
+    if (path != NULL && file != NULL && stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
+        NCONF_load(file, path, NULL) > 0) {
+        STACK_OF(OPENSSL_CSTRING) *sections = NCONF_get_section_names(file);
+
+        for (int index = 0; index < sk_OPENSSL_CSTRING_num(sections); index++)
+            warn_of_unknown_in(provider, file, sk_OPENSSL_CSTRING_value(sections, index));
+        sk_OPENSSL_CSTRING_free(sections);
+    }
+    (void)ERR_pop_to_mark();
+    NCONF_free(file);
+    OPENSSL_free(path);
+}
+
 bool settings_read(struct provider *provider)
 {
 #define SETTING(name, fallback)                                                                    \
@@ -49,6 +102,7 @@ bool settings_read(struct provider *provider)
         return false;
     SETTINGS
 #undef SETTING
+    warn_of_unknown(provider);
     return read_engine(provider);
 }
 

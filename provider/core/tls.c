@@ -120,6 +120,7 @@ bool tls_configure(struct provider *provider)
 static int announce(const struct algorithm *algorithm, OSSL_CALLBACK *callback, void *argument)
 {
     char *name = (char *)algorithm->name;
+    char *object_name = (char *)algorithm->object_name; /* libssl finds the OID by it */
     unsigned code_point = algorithm->code_point;
     unsigned security_bits = algorithm_security_bits(algorithm);
     int oldest = TLS1_3_VERSION;
@@ -127,7 +128,7 @@ static int announce(const struct algorithm *algorithm, OSSL_CALLBACK *callback, 
     int never = -1;
     const OSSL_PARAM params[] = {
         OSSL_PARAM_construct_utf8_string(OSSL_CAPABILITY_TLS_SIGALG_IANA_NAME, name, 0),
-        OSSL_PARAM_construct_utf8_string(OSSL_CAPABILITY_TLS_SIGALG_NAME, name, 0),
+        OSSL_PARAM_construct_utf8_string(OSSL_CAPABILITY_TLS_SIGALG_NAME, object_name, 0),
         OSSL_PARAM_construct_utf8_string(OSSL_CAPABILITY_TLS_SIGALG_OID,
                                          (char *)algorithm->oid_text, 0),
         OSSL_PARAM_uint(OSSL_CAPABILITY_TLS_SIGALG_CODE_POINT, &code_point),

@@ -105,6 +105,38 @@ static bool set_digest(struct context *context, const OSSL_PARAM *param)
                 "the digest %s can be chosen only when the operation starts", name);
 }
 
+/* OSSL_PARAM(3) asks that unknown parameters be ignored. These are OpenSSL's that would change a
+ * signature, so a scheme that lacks one refuses it, unless its value asks for what is done anyway.
+ */
+static bool would_change_signature(const OSSL_PARAM *param)
+{
+    enum { NO_VALUE = -1 };
+    static const struct {
+        const char *name;
+        int usual;
+    } options[] = {
+        {"additional-random", NO_VALUE},
+        {"deterministic", 0},
+        {"distid", NO_VALUE},
+        {"instance", NO_VALUE},
+        {"kat", 0},
+        {"message-encoding", 1},
+        {"mgf1-digest", NO_VALUE},
+        {"mu", 0},
+        {"nonce-type", 0},
+        {"pad-mode", NO_VALUE},
+        {"saltlen", NO_VALUE},
+        {"test-entropy", NO_VALUE},
+    };
+    int value = 0;
+
+    for (size_t index = 0; index < sizeof options / sizeof *options; index++)
+        if (strcmp(param->key, options[index].name) == 0)
+            return options[index].usual == NO_VALUE || !OSSL_PARAM_get_int(param, &value) ||
+                   value != options[index].usual;
+    return false;
+}
+
 static bool set_param(struct context *context, const OSSL_PARAM *param)
 {
     const struct algorithm *algorithm = context->key->algorithm;
@@ -121,7 +153,7 @@ static bool set_param(struct context *context, const OSSL_PARAM *param)
     if (strcmp(param->key, OSSL_SIGNATURE_PARAM_CONTEXT_STRING) == 0)
         return param->data_size == 0 ||
                FAIL(algorithm, PROV_R_NOT_SUPPORTED, "the scheme has no context string");
-    return FAIL_OPTION(algorithm, param);
+    return !would_change_signature(param) || FAIL_OPTION(algorithm, param);
 }
 
 int context_set_params(void *opaque, const OSSL_PARAM params[])

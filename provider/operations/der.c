@@ -3,37 +3,35 @@
 #include <openssl/asn1t.h>
 #include <openssl/core_dispatch.h>
 
-enum { UNUSED_BITS_MASK = 7 };
+/* For reading. OpenSSL's X509_PUBKEY would call the decoders again while one of ours parses it. */
+typedef struct {
+    X509_ALGOR *identifier;
+    ASN1_BIT_STRING *key;
+} public_key_info;
 
 /* clang-format off */
 ASN1_SEQUENCE(public_key_info) = {
     ASN1_SIMPLE(public_key_info, identifier, X509_ALGOR),
     ASN1_SIMPLE(public_key_info, key, ASN1_BIT_STRING),
-} ASN1_SEQUENCE_END(public_key_info)
+} static_ASN1_SEQUENCE_END(public_key_info)
 
-void public_key_info_free(public_key_info *info)
+X509_PUBKEY *der_from_public_key(const struct key *key)
 /* clang-format on */
 {
-    ASN1_item_free((ASN1_VALUE *)info, ASN1_ITEM_rptr(public_key_info));
-}
-
-public_key_info *der_from_public_key(const struct key *key)
-{
-    const struct algorithm *algorithm = key->algorithm;
-
     if (!key_require(key, OSSL_KEYMGMT_SELECT_PUBLIC_KEY))
         return NULL;
 
-    public_key_info *info = (public_key_info *)ASN1_item_new(ASN1_ITEM_rptr(public_key_info));
-    if (info == NULL || !algorithm_identify(algorithm, info->identifier) ||
-        !ASN1_BIT_STRING_set(info->key, key->public_key.data, (int)key->public_key.length)) {
-        public_key_info_free(info);
-        (void)FAIL_MEMORY(algorithm);
-        return NULL;
-    }
-    /* Says that no bit is unused. OpenSSL would otherwise drop the key's trailing zeros. */
-    info->key->flags = (info->key->flags & ~(long)UNUSED_BITS_MASK) | ASN1_STRING_FLAG_BITS_LEFT;
-    return info;
+    uint8_t *content = OPENSSL_memdup(key->public_key.data, key->public_key.length);
+    ASN1_OBJECT *oid = OBJ_dup(key->algorithm->oid);
+    X509_PUBKEY *info = X509_PUBKEY_new();
+    if (content != NULL && oid != NULL && info != NULL &&
+        X509_PUBKEY_set0_param(info, oid, V_ASN1_UNDEF, NULL, content, (int)key->public_key.length))
+        return info;
+    X509_PUBKEY_free(info);
+    ASN1_OBJECT_free(oid);
+    OPENSSL_free(content);
+    (void)FAIL_MEMORY(key->algorithm);
+    return NULL;
 }
 
 static bool encode_private(const struct key *key, struct buffer *out)
@@ -75,11 +73,23 @@ static bool check_no_parameters(const X509_ALGOR *identifier, const struct algor
            FAIL(algorithm, PROV_R_BAD_ENCODING, "the algorithm identifier must have no parameters");
 }
 
+static bool has_unused_bits(const ASN1_BIT_STRING *bits)
+{
+#if OPENSSL_VERSION_MAJOR >= 4
+    size_t length = 0;
+    int unused = 0;
+
+    return ASN1_BIT_STRING_get_length(bits, &length, &unused) && unused != 0;
+#else
+    return (bits->flags & 7) != 0; /* the low three bits count them */
+#endif
+}
+
 static bool fill_public(struct key *key, const ASN1_BIT_STRING *bits)
 {
     struct bytes public_key = {ASN1_STRING_get0_data(bits), (size_t)ASN1_STRING_length(bits)};
 
-    if (bits->flags & UNUSED_BITS_MASK)
+    if (has_unused_bits(bits))
         return FAIL(key->algorithm, PROV_R_BAD_ENCODING, "the public key is not whole bytes");
     if (public_key.data == NULL)
         public_key.data = (const uint8_t *)""; /* empty, not absent */
@@ -96,7 +106,7 @@ enum der_result der_read_public_key(struct key *key, BIO *in)
             check_no_parameters(info->identifier, key->algorithm) && fill_public(key, info->key)
                 ? DER_READ
                 : DER_INVALID;
-    public_key_info_free(info);
+    ASN1_item_free((ASN1_VALUE *)info, ASN1_ITEM_rptr(public_key_info));
     return result;
 }
 

@@ -10,18 +10,8 @@
 
 #include <openssl/x509.h>
 
-/* OpenSSL's X509_PUBKEY would call the decoders again while one of ours is parsing it. */
-typedef struct {
-    X509_ALGOR *identifier;
-    ASN1_BIT_STRING *key;
-} public_key_info;
-
-DECLARE_ASN1_ITEM(public_key_info)
-
-void public_key_info_free(public_key_info *info);
-
 /* NULL after an error. */
-public_key_info *der_from_public_key(const struct key *key);
+X509_PUBKEY *der_from_public_key(const struct key *key);
 PKCS8_PRIV_KEY_INFO *der_from_private_key(const struct key *key);
 
 /* Input that is not this algorithm's is no error: it is another decoder's. */

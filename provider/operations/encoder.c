@@ -150,21 +150,13 @@ static bool write_private(const struct request *request, BIO *out)
     return ok;
 }
 
-static int public_info_to_der(const void *info, uint8_t **out)
-{
-    return ASN1_item_i2d(info, out, ASN1_ITEM_rptr(public_key_info));
-}
-
 static bool write_public(const struct request *request, BIO *out)
 {
-    public_key_info *info = der_from_public_key(request->key);
-    bool ok =
-        info != NULL &&
-        written(request, request->pem ? PEM_ASN1_write_bio(public_info_to_der, PEM_STRING_PUBLIC,
-                                                           out, info, NULL, NULL, 0, NULL, NULL)
-                                      : ASN1_i2d_bio(public_info_to_der, out, info));
+    X509_PUBKEY *info = der_from_public_key(request->key);
+    bool ok = info != NULL && written(request, request->pem ? PEM_write_bio_X509_PUBKEY(out, info)
+                                                            : i2d_X509_PUBKEY_bio(out, info));
 
-    public_key_info_free(info);
+    X509_PUBKEY_free(info);
     return ok;
 }
 

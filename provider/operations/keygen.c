@@ -48,7 +48,7 @@ static bool set_param(struct keygen *keygen, const OSSL_PARAM *param)
     if (own != NULL)
         return options_set(&keygen->options, algorithm, own, param);
     if (strcmp(param->key, PARAM_SEED) != 0)
-        return FAIL_OPTION(algorithm, param);
+        return true; /* unknown, so ignored */
     return seed_from_param(algorithm, param, &seed) &&
            options_set(&keygen->options, algorithm, seed_only, param);
 }

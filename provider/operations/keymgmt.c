@@ -108,7 +108,7 @@ static bool read_half(const struct algorithm *algorithm, const OSSL_PARAM *param
         half = &halves->secret_key;
     else if (strcmp(param->key, OSSL_PKEY_PARAM_PUB_KEY) != 0 &&
              strcmp(param->key, OSSL_PKEY_PARAM_ENCODED_PUBLIC_KEY) != 0)
-        return FAIL_OPTION(algorithm, param);
+        return true; /* unknown, so ignored */
     if (!(is_seed ? seed_from_param : bytes_from_param)(algorithm, param, &value))
         return false;
     if (half->data != NULL && !same_bytes(*half, value))
@@ -118,16 +118,25 @@ static bool read_half(const struct algorithm *algorithm, const OSSL_PARAM *param
     return true;
 }
 
+static bool read_halves(const struct algorithm *algorithm, const OSSL_PARAM params[],
+                        struct halves *halves)
+{
+    *halves = (struct halves){NO_BYTES, NO_BYTES};
+    for (const OSSL_PARAM *param = params; param != NULL && param->key != NULL; param++)
+        if (!read_half(algorithm, param, halves))
+            return false;
+    return true;
+}
+
 static int import_key(void *keydata, int selection, const OSSL_PARAM params[])
 {
     struct key *key = keydata;
-    struct halves halves = {NO_BYTES, NO_BYTES};
+    struct halves halves;
 
     if (!(selection & OSSL_KEYMGMT_SELECT_KEYPAIR))
         return 1;
-    for (const OSSL_PARAM *param = params; param != NULL && param->key != NULL; param++)
-        if (!read_half(key->algorithm, param, &halves))
-            return 0;
+    if (!read_halves(key->algorithm, params, &halves))
+        return 0;
     if (!(selection & OSSL_KEYMGMT_SELECT_PRIVATE_KEY))
         halves.secret_key = NO_BYTES;
     return key_fill(key, halves.secret_key, halves.public_key);
@@ -235,10 +244,15 @@ static const OSSL_PARAM *settable_params(void *provider)
 }
 
 /* Serves EVP_PKEY_set1_encoded_public_key on an empty key. */
-static int set_params(void *key, const OSSL_PARAM params[])
+static int set_params(void *keydata, const OSSL_PARAM params[])
 {
-    return params == NULL || params->key == NULL ||
-           import_key(key, OSSL_KEYMGMT_SELECT_KEYPAIR, params);
+    struct key *key = keydata;
+    struct halves halves;
+
+    if (!read_halves(key->algorithm, params, &halves))
+        return 0;
+    return (halves.secret_key.data == NULL && halves.public_key.data == NULL) ||
+           key_fill(key, halves.secret_key, halves.public_key);
 }
 
 /* Only the two functions that start without a key need to be told their row. */

@@ -2,11 +2,14 @@
  * takes whole messages, and keeps its temporaries on the stack. */
 #include "schemes/liboqs.h"
 
+#include "core/provider.h"
 #include "schemes/cross_status.h"
 #include "schemes/liboqs_stack.h"
 #include "schemes/oqs_encoding.h"
 
+#include <openssl/asn1.h>
 #include <oqs/oqs.h>
+#include <pthread.h>
 #include <stdatomic.h>
 #include <string.h>
 
@@ -84,12 +87,50 @@ static void *call_verify(void *opaque)
     return NULL;
 }
 
-static bool run(void *(*function)(void *), struct call *call, int reason, const char *failure)
-{
-    const struct algorithm *algorithm = call->key->algorithm;
+enum kind { KEYPAIR, SIGN, VERIFY, KIND_COUNT };
 
-    return run_on_large_stack(algorithm, function, call) &&
-           (call->status == OQS_SUCCESS || FAIL(algorithm, reason, "%s", failure));
+static void *(*const calls[KIND_COUNT])(void *) = {call_keypair, call_sign, call_verify};
+
+/* SNOVA fills static tables on first use, without a lock. So each kind of call runs alone until it
+ * has succeeded once. The tables belong to the process, and so do these. */
+static pthread_mutex_t first_use = PTHREAD_MUTEX_INITIALIZER;
+static atomic_bool has_succeeded[ROW_COUNT][KIND_COUNT];
+
+static void lock_first_use(void)
+{
+    (void)pthread_mutex_lock(&first_use);
+}
+
+static void unlock_first_use(void)
+{
+    (void)pthread_mutex_unlock(&first_use);
+}
+
+/* A child must find neither the lock taken nor a table half filled. */
+static void hold_off_fork(void)
+{
+    (void)pthread_atfork(lock_first_use, unlock_first_use, unlock_first_use);
+}
+
+static bool run(enum kind kind, struct call *call, int reason, const char *failure)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    const struct algorithm *algorithm = call->key->algorithm;
+    atomic_bool *succeeded = &has_succeeded[algorithm - algorithm->provider->algorithms][kind];
+    bool alone = in_family(algorithm, "SNOVA") && !atomic_load(succeeded);
+
+    if (alone) {
+        (void)pthread_once(&once, hold_off_fork);
+        lock_first_use();
+    }
+
+    bool ran = run_on_large_stack(algorithm, calls[kind], call);
+    if (alone) {
+        if (ran && call->status == OQS_SUCCESS)
+            atomic_store(succeeded, true);
+        unlock_first_use();
+    }
+    return ran && (call->status == OQS_SUCCESS || FAIL(algorithm, reason, "%s", failure));
 }
 
 static bool generate(struct key *key, const OSSL_PARAM options[])
@@ -97,7 +138,7 @@ static bool generate(struct key *key, const OSSL_PARAM options[])
     (void)options;
     return key_allocate_secret(key, key->algorithm->secret_key.most) &&
            key_allocate_public(key, key->algorithm->public_key.most) &&
-           run(call_keypair, &(struct call){.key = key}, PROV_R_FAILED_TO_GENERATE_KEY,
+           run(KEYPAIR, &(struct call){.key = key}, PROV_R_FAILED_TO_GENERATE_KEY,
                "liboqs could not make a key");
 }
 
@@ -153,11 +194,22 @@ static bool prepare(struct key *key)
     return true;
 }
 
+static bool decode_private(struct key *key, struct bytes der)
+{
+    if (in_family(key->algorithm, "Falcon-") && der.length != 0 &&
+        der.data[0] == (V_ASN1_CONSTRUCTED | V_ASN1_SEQUENCE))
+        return FAIL(
+            key->algorithm, PROV_R_BAD_ENCODING,
+            "the private key is a SEQUENCE, which is Bouncy Castle's layout; only "
+            "oqs-provider's, one OCTET STRING, is read. Make the key with `openssl genpkey`");
+    return oqs_decode_private(key, der);
+}
+
 static bool verify(struct key *key, struct input input, struct bytes signature)
 {
     struct call call = {.key = key, .message = input.message, .signature = signature};
 
-    return run(call_verify, &call, PROV_R_INVALID_DATA, "the signature does not verify");
+    return run(VERIFY, &call, PROV_R_INVALID_DATA, "the signature does not verify");
 }
 
 static bool sign(struct key *key, struct input input, uint8_t *signature, size_t *length)
@@ -165,10 +217,10 @@ static bool sign(struct key *key, struct input input, uint8_t *signature, size_t
     struct call call = {.key = key, .message = input.message, .out = signature};
     atomic_bool *unproven = key->state;
 
-    if (!run(call_sign, &call, PROV_R_FAILED_TO_SIGN, "the private key is damaged"))
+    if (!run(SIGN, &call, PROV_R_FAILED_TO_SIGN, "the private key is damaged"))
         return false;
     if (unproven != NULL && atomic_load(unproven)) {
-        if (!run(call_verify, &call, PROV_R_INVALID_KEY, KEY_HALVES_DIFFER)) {
+        if (!run(VERIFY, &call, PROV_R_INVALID_KEY, KEY_HALVES_DIFFER)) {
             OPENSSL_cleanse(signature, call.signature.length);
             return false;
         }
@@ -186,7 +238,7 @@ const struct scheme liboqs_scheme = {
     .check = key_check_by_signing,
     .free_state = free_state,
     .encode_private = oqs_encode_private,
-    .decode_private = oqs_decode_private,
+    .decode_private = decode_private,
     .sign = sign,
     .verify = verify,
 };

@@ -7,10 +7,17 @@ target_link_libraries(provider-api PRIVATE OpenSSL::Crypto Threads::Threads)
 add_library(provider_fuzz_target OBJECT fuzz.c)
 target_link_libraries(provider_fuzz_target PRIVATE OpenSSL::Crypto)
 
+add_executable(provider-loading loading.c)
+target_link_libraries(provider-loading PRIVATE OpenSSL::Crypto Threads::Threads)
+
 add_executable(provider-handshakes handshakes.c)
 target_link_libraries(provider-handshakes PRIVATE OpenSSL::SSL)
 
-if(TARGET OQS::oqs)
+if(TARGET OQS::oqs AND NOT FAKE_LIBOQS)
+    # Only the linters need this here: see variant/CMakeLists.txt.
+    add_library(provider_fake_liboqs OBJECT variant/fake_liboqs.c)
+    target_link_libraries(provider_fake_liboqs PRIVATE OQS::oqs OpenSSL::Crypto)
+
     add_executable(provider-liboqs liboqs_tool.c)
     target_link_libraries(provider-liboqs PRIVATE OQS::oqs OpenSSL::Crypto Threads::Threads)
 endif()

@@ -38,10 +38,12 @@ class Setup:
     def at(self, folder):
         return dataclasses.replace(self, folder=folder)
 
-    def configured(self, settings, path=None):
+    def configured(self, settings, path=None, init=""):
         path = path or self.folder / "provider.cnf"
         path.write_text(
-            "openssl_conf = init\n[init]\nproviders = providers\n"
+            # OpenSSL 4's `x509` needs `extensions`.
+            "openssl_conf = init\nextensions = no_extensions\n[no_extensions]\n"
+            f"[init]\n{init}\nproviders = providers\n"
             "[providers]\ndefault = default_sect\ncross = cross_sect\n"
             f"[default_sect]\nactivate = 1\n[cross_sect]\nactivate = 1\n{settings}\n"
         )
@@ -84,6 +86,9 @@ class Setup:
     def api(self, case, *algorithms):
         done = self.execute(*self.launcher, self.build / "bin/provider-api", case, *algorithms)
         assert done.returncode == 0, done.stderr
+
+    def major_version(self):
+        return int(self("version").split()[1].split(".")[0])
 
     def tls_algorithms(self):
         return self("list -tls-signature-algorithms").splitlines()[0].split(":")

@@ -22,6 +22,8 @@ ANY_SCHEME = [
     "calls_out_of_order",
     "copies_are_independent",
     "unsupported_options",
+    "only_options_that_matter_are_refused",
+    "keys_ignore_unknown_parameters",
     "wrong_signature_lengths",
     "changed_signatures",
     "threads_share_a_key",

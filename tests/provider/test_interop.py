@@ -102,11 +102,25 @@ def test_requests_chains_and_revocation(opened):
 
 @pytest.mark.parametrize("name", WITH_PKI)
 def test_cms_and_hashed_signatures(opened, fixtures, tmp_path):
-    for signed in "cms.pem", "cms-noattr.pem":
+    # Without attributes, OpenSSL 3 signs the hash and OpenSSL 4 the content: see the next test.
+    for signed in ["cms.pem", "cms-noattr.pem"] if opened.major_version() == 3 else ["cms.pem"]:
         opened(f"cms -verify {ANY_TIME} -binary -inform PEM -in {signed} -CAfile cert.pem "
                f"-out {tmp_path}/{signed}")  # fmt: skip
         assert (tmp_path / signed).read_bytes() == (fixtures / "msg.txt").read_bytes()
     assert "OK" in opened("dgst -sha256 -verify pub.pem -signature msg.sha256.sig ../msg.txt")
+
+
+def test_what_cms_without_attributes_signs(plain, own_files, tmp_path):
+    theirs = plain.at(own_files(WITH_PKI[0]) / WITH_PKI[0])
+    encoding = tmp_path / "signed"
+    theirs("cms -sign -binary -noattr -md sha512 -in ../msg.txt -signer cert.pem -inkey key.der "
+           f"-outform DER -out {encoding}")  # fmt: skip
+    signature_bytes = (theirs.folder / "msg.sig").stat().st_size
+    (tmp_path / "signature").write_bytes(encoding.read_bytes()[-signature_bytes:])
+    (tmp_path / "hash").write_bytes(hashlib.sha512(foreign.MESSAGE).digest())
+    signed = tmp_path / "hash" if plain.major_version() == 3 else "../msg.txt"
+    liboqs = foreign.Liboqs(theirs, WITH_PKI[0])
+    assert liboqs.run("verify", "key.public", signed, tmp_path / "signature")
 
 
 @pytest.mark.parametrize("name", WITH_PKI)

@@ -111,6 +111,14 @@ def test_other_schemes_sign_with_the_secret_alone(each_build, tmp_path, other_sc
         assert_names(each_build.refuses(export), other_scheme, "no public half")
 
 
+def test_a_falcon_key_in_bouncy_castles_layout_is_named(each_build, tmp_path):
+    key = RawKey.generate(each_build, "falcon512")
+    f, g, big_f = (der(4, key.secret[a:b]) for a, b in ((1, 385), (385, 769), (769, 1281)))
+    layout = der(0x30, der(2, b"\0"), f, g, big_f, der(0x30, der(4, key.public[1:])))
+    (tmp_path / "java.der").write_bytes(key.private_info(layout))
+    assert_names(each_build.refuses("pkey -in java.der -noout"), "falcon512", "Bouncy Castle")
+
+
 SAVED_FORMS = {
     "CRLF": lambda pem: pem.replace(b"\n", b"\r\n"),
     "byte-order mark": lambda pem: b"\xef\xbb\xbf" + pem,

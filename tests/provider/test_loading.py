@@ -47,6 +47,64 @@ def test_a_bad_setting_is_reported(each_build, settings, variables, cause):
     assert "CROSS Provider" not in done.stdout
 
 
+@pytest.mark.parametrize("name", ["engin", "Engine", "tls-algorithms", "colour"])
+def test_an_unknown_setting_is_named(each_build, name):
+    done = each_build.configured(f"{name} = liboqs\n[other]\nunused = 1").attempt("list -providers")
+    assert "CROSS Provider" in done.stdout
+    (line,) = done.stderr.splitlines()
+    assert f'unknown setting "{name}" in [cross_sect]; the settings are: engine tls_alg' in line
+
+
+def test_an_unknown_setting_is_found_in_an_included_file(plain, tmp_path):
+    (tmp_path / "more.cnf").write_text("[cross_sect]\nengin = liboqs\n")
+    assert '"engin"' in plain.configured(".include more.cnf")("list -providers")
+
+
+def test_known_settings_and_the_stock_file_are_silent(plain, base):
+    settings = "engine = native\ntls_algorithms = *\nsoft_load = 1\nidentity = cross"
+    for setup in plain.configured(settings), base:
+        assert setup.attempt("list -providers").stderr == ""
+
+
+def test_a_program_can_read_the_settings_in_force(plain):
+    def read(settings):
+        done = plain.configured(settings).execute(plain.build / "bin/provider-loading", "settings")
+        return dict(line.split("=", 1) for line in done.stdout.splitlines())
+
+    assert read("") == {"engine": "native", "tls_algorithms": "*"}
+    changed = read("engine = LibOQS\ntls_algorithms = CROSS*")
+    assert (changed["engine"], changed["tls_algorithms"]) == ("liboqs", "CROSS*")
+
+
+@pytest.mark.parametrize("configured", [False, True])
+def test_threads_load_it_at_the_same_moment(plain, configured):
+    """With a file, the first load also loads the provider into the default context."""
+    setup = plain if configured else plain.changed(OPENSSL_CONF="/dev/null")
+    for _ in range(15):
+        done = setup.execute(plain.build / "bin/provider-loading", "race")
+        assert (done.returncode, done.stderr) == (0, "")
+
+
+@pytest.fixture(scope="module")
+def with_one_snova_set(builder, build_dir):
+    option = f"-DFAKE_LIBOQS={(build_dir / 'liboqs').resolve()}"
+    return builder.provider("fake-liboqs", option, targets=["cross_provider", "provider-api"])
+
+
+def test_any_subset_of_liboqs_serves(with_one_snova_set, tmp_path):
+    def offered(settings):
+        text = with_one_snova_set.at(tmp_path).configured(settings)("list -signature-algorithms")
+        return re.findall(r"(\w+) } @ cross", text)
+
+    assert offered("") == [*CROSS_SETS, "snova2454"]
+    # What was asked of liboqs is never served by our engine in its place.
+    assert offered("engine = liboqs") == ["snova2454"]
+
+
+def test_first_use_of_snova_from_several_threads(with_one_snova_set, tmp_path):
+    with_one_snova_set.at(tmp_path).configured("").api("threads_share_a_key", "snova2454")
+
+
 def test_every_scheme_that_liboqs_has_is_offered_and_works(plain, repo, build_dir):
     def letters(name):
         return re.sub(r"[\W_]", "", name).lower()

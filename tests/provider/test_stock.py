@@ -39,11 +39,13 @@ def stock(without_liboqs, stock_prefix, repo, tmp_path):
 
 
 @contextlib.contextmanager
-def nginx(stock, repo, algorithm):
+def nginx(stock, repo, algorithm, more=""):
     port = free_port()
     stock.issue(repo, algorithm, "demo")
     configuration = manual_block(repo, "# nginx.conf").replace(MANUAL_PORT, str(port))
-    (stock.folder / "nginx.conf").write_text(configuration)
+    (stock.folder / "nginx.conf").write_text(
+        configuration.replace("return 200", f"{more} return 200")
+    )
     command = manual_block(repo, "nginx ").strip()
     checked = stock.execute("sh", "-c", f"{command} -t")
     assert "test is successful" in checked.stderr
@@ -63,6 +65,17 @@ def test_nginx_serves_curl_and_python(stock, repo):
             done = stock.execute(interpreter, "-c", script.replace("demo/", "unrelated/"))
             assert done.returncode != 0
             assert "unable to get local issuer certificate" in done.stderr
+
+
+def test_nginx_shows_cross_to_those_who_know_it(stock, repo):
+    stock.issue(repo, "ECDSA-P256", "classical")
+    more = "ssl_certificate classical/chain.pem; ssl_certificate_key classical/server.key;"
+    more += manual_block(repo, "ssl_prefer_server_ciphers")
+    with nginx(stock, repo, "CROSSrsdp128balanced", more) as (port, _):
+        connect = f"s_client -connect 127.0.0.1:{port} -brief -verify_return_error -CAfile"
+        assert "type: CROSSrsdp128balanced" in stock(f"{connect} demo/root.pem")
+        unaware = stock.changed(OPENSSL_CONF="/dev/null")
+        assert "type: ecdsa_secp256r1_sha256" in unaware(f"{connect} classical/root.pem")
 
 
 def test_nginx_names_the_fault_in_a_key(stock, repo):

@@ -62,7 +62,8 @@ def test_genpkey_from_a_seed(openssl):
     command = f"genpkey -algorithm {QUICK.lower()} -text -pkeyopt hexseed:{seed.hex()}"
     text = openssl(command)
     assert text == openssl(command)
-    assert f"{QUICK} Private-Key:\npriv:\n    {seed[:15].hex(':')}:\n" in text
+    row = 15 if openssl.major_version() == 3 else 16
+    assert f"{QUICK} Private-Key:\npriv:\n    {seed[:row].hex(':')}:\n" in text
     assert f"{QUICK}: the seed has 31 bytes, not 32" in openssl.refuses(command[:-2])
     assert "bits:1" in openssl.refuses(f"genpkey -algorithm {QUICK} -pkeyopt bits:1")
 

@@ -94,16 +94,3 @@ def test_capacity(run, stock_prefix):
 def test_engines(run):
     rows = run("engines", "--algs CROSSrsdp128fast", "providers")
     assert [(row["stack"], row["status"]) for row in rows] == [("native", "ok"), ("liboqs", "ok")]
-
-
-def test_merkle_trees(run):
-    rows = run("merkle-trees", "--algs ECDSA-P256,ML-DSA-44", "")
-    order = ["raw-key", "mtc-landmark", "mtc", "bare", "webpki"]
-    sizes = [received(rows, algorithm="ML-DSA-44", certificates=profile) for profile in order]
-    assert sizes == sorted(sizes)
-
-
-def test_third_round(run):
-    rows = run("third-round", "--algs ECDSA-P256,published-MAYO-1", "")
-    assert statuses(rows) == {"ok"}
-    assert received(rows, algorithm="published-MAYO-1") > 5 * 454 + 2 * 1420

@@ -67,13 +67,34 @@ static void bad_imports(EVP_PKEY *key)
     CHECK(is_refused(pair, PARAMS(OCTETS("pub", TEXT(""))), "the public key has 0 bytes"));
     CHECK(is_refused(pair, PARAMS(OCTETS("pub", own), OCTETS("encoded-pub-key", foreign)),
                      "contradicts"));
-    CHECK(is_refused(pair, PARAMS(OCTETS("pub", own), OCTETS("group", own)), "\"group\""));
+    CHECK(is_refused(pair, PARAMS(OCTETS("group", own)), "neither"));
     CHECK(is_refused(pair, PARAMS(OSSL_PARAM_utf8_string("pub", "text", 4)), "octet string"));
     CHECK(is_refused(EVP_PKEY_PUBLIC_KEY, PARAMS(OCTETS("priv", secret)), "neither"));
     free(foreign.data);
     free(own.data);
     free(secret.data);
     EVP_PKEY_free(other);
+}
+
+static void keys_ignore_unknown_parameters(EVP_PKEY *key)
+{
+    const OSSL_PARAM unknown = OSSL_PARAM_utf8_string("of-a-later-release", "text", 4);
+    const OSSL_PARAM properties = OSSL_PARAM_utf8_string("properties", "?fips=no", 8);
+    struct blob own = key_part(key, "pub");
+    EVP_PKEY *imported =
+        import_key(EVP_PKEY_PUBLIC_KEY, PARAMS(unknown, OCTETS("pub", own), properties));
+    EVP_PKEY_CTX *context = EVP_PKEY_CTX_new_from_name(NULL, algorithm, NULL);
+    EVP_PKEY *generated = NULL;
+
+    CHECK(imported != NULL && EVP_PKEY_set_params(imported, PARAMS(unknown, properties)));
+    CHECK(signs_for(key, imported));
+    CHECK(EVP_PKEY_keygen_init(context) == 1);
+    CHECK(EVP_PKEY_CTX_set_params(context, PARAMS(unknown, properties)));
+    CHECK(EVP_PKEY_keygen(context, &generated) == 1 && signs_for(generated, generated));
+    EVP_PKEY_free(generated);
+    EVP_PKEY_CTX_free(context);
+    EVP_PKEY_free(imported);
+    free(own.data);
 }
 
 static void noncanonical_public_key(EVP_PKEY *key)
@@ -95,7 +116,6 @@ static void seeded_generation(EVP_PKEY *key)
 
     CHECK(EVP_PKEY_keygen_init(context) == 1);
     REFUSED(EVP_PKEY_CTX_set_params(context, PARAMS(OCTETS("seed", TEXT("short")))), "5 bytes");
-    REFUSED(EVP_PKEY_CTX_set_params(context, PARAMS(OCTETS("entropy", seed))), "\"entropy\"");
     CHECK(EVP_PKEY_CTX_set_params(context, PARAMS(OCTETS("seed", seed))));
     CHECK(EVP_PKEY_keygen(context, &seeded) == 1 && EVP_PKEY_eq(seeded, key) == 1);
     CHECK(EVP_PKEY_keygen(context, &next) == 1 && EVP_PKEY_eq(next, key) == 0);
@@ -203,6 +223,7 @@ const struct test_case key_cases[] = {
     {"seed_yields_public_key", seed_yields_public_key},
     {"export_and_import", export_and_import},
     {"bad_imports", bad_imports},
+    {"keys_ignore_unknown_parameters", keys_ignore_unknown_parameters},
     {"noncanonical_public_key", noncanonical_public_key},
     {"seeded_generation", seeded_generation},
     {"duplicate_and_compare", duplicate_and_compare},

@@ -228,17 +228,61 @@ static void unsupported_options(EVP_PKEY *key)
     int yes = 1;
     OSSL_PARAM *text = PARAMS(OCTETS(OSSL_SIGNATURE_PARAM_CONTEXT_STRING, TEXT("context")));
     OSSL_PARAM *empty = PARAMS(OCTETS(OSSL_SIGNATURE_PARAM_CONTEXT_STRING, TEXT("")));
-    OSSL_PARAM *unknown = PARAMS(OSSL_PARAM_int(OSSL_SIGNATURE_PARAM_DETERMINISTIC, &yes));
+    OSSL_PARAM *fixed = PARAMS(OSSL_PARAM_int(OSSL_SIGNATURE_PARAM_DETERMINISTIC, &yes));
 
     REFUSED(EVP_DigestSignInit_ex(digest, NULL, NULL, NULL, NULL, key, text), "context string");
     REFUSED(EVP_DigestVerifyInit_ex(digest, NULL, NULL, NULL, NULL, key, text), "context string");
-    REFUSED(EVP_DigestSignInit_ex(digest, NULL, NULL, NULL, NULL, key, unknown), "deterministic");
+    REFUSED(EVP_DigestSignInit_ex(digest, NULL, NULL, NULL, NULL, key, fixed), "deterministic");
     CHECK(EVP_DigestSignInit_ex(digest, NULL, NULL, NULL, NULL, key, empty));
 
     /* OpenSSL keeps the context of a failed init if a digest was named. It must not sign. */
     REFUSED(EVP_DigestSignInit_ex(digest, NULL, "SHA256", NULL, NULL, key, text), "context string");
     REFUSED(EVP_DigestSignUpdate(digest, "a", 1), "has ended");
     EVP_MD_CTX_free(digest);
+}
+
+/* At each kind of start, and afterwards. The signature must be the plain one. */
+static void accepts(EVP_PKEY *key, const OSSL_PARAM params[])
+{
+    EVP_MD_CTX *digest = EVP_MD_CTX_new();
+    EVP_SIGNATURE *scheme = EVP_SIGNATURE_fetch(NULL, algorithm, NULL);
+    EVP_PKEY_CTX *context = EVP_PKEY_CTX_new_from_pkey(NULL, key, NULL);
+
+    CHECK(EVP_DigestVerifyInit_ex(digest, NULL, NULL, NULL, NULL, key, params) == 1);
+    CHECK(EVP_DigestSignInit_ex(digest, NULL, NULL, NULL, NULL, key, params) == 1);
+    CHECK(proves(key, digest_final(digest, key), TEXT("")));
+    CHECK(EVP_PKEY_verify_init_ex(context, params) == 1);
+    CHECK(EVP_PKEY_sign_init_ex(context, params) == 1);
+    CHECK(EVP_PKEY_verify_message_init(context, scheme, params) == 1);
+    CHECK(EVP_PKEY_sign_message_init(context, scheme, params) == 1);
+    CHECK(EVP_PKEY_CTX_set_params(context, params) == 1);
+    CHECK(proves(key, pkey_sign(context, key, TEXT("message")), TEXT("message")));
+    EVP_PKEY_CTX_free(context);
+    EVP_SIGNATURE_free(scheme);
+    EVP_MD_CTX_free(digest);
+}
+
+static void only_options_that_matter_are_refused(EVP_PKEY *key)
+{
+    int zero = 0;
+    int one = 1;
+    const OSSL_PARAM *refused =
+        PARAMS(OSSL_PARAM_int("mu", &one), OSSL_PARAM_int("nonce-type", &one),
+               OSSL_PARAM_int("message-encoding", &zero), OCTETS("test-entropy", TEXT("fixed")),
+               OSSL_PARAM_utf8_string("deterministic", "0", 1),
+               OSSL_PARAM_utf8_string("instance", "Ed25519ph", 9));
+    EVP_PKEY_CTX *context = begin(EVP_PKEY_sign_message_init, key);
+
+    accepts(key, PARAMS(OSSL_PARAM_int("tls-version", &one),
+                        OSSL_PARAM_utf8_string("properties", "?fips=no", 8),
+                        OCTETS("of-a-later-release", TEXT("value"))));
+    accepts(key, PARAMS(OSSL_PARAM_int("deterministic", &zero), OSSL_PARAM_int("mu", &zero),
+                        OSSL_PARAM_int("message-encoding", &one)));
+    for (const OSSL_PARAM *param = refused; param->key != NULL; param++)
+        REFUSED(
+            EVP_PKEY_CTX_set_params(context, PARAMS(OSSL_PARAM_int("tls-version", &one), *param)),
+            param->key);
+    EVP_PKEY_CTX_free(context);
 }
 
 static void wrong_signature_lengths(EVP_PKEY *key)
@@ -282,6 +326,7 @@ const struct test_case signing_cases[] = {
     {"calls_out_of_order", calls_out_of_order},
     {"copies_are_independent", copies_are_independent},
     {"unsupported_options", unsupported_options},
+    {"only_options_that_matter_are_refused", only_options_that_matter_are_refused},
     {"wrong_signature_lengths", wrong_signature_lengths},
     {"changed_signatures", changed_signatures},
     {NULL, NULL},

@@ -8,7 +8,15 @@ add_compile_options(-Wall -Wextra -Werror=deprecated-declarations)
 include(GNUInstallDirs)
 find_package(Threads REQUIRED)
 find_package(OpenSSL 3.5 REQUIRED)
-find_package(liboqs CONFIG QUIET)
+if(FAKE_LIBOQS) # the prefix of the real one, for its headers
+    add_library(fake_liboqs STATIC fake_liboqs.c)
+    target_include_directories(fake_liboqs PUBLIC "${FAKE_LIBOQS}/include")
+    target_link_libraries(fake_liboqs PRIVATE OpenSSL::Crypto)
+    set_target_properties(fake_liboqs PROPERTIES POSITION_INDEPENDENT_CODE ON)
+    add_library(OQS::oqs ALIAS fake_liboqs)
+else()
+    find_package(liboqs CONFIG QUIET)
+endif()
 
 add_library(cross::static STATIC IMPORTED)
 set_target_properties(cross::static PROPERTIES
