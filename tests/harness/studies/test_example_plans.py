@@ -7,6 +7,8 @@ import pytest
 
 from crosstls.plan import built_in_plans
 
+pytestmark = pytest.mark.slow
+
 BRIEFLY = ["--seconds", "0.01", "--batches", "1", "--min-handshakes", "2"]
 
 
@@ -94,3 +96,9 @@ def test_capacity(run, stock_prefix):
 def test_engines(run):
     rows = run("engines", "--algs CROSSrsdp128fast", "providers")
     assert [(row["stack"], row["status"]) for row in rows] == [("native", "ok"), ("liboqs", "ok")]
+
+
+def test_calibration(run, tool_env, tmp_path):
+    run("calibration", f"--algs {','.join(['Ed25519'] * 8)} --links city --clients 2", "absolute")
+    found = subprocess.check_output(["crosstls", "calibrate", tmp_path], env=tool_env, text=True)
+    assert " of 8 intervals cover " in found
