@@ -233,7 +233,7 @@ issue_leaf() {
     generate_key "$1" "$2"
     # A CA's key shows that it can sign by signing; a leaf's has to be tried.
     attempt "'$2' cannot sign, so it cannot be the $1's algorithm:" \
-        x509 -new -subj /CN=trial -key "$work/$1.key" -noout
+        x509 -new -subj /CN=trial -key "$work/$1.key" -extfile /dev/null -noout
     certify "$1" "$issuer" "$1" "${@:4}"
     [[ $1 == client ]] || ((scts == 0)) ||
         witnessed "cannot embed $scts SCTs of ${levels[-2]}" "$scts" \

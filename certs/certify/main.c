@@ -35,7 +35,7 @@ static struct witnesses read_witnesses(char **paths)
 {
     struct witnesses witnesses = {0};
     for (; *paths != NULL; paths++)
-        if (!witnesses_add(&witnesses, read_key(*paths)))
+        if (!witnesses_add(&witnesses, read_key(*paths), NULL))
             fail("cannot use the key in %s", *paths);
     return witnesses;
 }

@@ -9,18 +9,20 @@ bool hash_public_key(const X509_PUBKEY *key, unsigned char hash[SHA256_DIGEST_LE
     return hashed;
 }
 
-bool witnesses_add(struct witnesses *witnesses, EVP_PKEY *key)
+bool witnesses_add(struct witnesses *witnesses, EVP_PKEY *key, const char *properties)
 {
     X509_PUBKEY *encoded = NULL;
     const bool added = key != NULL && witnesses->count < MAX_WITNESSES &&
                        X509_PUBKEY_set(&encoded, key) == 1 &&
                        hash_public_key(encoded, witnesses->each[witnesses->count].id);
     X509_PUBKEY_free(encoded);
-    if (added)
-        witnesses->each[witnesses->count++].key = key;
-    else
+    if (!added) {
         EVP_PKEY_free(key);
-    return added;
+        return false;
+    }
+    witnesses->each[witnesses->count].key = key;
+    witnesses->each[witnesses->count++].properties = properties;
+    return true;
 }
 
 void witnesses_free(struct witnesses *witnesses)
@@ -48,11 +50,11 @@ void witness_sign(const struct witness *witness, struct writer *message, struct 
 bool witness_verify(const struct witness *witness, struct writer *message, struct reader signature)
 {
     EVP_MD_CTX *context = EVP_MD_CTX_new();
-    const bool verified =
-        !message->failed && !signature.failed && context != NULL &&
-        EVP_DigestVerifyInit_ex(context, NULL, NULL, NULL, NULL, witness->key, NULL) == 1 &&
-        EVP_DigestVerify(context, signature.data, signature.size, message->data, message->size) ==
-            1;
+    const bool verified = !message->failed && !signature.failed && context != NULL &&
+                          EVP_DigestVerifyInit_ex(context, NULL, NULL, NULL, witness->properties,
+                                                  witness->key, NULL) == 1 &&
+                          EVP_DigestVerify(context, signature.data, signature.size, message->data,
+                                           message->size) == 1;
     EVP_MD_CTX_free(context);
     writer_free(message);
     return verified;

@@ -12,6 +12,7 @@ enum { MAX_WITNESSES = 16 };
 struct witness {
     EVP_PKEY *key;
     unsigned char id[SHA256_DIGEST_LENGTH];
+    const char *properties; /* Chooses the provider that verifies. May be NULL. */
 };
 
 struct witnesses {
@@ -23,7 +24,7 @@ struct witnesses {
 bool hash_public_key(const X509_PUBKEY *key, unsigned char hash[SHA256_DIGEST_LENGTH]);
 
 /* Takes the key over. Fails if it is NULL, or one too many. */
-bool witnesses_add(struct witnesses *witnesses, EVP_PKEY *key);
+bool witnesses_add(struct witnesses *witnesses, EVP_PKEY *key, const char *properties);
 
 void witnesses_free(struct witnesses *witnesses);
 

@@ -39,7 +39,7 @@ static enum profile parse_profile(const char *name)
     die("unknown certificate profile %s", name);
 }
 
-static void read_trust(struct demands *demands, const char *path)
+static void read_trust(struct demands *demands, const char *path, const char *properties)
 {
     BIO *file = BIO_new_file(path, "r");
     if (file == NULL)
@@ -50,7 +50,8 @@ static void read_trust(struct demands *demands, const char *path)
     for (long size = 0; PEM_read_bio(file, &label, &header, &data, &size) == 1;) {
         const unsigned char *cursor = data;
         if (strcmp(label, PEM_STRING_PUBLIC) == 0 &&
-            !witnesses_add(&demands->keys, d2i_PUBKEY(NULL, &cursor, size)))
+            !witnesses_add(&demands->keys, d2i_PUBKEY_ex(NULL, &cursor, size, NULL, properties),
+                           properties))
             die("cannot use a public key in %s", path);
         if (strcmp(label, MERKLE_LANDMARK_LABEL) == 0 && size == sizeof demands->landmark) {
             memcpy(demands->landmark, data, sizeof demands->landmark);
@@ -145,7 +146,8 @@ static void name_evidence(struct demands *demands)
                        demands->ocsp ? ", OCSP" : "");
 }
 
-static void demand(SSL_CTX *context, enum profile profile, bool ocsp, const char *trust)
+static void demand(SSL_CTX *context, enum profile profile, bool ocsp, const char *trust,
+                   const char *properties)
 {
     if (demands_index < 0) {
         demands_index = SSL_CTX_get_ex_new_index(0, NULL, NULL, NULL, free_demands);
@@ -157,7 +159,7 @@ static void demand(SSL_CTX *context, enum profile profile, bool ocsp, const char
     demands->profile = profile;
     demands->ocsp = ocsp;
     if (profile != BARE)
-        read_trust(demands, trust);
+        read_trust(demands, trust, properties);
     name_evidence(demands);
     if (ocsp)
         SSL_CTX_set_tlsext_status_type(context, TLSEXT_STATUSTYPE_ocsp);
@@ -165,7 +167,7 @@ static void demand(SSL_CTX *context, enum profile profile, bool ocsp, const char
 }
 
 void set_up_certificates(SSL_CTX *context, const struct certificate_options *options,
-                         const char *trust, bool is_server)
+                         const char *trust, const char *properties, bool is_server)
 {
     static const unsigned char ONLY_RAW[] = {TLSEXT_cert_type_rpk};
     const enum profile profile = parse_profile(options->profile);
@@ -180,7 +182,7 @@ void set_up_certificates(SSL_CTX *context, const struct certificate_options *opt
         if (options->staple != NULL)
             send_staple(context, options->staple);
     } else if (profile != BARE || options->ocsp) {
-        demand(context, profile, options->ocsp, trust);
+        demand(context, profile, options->ocsp, trust, properties);
     }
 }
 

@@ -15,7 +15,7 @@ struct certificate_options {
 /* Call this before the context is given its certificate. A client takes the keys of logs and
  * cosigners, the raw key or the landmark from `trust`, and dies at a handshake that fails them. */
 void set_up_certificates(SSL_CTX *context, const struct certificate_options *options,
-                         const char *trust, bool is_server);
+                         const char *trust, const char *properties, bool is_server);
 
 /* A Merkle Tree Certificate has no verified chain. This gives what stands for one: a cosigner's key
  * if there is one, and the leaf's. Returns how many; 0 for any other handshake. */

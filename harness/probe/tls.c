@@ -107,7 +107,8 @@ SSL_CTX *new_context(const SSL_METHOD *method, const struct options *options)
         SSL_CTX_set_verify(context, SSL_VERIFY_PEER | SSL_VERIFY_FAIL_IF_NO_PEER_CERT, NULL);
     }
     const bool is_server = method == TLS_server_method();
-    set_up_certificates(context, &options->certificates, options->trust, is_server);
+    set_up_certificates(context, &options->certificates, options->trust, options->properties,
+                        is_server);
     if (options->chain != NULL)
         load_identity(context, options);
     set_compression(context, options->compression, is_server);

@@ -80,6 +80,7 @@ static void learn_signatures(void)
     size_t largest = 0;
     size_t before = 0;
     size_t after = 0;
+    bool varies = false;
     bool same_before = true;
     bool same_after = true;
     const clock_t deadline = clock() + SIGNING_CLOCKS;
@@ -99,6 +100,7 @@ static void learn_signatures(void)
         const size_t place = (size_t)(found - signature);
         same_before &= i == 0 || place == before;
         same_after &= i == 0 || size - place == after;
+        varies |= i > 0 && size != largest;
         before = place;
         after = size - place;
         largest = size > largest ? size : largest;
@@ -109,6 +111,7 @@ static void learn_signatures(void)
      * from the end is right either way. */
     library.margin_follows = after == 0 || !same_before;
     library.margin = library.margin_follows ? after : before;
+    say("varies %d\n", varies);
     say("signature %zu\nmargin %zu\nmargin_follows %d\n", largest, library.margin,
         library.margin_follows);
 }

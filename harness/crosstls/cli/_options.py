@@ -71,6 +71,21 @@ provider_option = click.option(
     help="Load this provider, by name or path, in place of cross. May be repeated.",
 )
 
+
+def _libraries(_: click.Context, __: click.Parameter, given: Sequence[str]) -> dict[str, Path]:
+    if not all("=" in each for each in given):
+        raise click.BadParameter("write it as NAME=PATH")
+    return {name: expand_home(path) for name, path in (each.split("=", 1) for each in given)}
+
+
+library_option = click.option(
+    "--library",
+    metavar="NAME=PATH",
+    multiple=True,
+    callback=_libraries,
+    help="This host's copy of the library of a bundle's plug-in scheme. May be repeated.",
+)
+
 # Pass all their values to `chosen_plan`.
 plan_options = _together(
     click.argument("plan", default="default", shell_complete=_complete_plan),

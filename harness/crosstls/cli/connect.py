@@ -7,7 +7,13 @@ from typing import Any
 import click
 from pydantic import ValidationError
 
-from crosstls.cli._options import out_option, provider_option, sampling_options, stack_of
+from crosstls.cli._options import (
+    library_option,
+    out_option,
+    provider_option,
+    sampling_options,
+    stack_of,
+)
 from crosstls.plan.bundle import read_bundle
 from crosstls.plan.sampling import Sampling, Stack
 from crosstls.results.cell import DEFAULT_STACK
@@ -27,12 +33,14 @@ Examples:
 @click.option("--address", metavar="HOST", help="Reach the server here, not where the bundle says.")
 @sampling_options
 @provider_option
+@library_option
 @out_option
 def command(
     bundle: Path,
     site: str | None,
     address: str | None,
     provider: tuple[str, ...],
+    library: dict[str, Path],
     out: Path | None,
     **sampling: Any,
 ) -> None:
@@ -47,7 +55,7 @@ def command(
     }
     stack = Stack(providers=stack_of(provider)[DEFAULT_STACK]) if provider else Stack()
     name = " ".join((site or "").split()) or platform.node()
-    raise SystemExit(measure_site(served.model_copy(update=changes), name, stack, out))
+    raise SystemExit(measure_site(served.model_copy(update=changes), name, stack, out, library))
 
 
 def _changed(sampling: Sampling, options: dict[str, Any]) -> Sampling:

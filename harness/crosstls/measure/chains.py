@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import time
 from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -9,7 +10,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from crosstls.base.errors import ProbeError
-from crosstls.measure.endpoints import HOST_NAME, Credentials, Identity, configure
+from crosstls.measure.endpoints import HOST_NAME, Credentials, Identity, configure, profiles
+from crosstls.measure.outlines import Outline
+from crosstls.measure.unit import Unit
 from crosstls.plan.sampling import Stack
 from crosstls.results import Cell
 from crosstls.results.cell import AXES
@@ -17,7 +20,11 @@ from crosstls.results.link import LinkProfile
 from crosstls.system import toolchain
 from crosstls.system.scratch import scratch_folder
 from crosstls.system.testbed import TestbedError, docker
+from crosstls.system.testbed.deadline import within
 from crosstls.system.testbed.local import LocalHost
+
+# With the name that clients ask for, these are as long as a small site's.
+_REAL_NAMES = ("example.org", "www.example.org")
 
 
 def _order(cell: Cell) -> Cell:
@@ -28,7 +35,13 @@ def _order(cell: Cell) -> Cell:
 
 def _arguments(order: Cell) -> list[str]:
     client = ["--client", order.leaf] if order.mutual else []
-    return ["--name", HOST_NAME, "--pad", str(order.padding), *client, "--", "/".join(order.chain)]
+    staple = ["--ocsp"] if order.staple else []
+    if profiles.is_copy(order):
+        kind = ["--like", "/dev/stdin"]
+    else:
+        names = (HOST_NAME,) if order.certificates == "bare" else (HOST_NAME, *_REAL_NAMES)
+        kind = ["--profile", order.certificates, *(f"--name={name}" for name in names)]
+    return [*kind, "--pad", str(order.padding), *client, *staple, "--", "/".join(order.chain)]
 
 
 @dataclass(frozen=True)
@@ -38,16 +51,18 @@ class Chain:
     folder: Path
     cell: Cell
     keys: Mapping[Path, bytes] = field(default_factory=dict, repr=False)
+    host_name: str | None = None
 
     @property
     def server(self) -> Credentials:
         trust = self._trust() if self.cell.mutual else None
-        return Credentials(trust, self._identity("server", "chain.pem"))
+        staple = self.folder / "ocsp.der" if self.cell.staple else None
+        return Credentials(trust, self._identity("server", "chain.pem"), staple)
 
     @property
     def client(self) -> Credentials:
         identity = self._identity("client", "client-chain.pem") if self.cell.mutual else None
-        return Credentials(self._trust(), identity)
+        return Credentials(self._trust(), identity, host_name=self.host_name)
 
     def _identity(self, leaf: str, full_chain: str) -> Identity:
         sent = full_chain if self.cell.send_intermediates else f"{leaf}.pem"
@@ -55,7 +70,7 @@ class Chain:
         return Identity(self.folder / sent, key, self.keys.get(key))
 
     def _trust(self) -> Path:
-        root = self.folder / "root.pem"
+        root = self.folder / ("root.pem" if self.cell.certificates == "bare" else "trust.pem")
         if self.cell.send_intermediates:
             return root
         authorities = self.folder / "authorities.pem"
@@ -77,6 +92,23 @@ class Authority:
         }
         self._issued: dict[Cell, Path | str] = {}
         self._keys: dict[Path, bytes] = {}
+        self._outlines: dict[str, Outline] = {}
+        self._libraries = {
+            settings.get("algorithm")
+            for stack in stacks.values()
+            for settings in stack.providers.values()
+            if "library" in settings
+        }
+        self._timeout = 0.0
+
+    def prepare_unit(self, unit: Unit) -> None:
+        self.learn(unit)
+        self.prepare(unit.cells)
+
+    def learn(self, unit: Unit) -> None:
+        """Take note of the user's chains that the unit copies, and of its timeout."""
+        self._outlines |= unit.outlines
+        self._timeout = unit.sampling.timeout
 
     def prepare(self, cells: Iterable[Cell]) -> None:
         """Issue the chains that `cells` lack, on all cores."""
@@ -90,17 +122,27 @@ class Authority:
         outcome = self._issued[_order(cell)]
         if isinstance(outcome, str):
             raise ProbeError(outcome)
-        return Chain(outcome, cell, self._keys)
+        model = self._outlines.get(cell.certificates)
+        return Chain(outcome, cell, self._keys, model.host if model else None)
 
     def _issue(self, order: Cell, folder: Path) -> Path | str:
         """Return the chain's folder, or the reason why there is none."""
         environment = self._environments[order.stack]
+        model = self._outlines[order.certificates].pem if profiles.is_copy(order) else ""
+        # Only a plug-in's library may hang. A limit of 0 is none.
+        untrusted = " or ".join(
+            name for name in dict.fromkeys(order.chain) if name in self._libraries
+        )
+        limit = self._timeout * order.depth if untrusted else 0
+        started = time.monotonic()
         try:
             if isinstance(self._host, docker.ContainerHost):
-                docker.issue_chain(self._host, _arguments(order), environment, folder)
+                docker.issue_chain(self._host, _arguments(order), environment, folder, model, limit)
             else:
-                _issue_here(_arguments(order), environment, folder)
+                _issue_here(_arguments(order), environment, folder, model, limit)
         except TestbedError as error:
+            if limit and time.monotonic() - started >= limit:
+                return f"the library of {untrusted} hangs: no chain was issued in {limit:g} s"
             return str(error)
         # In memory, the keys end with this process, however it is killed.
         for key in list(folder.rglob("*.key")):
@@ -109,10 +151,13 @@ class Authority:
         return folder
 
 
-def _issue_here(arguments: list[str], environment: Mapping[str, str], folder: Path) -> None:
+def _issue_here(
+    arguments: list[str], environment: Mapping[str, str], folder: Path, model: str, limit: float
+) -> None:
     script = toolchain.locate().source / "certs" / "issue.sh"
     done = subprocess.run(
-        ["bash", str(script), *arguments, str(folder)],
+        [*within(limit), "bash", str(script), *arguments, str(folder)],
+        input=model,
         env={**toolchain.locate().environment(), **environment},
         capture_output=True,
         text=True,

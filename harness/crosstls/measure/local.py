@@ -91,7 +91,7 @@ class _Bench:
 def testbed_target(chains: Authority, unit: Unit, observer: Observer) -> Iterator[Station]:
     place = testbed.select(unit.testbed)
     observer.status("issuing certificates")
-    chains.prepare(unit.cells)
+    chains.prepare_unit(unit)
     observer.status("setting up the link")
     with place.link(unit.link, unit.seed) as link:
         bench = _Bench(unit, chains, link, place.name)

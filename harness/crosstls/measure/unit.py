@@ -5,6 +5,7 @@ from typing import Protocol
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from crosstls.measure.outlines import Outline
 from crosstls.plan.sampling import Sampling, Stack
 from crosstls.results import Batch, Cell, CellResult
 from crosstls.results.link import LinkProfile
@@ -20,6 +21,8 @@ class Unit(BaseModel):
     stacks: dict[str, Stack]
     schemes: dict[str, str] = {}
     """The TLS signature scheme that each cell must negotiate, by cell id."""
+    outlines: dict[str, Outline] = {}
+    """The user's chains that cells copy, by their value of `certificates`."""
     seed: int
     testbed: str = "auto"
     capture: bool = False

@@ -9,12 +9,14 @@ from pydantic import BaseModel, ConfigDict, Field, StringConstraints, Validation
 from crosstls.base.errors import CrosstlsError
 from crosstls.base.files import read_bytes, write_file
 from crosstls.plan.sampling import Sampling
+from crosstls.plan.schemes import Schemes
 from crosstls.results import Algorithm, Cell, Host, Software
 
 FORMAT = 1
 MAX_BYTES = 1 << 28
 
-_CERTIFICATES = r"^(-----BEGIN CERTIFICATE-----[A-Za-z0-9+/=\s]+-----END CERTIFICATE-----\s*)+$"
+_LABEL = "(CERTIFICATE|PUBLIC KEY|IMITATED MTC LANDMARK)"
+_CERTIFICATES = rf"^(-----BEGIN {_LABEL}-----[A-Za-z0-9+/=\s]+-----END {_LABEL}-----\s*)+$"
 
 
 class BundleError(CrosstlsError):
@@ -31,7 +33,12 @@ class Service(BaseModel):
     scheme: str | None
     """The TLS signature scheme that the server must pick."""
     trust: Annotated[str, StringConstraints(pattern=_CERTIFICATES)]
-    """The root in PEM, and the intermediates too if the server leaves them out."""
+    """The root in PEM, and the intermediates too if the server leaves them out.
+
+    A profile adds the keys of its logs or cosigners, the raw key, or the landmark.
+    """
+    host_name: Annotated[str, StringConstraints(pattern=r"^[ -~]{1,255}$")] | None = None
+    """The name to verify, where the chain is a copy of the user's."""
 
 
 class Omission(BaseModel):
@@ -57,6 +64,8 @@ class Bundle(BaseModel):
     host: Host
     software: Software
     algorithms: dict[str, Algorithm]
+    schemes: Schemes = {}
+    """The plan's own, in its order. A library's file name is here for messages, never to load."""
     services: tuple[Service, ...] = Field(min_length=1)
     omissions: tuple[Omission, ...]
 

@@ -10,6 +10,7 @@ from pydantic import ValidationError
 from crosstls.base.errors import CrosstlsError
 from crosstls.base.files import SOURCE, expand_home
 from crosstls.base.spelling import suggest
+from crosstls.plan.chain_files import read_chain_files
 from crosstls.plan.document import MAX_PLAN_BYTES, read_toml
 from crosstls.plan.messages import explain
 from crosstls.plan.model import (
@@ -37,7 +38,7 @@ def load_plan(name: str) -> Plan:
     table = read_toml(name, path)
     if isinstance(version := table.get("format"), int) and version > 1:
         raise PlanError(name, "format", f"this release reads 1, not {version}; upgrade crosstls")
-    for private in ("origin", "options"):
+    for private in ("origin", "options", "chain_files"):
         if private in table:
             raise PlanError(name, private, "unknown key; remove it")
     shared = {key: table.pop(key) for key in list(table) if key in Sweep.model_fields}
@@ -47,7 +48,7 @@ def load_plan(name: str) -> Plan:
         plan = Plan.model_validate(fields)
     except ValidationError as error:
         raise PlanError(name, *explain(error, Plan)) from None
-    return plan.model_copy(update={"stacks": _anchored(plan.stacks, path.parent)})
+    return _with_chain_files(_anchored(plan, path.parent), path.parent)
 
 
 def override(plan: Plan, key: str, value: object, option: str) -> Plan:
@@ -60,11 +61,20 @@ def override(plan: Plan, key: str, value: object, option: str) -> Plan:
             fields[key] = value
         else:
             fields["sweeps"] = [_changed(sweep, key, value) for sweep in plan.sweeps]
-        return Plan.model_validate(fields)
+        changed = Plan.model_validate(fields)
     except ValidationError as error:
         raise PlanError("", option, explain(error, Plan)[1]) from None
     except ProfileError as error:
         raise PlanError("", option, str(error).removeprefix(f"{key}: ")) from None
+    return _with_chain_files(changed, Path()) if key == "certificates" else changed
+
+
+def _with_chain_files(plan: Plan, folder: Path) -> Plan:
+    values = (value for sweep in plan.sweeps for value in sweep.values("certificates"))
+    try:
+        return plan.model_copy(update={"chain_files": read_chain_files(values, folder)})
+    except CrosstlsError as error:
+        raise plan.error("certificates", error) from None
 
 
 def _changed(sweep: Sweep, key: str, value: Any) -> dict[str, Any]:
@@ -103,18 +113,26 @@ def _sweeps(origin: str, shared: Mapping[str, Any], tables: object) -> list[Swee
     return sweeps
 
 
-def _anchored(stacks: Mapping[str, Any], folder: Path) -> dict[str, Any]:
-    """Module paths are relative to the plan."""
+def _anchored(plan: Plan, folder: Path) -> Plan:
+    """The paths of modules and libraries are relative to the plan."""
 
-    def anchor(settings: dict[str, str]) -> dict[str, str]:
-        if "module" not in settings:
-            return settings
-        return settings | {"module": str((folder / expand_home(settings["module"])).absolute())}
+    def anchor(path: str) -> str:
+        return str((folder / expand_home(path)).absolute())
 
-    return {
-        name: {provider: anchor(settings) for provider, settings in providers.items()}
-        for name, providers in stacks.items()
+    def anchored(settings: dict[str, str]) -> dict[str, str]:
+        return (
+            settings | {"module": anchor(settings["module"])} if "module" in settings else settings
+        )
+
+    stacks = {
+        name: {provider: anchored(settings) for provider, settings in providers.items()}
+        for name, providers in plan.stacks.items()
     }
+    schemes = {
+        name: scheme.model_copy(update={"library": scheme.library and anchor(scheme.library)})
+        for name, scheme in plan.schemes.items()
+    }
+    return plan.model_copy(update={"stacks": stacks, "schemes": schemes})
 
 
 def _find(name: str) -> Path:

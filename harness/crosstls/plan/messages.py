@@ -6,6 +6,7 @@ from pydantic_core import ErrorDetails
 from crosstls.base.spelling import choices
 from crosstls.plan.model import Plan, Sweep
 from crosstls.plan.sampling import Sampling
+from crosstls.plan.schemes import Scheme
 from crosstls.results.link import PROPERTIES
 
 _PLAN_KEYS = [name for name, field in Plan.model_fields.items() if not field.exclude]
@@ -50,7 +51,8 @@ def _message(fault: ErrorDetails) -> str:
 
 def _home_of(key: str, table: str) -> str:
     axes = list(Sweep.model_fields)
-    here = {"sampling": list(Sampling.model_fields), "sweeps": axes}.get(table, _PLAN_KEYS + axes)
+    tables = {"sampling": Sampling.model_fields, "schemes": Scheme.model_fields, "sweeps": axes}
+    here = list(tables.get(table, _PLAN_KEYS + axes))
     if key in _PLAN_KEYS + axes:
         return "move it to the top of the file, above the first [table]"
     if key in Sampling.model_fields:

@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, StringConstraints, create_mod
 from crosstls.base.errors import CrosstlsError
 from crosstls.base.quantities import Count
 from crosstls.plan.sampling import Sampling, Stack
+from crosstls.plan.schemes import Schemes
 from crosstls.plan.values import Axis, Links, Names
 from crosstls.results.cell import (
     AXES,
@@ -95,7 +96,10 @@ class Plan(BaseModel):
     stacks: dict[Word, dict[Word, dict[Word, Setting]]] = Field(
         default={DEFAULT_STACK: Stack().providers}, min_length=1, max_length=16
     )
+    schemes: Schemes = {}
     sweeps: tuple[Sweep, ...] = Field(min_length=1)
+    chain_files: dict[str, str] = Field(default={}, exclude=True, repr=False)
+    """The certificates in each file that the axis `certificates` names."""
     origin: str = Field(default="", exclude=True)
     """How messages name the plan."""
     options: dict[str, str] = Field(default={}, exclude=True)

@@ -6,9 +6,10 @@ import re
 from pathlib import PurePath
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from crosstls.base.quantities import Bytes, Choice, Count
+from crosstls.base.spelling import fold
 from crosstls.results.axis import Axis, axes_of
 from crosstls.results.link import LinkProfile
 
@@ -39,6 +40,13 @@ def _certificates(profile: str) -> str:
     if profile in ("mtc", "mtc-landmark"):
         return f"{profile} (imitation)"
     return profile if profile in CERTIFICATE_PROFILES else f"like {PurePath(profile).name}"
+
+
+def _profile_or_file(value: object) -> object:
+    """`WebPKI` and `raw_key` are profiles. Whatever has a dot or a slash is a file."""
+    if not isinstance(value, str) or re.search(r"[./]", value):
+        return value
+    return {fold(profile): profile for profile in CERTIFICATE_PROFILES}.get(fold(value), value)
 
 
 def _server(sweep: Any) -> ServerKind:
@@ -106,6 +114,8 @@ class Cell(BaseModel):
     ] = 0
     certificates: Annotated[
         str,
+        Field(min_length=1, max_length=4096),
+        BeforeValidator(_profile_or_file),
         Axis(_certificates, "bare, webpki, raw-key, mtc, mtc-landmark, or a PEM chain.", **_ISSUED),
     ] = "bare"
     staple: Annotated[bool, Axis("OCSP staple", "true staples an OCSP response.", **_ISSUED)] = (

@@ -65,22 +65,26 @@ def conduct(schedule: Schedule, out: Path | None, executor: Executor) -> int:
 
 
 def _measure(schedule: Schedule, store: Store, executor: Executor, console: Console) -> int:
+    failed = [result for result in schedule.skipped if result.status == "failed"]
     for result in schedule.skipped:
         store.keep(result)
+    for reason in dict.fromkeys(result.reason for result in failed):
+        console.print(f"failed: {reason}")
     units = [unit for whole in schedule.units if (unit := _remainder(whole, store))]
     seconds = {cell.id: schedule.seconds[cell.id] for unit in units for cell in unit.cells}
     done = len(schedule.seconds) - len(seconds)
     if done or any(unit.earlier for unit in units):
         console.print(f"Resuming {store.folder}: {done} of {len(schedule.seconds)} cells are done.")
     if not units:
-        return 0
-    skipped = f" ({len(schedule.skipped)} skipped)" if schedule.skipped else ""
+        return len(failed)
+    left_out = len(schedule.skipped) - len(failed)
+    skipped = f" ({left_out} skipped)" if left_out else ""
     length = format_duration(sum(seconds.values()))
     console.print(f"Measuring {len(seconds)} cells{skipped} into {store.folder}: about {length}.")
     with show_progress(console, seconds) as meter:
         keeper = _Keeper(store, meter, units[0].sampling, console)
         executor(units, keeper, keeper.keep)
-    return keeper.failures
+    return len(failed) + keeper.failures
 
 
 def _remainder(unit: Unit, store: Store) -> Unit | None:

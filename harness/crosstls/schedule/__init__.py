@@ -16,6 +16,7 @@ from crosstls.plan.names.resolve import resolve_algorithms
 from crosstls.plan.sampling import Stack
 from crosstls.results import Cell, CellResult, Run, Software
 from crosstls.results.cell import DEFAULT_STACK
+from crosstls.schedule import inputs
 from crosstls.schedule.estimate import cell_seconds
 from crosstls.schedule.skips import missing_congestion_controls, skip_reason
 from crosstls.system import toolchain
@@ -30,6 +31,7 @@ class Schedule:
     run: Run
     units: tuple[Unit, ...]
     skipped: tuple[CellResult, ...]
+    """The cells that are not tried. Those of a plug-in that does not work count as failed."""
     seconds: Mapping[str, float]
     """The time that each cell of a unit is expected to take, by cell id."""
 
@@ -40,7 +42,8 @@ def build_for(plan: Plan) -> None:
         with open_catalogs({"": Stack()}, whole=False) as catalogs:
             offered = catalogs[""].inventory.algorithms
         typed = [name for each in plan.sweeps for name in (*each.algorithms, *each.ca, *each.leaf)]
-        names = {canonical_name(part) for name in typed for part in name.split("/")}
+        parts = {part.strip() for name in typed for part in name.split("/")} - plan.schemes.keys()
+        names = set(map(canonical_name, parts))
         if not names <= set(offered) or plan.provider_stacks() != {DEFAULT_STACK: Stack()}:
             toolchain.locate().complete()
 
@@ -48,18 +51,23 @@ def build_for(plan: Plan) -> None:
 def prepare(plan: Plan, testbed: str = "auto", *, spread: bool = False) -> Schedule:
     """With `spread`, each key-exchange group is a unit of its own, to keep more hosts busy."""
     build_for(plan)
+    outlines = inputs.outlines_of(plan)
     with open_catalogs(plan.provider_stacks(), whole=False) as catalogs:
         inventories = [catalog.inventory for catalog in catalogs.values()]
         offered = _distinct(name for each in inventories for name in each.algorithms)
-        cells = expand(
-            plan, offered, _distinct(name for each in inventories for name in each.groups)
-        )
+        offered = inputs.with_schemes(plan, offered)
+        groups = _distinct(name for each in inventories for name in each.groups)
+        cells = inputs.fitted(expand(plan, offered, groups), outlines)
         baseline = _baseline(plan, offered)
         names = _distinct(name for cell in cells for name in cell.chain)
+        plugins = inputs.plugins_of(plan, names)
+        for catalog in catalogs.values():
+            catalog.adopt(plugins.trials())
         trials = _try_out(names, list(catalogs.values()))
         missing = missing_congestion_controls(cells, testbed)
         reasons = {
-            cell: skip_reason(cell, catalogs[cell.stack], testbed)
+            cell: plugins.fault(cell)
+            or skip_reason(cell, catalogs[cell.stack], testbed, outlines.get(cell.certificates))
             or missing.get(cell.link.congestion_control)
             for cell in cells
         }
@@ -77,18 +85,22 @@ def prepare(plan: Plan, testbed: str = "auto", *, spread: bool = False) -> Sched
         started=datetime.now(UTC).replace(microsecond=0),
         command=("crosstls", *sys.argv[1:]),
         seed=secrets.randbits(32) if plan.seed is None else plan.seed,
-        plan=plan.model_dump(mode="json") | {"testbed": testbed},
+        plan=plan.model_dump(mode="json")
+        | {"testbed": testbed}
+        | inputs.digests(outlines, plugins),
         baseline=baseline,
         host=describe_host(),
         software=_whole([each.software for each in inventories]),
         algorithms={n: trials[n].facts if n in trials else known_algorithms()[n] for n in names},
         cells=tuple(cells),
     )
+    stacks = {name: plugins.added_to(stack) for name, stack in plan.provider_stacks().items()}
     units = tuple(
         Unit(
             cells=tuple(group),
             sampling=plan.sampling,
-            stacks=plan.provider_stacks(),
+            stacks=stacks,
+            outlines=outlines,
             schemes={cell.id: schemes[cell] for cell in group if cell in schemes},
             seed=run.seed,
             testbed=testbed,
@@ -97,7 +109,9 @@ def prepare(plan: Plan, testbed: str = "auto", *, spread: bool = False) -> Sched
         for group in share_out(due, spread=spread)
     )
     skipped = (
-        CellResult(cell=cell, status="skipped", reason=why) for cell, why in reasons.items() if why
+        CellResult(cell=cell, status="failed" if plugins.fault(cell) else "skipped", reason=why)
+        for cell, why in reasons.items()
+        if why
     )
     return Schedule(run, units, tuple(skipped), seconds)
 

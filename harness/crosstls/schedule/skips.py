@@ -3,7 +3,9 @@
 from collections.abc import Iterable, Iterator
 
 from crosstls.measure.catalog.offer import MAX_HANDSHAKE_SIGNATURE, Catalog
+from crosstls.measure.endpoints import profiles
 from crosstls.measure.endpoints.obstacles import of_endpoints
+from crosstls.measure.outlines import Outline
 from crosstls.plan.names.known import known_algorithms
 from crosstls.results import Cell
 from crosstls.results.link import LinkProfile
@@ -13,6 +15,11 @@ from crosstls.system import testbed as testbeds
 # A handshake message gives its length in three bytes.
 _MAX_CERTIFICATE_MESSAGE = (1 << 24) - 1
 
+# A list of SCTs, and a certificate's extensions in TLS, give theirs in two.
+_MAX_VECTOR = 0xFFFF
+_SCT_FRAME_BYTES = 49
+_STAPLE_FRAME_BYTES = 260
+
 _WHERE_TO_GET = {
     "SNOVA": "it needs liboqs 0.14 or later: build with LIBOQS_PREFIX set to one",
     "SPHINCS+": "it needs the cross provider, built with liboqs 0.15 or earlier",
@@ -21,9 +28,12 @@ _WHERE_TO_GET = {
 _FROM_LIBOQS = "it needs the cross provider, built with liboqs"
 
 
-def skip_reason(cell: Cell, catalog: Catalog, testbed: str) -> str | None:
+def skip_reason(
+    cell: Cell, catalog: Catalog, testbed: str, outline: Outline | None = None
+) -> str | None:
     obstacles = (
         _of_algorithms(cell, catalog),
+        _of_certificates(cell, catalog, outline),
         _of_axes(cell, catalog),
         of_endpoints(cell, testbed),
     )
@@ -60,6 +70,19 @@ def _of_algorithms(cell: Cell, catalog: Catalog) -> Iterator[str]:
             yield f"{name} can only be a CA: {cause}"
     if (size := certificate_bytes(cell, catalog)) > _MAX_CERTIFICATE_MESSAGE:
         yield f"the chain's {size:,} bytes exceed TLS's {_MAX_CERTIFICATE_MESSAGE:,}"
+
+
+def _of_certificates(cell: Cell, catalog: Catalog, outline: Outline | None) -> Iterator[str]:
+    yield from profiles.obstacles(cell)
+    if outline and outline.levels != cell.depth:
+        yield f"{cell.certificates} has {outline.levels} levels, and this chain names {cell.depth}"
+    issuer = catalog.trial(cell.chain[-2:][0])
+    size = (issuer and issuer.facts.signature_bytes) or 0
+    scts = outline.scts if outline else profiles.WEBPKI_SCTS * (cell.certificates == "webpki")
+    if scts * (size + _SCT_FRAME_BYTES) > _MAX_VECTOR:
+        yield f"{scts} SCTs with {size:,}-byte signatures exceed RFC 6962's {_MAX_VECTOR:,} bytes"
+    if cell.staple and size + _STAPLE_FRAME_BYTES > _MAX_VECTOR:
+        yield f"an OCSP response with a {size:,}-byte signature exceeds TLS's {_MAX_VECTOR:,} bytes"
 
 
 def unavailable(name: str, stack: str) -> str:

@@ -19,9 +19,7 @@ def stranger(tmp_path, build_dir):
     name, oid = b"ML-DSA-44", b"2.16.840.1.101.3.4.3.17"
     code = (build_dir / "modules/cross.so").read_bytes()
     for old, new in [
-        (b"CROSSrsdp128fast:", NOVEL.encode() + b":"),
         (b"CROSSrsdp128fast\0", NOVEL.encode()),
-        (old_name + b":" + old_oid + b"\0", name + b":" + oid),
         (old_name + b"\0", name),
         (old_oid + b"\0", oid),
     ]:
@@ -64,6 +62,7 @@ def test_two_engines_run_side_by_side():
         ('absent.module = "absent.so"', r"absent\.so, is not a file"),
         (f"text.module = '{__file__}'", "cannot load the provider text: .*invalid ELF header"),
         ('cross.engine = "steam"', "cross refused its settings .*choose native or liboqs"),
+        ('cross.engin = "liboqs"', "provider cross has no setting engin; did you mean engine"),
     ],
 )
 def test_a_provider_that_does_not_load_stops_the_run(provider, cause):

@@ -107,7 +107,8 @@ def test_what_the_handshake_carries_works_remotely(serve, crosstls, tmp_path):
 
 def test_a_stopped_server_leaves_no_key_and_its_clients_say_so(serve, crosstls, tmp_path):
     with serve(tmp_path) as server:
-        assert list(tmp_path.rglob("*.key"))
+        assert list(tmp_path.rglob("chain.pem"))
+        assert not list(tmp_path.rglob("*.key"))
     assert server.returncode == 0
     assert list((tmp_path / "tmp").iterdir()) == []
     done = crosstls("connect", "bundle.json", "--out", "out", cwd=tmp_path)

@@ -102,3 +102,16 @@ def test_calibration(run, tool_env, tmp_path):
     run("calibration", f"--algs {','.join(['Ed25519'] * 8)} --links city --clients 2", "absolute")
     found = subprocess.check_output(["crosstls", "calibrate", tmp_path], env=tool_env, text=True)
     assert " of 8 intervals cover " in found
+
+
+def test_merkle_trees(run):
+    rows = run("merkle-trees", "--algs ECDSA-P256,ML-DSA-44", "")
+    order = ["raw-key", "mtc-landmark", "mtc", "bare", "webpki"]
+    sizes = [received(rows, algorithm="ML-DSA-44", certificates=profile) for profile in order]
+    assert sizes == sorted(sizes)
+
+
+def test_third_round(run):
+    rows = run("third-round", "--algs ECDSA-P256,published-MAYO-1", "")
+    assert statuses(rows) == {"ok"}
+    assert received(rows, algorithm="published-MAYO-1") > 5 * 454 + 2 * 1420

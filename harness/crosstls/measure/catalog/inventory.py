@@ -1,15 +1,19 @@
 """What one stack of providers offers, as the probe reports it."""
 
 import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from importlib import metadata
 
-from crosstls.base.spelling import fold
+from crosstls.base.errors import ProbeError
+from crosstls.base.spelling import choices, fold
 from crosstls.measure.endpoints.side import START_TIMEOUT_S, Side
 from crosstls.plan.names.known import known_algorithms
+from crosstls.plan.sampling import Stack
 from crosstls.results import Software
 
 _BUILT_IN_FAMILIES = ("RSA", "ECDSA")
+_OPENSSL_SETTINGS = ("activate", "identity", "module", "soft_load")
 
 
 @dataclass(frozen=True)
@@ -18,6 +22,15 @@ class Inventory:
     algorithms: tuple[str, ...]
     groups: tuple[str, ...]
     compressions: tuple[str, ...]
+    settings: Mapping[str, Sequence[str]]
+    """The settings of each provider that lists them."""
+
+    def check_settings(self, stack: Stack) -> None:
+        """OpenSSL passes over a misspelt setting, and the wrong thing would be measured."""
+        for name, given in stack.providers.items():
+            if known := self.settings.get(given.get("identity", name)):
+                for key in sorted(given.keys() - {*known, *_OPENSSL_SETTINGS}):
+                    raise ProbeError(f"provider {name} has no setting {key}; {choices(key, known)}")
 
 
 def take_inventory(side: Side) -> Inventory:
@@ -38,7 +51,9 @@ def take_inventory(side: Side) -> Inventory:
         build=reply["build"],
     )
     algorithms = _algorithms(reply["signers"])
-    return Inventory(software, algorithms, tuple(reply["groups"]), tuple(reply["compressions"]))
+    settings = {each["name"]: list(each["settings"] or ()) for each in reply["providers"]}
+    groups, compressions = tuple(reply["groups"]), tuple(reply["compressions"])
+    return Inventory(software, algorithms, groups, compressions, settings)
 
 
 def _backend(build: str) -> str | None:

@@ -50,6 +50,10 @@ class Catalog:
         self._trials: dict[str, Trial] = {}
         self.inventory = take_inventory(side)
 
+    def adopt(self, trials: Mapping[str, Trial]) -> None:
+        """Add algorithms whose facts are known without a trial."""
+        self._trials |= trials
+
     def try_out(self, names: Iterable[str]) -> None:
         """Make the trials of `names` on all cores. Some keys take a second."""
         offered = set(self.inventory.algorithms) - self._trials.keys()
@@ -81,6 +85,7 @@ def open_catalogs(stacks: Mapping[str, Stack], whole: bool = True) -> Iterator[d
         for name, stack in stacks.items():
             try:
                 catalogs[name] = Catalog(configure(host, stack))
+                catalogs[name].inventory.check_settings(stack)
             except ProbeError as error:
                 raise CrosstlsError(f"stack {name}: {error}") from None
         yield catalogs

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 from crosstls.base.errors import ProbeError
-from crosstls.measure.endpoints import negotiated
+from crosstls.measure.endpoints import negotiated, profiles
 from crosstls.measure.endpoints.credentials import HOST_NAME, Credentials, withdraw_key
 from crosstls.measure.endpoints.options import endpoint, socket_options, tls_options
 from crosstls.measure.endpoints.peer import Peer
@@ -81,14 +81,15 @@ def start_client(
         "client",
         *socket_options(address, port, timeout),
         *tls_options(cell, files),
-        f"--name={HOST_NAME}",
+        f"--name={credentials.host_name or HOST_NAME}",
         f"--clients={cell.clients}",
         *(["--first-byte"] if cell.until == "first-byte" else []),
     ]
     with side.probe("client", arguments) as peer:
         peer.receive(START_TIMEOUT_S)
         withdraw_key(side, files)
-        client = Client(peer, negotiated.expected(cell, scheme), timeout)
+        wanted = negotiated.expected(cell, scheme) | profiles.expected(cell, credentials)
+        client = Client(peer, wanted, timeout)
         if cell.probe == "probe":
             yield client
             return

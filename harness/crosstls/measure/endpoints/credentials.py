@@ -27,10 +27,15 @@ class Credentials:
 
     trust: Path | None = None
     identity: Identity | None = None
+    staple: Path | None = None
+    """The OCSP response that a server sends."""
+    host_name: str | None = None
+    """What a client asks for, where that is not `HOST_NAME`."""
 
     def place(self, side: Side) -> dict[str, PurePosixPath]:
         """Copy the files to `side`, and return their paths there under the probe's option names."""
         files = {"trust": self.trust} if self.trust else {}
+        files |= {"staple": self.staple} if self.staple else {}
         if not (identity := self.identity):
             return _put(side, files)
         files |= {"chain": identity.chain, "key": identity.key}

@@ -9,6 +9,7 @@ from functools import cache
 from pathlib import Path, PurePosixPath
 
 from crosstls.base.errors import ProbeError
+from crosstls.measure.endpoints import profiles
 from crosstls.measure.endpoints.side import Side, put_text, quoted
 from crosstls.results import Cell
 
@@ -54,6 +55,7 @@ def _config(cell: Cell, files: Mapping[str, PurePosixPath], endpoint: str, worke
         f"ssl_certificate_key {quoted(files['key'])}",
         f"ssl_session_tickets {'on' if cell.resumption else 'off'}",
         "ssl_session_timeout 7d",
+        *profiles.nginx_directives(cell, files),
     ]
     if cell.mutual:
         # ssl_client_certificate would send a list of CA names, and the probe sends none. Without

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from pathlib import PurePosixPath
 
+from crosstls.measure.endpoints import profiles
 from crosstls.results import Cell
 
 
@@ -20,4 +21,5 @@ def tls_options(cell: Cell, files: Mapping[str, PurePosixPath]) -> list[str]:
         f"--group={cell.group}",
         f"--compression={cell.compression}",
         *(["--resume"] if cell.resumption else []),
+        *profiles.options(cell),
     ]

@@ -14,6 +14,8 @@ from crosstls.system.testbed import Host
 from crosstls.system.testbed.local import LocalHost
 
 START_TIMEOUT_S = 120.0
+# In the OPENSSL_MODULES of every host, so it needs no path.
+PLUGIN_MODULE = "plugin-scheme.so"
 
 
 @dataclass(frozen=True)
@@ -33,13 +35,14 @@ def configure(host: Host, stack: Stack) -> Side:
     """Give `host` the stack's modules, and an openssl.cnf that loads them."""
     providers = {name: dict(settings) for name, settings in stack.providers.items()}
     for name, settings in providers.items():
-        if "module" in settings:
-            module = Path(settings["module"])
-            if not module.is_file():
-                raise CrosstlsError(f"the module of provider {name}, {module}, is not a file")
+        key = "library" if settings.get("module") == PLUGIN_MODULE else "module"
+        if key in settings:
+            code = Path(settings[key])
+            if not code.is_file():
+                raise CrosstlsError(f"the {key} of provider {name}, {code}, is not a file")
             # Where it can, a module stays beside the libraries that it finds through $ORIGIN.
             if not isinstance(host, LocalHost):
-                settings["module"] = str(host.put(module) / module.name)
+                settings[key] = str(host.put(code) / code.name)
     modules = {
         settings.get("identity", name): settings.get("module", name)
         for name, settings in providers.items()

@@ -6,7 +6,7 @@ import socket
 import statistics
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -15,6 +15,7 @@ from pathlib import Path
 
 from crosstls.base.errors import CrosstlsError
 from crosstls.measure.catalog.offer import Catalog, open_catalogs
+from crosstls.measure.catalog.plugins import Plugins
 from crosstls.measure.endpoints import Credentials, Sampler, Side, configure, start_client
 from crosstls.measure.target import Station, one_by_one
 from crosstls.measure.unit import Observer, Unit
@@ -22,6 +23,7 @@ from crosstls.plan.bundle import Bundle
 from crosstls.plan.sampling import Stack
 from crosstls.results import Cell, CellResult, Run
 from crosstls.run.conduct import conduct
+from crosstls.run.remote.plugins import client_plugins
 from crosstls.run.remote.server import TESTBED
 from crosstls.schedule import Schedule, share_out
 from crosstls.schedule.estimate import cell_seconds
@@ -63,9 +65,17 @@ def find_server(name: str, port: int, timeout: float) -> Route:
     return Route(peer[0], round(statistics.median(times), 3))
 
 
-def measure_site(bundle: Bundle, site: str, stack: Stack, out: Path | None) -> int:
+def measure_site(
+    bundle: Bundle,
+    site: str,
+    stack: Stack,
+    out: Path | None,
+    libraries: Mapping[str, Path] | None = None,
+) -> int:
     """Run the bundle's cells with this host's providers, and return the exit status."""
-    schedule = _schedule(bundle, site, stack)
+    plugins = client_plugins(bundle, libraries or {})
+    schedule = _schedule(bundle, site, stack, plugins)
+    stack = plugins.added_to(stack)
     with scratch_folder() as folder:
         side = configure(LocalHost("127.0.0.1", folder), stack)
         return conduct(schedule, out, one_by_one(_Site(bundle, site, schedule.run, side, folder)))
@@ -102,7 +112,7 @@ class _Site:
         with start_client(
             self._side,
             cell,
-            Credentials(trust),
+            Credentials(trust, host_name=service.host_name),
             address=route.address,
             port=service.port,
             scheme=service.scheme,
@@ -115,13 +125,16 @@ def _where(site: str) -> dict[str, object]:
     return {"testbed": TESTBED, "site": site}
 
 
-def _schedule(bundle: Bundle, site: str, stack: Stack) -> Schedule:
+def _schedule(bundle: Bundle, site: str, stack: Stack, plugins: Plugins) -> Schedule:
     delay_ms = _reach(bundle).rtt_ms / 2
     cells = list(dict.fromkeys(service.cell for service in bundle.services))
     with open_catalogs({"client": stack}) as catalogs:
         catalog = catalogs["client"]
+        catalog.adopt(plugins.trials())
         catalog.try_out(name for cell in cells for name in cell.chain)
-        reasons = {cell: why for cell in cells if (why := _obstacle(cell, catalog))}
+        reasons = {
+            cell: why for cell in cells if (why := plugins.fault(cell) or _obstacle(cell, catalog))
+        }
         due = [cell for cell in cells if cell not in reasons]
         seconds = {
             cell.id: cell_seconds(_delayed(cell, delay_ms), catalog, bundle.sampling)

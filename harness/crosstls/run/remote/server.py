@@ -5,12 +5,14 @@ import socket
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 
 from crosstls.base.errors import CrosstlsError, ProbeError
 from crosstls.measure.chains import Authority, authority
 from crosstls.measure.endpoints import Server, configure, start_server
 from crosstls.plan import Plan
 from crosstls.plan.bundle import Bundle, Omission, Service
+from crosstls.plan.schemes import Scheme
 from crosstls.results import Cell
 from crosstls.results.cell import AXES
 from crosstls.results.link import LinkProfile
@@ -61,8 +63,9 @@ def serving(plan: Plan, place: Place) -> Iterator[Serving]:
     schedule = prepare(plan.model_copy(update={"sweeps": sweeps}), TESTBED)
     cells = [cell for unit in schedule.units for cell in unit.cells if not cell.mutual]
     ports = _assign_ports(cells, place.first_port)
-    stacks = plan.provider_stacks()
+    stacks = schedule.units[0].stacks
     with authority(stacks) as chains, scratch_folder() as folder, ExitStack() as running:
+        chains.learn(schedule.units[0])
         chains.prepare(ports)
         host = LocalHost(place.listen, folder)
         sides = {name: configure(host, stack) for name, stack in stacks.items()}
@@ -77,7 +80,7 @@ def serving(plan: Plan, place: Place) -> Iterator[Serving]:
                 )
             except ProbeError as error:
                 raise CrosstlsError(f"cannot serve {cell.algorithm}: {error}") from None
-        yield Serving(_bundle(schedule, chains, servers, place.public_address), servers)
+        yield Serving(_bundle(plan, schedule, chains, servers, place.public_address), servers)
 
 
 def _as_served(cell: Cell) -> Cell:
@@ -101,19 +104,27 @@ def _assign_ports(cells: Sequence[Cell], first: int) -> dict[Cell, int]:
     return {cell: first and first + index for index, cell in enumerate(served)}
 
 
+def _nameless(scheme: Scheme) -> Scheme:
+    """A client needs its own copy of a library, and has no use for this host's folders."""
+    return scheme.model_copy(update={"library": scheme.library and Path(scheme.library).name})
+
+
 def _bundle(
-    schedule: Schedule, chains: Authority, servers: Mapping[Cell, Server], address: str
+    plan: Plan, schedule: Schedule, chains: Authority, servers: Mapping[Cell, Server], address: str
 ) -> Bundle:
     services = []
     omissions = [Omission(cell=result.cell, reason=result.reason) for result in schedule.skipped]
     for unit in schedule.units:
         for cell in unit.cells:
-            trust = None if cell.mutual else chains.chain(cell).client.trust
-            if trust is None:
+            client = None if cell.mutual else chains.chain(cell).client
+            if client is None or client.trust is None:
                 omissions.append(Omission(cell=cell, reason=_NO_MUTUAL))
                 continue
             port, scheme = servers[_as_served(cell)].port, unit.schemes.get(cell.id)
-            services.append(Service(cell=cell, port=port, scheme=scheme, trust=trust.read_text()))
+            trust, name = client.trust.read_text(), client.host_name
+            services.append(
+                Service(cell=cell, port=port, scheme=scheme, trust=trust, host_name=name)
+            )
     run = schedule.run
     return Bundle(
         address=address,
@@ -124,6 +135,7 @@ def _bundle(
         host=run.host,
         software=run.software,
         algorithms=run.algorithms,
+        schemes={name: _nameless(scheme) for name, scheme in plan.schemes.items()},
         services=tuple(services),
         omissions=tuple(omissions),
     )

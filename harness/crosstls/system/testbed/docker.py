@@ -14,6 +14,7 @@ from pathlib import Path, PurePosixPath
 
 from crosstls.results.link import LinkProfile
 from crosstls.system import toolchain
+from crosstls.system.testbed.deadline import within
 from crosstls.system.testbed.local import finish, spawn
 from crosstls.system.testbed.protocol import Link, LinkKind, TestbedError
 from crosstls.system.testbed.shaping import await_ready, link_kind, shaped
@@ -105,10 +106,20 @@ def ca_host() -> Iterator[ContainerHost]:
 
 
 def issue_chain(
-    ca: ContainerHost, arguments: Sequence[str], environment: Mapping[str, str], folder: Path
+    ca: ContainerHost,
+    arguments: Sequence[str],
+    environment: Mapping[str, str],
+    folder: Path,
+    model: str = "",
+    limit: float = 0,
 ) -> None:
-    """Run certs/issue.sh on `ca`, and fetch into `folder` all but the CAs' keys."""
-    packed = _docker(["exec", *_settings(environment), ca.container, "role", "issue", *arguments])
+    """Run certs/issue.sh on `ca`, and fetch into `folder` all but the CAs' keys.
+
+    `model` is its standard input. It is killed after `limit` seconds, unless that is 0.
+    """
+    command = [*within(limit), "role", "issue", *arguments]
+    options = ["--interactive", *_settings(environment)]
+    packed = _docker(["exec", *options, ca.container, *command], model.encode())
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     with tarfile.open(fileobj=io.BytesIO(packed)) as archive:
         for member in archive:

@@ -1,0 +1,57 @@
+"""What a plug-in's library turns out to be, in a process that it is free to crash."""
+
+import hashlib
+import signal
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+from crosstls.base.errors import ProbeError
+from crosstls.system import toolchain
+
+
+@dataclass(frozen=True)
+class Findings:
+    public_key: int
+    secret_key: int
+    signature: int
+    """The largest that was seen."""
+    varies: int
+    """1 if other signatures may have other sizes."""
+    margin: int
+    margin_follows: int
+    """Where a signed message holds the message. harness/schemes/library.h explains both."""
+    sha256: str
+
+
+def examine(library: Path, timeout: float) -> Findings:
+    """Raises `ProbeError` with the cause, if the library does not work."""
+    command = [toolchain.locate().build / "bin" / "crosstls-examine", library]
+    try:
+        done = subprocess.run(
+            command,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            timeout=timeout,
+            check=False,
+        )
+    except subprocess.TimeoutExpired as late:
+        step = _lines(late.stdout).get("step", "its start-up code")
+        raise ProbeError(f"it hangs in {step}, or needs a timeout over {timeout:g} s") from None
+    said = _lines(done.stdout)
+    if "fault" in said:
+        raise ProbeError(said["fault"])
+    if done.returncode or "works" not in said:
+        step = "its exit code" if "works" in said else said.get("step", "its start-up code")
+        if done.returncode < 0:
+            raise ProbeError(f"it crashed in {step}: {signal.strsignal(-done.returncode)}")
+        raise ProbeError(f"it ended the process in {step}, with status {done.returncode}")
+    sizes = {key: int(text) for key, text in said.items() if key not in ("step", "works")}
+    return Findings(**sizes, sha256=hashlib.sha256(library.read_bytes()).hexdigest())
+
+
+def _lines(output: bytes | None) -> dict[str, str]:
+    """The last value of each key."""
+    lines = (output or b"").decode(errors="replace").splitlines()
+    return {key: value for key, _, value in (line.partition(" ") for line in lines)}
