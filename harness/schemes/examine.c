@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -146,9 +147,9 @@ static void check_verification(void)
 int main(int argc, char **argv)
 {
     char fault[LIBRARY_FAULT_BYTES];
-    /* Whatever the library prints goes to standard error. */
+    /* What the library prints is kept apart, to be counted. */
     findings = dup(STDOUT_FILENO);
-    dup2(STDERR_FILENO, STDOUT_FILENO);
+    dup2(memfd_create("printed", 0), STDOUT_FILENO);
     if (argc != 2)
         refuse("usage: crosstls-examine LIBRARY");
     say("step its start-up code\n");
@@ -157,6 +158,8 @@ int main(int argc, char **argv)
     learn_keys();
     learn_signatures();
     check_verification();
+    if (fflush(stdout) != 0 || lseek(STDOUT_FILENO, 0, SEEK_CUR) > 0)
+        refuse("it prints to standard output, where the probe reports; remove the printing");
     say("works 1\n");
     return EXIT_SUCCESS;
 }

@@ -37,8 +37,6 @@ int crypto_sign_keypair(unsigned char *pk, unsigned char *sk)
 {
 #if defined(CRASH_IN_KEYPAIR)
     (void)raise(SIGSEGV);
-#elif defined(TALKATIVE)
-    (void)puts("a new key");
 #endif
     randombytes(sk, KEY);
     sk[KEY - 1] = 0;
@@ -54,7 +52,6 @@ int crypto_sign(unsigned char *sm, length *smlen, const unsigned char *m, length
     pause();
 #elif defined(TALKATIVE)
     (void)puts("signing");
-    (void)fflush(stdout);
 #elif defined(HANG_IN_CERTIFICATE)
     if (mlen > HANDSHAKE_MESSAGE)
         pause();

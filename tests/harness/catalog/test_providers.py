@@ -13,14 +13,16 @@ RSDPG_FAST_SIGNATURE = 11_980
 def stranger(tmp_path, build_dir):
     """A module with a scheme that the harness has never heard of, and an ML-DSA-44 of its own.
 
-    It is ours, with two algorithms renamed.
+    It is ours, with two algorithms renamed in the provider and in its engine.
     """
     old_name, old_oid = b"CROSSrsdpg128fast", b"1.3.6.1.4.1.62245.2.1.11.2.2"
-    name, oid = b"ML-DSA-44", b"2.16.840.1.101.3.4.3.17"
+    name, oid = b"MLDSA44", b"2.16.840.1.101.3.4.3.17"
     code = (build_dir / "modules/cross.so").read_bytes()
     for old, new in [
         (b"CROSSrsdp128fast\0", NOVEL.encode()),
+        (b"cross-rsdp-128-fast\0", NOVEL.encode()),
         (old_name + b"\0", name),
+        (b"cross-rsdpg-128-fast\0", name),
         (old_oid + b"\0", oid),
     ]:
         assert old in code

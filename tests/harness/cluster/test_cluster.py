@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from certs.folders import issue
 from crosstls.results import iter_results, load_run
 from crosstls.system.testbed.namespaces import host_pair
 
@@ -188,3 +189,16 @@ def test_an_unreachable_scheduler_times_out(tool_env, tmp_path, address):
     assert done.returncode == 2
     assert done.stderr.startswith(f"crosstls: cannot reach a Dask scheduler at {address}")
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_worker_needs_neither_the_users_chain_nor_a_made_up_scheme(cluster, tmp_path):
+    issue("--profile=webpki", "--name=shop.example", "Ed25519", tmp_path / "site")
+    (tmp_path / "plan.toml").write_text(
+        'algorithms = "mine"\ncertificates = "site/chain.pem"\n'
+        "schemes.mine = { public_key = 100, signature = 3000, sign = 0, verify = 0 }"
+    )
+    cluster.worker(cluster.far, "far")
+    driver = cluster.run(tmp_path / "plan.toml", "--delays", "0", "--seconds", "0.01")
+    assert driver.wait() == 0, driver.stderr.read()
+    (result,) = cluster.results()
+    assert result.batches[0].bytes_received[0] > 5 * 3000
