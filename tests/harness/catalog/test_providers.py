@@ -6,23 +6,23 @@ from crosstls.base.errors import CrosstlsError
 from harness.plans import BRIEF, CROSS, NO_DELAY, measured, received, results_of, schedule_of
 
 NOVEL = "NovelScheme128xx"
-RSDPG_FAST_SIGNATURE = 11_980
+CROSS_SIGNATURE = 13_152
 
 
 @pytest.fixture
 def stranger(tmp_path, build_dir):
     """A module with a scheme that the harness has never heard of, and an ML-DSA-44 of its own.
 
-    It is ours, with two algorithms renamed in the provider and in its engine.
+    It is ours, with two algorithms renamed. Its ML-DSA-44 is really a set of CROSS.
     """
     old_name, old_oid = b"CROSSrsdpg128fast", b"1.3.6.1.4.1.62245.2.1.11.2.2"
-    name, oid = b"MLDSA44", b"2.16.840.1.101.3.4.3.17"
+    name, oid = b"ML-DSA-44", b"2.16.840.1.101.3.4.3.17"
     code = (build_dir / "modules/cross.so").read_bytes()
     for old, new in [
         (b"CROSSrsdp128fast\0", NOVEL.encode()),
         (b"cross-rsdp-128-fast\0", NOVEL.encode()),
         (old_name + b"\0", name),
-        (b"cross-rsdpg-128-fast\0", name),
+        (b"cross-rsdpg-128-fast\0", CROSS.encode()),
         (old_oid + b"\0", oid),
     ]:
         assert old in code
@@ -43,8 +43,8 @@ def test_a_module_brings_its_algorithms_and_its_own_code_for_known_ones(stranger
     assert schedule.run.algorithms[NOVEL].signature_bytes == 18_432
     sizes = {(each.cell.stack, each.cell.leaf): received(each) for each in results_of(schedule)}
     assert sizes["other", NOVEL] > 3 * 18_432
-    assert sizes["other", "ML-DSA-44"] > 3 * RSDPG_FAST_SIGNATURE
-    assert sizes["openssl", "ML-DSA-44"] < RSDPG_FAST_SIGNATURE
+    assert sizes["other", "ML-DSA-44"] > 3 * CROSS_SIGNATURE
+    assert sizes["openssl", "ML-DSA-44"] < 11_980
 
 
 @pytest.mark.usefixtures("namespaces")
