@@ -1,6 +1,7 @@
 /* The module's entry point: checks the host, reads the settings, and answers OpenSSL's queries. */
 #include "core/provider.h"
 
+#include "core/pool.h"
 #include "core/tls.h"
 #include "scheme.h"
 
@@ -167,6 +168,8 @@ static void teardown(void *context)
 
     for (size_t index = 0; index < OPERATION_COUNT; index++)
         OPENSSL_free(provider->offered[index]);
+    if (provider->uses_pool)
+        pool_close();
     algorithms_close(provider);
     settings_free(&provider->settings);
     OSSL_LIB_CTX_free(provider->library);
@@ -197,6 +200,9 @@ __attribute__((visibility("default"))) int OSSL_provider_init(const OSSL_CORE_HA
         teardown(provider);
         return 0;
     }
+    provider->uses_pool = provider->settings.threads > 1;
+    if (provider->uses_pool)
+        pool_open();
     *out = functions;
     *provctx = provider;
     return 1;

@@ -22,6 +22,7 @@ struct provider {
     bool quiet;            /* keeps a refusal to load off stderr */
     OSSL_LIB_CTX *library; /* a child of the application's, for randomness, digests and ciphers */
     struct settings settings;
+    bool uses_pool;
     const char *backend;
     char build_info[BUILD_INFO_BYTES];
     struct algorithm algorithms[ROW_COUNT];

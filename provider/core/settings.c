@@ -1,10 +1,13 @@
 #include "core/settings.h"
 
 #include "core/error.h"
+#include "core/pool.h"
 #include "core/provider.h"
 
 #include <openssl/conf.h>
 #include <openssl/params.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
@@ -41,6 +44,23 @@ static bool read_engine(struct provider *provider)
     if (strcasecmp(text, name) != 0)
         return REFUSE_TO_LOAD(provider, "engine = %s: choose native or liboqs", text);
     memcpy(text, name, strlen(name) + 1); /* in lower case */
+    return true;
+}
+
+/* `least` is the default, and the only value that liboqs can honour. */
+static bool read_count(const struct provider *provider, const char *name, char *text,
+                       unsigned least, unsigned most, unsigned *count)
+{
+    size_t length = strlen(text);
+    unsigned long value = strtoul(text, NULL, 10);
+
+    if (length == 0 || strspn(text, "0123456789") != length || value < least || value > most)
+        return REFUSE_TO_LOAD(provider, "%s = %s: give a whole number from %u to %u", name, text,
+                              least, most);
+    if (value != least && provider->settings.stock_engine)
+        return REFUSE_TO_LOAD(provider, "%s = %s needs engine = native", name, text);
+    *count = (unsigned)value;
+    (void)snprintf(text, length + 1, "%u", *count); /* without leading zeros */
     return true;
 }
 
@@ -97,13 +117,19 @@ static void warn_of_unknown(const struct provider *provider)
 
 bool settings_read(struct provider *provider)
 {
+    struct settings *settings = &provider->settings;
+
 #define SETTING(name, fallback)                                                                    \
-    if (!copy_text(provider, #name, fallback, &provider->settings.text.name))                      \
+    if (!copy_text(provider, #name, fallback, &settings->text.name))                               \
         return false;
     SETTINGS
 #undef SETTING
     warn_of_unknown(provider);
-    return read_engine(provider);
+    return read_engine(provider) &&
+           read_count(provider, "threads", settings->text.threads, 1, MAX_THREADS,
+                      &settings->threads) &&
+           read_count(provider, "precompute", settings->text.precompute, 0, MAX_PRECOMPUTE,
+                      &settings->precompute);
 }
 
 void settings_free(struct settings *settings)

@@ -7,7 +7,12 @@
 /* SETTING(name, default). Each is also a parameter of the provider, with its value in force. */
 #define SETTINGS                                                                                   \
     SETTING(engine, "native")                                                                      \
-    SETTING(tls_algorithms, "*")
+    SETTING(tls_algorithms, "*")                                                                   \
+    SETTING(threads, "1")                                                                          \
+    SETTING(precompute, "0")
+
+/* A commitment takes up to 1 MiB. */
+enum { MAX_PRECOMPUTE = 1024 };
 
 struct settings {
     struct {
@@ -16,6 +21,8 @@ struct settings {
 #undef SETTING
     } text;
     bool stock_engine;
+    unsigned threads;
+    unsigned precompute;
 };
 
 /* The names, each after a space. */

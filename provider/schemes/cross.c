@@ -1,9 +1,21 @@
-/* CROSS from libcross. A key is expanded once, when it is made or loaded. */
+/* CROSS from libcross. */
+#include "core/pool.h"
+#include "core/provider.h"
+#include "schemes/cross_reserve.h"
 #include "schemes/cross_status.h"
 #include "schemes/liboqs.h"
 #include "schemes/oqs_encoding.h"
 
+#include <stdatomic.h>
+
 _Static_assert(CROSS_MAX_DIGEST_BYTES <= MAX_DIGEST_BYTES, "a digest must fit its buffer");
+
+struct state {
+    /* A public key is expanded when it first verifies. Many never do: a server's own chain, the
+     * other roots of a trust store, the certificate in a resumed session. */
+    _Atomic(cross_key *) expanded;
+    struct reserve *reserve; /* with `precompute` */
+};
 
 static const cross_set *set_of(const struct algorithm *algorithm)
 {
@@ -24,20 +36,78 @@ static bool open_set(struct algorithm *algorithm)
     return true;
 }
 
+static void *allocate_secret(void *context, size_t length)
+{
+    (void)context;
+    return OPENSSL_secure_malloc(length);
+}
+
+static void free_secret(void *context, void *memory, size_t length)
+{
+    (void)context;
+    OPENSSL_secure_clear_free(memory, length);
+}
+
+static void parallel_for(void *context, size_t count, void (*task)(void *, size_t), void *argument)
+{
+    (void)context;
+    pool_run(count, task, argument);
+}
+
+/* NULL after an error. Of threads that race to expand a key, the first to finish wins. */
+static const cross_key *expanded(const struct key *key)
+{
+    const struct algorithm *algorithm = key->algorithm;
+    struct state *state = key->state;
+    cross_key *first = atomic_load(&state->expanded);
+
+    if (first != NULL)
+        return first;
+
+    unsigned threads = algorithm->provider->settings.threads;
+    const cross_key_options options = {
+        .secret_alloc = allocate_secret,
+        .secret_free = free_secret,
+        .threads = threads,
+        .parallel_for = threads > 1 ? parallel_for : NULL,
+    };
+    cross_key *own = NULL;
+    cross_status status =
+        key->secret_key.data != NULL
+            ? cross_key_from_secret_with(&own, set_of(algorithm), key->secret_key.data,
+                                         key->secret_key.length, &options)
+            : cross_key_from_public_with(&own, set_of(algorithm), key->public_key.data,
+                                         key->public_key.length, &options);
+    if (!cross_succeeded(algorithm, status))
+        return NULL;
+    if (atomic_compare_exchange_strong(&state->expanded, &first, own))
+        return own;
+    cross_key_free(own);
+    return first;
+}
+
 static bool prepare(struct key *key)
 {
     const struct algorithm *algorithm = key->algorithm;
     const cross_set *set = set_of(algorithm);
-    const uint8_t *secret_key = key->secret_key.data;
-    cross_key *expanded = NULL;
-    cross_status status =
-        secret_key != NULL
-            ? cross_key_from_secret(&expanded, set, secret_key, set->secret_key_bytes)
-            : cross_key_from_public(&expanded, set, key->public_key.data, set->public_key_bytes);
+    unsigned precompute = algorithm->provider->settings.precompute;
+    struct state *state = OPENSSL_zalloc(sizeof *state);
 
-    key->state = expanded;
-    return cross_succeeded(algorithm, status) &&
-           key_adopt_public(key, (struct bytes){cross_key_public(expanded), set->public_key_bytes});
+    if (state == NULL)
+        return FAIL_MEMORY(algorithm);
+    key->state = state;
+    if (key->secret_key.data == NULL)
+        return cross_succeeded(
+            algorithm, cross_check_public_key(set, key->public_key.data, key->public_key.length));
+
+    const cross_key *pair = expanded(key);
+    if (pair == NULL ||
+        !key_adopt_public(key, (struct bytes){cross_key_public(pair), set->public_key_bytes}))
+        return false;
+    if (precompute == 0)
+        return true;
+    state->reserve = reserve_new(pair, precompute);
+    return state->reserve != NULL || FAIL_MEMORY(algorithm);
 }
 
 static bool generate(struct key *key, const OSSL_PARAM options[])
@@ -50,30 +120,46 @@ static bool generate(struct key *key, const OSSL_PARAM options[])
 
 static void free_state(struct key *key)
 {
-    cross_key_free(key->state);
+    struct state *state = key->state;
+
+    reserve_free(state->reserve);
+    cross_key_free(state->expanded);
+    OPENSSL_free(state);
+}
+
+static bool sign_afresh(const struct key *key, uint8_t *signature, const uint8_t *digest)
+{
+    const struct algorithm *algorithm = key->algorithm;
+    const cross_key *pair = expanded(key);
+    uint8_t randomness[CROSS_MAX_RANDOMNESS_BYTES];
+    bool ok = algorithm_draw_random(algorithm, randomness, set_of(algorithm)->randomness_bytes) &&
+              cross_succeeded(algorithm, cross_hedge(pair, randomness, digest)) &&
+              cross_succeeded(algorithm, cross_sign_digest(pair, signature, digest, randomness));
+
+    OPENSSL_cleanse(randomness, sizeof randomness);
+    return ok;
 }
 
 static bool sign(struct key *key, struct input input, uint8_t *signature, size_t *length)
 {
-    const struct algorithm *algorithm = key->algorithm;
+    const struct state *state = key->state;
     const uint8_t *digest = input.message.data;
-    uint8_t randomness[CROSS_MAX_RANDOMNESS_BYTES];
-    bool ok =
-        algorithm_draw_random(algorithm, randomness, set_of(algorithm)->randomness_bytes) &&
-        cross_succeeded(algorithm, cross_hedge(key->state, randomness, digest)) &&
-        cross_succeeded(algorithm, cross_sign_digest(key->state, signature, digest, randomness));
+    bool ok = (state->reserve != NULL && reserve_sign(state->reserve, signature, digest)) ||
+              sign_afresh(key, signature, digest);
 
-    OPENSSL_cleanse(randomness, sizeof randomness);
     if (ok)
-        *length = algorithm->signature.most;
+        *length = key->algorithm->signature.most;
     return ok;
 }
 
 static bool verify(struct key *key, struct input input, struct bytes signature)
 {
-    return cross_succeeded(
-        key->algorithm,
-        cross_verify_digest(key->state, signature.data, signature.length, input.message.data));
+    const cross_key *verifier = expanded(key);
+
+    return verifier != NULL &&
+           cross_succeeded(
+               key->algorithm,
+               cross_verify_digest(verifier, signature.data, signature.length, input.message.data));
 }
 
 static void *start_digest(const struct algorithm *algorithm)

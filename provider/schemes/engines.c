@@ -19,7 +19,8 @@ bool engines_open(struct provider *provider)
                               cross_backend_at(0));
     provider->backend = settings->stock_engine ? liboqs_version : native_backend;
     (void)snprintf(provider->build_info, sizeof provider->build_info,
-                   "engine=%s backend=%s others=%s", settings->text.engine, provider->backend,
-                   liboqs_version != NULL ? liboqs_version : "none");
+                   "engine=%s backend=%s others=%s threads=%u precompute=%u", settings->text.engine,
+                   provider->backend, liboqs_version != NULL ? liboqs_version : "none",
+                   settings->threads, settings->precompute);
     return true;
 }

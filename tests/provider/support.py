@@ -86,6 +86,7 @@ class Setup:
     def api(self, case, *algorithms):
         done = self.execute(*self.launcher, self.build / "bin/provider-api", case, *algorithms)
         assert done.returncode == 0, done.stderr
+        return done.stdout
 
     def major_version(self):
         return int(self("version").split()[1].split(".")[0])

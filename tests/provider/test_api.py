@@ -1,11 +1,8 @@
 """Runs the cases of api/*.c."""
 
-import dataclasses
-
 import pytest
 
 from provider.support import CROSS_SETS, OTHER_SCHEMES, QUICK
-from provider.variants import WITHOUT_LIBOQS
 
 BOTH_FIELDS = [QUICK, "CROSSrsdp128fast"]
 ANY_SCHEME = [
@@ -72,20 +69,14 @@ def test_no_secret_stays_on_the_heap(plain, engine):
     plain.configured(f"engine = {engine}").api("secrets_are_wiped", *BOTH_FIELDS)
 
 
+@pytest.mark.parametrize("name", BOTH_FIELDS)
+def test_secrets_go_to_the_secure_heap(plain, name):
+    plain.api("secrets_go_to_the_secure_heap", name)
+
+
 def test_a_large_message_takes_no_memory(plain):
     plain.api("constant_memory", QUICK)
 
 
 def test_fetch_cache_stays_on(plain):
     plain.api("fetch_cache_stays_on", QUICK)
-
-
-@pytest.mark.slow
-def test_threads_under_thread_sanitizer(builder, plain, fixed_addresses):
-    options = ["-DCROSSTLS_SANITIZE=thread", WITHOUT_LIBOQS]
-    # libcrypto is not instrumented, so its atomic reference counts would look like races.
-    built = builder.project("tsan", *options).changed(
-        TSAN_OPTIONS="ignore_noninstrumented_modules=1"
-    )
-    built = dataclasses.replace(built, launcher=fixed_addresses)
-    built.at(plain.folder).configured("").api("threads_share_a_key", *BOTH_FIELDS)

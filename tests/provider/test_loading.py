@@ -34,6 +34,15 @@ def test_the_command_line_can_load_it(plain):
         ("tls_algorithms = mayo1 CROSSrsdp128", {}, "CROSSrsdp128: no algorithm has this name"),
         ("tls_algorithms = CROSSrsdp256fast", {}, "does not fit a TLS handshake"),
         ("tls_algorithms = ,", {}, "tls_algorithms is empty"),
+        ("threads = 0", {}, "threads = 0: give a whole number from 1 to 64"),
+        ("threads = 65", {}, "threads = 65: give a whole number"),
+        ("threads = two", {}, "threads = two: give a whole number"),
+        ("threads = 18446744073709551618", {}, "give a whole number"),
+        ("precompute =", {}, "precompute = : give a whole number from 0 to 1024"),
+        ("precompute = -1", {}, "precompute = -1: give a whole number"),
+        ("precompute = 1.5", {}, "precompute = 1.5: give a whole number"),
+        ("engine = liboqs\nthreads = 2", {}, "threads = 2 needs engine = native"),
+        ("engine = liboqs\nprecompute = 1", {}, "precompute = 1 needs engine = native"),
         ("", {"CROSS_BACKEND": "sse9"}, "CROSS_BACKEND names no back end"),
         ("", {"OQS_CODEPOINT_CROSSRSDP128FAST": "65536"}, "FAST=65536: give a number"),
         ("", {"OQS_CODEPOINT_CROSSRSDP128FAST": "ff54"}, "FAST=ff54: give a number"),
@@ -71,7 +80,13 @@ def test_a_program_can_read_the_settings_in_force(plain):
         done = plain.configured(settings).execute(plain.build / "bin/provider-loading", "settings")
         return dict(line.split("=", 1) for line in done.stdout.splitlines())
 
-    assert read("") == {"engine": "native", "tls_algorithms": "*"}
+    assert read("") == {
+        "engine": "native",
+        "tls_algorithms": "*",
+        "threads": "1",
+        "precompute": "0",
+    }
+    assert {"threads": "2", "precompute": "8"}.items() <= read("threads=02\nprecompute=8").items()
     changed = read("engine = LibOQS\ntls_algorithms = CROSS*")
     assert (changed["engine"], changed["tls_algorithms"]) == ("liboqs", "CROSS*")
 

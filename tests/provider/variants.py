@@ -13,8 +13,8 @@ WITHOUT_LIBOQS = "-DCMAKE_DISABLE_FIND_PACKAGE_liboqs=ON"
 # The engine's own tests sanitize its vector back ends, which take a minute to compile that way.
 QUICK_TO_COMPILE = [
     "-DCMAKE_C_FLAGS_RELEASE=-O1",
-    "-DCROSS_TARGETS_X86_64=OFF",
-    "-DCROSS_TARGETS_AARCH64=OFF",
+    "-DCTHASH_TARGETS_X86_64=OFF",
+    "-DCTHASH_TARGETS_AARCH64=OFF",
 ]
 
 

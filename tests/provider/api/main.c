@@ -1,12 +1,13 @@
 /* provider-api CASE ALGORITHM...: runs one case through OpenSSL's API, with the providers that
- * OPENSSL_CONF activates. */
+ * OPENSSL_CONF activates. The case --unload=FILE loads them from that file itself. */
 #include "support.h"
 
 #include <stdio.h>
 
 static const struct test_case *find_case(const char *name)
 {
-    const struct test_case *lists[] = {key_cases, signing_cases, safety_cases, wiping_cases, NULL};
+    const struct test_case *lists[] = {key_cases,    signing_cases,    safety_cases,
+                                       wiping_cases, background_cases, NULL};
 
     for (const struct test_case **list = lists; *list != NULL; list++)
         for (const struct test_case *entry = *list; entry->name != NULL; entry++)
@@ -17,6 +18,14 @@ static const struct test_case *find_case(const char *name)
 
 int main(int argc, char **argv)
 {
+    static const char unload[] = "--unload=";
+
+    if (argc == 3 && strncmp(argv[1], unload, strlen(unload)) == 0) {
+        algorithm = argv[2];
+        unload_while_threads_work(argv[1] + strlen(unload));
+        return 0;
+    }
+
     const struct test_case *chosen = argc > 2 ? find_case(argv[1]) : NULL;
 
     if (chosen == NULL) {

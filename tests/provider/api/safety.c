@@ -20,24 +20,12 @@ static bool share_salt(struct blob one, struct blob other)
     return memcmp(one.data, other.data, SALT_BYTES) == 0;
 }
 
-static int stuck_bytes(unsigned char *out, int length)
-{
-    memset(out, 0x5a, (size_t)length);
-    return 1;
-}
-
-static int no_bytes(unsigned char *out, int length)
-{
-    return !stuck_bytes(out, length);
-}
-
 static void repeated_randomness(EVP_PKEY *key)
 {
-    static const RAND_METHOD stuck = {.bytes = stuck_bytes};
     EVP_PKEY *other = new_key();
     struct blob fresh = sign(key, TEXT("one"));
 
-    CHECK(RAND_set_rand_method(&stuck));
+    CHECK(RAND_set_rand_method(&stuck_randomness));
 
     struct blob made[] = {sign(key, TEXT("one")), sign(key, TEXT("one")), sign(key, TEXT("two")),
                           sign(other, TEXT("one")), fresh};
@@ -52,11 +40,11 @@ static void repeated_randomness(EVP_PKEY *key)
 
 static void failed_randomness(EVP_PKEY *key)
 {
-    static const RAND_METHOD broken = {.bytes = no_bytes};
     struct blob out = new_blob((size_t)EVP_PKEY_get_size(key));
     EVP_MD_CTX *context = EVP_MD_CTX_new();
 
-    CHECK(RAND_set_rand_method(&broken) && EVP_DigestSignInit(context, NULL, NULL, NULL, key));
+    CHECK(RAND_set_rand_method(&broken_randomness) &&
+          EVP_DigestSignInit(context, NULL, NULL, NULL, key));
     REFUSED(EVP_DigestSign(context, out.data, &out.length, NULL, 0), "no random bytes");
     CHECK(EVP_PKEY_Q_keygen(NULL, NULL, algorithm) == NULL && has_error("no random bytes"));
     CHECK(RAND_set_rand_method(NULL));

@@ -1,10 +1,25 @@
 #include "support.h"
 
 #include <openssl/err.h>
+#include <openssl/rand.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 const char *algorithm;
+
+static int stuck_bytes(unsigned char *out, int length)
+{
+    memset(out, 0x5a, (size_t)length);
+    return 1;
+}
+
+static int no_bytes(unsigned char *out, int length)
+{
+    return !stuck_bytes(out, length);
+}
+
+const RAND_METHOD stuck_randomness = {.bytes = stuck_bytes};
+const RAND_METHOD broken_randomness = {.bytes = no_bytes};
 
 void fail(const char *file, int line, const char *condition)
 {

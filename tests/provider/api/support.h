@@ -25,8 +25,14 @@ struct test_case {
 };
 
 /* Each list ends with an empty case. */
-extern const struct test_case key_cases[], signing_cases[], safety_cases[], wiping_cases[];
+extern const struct test_case key_cases[], signing_cases[], safety_cases[], wiping_cases[], background_cases[];
 extern const char *algorithm;
+
+/* For RAND_set_rand_method: one gives the same bytes each time, and the other fails. */
+extern const RAND_METHOD stuck_randomness, broken_randomness;
+
+/* The one case that starts without a provider. */
+void unload_while_threads_work(const char *configuration);
 
 _Noreturn void fail(const char *file, int line, const char *condition);
 /* Empties the error queue. */

@@ -76,7 +76,23 @@ static void secrets_are_wiped(EVP_PKEY *unused)
     BIO_free(nowhere);
 }
 
+static void secrets_go_to_the_secure_heap(EVP_PKEY *unused)
+{
+    (void)unused;
+    CHECK(RAND_bytes(seed, sizeof seed) == 1 && CRYPTO_secure_malloc_init(1 << 15, 16) != 0);
+
+    EVP_PKEY *key = from_seed();
+    size_t with_key = CRYPTO_secure_used();
+    CHECK(with_key > SEED_BYTES); /* the expanded secret too */
+    CHECK(signs_for(key, key) && !heap_has_seed());
+
+    size_t after_signing = CRYPTO_secure_used(); /* a random generator may have moved in */
+    EVP_PKEY_free(key);
+    CHECK(CRYPTO_secure_used() == after_signing - with_key);
+}
+
 const struct test_case wiping_cases[] = {
     {"secrets_are_wiped", secrets_are_wiped},
+    {"secrets_go_to_the_secure_heap", secrets_go_to_the_secure_heap},
     {NULL, NULL},
 };

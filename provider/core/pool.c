@@ -1,0 +1,199 @@
+#include "core/pool.h"
+
+#include "core/thread.h"
+
+#include <sched.h>
+#include <stdatomic.h>
+#include <stdint.h>
+#include <string.h>
+#include <time.h>
+
+/* Waking a thread takes about 50 us, which is as long as a task may be. So a thread that waits
+ * first polls, for longer than the serial steps between two parallel ones take. */
+enum { POLL_NS = 200000, LOCK_TRIES = 100 };
+
+/* Lives on the stack of its caller. */
+struct job {
+    void (*task)(void *argument, size_t index);
+    void *argument;
+    size_t count;
+    size_t claimed;
+    atomic_size_t on_workers; /* a worker must not touch the job after lowering this */
+    struct job *next;
+};
+
+static struct {
+    pthread_mutex_t lock; /* guards everything here, and the jobs */
+    pthread_cond_t posted;
+    pthread_cond_t finished;
+    struct job *jobs;        /* those with unclaimed tasks, the oldest first */
+    atomic_size_t unclaimed; /* also read without the lock, as a hint */
+    size_t users;
+    uintptr_t generation; /* a worker ends when this changes */
+    size_t worker_count;
+    pthread_t workers[MAX_THREADS - 1];
+} pool = {.lock = PTHREAD_MUTEX_INITIALIZER,
+          .posted = PTHREAD_COND_INITIALIZER,
+          .finished = PTHREAD_COND_INITIALIZER};
+
+/* The lock is held for nanoseconds, so sleeping on it at once would cost more than trying again. */
+static void lock(void)
+{
+    for (int tries = 0; tries < LOCK_TRIES; tries++)
+        if (pthread_mutex_trylock(&pool.lock) == 0)
+            return;
+    (void)pthread_mutex_lock(&pool.lock);
+}
+
+static void unlock(void)
+{
+    (void)pthread_mutex_unlock(&pool.lock);
+}
+
+static int64_t now_ns(void)
+{
+    struct timespec now;
+
+    (void)clock_gettime(CLOCK_MONOTONIC, &now);
+    return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
+}
+
+/* False if the time ran out. It yields, since the thread that it waits for may need this core. */
+static bool poll_until(const atomic_size_t *counter, bool zero)
+{
+    int64_t deadline = now_ns() + POLL_NS;
+
+    while ((atomic_load(counter) == 0) != zero) {
+        if (now_ns() > deadline)
+            return false;
+        (void)sched_yield();
+    }
+    return true;
+}
+
+static struct job **link_to(const struct job *job)
+{
+    struct job **link = &pool.jobs;
+
+    while (*link != job)
+        link = &(*link)->next;
+    return link;
+}
+
+/* Takes a task of a listed job, and runs it without the lock. */
+static void run_next_task(struct job *job)
+{
+    size_t index = job->claimed++;
+
+    pool.unclaimed--;
+    if (job->claimed == job->count)
+        *link_to(job) = job->next;
+    unlock();
+    job->task(job->argument, index);
+    lock();
+}
+
+static void *work(void *generation)
+{
+    bool expect_more = true;
+
+    lock();
+    while (pool.generation == (uintptr_t)generation) {
+        struct job *job = pool.jobs;
+
+        if (job != NULL) {
+            job->on_workers++;
+            run_next_task(job);
+            job->on_workers--;
+            (void)pthread_cond_broadcast(&pool.finished);
+            expect_more = true;
+        } else if (expect_more) {
+            unlock();
+            expect_more = poll_until(&pool.unclaimed, false);
+            lock();
+        } else {
+            thread_wait(&pool.posted, &pool.lock);
+            expect_more = true;
+        }
+    }
+    unlock();
+    return NULL;
+}
+
+static void grow(size_t worker_count)
+{
+    void *generation = (void *)pool.generation; /* NOLINT(performance-no-int-to-ptr) */
+
+    while (pool.worker_count < worker_count && pool.worker_count < MAX_THREADS - 1 &&
+           thread_start(&pool.workers[pool.worker_count], ENGINE_STACK_BYTES, work, generation))
+        (void)pthread_setname_np(pool.workers[pool.worker_count++], "cross-pool");
+}
+
+void pool_run(size_t count, void (*task)(void *argument, size_t index), void *argument)
+{
+    struct job job = {.task = task, .argument = argument, .count = count};
+
+    if (count == 0)
+        return;
+    lock();
+    grow(count - 1);
+    *link_to(NULL) = &job;
+    pool.unclaimed += count;
+    for (size_t woken = 1; woken < count; woken++)
+        (void)pthread_cond_signal(&pool.posted);
+    while (job.claimed < count)
+        run_next_task(&job);
+    unlock();
+
+    if (poll_until(&job.on_workers, true))
+        return;
+    lock();
+    while (job.on_workers != 0)
+        thread_wait(&pool.finished, &pool.lock);
+    unlock();
+}
+
+/* Only the thread that forked lives on, and it was in no job. */
+static void start_afresh_in_child(void)
+{
+    pool.jobs = NULL;
+    pool.unclaimed = 0;
+    pool.worker_count = 0;
+    (void)pthread_cond_init(&pool.posted, NULL);
+    (void)pthread_cond_init(&pool.finished, NULL);
+    unlock();
+}
+
+/* The C library drops these handlers when the module is unloaded. */
+static void watch_for_fork(void)
+{
+    (void)pthread_atfork(lock, unlock, start_afresh_in_child);
+}
+
+void pool_open(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+
+    (void)pthread_once(&once, watch_for_fork);
+    lock();
+    pool.users++;
+    unlock();
+}
+
+void pool_close(void)
+{
+    pthread_t ending[MAX_THREADS - 1];
+    size_t count = 0;
+
+    lock();
+    if (--pool.users == 0) {
+        count = pool.worker_count;
+        memcpy(ending, pool.workers, sizeof ending);
+        pool.worker_count = 0;
+        pool.generation++;
+        (void)pthread_cond_broadcast(&pool.posted);
+    }
+    unlock();
+    for (size_t index = 0; index < count; index++)
+        thread_join(ending[index]);
+}
