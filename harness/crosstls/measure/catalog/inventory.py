@@ -66,7 +66,8 @@ def _algorithms(signers: list[dict[str, str]]) -> tuple[str, ...]:
 
     The default provider's unknown ones are MACs, and keys that TLS 1.3 does not use.
     """
-    offered = {fold(signer["name"]): signer for signer in signers}
+    # A provider may go by the short name of an algorithm's OID, such as id-ml-dsa-44.
+    offered = {fold(signer["name"].removeprefix("id-")): signer for signer in signers}
     known = [
         name
         for name, facts in known_algorithms().items()
