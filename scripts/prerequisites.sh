@@ -50,10 +50,6 @@ look_for_test_all() {
     need clang have clang
     need libclang-rt-dev links_with clang -fsanitize=address
     need valgrind have valgrind
-    need swtpm have swtpm
-    need swtpm-tools have swtpm_setup
-    need tpm2-tools have tpm2_nvread
-    need libtss2-dev have_header tss2/tss2_esys.h
     need libsimde-dev have_header simde/x86/avx512.h
     need qemu-user have qemu-s390x
     if [[ $(uname -m) == x86_64 ]]; then

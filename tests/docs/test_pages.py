@@ -121,7 +121,7 @@ def test_marks_and_links_lead_somewhere(page, repo):
         assert block.mark in (None, "file", "tested by", "not run")
         if block.mark == "tested by":
             file, _, test = block.value.partition("::")
-            assert f"\ndef {test}" in (repo / file).read_text(), block.value
+            assert f"\ndef {test}(" in (repo / file).read_text(), block.value
     for link in pages.links(page):
         name, _, anchor = link.partition("#")
         target = pages.PAGES[page].parent / name if name else pages.PAGES[page]

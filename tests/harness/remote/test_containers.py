@@ -16,6 +16,8 @@ from crosstls.system.testbed import TestbedError as Refusal
 from crosstls.system.testbed.docker import ContainerHost, require_daemon
 from crosstls.system.testbed.shaping import await_ready, run
 
+pytestmark = pytest.mark.slow
+
 SYSTEM = ["/usr", "/bin", "/sbin", "/lib", "/lib64", "/etc/ld.so.cache", "/etc/alternatives"]
 
 
