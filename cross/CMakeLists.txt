@@ -55,6 +55,7 @@ cross_add_objects(cross_protocol
 cross_add_kernels(portable)
 if(CTHASH_TARGETS_X86_64)
     cross_add_kernels(avx2 ${CTHASH_AVX2_FLAGS})
+    cross_add_kernels(avx512 ${CTHASH_AVX512_BYTES_FLAGS})
 endif()
 if(CTHASH_TARGETS_AARCH64)
     cross_add_kernels(neon ${CTHASH_NEON_FLAGS})

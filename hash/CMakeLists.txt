@@ -6,17 +6,24 @@ project(cthash LANGUAGES C)
 include(CheckCCompilerFlag)
 include(CheckCSourceCompiles)
 
-# The options for each feature group of hash/cpu.h. Tests replace some, to emulate the instructions.
-set(CTHASH_AVX2_FLAGS -mavx2 -mbmi -mbmi2 -mpopcnt CACHE INTERNAL "")
-set(avx512 ${CTHASH_AVX2_FLAGS} -mavx512f -mavx512vl)
+# CTHASH_<group>_FLAGS has the options for a feature group of hash/cpu.h, for the engines too.
+# Tests set some beforehand, to emulate the instructions.
+function(cthash_flags group)
+    if(NOT DEFINED CTHASH_${group}_FLAGS OR DEFINED CACHE{CTHASH_${group}_FLAGS})
+        set(CTHASH_${group}_FLAGS ${ARGN} CACHE INTERNAL "")
+    endif()
+endfunction()
+
+set(avx2 -mavx2 -mbmi -mbmi2 -mpopcnt)
+set(avx512 ${avx2} -mavx512f -mavx512vl)
 if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
     # gcc 14 misaligns 64-byte locals on AddressSanitizer's fake stack, and the program crashes.
     list(APPEND avx512 --param=asan-use-after-return=0)
 endif()
-set(CTHASH_AVX512_FLAGS ${avx512} CACHE INTERNAL "")
-set(CTHASH_AVX512_BYTES_FLAGS ${avx512} -mavx512bw -mavx512vbmi -mavx512vbmi2 -mavx512vnni
-    CACHE INTERNAL "")
-set(CTHASH_NEON_SHA3_FLAGS -march=armv8.2-a+sha3 CACHE INTERNAL "")
+cthash_flags(AVX2 ${avx2})
+cthash_flags(AVX512 ${avx512})
+cthash_flags(AVX512_BYTES ${avx512} -mavx512bw -mavx512vbmi -mavx512vbmi2 -mavx512vnni)
+cthash_flags(NEON_SHA3 -march=armv8.2-a+sha3)
 
 add_library(cthash INTERFACE)
 target_include_directories(cthash INTERFACE include)

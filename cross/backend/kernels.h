@@ -3,8 +3,9 @@
  *
  * Narrow elements are bytes, packed in 3 or 7 bits; wide ones have 16 bits, packed in 9. Vectors
  * have CAPACITY(count) elements, and need no alignment. Elements are fully reduced on the way in
- * and out. An output may be one of the inputs, except in the products. No kernel branches on an
- * element or indexes memory by one. */
+ * and out. An output may be one of the inputs, except in the products. The input of
+ * packing and an addend may be the tail of a vector, with only KERNEL_SLACK elements after it. No
+ * kernel branches on an element or indexes memory by one. */
 #ifndef CROSS_KERNELS_H
 #define CROSS_KERNELS_H
 

@@ -19,8 +19,15 @@ const cross_backend cross_backend_portable = {
 EACH_SHAPE(DECLARE_ROUNDS, avx2)
 static const cross_backend avx2 = {
     "avx2", CPU_AVX2, &cthash_keccak_avx2, {EACH_SHAPE(POINT_AT_ROUNDS, avx2)}};
-static const cross_backend avx512 = {
-    "avx512", CPU_AVX2, &cthash_keccak_avx512, {EACH_SHAPE(POINT_AT_ROUNDS, avx2)}};
+
+EACH_SHAPE(DECLARE_ROUNDS, avx512)
+static const cross_backend avx512 = {"avx512",
+                                     CPU_AVX2 | CPU_AVX512 | CPU_AVX512_BYTES,
+                                     &cthash_keccak_avx512,
+                                     {EACH_SHAPE(POINT_AT_ROUNDS, avx512)}};
+/* For Skylake and Cascade Lake, whose AVX-512 has no permutations of bytes. */
+static const cross_backend avx2_avx512 = {
+    "avx2-avx512", CPU_AVX2, &cthash_keccak_avx512, {EACH_SHAPE(POINT_AT_ROUNDS, avx2)}};
 #endif
 
 #ifdef CROSS_HAVE_NEON
@@ -35,8 +42,9 @@ static const cross_backend neon_sha3 = {
 
 static const cross_backend *const by_preference[] = {
 #ifdef CROSS_HAVE_AVX2
-    &avx2,
     &avx512,
+    &avx2_avx512,
+    &avx2,
 #endif
 #ifdef CTHASH_HAVE_NEON_SHA3
     &neon_sha3,
@@ -55,6 +63,11 @@ static bool runs_here(const cross_backend *backend)
 
 const cross_backend *cross_backend_named(const char *name)
 {
+#ifdef CROSS_HAVE_AVX2
+    /* "avx512" gives as much of AVX-512 as the CPU has. */
+    if (name != NULL && strcmp(name, avx512.name) == 0 && !runs_here(&avx512))
+        name = avx2_avx512.name;
+#endif
     for (const cross_backend *const *backend = by_preference; *backend != NULL; backend++) {
         const bool wanted = !name || name[0] == '\0' || strcmp(name, (*backend)->name) == 0;
         if (wanted && runs_here(*backend))

@@ -42,6 +42,8 @@ typedef uint16_t fp;
 #define fp_unpack unpack_wide
 #endif
 
+_Static_assert(N - K <= MAX_MATRIX_COLUMNS && N - D <= MAX_MATRIX_COLUMNS,
+               "the kernels have registers for MAX_MATRIX_COLUMNS");
 _Static_assert(K <= MAX_MATRIX_ROWS && (D == N || D <= MAX_MATRIX_ROWS),
                "the kernels' accumulators are sized for MAX_MATRIX_ROWS");
 

@@ -20,6 +20,8 @@ INLINE word rotate_left(word value, int n)
     return _mm256_or_si256(high, _mm256_srli_epi64(value, 64 - n));
 }
 
+#include "permutation.h"
+
 #include "lanes.h"
 
 const keccak_lanes cthash_lanes_avx2 = {LANES, permute_states, hash, absorb};

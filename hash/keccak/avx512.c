@@ -1,9 +1,11 @@
 /* Eight Keccak states, one in each 64-bit lane. */
-#define VECTOR(operation) _mm512_##operation
-#include "ternary_word.h"
+#include <immintrin.h>
+
+#include "hash/compiler.h"
 
 typedef __m512i word;
 
+#define VECTOR(operation) _mm512_##operation
 #define word_broadcast(constant) _mm512_set1_epi64((long long)(constant))
 #define word_xor _mm512_xor_si512
 
@@ -54,6 +56,8 @@ INLINE void scatter_two(uint8_t *const outputs[], size_t offset, const word pair
     store_quarters(outputs, offset, _mm512_unpacklo_epi64(pair[0], pair[1]));
     store_quarters(outputs + 1, offset, _mm512_unpackhi_epi64(pair[0], pair[1]));
 }
+
+#include "ternary_permutation.h"
 
 #include "lanes.h"
 

@@ -1,13 +1,15 @@
 /* One Keccak state with AVX-512's instructions: it fits the 32 vector registers, a word in each. */
-#define VECTOR(operation) _mm_##operation
-#include "ternary_word.h"
+#include <immintrin.h>
+
+#include "hash/compiler.h"
 
 typedef __m128i word;
 
+#define VECTOR(operation) _mm_##operation
 #define word_broadcast(constant) _mm_set1_epi64x((long long)(constant))
 #define word_xor _mm_xor_si128
 
-#include "permutation.h"
+#include "ternary_permutation.h"
 
 void cthash_permute_avx512vl(uint64_t state[KECCAK_WORDS])
 {

@@ -1,6 +1,8 @@
 /* With AVX2, one state is fastest in general registers. Here the compiler may use andn and rorx. */
 #include "scalar_word.h"
 
+#include "permutation.h"
+
 #include "lanes.h"
 
 void cthash_permute_bmi(uint64_t state[KECCAK_WORDS])

@@ -1,12 +1,12 @@
-/* The functions of keccak_lanes, for any number of lanes. Before including this, define what
- * permutation.h needs, and the moves between byte strings and one or two state words:
+/* The functions of keccak_lanes, for any number of lanes. Before including this, include a
+ * permutation, and define the moves between byte strings and one or two state words:
  *
  *   word gather_one(inputs, offset)             void gather_two(pair, inputs, offset)
  *   void scatter_one(outputs, offset, word)     void scatter_two(outputs, offset, pair) */
 #ifndef HASH_LANES_H
 #define HASH_LANES_H
 
-#include "permutation.h"
+#include "hash/keccak.h"
 
 enum { LANES = sizeof(word) / 8 };
 

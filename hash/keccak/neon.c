@@ -48,6 +48,8 @@ INLINE void scatter_two(uint8_t *const outputs[], size_t offset, const word pair
     vst1q_u8(outputs[1] + offset, vreinterpretq_u8_u64(vzip2q_u64(pair[0], pair[1])));
 }
 
+#include "permutation.h"
+
 #include "lanes.h"
 
 const keccak_lanes NAME = {LANES, permute_states, hash, absorb};

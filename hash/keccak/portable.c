@@ -1,6 +1,8 @@
 /* Keccak in plain C, one state at a time. */
 #include "scalar_word.h"
 
+#include "permutation.h"
+
 #include "lanes.h"
 
 void cthash_permute_portable(uint64_t state[KECCAK_WORDS])

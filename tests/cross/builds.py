@@ -1,6 +1,7 @@
 """The engine's test programs, from the main build or from one for another CPU or compiler."""
 
 import os
+import platform
 import shutil
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
@@ -9,8 +10,8 @@ from pathlib import Path
 
 import pytest
 
-# These add a Keccak to another back end's kernels. Valgrind hides the CPU features that they need.
-KECCAK_ONLY = ("avx512", "neon-sha3")
+# Older sanitizer runtimes crash at random under the address randomisation of newer kernels.
+FIXED_ADDRESSES = ("setarch", platform.machine(), "-R")
 
 
 @dataclass(frozen=True)

@@ -56,10 +56,10 @@ def backend(request, backends):
 @pytest.fixture(scope="session")
 def compile_variant(repo, build_dir, tool_env):
     @functools.cache
-    def compile_variant(name, compiler, flags, *targets):
+    def compile_variant(name, compiler, flags, *targets, options=()):
         require(compiler)
         folder = build_dir / "variants" / name
-        options = ["-DCMAKE_BUILD_TYPE=None", f"-DCMAKE_C_FLAGS={flags}"]
+        options = [*options, "-DCMAKE_BUILD_TYPE=None", f"-DCMAKE_C_FLAGS={flags}"]
         configure = ["cmake", "-G", "Ninja", "-S", repo / "tests/cross", "-B", folder, *options]
         run_tool(*configure, env=tool_env | {"CC": compiler})
         run_tool("cmake", "--build", folder, "--target", *targets, env=tool_env)

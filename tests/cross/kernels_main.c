@@ -5,6 +5,7 @@
 
 void check_kernels_portable(void);
 void check_kernels_avx2(void);
+void check_kernels_avx512(void);
 void check_kernels_neon(void);
 
 int main(void)
@@ -16,6 +17,7 @@ int main(void)
         {"portable", check_kernels_portable},
 #ifdef CROSS_HAVE_AVX2
         {"avx2", check_kernels_avx2},
+        {"avx512", check_kernels_avx512},
 #endif
 #ifdef CROSS_HAVE_NEON
         {"neon", check_kernels_neon},

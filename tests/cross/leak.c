@@ -1,14 +1,38 @@
-/* A deliberate leak, linked into the engine: a table look-up by a byte that Keccak's lanes made
- * from a secret. */
+/* A deliberate leak, linked into the engine: a table look-up by a byte of a secret. LEAK says
+ * which.
+ *
+ *   seed      a round's seed, which has been through the Keccak lanes
+ *   response  a y, which has been through the samplers, the arithmetic and the packing too */
+#include <stdlib.h>
+
 #include "hash/batch.h"
+#include "hash/sponge.h"
+
+enum { DIGEST_BYTES = 32 };
+
+static void leak(const char *kind, const uint8_t *secret)
+{
+    static volatile uint8_t table[256];
+    const char *wanted = getenv("LEAK");
+    if (wanted != NULL && strcmp(wanted, kind) == 0)
+        table[*secret]++;
+}
 
 void __real_cthash_batch_flush(cthash_batch *batch);
+void __real_cthash_absorb_many(cthash_feed *feeds, size_t count);
 
 void __wrap_cthash_batch_flush(cthash_batch *batch)
 {
-    static volatile uint8_t table[256];
-    const size_t count = batch->messages.count;
+    if (batch->messages.count > 0 && batch->messages.shared_words > 0 &&
+        batch->messages.output_words == DIGEST_BYTES / 8)
+        leak("seed", batch->messages.own[0]);
     __real_cthash_batch_flush(batch);
-    if (count > 0)
-        table[batch->messages.outputs[count - 1][0]]++;
+}
+
+/* In CROSSrsdpg128fast, only the responses are not a whole number of digests. */
+void __wrap_cthash_absorb_many(cthash_feed *feeds, size_t count)
+{
+    if (feeds->length % DIGEST_BYTES != 0)
+        leak("response", feeds->input);
+    __real_cthash_absorb_many(feeds, count);
 }

@@ -1,6 +1,7 @@
 import pytest
 
-from cross.builds import KECCAK_ONLY
+# These add a Keccak to another back end's kernels.
+KECCAK_ONLY = ("avx2-avx512", "neon-sha3")
 
 
 def test_kernels_match_their_twins(native, backends):

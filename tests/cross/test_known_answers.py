@@ -6,10 +6,10 @@ import hashlib
 import io
 
 import pytest
+from crosstls.toolchain import locate
 
 from cross.builds import in_parallel
 from cross.sets import SETS
-from crosstls.toolchain import locate
 
 PATHS = ("prepared", "batched", "threaded")
 
@@ -85,6 +85,13 @@ def test_known_answers(native, backend):
     check_all_sets(native, backend)
 
 
+@pytest.mark.slow
+def test_known_answers_with_only_the_keccak_in_avx512(native, backends):
+    if "avx2-avx512" not in backends:
+        pytest.skip("this CPU does not run avx2-avx512")
+    check_all_sets(native, "avx2-avx512")
+
+
 @pytest.mark.parametrize("path", PATHS)
 def test_known_answers_on_every_path(native, path):
     check_all_sets(native, "", path)
@@ -93,7 +100,7 @@ def test_known_answers_on_every_path(native, path):
 @pytest.mark.slow
 @pytest.mark.parametrize("path", PATHS)
 def test_known_answers_on_every_path_of_the_slower_back_ends(native, backends, path):
-    for backend in backends[1:]:
+    for backend in set(backends[1:]) - {"avx2-avx512"}:
         check_all_sets(native, backend, path)
 
 

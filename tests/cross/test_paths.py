@@ -1,11 +1,14 @@
 """Prepared signing, batches, threads, a key's options and the system's services."""
 
 import os
+import platform
 import shutil
 
 import pytest
 
 from cross.builds import Build
+
+AVX2, AVX512, BYTES = 1, 2, 4  # as in hash/cpu.h
 
 
 def test_phases_write_nothing_outside_their_rounds(native, backend):
@@ -36,6 +39,21 @@ def test_the_random_source_may_stick_or_fail(native):
 
 def test_a_key_takes_its_options(native, backend):
     assert native.run("options", backend=backend).decode().strip() == backend
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="the features are x86's")
+@pytest.mark.parametrize(
+    ("features", "offered", "avx512"),
+    [
+        (AVX2 | AVX512 | BYTES, "avx512 avx2-avx512 avx2 portable", "avx512"),
+        (AVX2 | AVX512, "avx2-avx512 avx2 portable", "avx2-avx512"),
+        (AVX2 | BYTES, "avx2 portable", "none"),
+        (AVX512 | BYTES, "portable", "none"),
+    ],
+)
+def test_a_back_end_needs_all_its_features(native, features, offered, avx512):
+    printed = native.run("choice", str(features), "avx512").decode().split()
+    assert printed == [*offered.split(), avx512]
 
 
 def test_a_privileged_program_ignores_the_variable(native, backends, tmp_path):

@@ -1,47 +1,13 @@
-"""Constant time, memory bounds, sanitizers and the fuzzer."""
+"""Memory bounds, sanitizers and the fuzzer."""
 
 import os
-import platform
 
 import pytest
 
-from cross.builds import KECCAK_ONLY, Build, in_parallel, require, run_tool
+from cross.builds import FIXED_ADDRESSES, Build, in_parallel, run_tool
 from cross.sets import SETS
 
-LEAK_FOUND = 42
-VALGRIND = ("valgrind", "--quiet", f"--error-exitcode={LEAK_FOUND}")
-# Older sanitizer runtimes crash at random under the address randomisation of newer kernels.
-FIXED_ADDRESSES = ("setarch", platform.machine(), "-R")
 SANITIZE = "-O1 -fsanitize=address,undefined -fno-sanitize-recover=all"
-
-
-@pytest.fixture
-def under_valgrind(compile_variant):
-    def build(compiler, level):
-        require("valgrind")
-        flags = f"{level} -DCT_CHECK_VALGRIND"
-        targets = ("cross-test-constant_time", "cross-test-leaky")
-        return Build(compile_variant(f"{compiler}{level}", compiler, flags, *targets), VALGRIND)
-
-    return build
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("level", ["-O2", "-O3", "-Os"])
-@pytest.mark.parametrize("compiler", ["gcc", "clang"])
-def test_secrets_steer_no_branch_or_address(under_valgrind, backends, compiler, level):
-    build = under_valgrind(compiler, level)
-    checked = [name for name in backends if name not in KECCAK_ONLY]
-    used = in_parallel(lambda name: build.run("constant_time", backend=name), checked)
-    assert [name.decode().strip() for name in used] == checked
-
-
-@pytest.mark.slow
-def test_a_leaky_build_fails_that_check(under_valgrind, backends):
-    for backend in set(backends) - set(KECCAK_ONLY):
-        done = under_valgrind("gcc", "-O2").attempt("leaky", "CROSSrsdpg128fast", backend=backend)
-        assert done.returncode == LEAK_FOUND
-        assert b"__wrap_cthash_batch_flush" in done.stderr
 
 
 def test_the_stack_is_small_and_left_clean(native, backend):

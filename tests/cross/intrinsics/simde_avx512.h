@@ -1,0 +1,115 @@
+/* AVX-512 in terms of AVX2, which Valgrind can run. The build includes this before each file.
+ *
+ * SIMDe supplies most instructions. Written out here are those that version 0.7.4 lacks, that it
+ * emulates with a branch on the data, or that take most of its time. These branch on a mask at
+ * most. */
+#ifndef CROSS_TESTS_SIMDE_AVX512_H
+#define CROSS_TESTS_SIMDE_AVX512_H
+
+#define SIMDE_ENABLE_NATIVE_ALIASES
+#include <immintrin.h>
+#include <simde/x86/avx512.h>
+#include <stdbool.h>
+
+typedef union emulated {
+    simde__m512i whole;
+    __m256i half[2];
+    uint8_t bytes[64];
+} emulated;
+
+static inline simde__m512i emulated_compress(simde__m512i rest, uint64_t keep, simde__m512i from,
+                                             size_t width)
+{
+    const emulated in = {from};
+    emulated out = {rest};
+    for (size_t i = 0, kept = 0; i < 64; i++) {
+        if (keep >> i / width & 1)
+            out.bytes[kept++] = in.bytes[i];
+    }
+    return out.whole;
+}
+
+static inline void emulated_mask_store(uint8_t *to, uint64_t mask, simde__m512i value)
+{
+    const emulated in = {value};
+    for (size_t i = 0; i < 64; i++) {
+        if (mask >> i & 1)
+            to[i] = in.bytes[i];
+    }
+}
+
+static inline simde__m512i emulated_mulhi(simde__m512i a, simde__m512i b)
+{
+    const emulated x = {a};
+    const emulated y = {b};
+    return (emulated){.half = {_mm256_mulhi_epu16(x.half[0], y.half[0]),
+                               _mm256_mulhi_epu16(x.half[1], y.half[1])}}
+        .whole;
+}
+
+/* With the odd and the even bytes apart, no sum saturates. */
+static inline __m256i emulated_dot(__m256i a, __m256i b, bool wide)
+{
+    if (wide)
+        return _mm256_madd_epi16(a, b);
+    const __m256i even = _mm256_set1_epi16(0xff);
+    const __m256i ones = _mm256_set1_epi16(1);
+    return _mm256_add_epi32(
+        _mm256_madd_epi16(_mm256_maddubs_epi16(_mm256_and_si256(even, a), b), ones),
+        _mm256_madd_epi16(_mm256_maddubs_epi16(_mm256_andnot_si256(even, a), b), ones));
+}
+
+__attribute__((noinline, unused)) static simde__m512i
+emulated_add_dot(simde__m512i sum, simde__m512i a, simde__m512i b, bool wide)
+{
+    const emulated x = {a};
+    const emulated y = {b};
+    const emulated dots = {.half = {emulated_dot(x.half[0], y.half[0], wide),
+                                    emulated_dot(x.half[1], y.half[1], wide)}};
+    return simde_mm512_add_epi32(sum, dots.whole);
+}
+
+static inline uint64_t emulated_less_8(simde__m512i a, simde__m512i b)
+{
+    const emulated x = {a};
+    const emulated y = {b};
+    const uint32_t low = (uint32_t)_mm256_movemask_epi8(_mm256_cmpgt_epi8(y.half[0], x.half[0]));
+    const uint32_t high = (uint32_t)_mm256_movemask_epi8(_mm256_cmpgt_epi8(y.half[1], x.half[1]));
+    return (uint64_t)high << 32 | low;
+}
+
+static inline uint32_t emulated_less_16(simde__m512i a, simde__m512i b)
+{
+    const emulated x = {a};
+    const emulated y = {b};
+    const __m256i bytes = _mm256_packs_epi16(_mm256_cmpgt_epi16(y.half[0], x.half[0]),
+                                             _mm256_cmpgt_epi16(y.half[1], x.half[1]));
+    return (uint32_t)_mm256_movemask_epi8(_mm256_permute4x64_epi64(bytes, 0xd8));
+}
+
+/* Its alias for this one has the wrong arguments. */
+#undef _mm512_madd_epi16
+#define _mm512_madd_epi16 simde_mm512_madd_epi16
+
+#undef _mm512_mask_compress_epi8
+#undef _mm512_mask_compress_epi16
+#undef _mm512_mask_storeu_epi8
+#undef _mm512_mulhi_epu16
+#undef _mm512_cmplt_epi16_mask
+#undef _mm512_cmplt_epi8_mask
+#undef _mm512_dpbusd_epi32
+#undef _mm512_dpwssd_epi32
+#undef _mm512_zextsi128_si512
+#undef _mm512_zextsi256_si512
+#define _mm512_mask_compress_epi8(rest, keep, from) emulated_compress(rest, keep, from, 1)
+#define _mm512_mask_compress_epi16(rest, keep, from) emulated_compress(rest, keep, from, 2)
+#define _mm512_mask_storeu_epi8 emulated_mask_store
+#define _mm512_mulhi_epu16 emulated_mulhi
+#define _mm512_cmplt_epi16_mask emulated_less_16
+#define _mm512_cmplt_epi8_mask emulated_less_8
+#define _mm512_dpbusd_epi32(sum, a, b) emulated_add_dot(sum, a, b, false)
+#define _mm512_dpwssd_epi32(sum, a, b) emulated_add_dot(sum, a, b, true)
+#define _mm512_zextsi128_si512(low) _mm512_zextsi256_si512(_mm256_zextsi128_si256(low))
+#define _mm512_zextsi256_si512(low) ((emulated){.half = {low, _mm256_setzero_si256()}}.whole)
+
+#endif
