@@ -3,6 +3,7 @@
 import csv
 import gzip
 import re
+import subprocess
 
 import pytest
 from click.testing import CliRunner
@@ -133,7 +134,7 @@ def test_a_part_refuses_what_it_cannot_measure(build_dir, arguments, message):
 @pytest.mark.slow
 def test_a_run_writes_every_table_and_the_figure(build_dir, tmp_path):
     schemes = "ed25519,ecdsa,rsa-2048,mldsa65,CROSSrsdpg128fast"
-    done = bench("--sets", "cross*128fast", "--schemes", schemes, "--out", tmp_path)
+    done = bench("--sets", "cross*128fast", "--schemes", schemes, "--threads", 2, "--out", tmp_path)
     assert done.exit_code == 0, done.output
 
     data = Measurement.model_validate_json(
@@ -146,7 +147,7 @@ def test_a_run_writes_every_table_and_the_figure(build_dir, tmp_path):
     }
     assert len(data.contest("schemes", "verify")) == 5
     assert len(read(tmp_path / "table1.csv")) == 6
-    for stem in ("table2", "floor", "paths", "liboqs"):
+    for stem in ("table2", "floor", "paths", "threads", "liboqs"):
         names = [row["set"] for row in read(tmp_path / f"{stem}.csv")]
         assert names == [*data.sets, "geometric mean", "least"]
     assert all(float(row["median"]) > 0 for row in read(tmp_path / "primitives.csv"))
@@ -175,3 +176,24 @@ def test_earlier_results_are_not_overwritten(tmp_path):
     (tmp_path / "liboqs.csv").write_text("earlier")
     assert "is not empty" in bench("--out", tmp_path).output
     assert (tmp_path / "liboqs.csv").read_text() == "earlier"
+
+
+def run_block(manual, heading, options, environment):
+    [block] = manual("performance.md", heading)
+    command = ["bash", "-ec", f"{block.strip()} {options}"]
+    done = subprocess.run(command, env=environment, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+@pytest.mark.slow
+def test_the_manuals_race_runs(manual, tool_env):
+    printed = run_block(manual, "Any schemes, side by side", "--seconds 0", tool_env)
+    assert re.search(r"RSA rsa_keygen_bits:3072( +[\d.,]+){4}", printed)
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("stock_prefix")
+def test_the_soak_sees_every_salt_across_reloads(manual, tool_env):
+    printed = run_block(manual, "nginx under load", "--handshakes 320 --reloads 2", tool_env)
+    assert int(re.search(r"2 reloads; (\d+) salts, none twice", printed)[1]) >= 320 + 32
