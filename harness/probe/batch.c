@@ -13,6 +13,7 @@
 #include <stdlib.h>
 
 #include "output.h"
+#include "watchdog.h"
 
 /* Twice TCP's first time-out. Longer cycles are covered by waiting for one from each client. */
 enum { MAX_SETTLING_US = 2000000 };
@@ -46,18 +47,15 @@ struct batch {
     long long wanted_us;
     long long settled_us, deadline_us;
     long made, counted, unfinished;
-    int running;
 };
 
 struct clients {
     const struct target *target;
     int count;
-    bool keep_load;
     struct signers signers;
     double sum_us, sum_of_squares; /* Of all cycles so far. */
-    pthread_barrier_t start;
-    pthread_mutex_t lock; /* For `batch`. */
-    pthread_cond_t stopped;
+    pthread_barrier_t barrier;     /* At the start of a batch, and at its end. */
+    pthread_mutex_t lock;          /* For `batch`. */
     struct batch batch;
     struct client each[];
 };
@@ -66,7 +64,7 @@ static enum role choose_role(struct clients *all, long long now_us)
 {
     struct batch *batch = &all->batch;
     if (batch->counted == 0) {
-        if (all->keep_load && (batch->made < all->count || now_us < batch->settled_us))
+        if (all->count > 1 && (batch->made < all->count || now_us < batch->settled_us))
             return LOAD;
         batch->deadline_us = now_us + batch->wanted_us;
     }
@@ -75,7 +73,7 @@ static enum role choose_role(struct clients *all, long long now_us)
         batch->unfinished++;
         return COUNTED;
     }
-    return all->keep_load && batch->unfinished > 0 ? LOAD : NONE;
+    return all->count > 1 && batch->unfinished > 0 ? LOAD : NONE;
 }
 
 /* Ends a client's cycle in the role `last`, which is NONE at first, and gives it the next. */
@@ -85,8 +83,6 @@ static enum role next_role(struct clients *all, enum role last)
     all->batch.made += last != NONE;
     all->batch.unfinished -= last == COUNTED;
     const enum role role = choose_role(all, clock_us(CLOCK_MONOTONIC));
-    if (role == NONE && --all->batch.running == 0)
-        pthread_cond_signal(&all->stopped);
     pthread_mutex_unlock(&all->lock);
     return role;
 }
@@ -111,15 +107,11 @@ static struct cycle *keep(struct client *client, const struct handshake *handsha
     return cycle;
 }
 
-static struct timespec moment(long long time_us)
-{
-    return (struct timespec){time_us / 1000000, time_us % 1000000 * 1000};
-}
-
 /* Waits until the interval since the client's last start is over, and returns the time. */
 static long long pace(struct client *client, double interval_s)
 {
-    const struct timespec due = moment(client->next_start_us);
+    const struct timespec due = {client->next_start_us / 1000000,
+                                 client->next_start_us % 1000000 * 1000};
     while (clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &due, NULL) == EINTR)
         continue;
     const long long now_us = clock_us(CLOCK_MONOTONIC);
@@ -153,9 +145,11 @@ static void run_cycles(struct client *client)
 static void *work(void *argument)
 {
     struct client *client = argument;
+    watch_this_thread();
     for (;;) {
-        pthread_barrier_wait(&client->all->start);
+        pthread_barrier_wait(&client->all->barrier);
         run_cycles(client);
+        pthread_barrier_wait(&client->all->barrier);
     }
     return NULL;
 }
@@ -167,10 +161,9 @@ struct clients *start_clients(const struct target *target)
         allocated(calloc(1, sizeof *all + (size_t)options->clients * sizeof *all->each));
     all->target = target;
     all->count = options->clients;
-    all->keep_load = options->steady && all->count > 1;
     find_signer(&all->signers, target->context, options);
-    if (pthread_barrier_init(&all->start, NULL, (unsigned)all->count + 1) != 0 ||
-        pthread_mutex_init(&all->lock, NULL) != 0 || pthread_cond_init(&all->stopped, NULL) != 0)
+    if (pthread_barrier_init(&all->barrier, NULL, (unsigned)all->count + 1) != 0 ||
+        pthread_mutex_init(&all->lock, NULL) != 0)
         die("out of memory");
     for (int i = 0; i < all->count; i++) {
         pthread_t thread;
@@ -187,28 +180,6 @@ static long long settling_us(const struct clients *all)
 {
     const double found_us = all->sum_us > 0 ? all->sum_of_squares / all->sum_us : 0;
     return 2 * found_us < MAX_SETTLING_US ? (long long)(2 * found_us) : MAX_SETTLING_US;
-}
-
-static void await_clients(struct clients *all)
-{
-    const double heartbeat_s = all->target->options->heartbeat_s;
-    pthread_mutex_lock(&all->lock);
-    while (all->batch.running > 0) {
-        const struct timespec due =
-            moment(clock_us(CLOCK_MONOTONIC) + (long long)(heartbeat_s * 1e6));
-        if (heartbeat_s == 0) {
-            pthread_cond_wait(&all->stopped, &all->lock);
-        } else if (pthread_cond_clockwait(&all->stopped, &all->lock, CLOCK_MONOTONIC, &due) != 0) {
-            const long made = all->batch.made;
-            pthread_mutex_unlock(&all->lock);
-            flockfile(stdout);
-            put(stdout, "{\"alive\":%ld", made);
-            end_line();
-            funlockfile(stdout);
-            pthread_mutex_lock(&all->lock);
-        }
-    }
-    pthread_mutex_unlock(&all->lock);
 }
 
 struct totals {
@@ -249,13 +220,13 @@ void run_batch(struct clients *all, long count, double seconds)
     const long long started_us = clock_us(CLOCK_MONOTONIC);
     all->batch = (struct batch){.wanted = count,
                                 .wanted_us = (long long)(seconds * 1e6),
-                                .settled_us = started_us + settling_us(all),
-                                .running = all->count};
-    pthread_barrier_wait(&all->start);
-    await_clients(all);
+                                .settled_us = started_us + settling_us(all)};
+    pthread_barrier_wait(&all->barrier);
+    pthread_barrier_wait(&all->barrier);
     const long long elapsed_us = clock_us(CLOCK_MONOTONIC) - started_us;
     const double cpu_us = (double)(clock_us(CLOCK_PROCESS_CPUTIME_ID) - cpu_before_us);
 
+    set_heartbeat(false);
     struct totals totals = {0};
     for (int i = 0; i < all->count; i++)
         put_cycles(&all->each[i], &totals);

@@ -15,8 +15,8 @@
 #include "output.h"
 
 /* The kernel fills a ring that is read only afterwards, so recording hardly slows the handshake.
- * It holds about 20,000 packets at an MTU of 1500. */
-enum { BLOCK_BYTES = 1 << 20, BLOCKS = 32, SLOT_OVERHEAD = 128 };
+ * It holds about 10,000 packets at an MTU of 1500. */
+enum { BLOCK_BYTES = 1 << 20, BLOCKS = 16, SLOT_OVERHEAD = 128 };
 enum { MAX_LINGER_US = 10000000, IPV6_HEADER_BYTES = 40 };
 
 struct buffer {
@@ -48,8 +48,8 @@ static bool same_host(const struct sockaddr *one, const struct sockaddr *other)
     if (one->sa_family == AF_INET)
         return ((const struct sockaddr_in *)one)->sin_addr.s_addr ==
                ((const struct sockaddr_in *)other)->sin_addr.s_addr;
-    return IN6_ARE_ADDR_EQUAL(&((const struct sockaddr_in6 *)one)->sin6_addr,
-                              &((const struct sockaddr_in6 *)other)->sin6_addr);
+    return memcmp(&((const struct sockaddr_in6 *)one)->sin6_addr,
+                  &((const struct sockaddr_in6 *)other)->sin6_addr, sizeof(struct in6_addr)) == 0;
 }
 
 /* Connecting a UDP socket sends nothing, but picks the source address, and with it the device. */

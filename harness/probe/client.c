@@ -6,6 +6,7 @@
 #include "batch.h"
 #include "capture.h"
 #include "output.h"
+#include "watchdog.h"
 
 static void trace_one(const struct target *target, bool with_packets)
 {
@@ -19,6 +20,7 @@ static void trace_one(const struct target *target, bool with_packets)
     if (capture != NULL)
         stop_capture(capture, port, clock_us(CLOCK_MONOTONIC) - handshake.started_us);
 
+    set_heartbeat(false);
     put_measurement(&handshake.measured);
     put_field(stdout, "failure", handshake.measured.broken);
     put_negotiated(&handshake.negotiated);
@@ -44,11 +46,14 @@ int run_client(const struct options *options)
 {
     struct target target = new_target(options);
     struct clients *clients = start_clients(&target);
+    watch_this_thread();
+    start_watchdog(options);
     put(stdout, "{\"ready\":true");
     end_line();
 
     char request[128];
     while (fgets(request, sizeof request, stdin) != NULL) {
+        set_heartbeat(true);
         if (options->resume && target.ticket == NULL)
             target.ticket = fetch_ticket(&target);
         const bool capture = strcmp(request, "capture\n") == 0;

@@ -65,6 +65,22 @@ void fail_handshake(const struct options *options, const SSL *ssl, const char *s
     die("%s failed: %s", step, cause != 0 ? strerror(cause) : "the server closed the connection");
 }
 
+static void note_sizes(struct handshake *handshake, const unsigned char *received, size_t size)
+{
+    struct connection *connection = &handshake->connection;
+    /* RFC 8879 puts the length in three bytes, after two for the algorithm. */
+    const unsigned char *length = received + SSL3_HM_HEADER_LENGTH + 2;
+    if (received[0] == SSL3_MT_SERVER_HELLO && connection->hello_bytes == 0)
+        connection->hello_bytes = transport_traffic(connection).bytes_sent;
+    if (received[0] == SSL3_MT_CERTIFICATE)
+        handshake->measured.certificate_bytes = size - SSL3_HM_HEADER_LENGTH;
+    if (received[0] == SSL3_MT_COMPRESSED_CERTIFICATE && size >= SSL3_HM_HEADER_LENGTH + 5)
+        handshake->measured.certificate_bytes = length[0] << 16 | length[1] << 8 | length[2];
+    if (received[0] == SSL3_MT_FINISHED)
+        handshake->measured.flight_bytes = transport_traffic(connection).bytes_received;
+    handshake->measured.hello_bytes = connection->hello_bytes;
+}
+
 static void on_message(int sent, int version, int content_type, const void *message, size_t size,
                        SSL *ssl, void *argument)
 {
@@ -74,6 +90,8 @@ static void on_message(int sent, int version, int content_type, const void *mess
     if (content_type != SSL3_RT_HANDSHAKE || size < SSL3_HM_HEADER_LENGTH)
         return;
     note_message(&handshake->negotiated, sent, message, size);
+    if (!sent)
+        note_sizes(handshake, message, size);
     trace_message(handshake->connection.trace, sent, message, size);
 }
 
@@ -91,6 +109,7 @@ static void stop_clock(struct handshake *handshake)
     handshake->measured.duration_us = now_us - handshake->started_us;
     handshake->measured.connect_us = handshake->connection.connected_us - handshake->started_us;
     handshake->measured.traffic = transport_traffic(&handshake->connection);
+    handshake->measured.retransmissions = transport_retransmissions(&handshake->connection);
     handshake->negotiated.retried = handshake->connection.retried;
     note_outcome(&handshake->negotiated, handshake->connection.ssl);
     handshake->bookkeeping_us = clock_us(CLOCK_MONOTONIC) - now_us;
@@ -155,8 +174,9 @@ void put_measurement(const struct measurement *measured)
     put(stdout, "{\"duration_us\":%lld,\"connect_us\":%lld", measured->duration_us,
         measured->connect_us);
     put(stdout, ",\"bytes_sent\":%llu,\"bytes_received\":%llu,\"retransmissions\":%llu",
-        measured->traffic.bytes_sent, measured->traffic.bytes_received,
-        measured->traffic.retransmissions);
+        measured->traffic.bytes_sent, measured->traffic.bytes_received, measured->retransmissions);
+    put(stdout, ",\"hello_bytes\":%llu,\"flight_bytes\":%llu,\"certificate_bytes\":%zu",
+        measured->hello_bytes, measured->flight_bytes, measured->certificate_bytes);
     if (measured->response_bytes >= 0)
         put(stdout, ",\"response_bytes\":%lld", measured->response_bytes);
 }

@@ -19,6 +19,10 @@ struct measurement {
     long long duration_us, connect_us;
     long long response_bytes; /* Of the body. Negative if nothing was asked for. */
     struct traffic traffic;
+    unsigned long long retransmissions;
+    /* Bytes sent before any came, and received up to the server's Finished. */
+    unsigned long long hello_bytes, flight_bytes;
+    size_t certificate_bytes; /* The server's Certificate message, uncompressed. */
 };
 
 struct handshake {

@@ -12,7 +12,7 @@ static const char USAGE[] =
     "\n"
     "  client     --address A --port P --name HOST --trust PEM [--chain PEM --key PEM] [TLS]\n"
     "             [--ocsp] [--first-byte | --last-byte] [--path PAGE] [--clients N]\n"
-    "             [--steady] [--interval SECONDS] [--heartbeat SECONDS] [--timeout SECONDS]\n"
+    "             [--interval SECONDS] [--heartbeat SECONDS] [--timeout SECONDS]\n"
     "             Each input line \"COUNT SECONDS\" runs a batch that reaches both. \"trace\"\n"
     "             lists one handshake's messages, and \"capture\" adds its packets and keys.\n"
     "  server     --address A --port P --chain PEM --key PEM [--trust PEM] [TLS] [--staple DER]\n"
@@ -30,7 +30,8 @@ static const char USAGE[] =
     "             Gives sizes, and whether libssl can sign a handshake with each.\n"
     "\n"
     "TLS is [--group LIST] [--signatures LIST] [--compression C] [--certificates PROFILE]\n"
-    "[--resume] [--properties QUERY]. In crosstls-probe-quic, client and server speak QUIC. Both\n"
+    "[--resume] [--properties QUERY] [--providers NAMES]. In crosstls-probe-quic, client and "
+    "server speak QUIC. Both\n"
     "take --congestion-control NAME, and the server takes --retry.\n";
 
 static const struct {

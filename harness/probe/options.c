@@ -25,7 +25,7 @@ static const struct option OPTIONS[] = {
     {"congestion-control", required_argument, NULL, 'G'},
     {"resume", no_argument, NULL, 'r'},
     {"retry", no_argument, NULL, 'R'},
-    {"steady", no_argument, NULL, 'S'},
+    {"providers", required_argument, NULL, 'S'},
     {"first-byte", no_argument, NULL, 'f'},
     {"last-byte", no_argument, NULL, 'l'},
     {"clients", required_argument, NULL, 'j'},
@@ -63,6 +63,7 @@ static const char **text_option(struct options *options, int letter)
         {'q', &options->properties},
         {'C', &options->certificates.profile},
         {'o', &options->certificates.staple},
+        {'S', &options->providers},
         {'P', &options->path},
         {'G', &options->congestion_control},
     };
@@ -89,9 +90,6 @@ static bool set_option(struct options *options, int letter, const char *value)
     case 'R':
         options->retry = true;
         return true;
-    case 'S':
-        options->steady = true;
-        return true;
     case 'f':
         options->until = FIRST_BYTE;
         return true;
@@ -109,7 +107,7 @@ static bool set_option(struct options *options, int letter, const char *value)
         options->interval_s = parse_number("--interval", value, 0, MAX_SECONDS);
         return true;
     case 'h':
-        options->heartbeat_s = parse_number("--heartbeat", value, 0.001, MAX_SECONDS);
+        options->heartbeat_s = parse_number("--heartbeat", value, 0.001, 60);
         return true;
     case 'w':
         options->timeout_s = parse_number("--timeout", value, 0.001, MAX_SECONDS);

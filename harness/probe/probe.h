@@ -23,12 +23,13 @@ struct options {
     const char *signatures;
     const char *compression;
     const char *properties; /* A property query for libssl and the key decoders. */
-    const char *path;       /* The page to ask a web server for. */
+    const char
+        *providers;   /* Names, parted by spaces. The first that has an algorithm must do it. */
+    const char *path; /* The page to ask a web server for. */
     const char *congestion_control;
     struct certificate_options certificates;
     bool resume;
     bool retry;
-    bool steady;
     enum milestone until;
     int clients;
     long long response_bytes;

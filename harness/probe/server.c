@@ -32,9 +32,14 @@ int run_server(const struct options *options)
     end_line();
 
     char request[128];
+    long long cpu_us = 0;
     while (fgets(request, sizeof request, stdin) != NULL) {
         find_verifiers(&signers, client_keys, options);
-        put(stdout, "{\"cpu_us\":%lld", clock_us(CLOCK_PROCESS_CPUTIME_ID));
+        /* This thread serves no client. */
+        const long long own_us = clock_us(CLOCK_THREAD_CPUTIME_ID);
+        const long long others_us = clock_us(CLOCK_PROCESS_CPUTIME_ID) - own_us;
+        cpu_us = others_us > cpu_us ? others_us : cpu_us;
+        put(stdout, "{\"cpu_us\":%lld", cpu_us);
         put_signers(&signers);
         end_line();
     }

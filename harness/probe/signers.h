@@ -25,6 +25,7 @@ struct peer_keys peer_keys(const SSL *ssl);
 struct peer_keys *keep_peer_keys(const SSL *ssl);
 void free_peer_keys(struct peer_keys *kept);
 
+/* Both die if the provider is not the one that the options ask for. */
 void find_signer(struct signers *signers, SSL_CTX *context, const struct options *options);
 
 /* Does nothing without keys, or once the verifiers are known. */

@@ -13,6 +13,7 @@
 
 #include "net.h"
 #include "output.h"
+#include "watchdog.h"
 
 enum { MAX_ARGUMENTS = 64, POLL_US = 5000, EXEC_FAILED = 127 };
 
@@ -121,8 +122,10 @@ static void time_command(char **command)
     const struct child child = start_child(command);
     struct rusage usage;
     int status = 0;
+    set_heartbeat(true);
     if (wait4(child.pid, &status, 0, &usage) < 0)
         die("cannot wait for %s: %s", command[0], strerror(errno));
+    set_heartbeat(false);
     put(stdout, "{\"wall_us\":%lld,\"cpu_us\":%lld,\"succeeded\":%s",
         clock_us(CLOCK_MONOTONIC) - started_us,
         timeval_us(usage.ru_utime) + timeval_us(usage.ru_stime), status == 0 ? "true" : "false");
@@ -147,6 +150,7 @@ int run_timer(const struct options *options)
     if (count == 0)
         die("a command must follow --");
     command[count] = request;
+    start_watchdog(options);
     put(stdout, "{\"ready\":true");
     end_line();
 

@@ -28,6 +28,9 @@ void name_key(const EVP_PKEY *key, char name[KEY_NAME_SIZE])
     const char *type = EVP_PKEY_get0_type_name(key);
     if (type == NULL)
         type = "unknown";
+    /* A provider may put the short name of an OID first, where OpenSSL's own has the long one. */
+    if (strncmp(type, "id-", strlen("id-")) == 0)
+        type += strlen("id-");
     if (strcmp(type, "RSA") == 0)
         (void)snprintf(name, KEY_NAME_SIZE, "RSA-%d", EVP_PKEY_get_bits(key));
     else if (strcmp(type, "EC") == 0)

@@ -13,8 +13,9 @@ struct connection {
     SSL *ssl;
     int fd;
     bool expects_reply;
-    long long connected_us; /* When TLS could begin. */
-    struct trace *trace;    /* Or NULL. */
+    long long connected_us;         /* When TLS could begin. */
+    unsigned long long hello_bytes; /* Sent before any came. */
+    struct trace *trace;            /* Or NULL. */
     /* Why the transport gave up, where that is a property of it to be counted, and no fault in the
      * set-up. Other failures leave this NULL, and their cause in errno or OpenSSL's errors. */
     const char *broken;
@@ -25,7 +26,6 @@ struct connection {
 /* As the client sees it: TLS records over TCP, and UDP payloads over QUIC. */
 struct traffic {
     unsigned long long bytes_sent, bytes_received;
-    unsigned long long retransmissions;
 };
 
 /* Connects, and returns true once the client has sent its Finished. */
@@ -38,6 +38,9 @@ bool transport_request(struct connection *connection, const char *request);
 bool transport_receive(struct connection *connection, struct reply *reply);
 
 struct traffic transport_traffic(const struct connection *connection);
+
+/* Of the client's own packets. */
+unsigned long long transport_retransmissions(const struct connection *connection);
 
 /* Closes the connection, and frees its SSL. */
 void transport_close(struct connection *connection);

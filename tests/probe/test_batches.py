@@ -37,7 +37,7 @@ def relay(port, hold):
 
 @pytest.mark.parametrize("clients", [1, 4])
 def test_the_time_of_a_batch_is_its_cycles_over_its_clients(server, client, clients):
-    lines, totals = client(server(), "--steady", f"--clients={clients}").batch(12)
+    lines, totals = client(server(), f"--clients={clients}").batch(12)
     assert len(lines) == 12
     assert totals["wall_us"] == sum(line["cycle_us"] for line in lines) // clients
     assert all(line["cycle_us"] >= line["duration_us"] > 0 for line in lines)
@@ -45,7 +45,7 @@ def test_the_time_of_a_batch_is_its_cycles_over_its_clients(server, client, clie
 
 
 def test_a_lone_client_makes_no_handshake_that_it_does_not_count(server, client):
-    assert client(server(), "--steady").batch(5)[1]["made"] == 5
+    assert client(server()).batch(5)[1]["made"] == 5
 
 
 def test_a_lone_clients_cycle_is_its_handshake_and_none_of_the_probes_work(server, client):
@@ -55,7 +55,7 @@ def test_a_lone_clients_cycle_is_its_handshake_and_none_of_the_probes_work(serve
 
 
 def test_counting_starts_once_each_client_could_have_made_a_handshake(server, client):
-    lines, totals = client(server(), "--steady", "--clients=4").batch(1)
+    lines, totals = client(server(), "--clients=4").batch(1)
     assert len(lines) == 1
     assert totals["made"] >= 4 + 1
 
@@ -72,7 +72,7 @@ def test_a_straggler_is_awaited_under_load_and_does_not_stand_for_all_clients(se
         time.sleep(0.002)
 
     with relay(server().greeting["port"], hold) as port:
-        lines, totals = client(port, "--steady", "--clients=4").batch(20)
+        lines, totals = client(port, "--clients=4").batch(20)
     assert others_went_on.is_set()
     assert len(lines) == 20
     assert totals["made"] > 150
@@ -84,7 +84,7 @@ def test_a_waiting_client_shows_that_it_lives(server, client):
     stopped = server()
     stopped.process.send_signal(signal.SIGSTOP)
     waiting = client(stopped, "--heartbeat=0.01")
-    assert [waiting.ask("1 0"), waiting.read()] == [{"alive": 0}] * 2
+    assert [waiting.ask("1 0"), waiting.read()] == [{"alive": True}] * 2
     stopped.process.send_signal(signal.SIGCONT)
     while "alive" in (line := waiting.read()):
         pass

@@ -1,12 +1,15 @@
 """`crosstls connect`."""
 
+import math
 import platform
+import re
 from pathlib import Path
 from typing import Any
 
 import click
 from pydantic import ValidationError
 
+from crosstls.base.files import expand_home
 from crosstls.cli._options import (
     library_option,
     out_option,
@@ -17,18 +20,42 @@ from crosstls.cli._options import (
 from crosstls.plan.bundle import read_bundle
 from crosstls.plan.sampling import Sampling, Stack
 from crosstls.results.cell import DEFAULT_STACK
+from crosstls.run.remote.address import (
+    names_a_server,
+    page_path,
+    parse_address,
+    read_roots,
+    server_name,
+)
 from crosstls.run.remote.client import measure_site
+from crosstls.run.remote.foreign import DEFAULT_HANDSHAKES, POLITE_RATE, Visit, measure_foreign
 
 EXAMPLES = """\b
 Examples:
+  crosstls connect www.example.org:443 --path / --out mine
+  crosstls connect 192.0.2.7:8443 --name test.example --ca root.pem
   crosstls connect bundle.json --site Frankfurt --out frankfurt
   crosstls connect bundle.json --site California --seconds 10 --out california
   crosstls report frankfurt california --out sites
 """
 
+_FOR_A_SERVER = ("ca", "name", "path", "groups", "signatures", "rate")
+_NO_TIME_S = 1e-9
+
 
 @click.command("connect", epilog=EXAMPLES)
-@click.argument("bundle", type=click.Path(path_type=Path))
+@click.argument("bundle", metavar="HOST:PORT|BUNDLE", type=click.Path(path_type=str))
+@click.option("--ca", metavar="FILE", help="The roots to trust. Default: the system's.")
+@click.option("--name", "--server-name", metavar="HOST", help="The name to ask for and verify.")
+@click.option("--path", metavar="/PAGE", help="Fetch this page, and time its last byte.")
+@click.option("--groups", metavar="A,B", help="The key-exchange groups to offer.")
+@click.option("--signatures", metavar="A,B", help="The TLS signature schemes to offer.")
+@click.option(
+    "--rate",
+    metavar="N",
+    type=click.FloatRange(0.01, 100),
+    help=f"The most handshakes in a second. Default: {POLITE_RATE:g}.",
+)
 @click.option("--site", metavar="NAME", help="How figures name this place. Default: the host name.")
 @click.option("--address", metavar="HOST", help="Reach the server here, not where the bundle says.")
 @sampling_options
@@ -36,26 +63,72 @@ Examples:
 @library_option
 @out_option
 def command(
-    bundle: Path,
+    bundle: str,
     site: str | None,
     address: str | None,
     provider: tuple[str, ...],
     library: dict[str, Path],
     out: Path | None,
-    **sampling: Any,
+    **options: Any,
 ) -> None:
-    """Measure handshakes with a `crosstls serve` elsewhere, and write a report.
+    """Measure handshakes with a server elsewhere, and write a report.
 
-    BUNDLE is the file that the server wrote. After an interruption, the same command resumes.
+    HOST:PORT is any TLS 1.3 server that you may measure. BUNDLE is the file that a `crosstls serve`
+    wrote. After an interruption, the same command resumes.
     """
-    served = read_bundle(bundle)
-    changes = {
-        "address": (address or served.address).strip("[] "),
-        "sampling": _changed(served.sampling, sampling),
-    }
+    asked = {key: options.pop(key) for key in _FOR_A_SERVER}
     stack = Stack(providers=stack_of(provider)[DEFAULT_STACK]) if provider else Stack()
     name = " ".join((site or "").split()) or platform.node()
+    if names_a_server(bundle):
+        unfit = {"address": address, "library": library or None}
+        _refuse(unfit | {key: options[key] for key in ("precision", "budget")}, "a bundle")
+        visit = _visit(bundle, asked)
+        raise SystemExit(measure_foreign(visit, _paced(options, visit.rate), name, stack, out))
+    _refuse(asked, f"a server written HOST:PORT, which {bundle} is not")
+    served = read_bundle(Path(bundle))
+    changes = {
+        "address": (address or served.address).strip("[] "),
+        "sampling": _changed(served.sampling, options),
+    }
     raise SystemExit(measure_site(served.model_copy(update=changes), name, stack, out, library))
+
+
+def _refuse(options: dict[str, Any], use: str) -> None:
+    for key, value in options.items():
+        if value is not None:
+            raise click.UsageError(f"--{key} is for {use}")
+
+
+def _visit(typed: str, asked: dict[str, Any]) -> Visit:
+    address = parse_address(typed)
+    if math.isnan(rate := asked["rate"] or POLITE_RATE):
+        raise click.BadParameter("is not a number", param_hint="--rate")
+    return Visit(
+        address=address,
+        name=address.host if asked["name"] is None else server_name(asked["name"]),
+        path=address.path if asked["path"] is None else page_path(asked["path"]),
+        roots=read_roots(None if asked["ca"] is None else expand_home(asked["ca"])),
+        groups=_offer(asked["groups"], "--groups"),
+        signatures=_offer(asked["signatures"], "--signatures"),
+        rate=rate,
+    )
+
+
+def _offer(typed: str | None, option: str) -> tuple[str, ...]:
+    names = tuple(dict.fromkeys(re.findall(r"[^\s,:]+", typed or "")))
+    if typed is not None and not names:
+        raise click.BadParameter("needs at least one value", param_hint=option)
+    return names
+
+
+def _paced(options: dict[str, Any], rate: float) -> Sampling:
+    """At a fixed pace a time is a number of handshakes, so the number alone is kept."""
+    timed = options["seconds"] is not None
+    wanted = _changed(Sampling(min_handshakes=2 if timed else DEFAULT_HANDSHAKES), options)
+    count = max(wanted.min_handshakes, math.ceil(wanted.seconds * rate) * timed)
+    # The handshake that finds out what the server has is the warm-up.
+    changes = {"min_handshakes": count, "batches": min(wanted.batches, count), "warmup": 0}
+    return wanted.model_copy(update=changes | {"seconds": _NO_TIME_S})
 
 
 def _changed(sampling: Sampling, options: dict[str, Any]) -> Sampling:

@@ -4,15 +4,24 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 from crosstls.base.errors import CrosstlsError, ProbeError
 from crosstls.measure.catalog.inventory import take_inventory
 from crosstls.measure.chains import Authority, authority
-from crosstls.measure.endpoints import Sampler, Server, configure, start_client, start_server
+from crosstls.measure.endpoints import (
+    Sampler,
+    Server,
+    Witness,
+    configure,
+    nginx,
+    start_client,
+    start_server,
+)
 from crosstls.measure.target import Station, measure_unit, one_by_one
 from crosstls.measure.unit import Observer, Unit
 from crosstls.results import Batch, Cell, CellResult
-from crosstls.system import testbed
+from crosstls.system import testbed, toolchain
 from crosstls.system.host import describe_host
 
 # Each link has a server host of its own, so these are free. They lie below the ephemeral range.
@@ -39,11 +48,18 @@ class _Pair:
             except CrosstlsError as cause:
                 raise ProbeError(f"{cause} ({error})") from error
             raise
-        counted = batch.handshakes / batch.made if batch.made else 1
+        counted = (batch.handshakes + batch.failures) / batch.made if batch.made else 1
         server_us = round((self.server.cpu_us() - before) * counted)
         return batch.model_copy(
             update={"server_cpu_us": server_us, "emulation": self.link.emulation()}
         )
+
+    def facts(self) -> dict[str, Any]:
+        seen = self.client.facts() if isinstance(self.client, Witness) else {}
+        if verifiers := self.server.providers.get("verified"):
+            seen = seen | {"negotiated": seen["negotiated"] | {"client_verified_by": verifiers}}
+        resumed = seen.get("negotiated", {}).get("resumed")
+        return seen | {"signed_by": None if resumed else self.server.providers.get("signed")}
 
 
 class _Bench:
@@ -61,7 +77,9 @@ class _Bench:
         self._rtt_ms = link.measure_rtt()
 
     def blank(self, cell: Cell) -> CellResult:
-        facts = self._facts | {"rtt_ms": self._rtt_ms, "software": self._software[cell.stack]}
+        server = nginx.version() if cell.server == "nginx" else None
+        software = self._software[cell.stack].model_copy(update={"server": server})
+        facts = self._facts | {"rtt_ms": self._rtt_ms, "software": software}
         return CellResult.model_validate({"cell": cell, "status": "ok", **facts})
 
     @contextmanager
@@ -82,6 +100,8 @@ class _Bench:
                 port=port,
                 scheme=self._unit.schemes.get(cell.id),
                 timeout=timeout,
+                watch=self._link.check,
+                capture=self._unit.capture,
             ) as client,
         ):
             yield _Pair(client, server, self._link)
@@ -92,6 +112,8 @@ def testbed_target(chains: Authority, unit: Unit, observer: Observer) -> Iterato
     place = testbed.select(unit.testbed)
     observer.status("issuing certificates")
     chains.prepare_unit(unit)
+    if any(cell.transport == "quic" for cell in unit.cells):
+        toolchain.locate().require_quic()  # Before a Docker image takes this host's programs.
     observer.status("setting up the link")
     with place.link(unit.link, unit.seed) as link:
         bench = _Bench(unit, chains, link, place.name)

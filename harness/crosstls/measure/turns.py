@@ -6,9 +6,10 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, ExitStack
 from dataclasses import dataclass, field
 from functools import partial
+from typing import Any
 
 from crosstls.base.errors import CrosstlsError
-from crosstls.measure.endpoints import Sampler
+from crosstls.measure.endpoints import Sampler, Witness
 from crosstls.measure.precision import seconds_after
 from crosstls.measure.unit import Observer, Unit
 from crosstls.plan.sampling import Sampling
@@ -84,13 +85,17 @@ class _Runner:
     def result(self) -> CellResult:
         if self.failure:
             return self.blank.model_copy(update={"status": "failed", "reason": self.failure})
-        return self.blank.model_copy(update={"status": "ok", "batches": tuple(self.batches)})
+        facts: dict[str, Any] = self.sampler.facts() if isinstance(self.sampler, Witness) else {}
+        return self.blank.model_copy(
+            update=facts | {"status": "ok", "batches": tuple(self.batches)}
+        )
 
 
 def _cpu_us(batch: Batch) -> float:
     """What the peers and the delay line took, for the uncounted handshakes too."""
     counted = (batch.client_cpu_us or 0) + (batch.server_cpu_us or 0)
-    share = batch.made / batch.handshakes if batch.made and batch.handshakes else 1
+    attempts = batch.handshakes + batch.failures
+    share = batch.made / attempts if batch.made and attempts else 1
     return counted * share + (batch.emulation.cpu_us if batch.emulation else 0)
 
 

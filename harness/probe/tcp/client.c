@@ -9,6 +9,7 @@
 
 #include "output.h"
 #include "transport.h"
+#include "watchdog.h"
 
 static long watch_socket(BIO *socket, int operation, const char *data, size_t size, int unused,
                          long also_unused, int result, size_t *moved)
@@ -18,6 +19,8 @@ static long watch_socket(BIO *socket, int operation, const char *data, size_t si
     (void)also_unused;
     const struct connection *connection = (void *)BIO_get_callback_arg(socket);
     const bool wrote = operation == (BIO_CB_WRITE | BIO_CB_RETURN);
+    if ((operation & ~BIO_CB_RETURN) == BIO_CB_READ || (operation & ~BIO_CB_RETURN) == BIO_CB_WRITE)
+        set_computing(operation & BIO_CB_RETURN);
     if (result > 0 && (wrote || operation == (BIO_CB_READ | BIO_CB_RETURN)))
         trace_bytes(connection->trace, wrote, *moved);
     /* A server that rejects a client's certificate hangs up while the client is still writing. The
@@ -39,10 +42,9 @@ bool transport_open(struct connection *connection, const struct addrinfo *addres
     connection->connected_us = clock_us(CLOCK_MONOTONIC);
     if (SSL_set_fd(connection->ssl, connection->fd) != 1)
         die("cannot use the connection");
-    if (connection->expects_reply || connection->trace != NULL) {
-        BIO_set_callback_arg(SSL_get_wbio(connection->ssl), (char *)connection);
-        BIO_set_callback_ex(SSL_get_wbio(connection->ssl), watch_socket);
-    }
+    BIO_set_callback_arg(SSL_get_wbio(connection->ssl), (char *)connection);
+    BIO_set_callback_ex(SSL_get_wbio(connection->ssl), watch_socket);
+    set_computing(true);
     errno = 0;
     return SSL_connect(connection->ssl) == 1;
 }
@@ -75,11 +77,14 @@ bool transport_receive(struct connection *connection, struct reply *reply)
 struct traffic transport_traffic(const struct connection *connection)
 {
     BIO *socket = SSL_get_rbio(connection->ssl);
+    return (struct traffic){BIO_number_written(socket), BIO_number_read(socket)};
+}
+
+unsigned long long transport_retransmissions(const struct connection *connection)
+{
     struct tcp_info info = {0};
     getsockopt(connection->fd, IPPROTO_TCP, TCP_INFO, &info, &(socklen_t){sizeof info});
-    return (struct traffic){.bytes_sent = BIO_number_written(socket),
-                            .bytes_received = BIO_number_read(socket),
-                            .retransmissions = info.tcpi_total_retrans};
+    return info.tcpi_total_retrans;
 }
 
 void transport_close(struct connection *connection)
@@ -93,4 +98,5 @@ void transport_close(struct connection *connection)
     }
     SSL_free(connection->ssl);
     close(connection->fd);
+    set_computing(false);
 }

@@ -73,6 +73,7 @@ def test_the_shipped_profiles_survive_storage():
         "city",
         "country",
         "intercontinental",
+        "mobile",
         "lossy-mobile",
     }
     for profile in profiles.values():

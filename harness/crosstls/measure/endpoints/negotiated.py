@@ -15,6 +15,7 @@ def expected(cell: Cell, scheme: str | None) -> dict[str, Any]:
         "group": cell.group,
         "compression": cell.compression,
         "client_certificate": cell.mutual,
+        "retry": cell.retry,
     }
     if cell.resumption:
         return facts

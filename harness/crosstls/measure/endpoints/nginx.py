@@ -24,13 +24,23 @@ def program() -> str | None:
 
 
 @cache
+def _banner(path: str) -> str:
+    return subprocess.run([path, "-V"], capture_output=True, text=True, check=False).stderr
+
+
+def version() -> str | None:
+    """Such as `nginx/1.26.3, OpenSSL 3.5.1`."""
+    banner = _banner(path) if (path := program()) else ""
+    libraries = re.findall(r"OpenSSL \d\S*", banner)
+    return ", ".join(re.findall(r"nginx version: (\S+)", banner) + libraries[-1:]) or None
+
+
 def obstacle(path: str | None) -> str | None:
     """Why the nginx at `path` cannot serve a cell, or None if it can."""
     if path is None:
         return f"there is no nginx; {_HOW_TO_GET}"
-    banner = subprocess.run([path, "-V"], capture_output=True, text=True, check=False).stderr
     # The last version named is the one that it runs with.
-    versions = re.findall(r"OpenSSL (\d+)\.(\d+)", banner)
+    versions = re.findall(r"OpenSSL (\d+)\.(\d+)", _banner(path))
     if not versions or tuple(map(int, versions[-1])) < (3, 5):
         return f"{path} does not use OpenSSL 3.5 or later; for an nginx that does, {_HOW_TO_GET}"
     return None
@@ -42,6 +52,8 @@ def command(
     path = program()
     if path is None:
         raise ProbeError(obstacle(path))
+    if cell.response:
+        files = {**files, "page": put_text(side.host, "page", "\0" * cell.response)}
     config = put_text(side.host, "nginx.conf", _config(cell, files, endpoint, workers))
     return [path, "-p", str(config.parent), "-c", str(config), "-e", "stderr"]
 
@@ -67,6 +79,10 @@ def _config(cell: Cell, files: Mapping[str, PurePosixPath], endpoint: str, worke
             f"ssl_trusted_certificate {trust}",
         ]
     guard = "if ($ssl_client_verify != SUCCESS) { return 400; }\n" if cell.mutual else ""
+    reply = "return 200"
+    if "page" in files:
+        server.append(f"root {quoted(files['page'].parent)}")
+        reply = "index page"
     http = ["access_log off", *(f"{kind}_temp_path {kind}" for kind in _TEMPORARY)]
     # In a user namespace only root exists. Started by anyone else, nginx ignores `user`.
     main = [
@@ -79,7 +95,7 @@ def _config(cell: Cell, files: Mapping[str, PurePosixPath], endpoint: str, worke
     ]
     return (
         f"{_directives(main)}events {{ worker_connections 4000; }}\n"
-        f"http {{\n{_directives(http)}server {{\n{_directives(server)}{guard}return 200;\n}}\n}}\n"
+        f"http {{\n{_directives(http)}server {{\n{_directives(server)}{guard}{reply};\n}}\n}}\n"
     )
 
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from pathlib import PurePosixPath
 
 from crosstls.measure.endpoints import profiles
+from crosstls.measure.endpoints.side import Side
 from crosstls.results import Cell
 
 
@@ -22,4 +23,16 @@ def tls_options(cell: Cell, files: Mapping[str, PurePosixPath]) -> list[str]:
         f"--compression={cell.compression}",
         *(["--resume"] if cell.resumption else []),
         *profiles.options(cell),
+        *([f"--congestion-control={cell.link.congestion_control}"] * (cell.transport == "quic")),
     ]
+
+
+def provider_options(side: Side) -> list[str]:
+    """Each algorithm is to be served by the first provider of the stack that has it.
+
+    OpenSSL's key decoders pass over the configuration's preference, so it is given again here.
+    """
+    if not side.modules:
+        return []
+    preferred = next(iter(side.modules))
+    return [f"--properties=?provider='{preferred}'", f"--providers={' '.join(side.modules)}"]

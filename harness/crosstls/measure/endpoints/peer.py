@@ -4,6 +4,7 @@ import json
 import os
 import select
 import subprocess
+import threading
 from collections import deque
 from contextlib import suppress
 from typing import Any
@@ -14,6 +15,8 @@ Reply = dict[str, Any]
 
 _CHUNK = 1 << 16
 _LONGEST_POLL_S = 1_000_000
+_LAST_WORDS_BYTES = 2000
+_PARTING_S = 1
 
 
 class Peer:
@@ -23,9 +26,14 @@ class Peer:
         self._role = role
         self._input = process.stdin.fileno()
         self._output = process.stdout.fileno()
-        self._errors = process.stderr.fileno()
-        self._lines: deque[bytes] = deque()
-        self._unfinished = b""
+        # A server is not listened to during a batch, and would block on a full pipe.
+        self._errors = b""
+        self._drain = threading.Thread(
+            target=self._keep_errors, args=[os.dup(process.stderr.fileno())], daemon=True
+        )
+        self._drain.start()
+        self._lines: deque[bytearray] = deque()
+        self._unfinished = bytearray()
 
     def send(self, request: str) -> None:
         # If the process has gone, `receive` says why.
@@ -41,7 +49,7 @@ class Peer:
         except ValueError:
             raise ProbeError(f"the {self._role} printed {line[:200]!r}, not JSON") from None
         if "error" in reply:
-            raise self._failure(reply["error"], patience=0)
+            raise self._failure(reply["error"])
         return reply
 
     def _read_more(self, timeout: float) -> None:
@@ -49,13 +57,21 @@ class Peer:
         if chunk is None:
             raise ProbeError(f"the {self._role} timed out: no answer in {timeout:g} s")
         if not chunk:
-            raise self._failure(f"the {self._role} died", patience=1)
-        *lines, self._unfinished = (self._unfinished + chunk).split(b"\n")
-        self._lines.extend(lines)
+            raise self._failure(f"the {self._role} died")
+        self._unfinished += chunk
+        if b"\n" in chunk:
+            *lines, self._unfinished = self._unfinished.split(b"\n")
+            self._lines.extend(lines)
 
-    def _failure(self, reason: str, patience: float) -> ProbeError:
+    def _keep_errors(self, descriptor: int) -> None:
+        while chunk := os.read(descriptor, _CHUNK):
+            self._errors = (self._errors + chunk)[-_LAST_WORDS_BYTES:]
+        os.close(descriptor)
+
+    def _failure(self, reason: str) -> ProbeError:
         """Add what the process wrote to its standard error, where providers give their causes."""
-        lines = (_read(self._errors, patience) or b"").decode(errors="replace").splitlines()
+        self._drain.join(_PARTING_S)
+        lines = self._errors.decode(errors="replace").splitlines()
         last_words = "; ".join(dict.fromkeys(filter(None, lines)))
         return ProbeError(" ".join(f"{reason} ({last_words})".removesuffix(" ()").split()))
 

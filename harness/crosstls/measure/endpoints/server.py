@@ -2,12 +2,18 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import PurePosixPath
+from typing import Any
 
 from crosstls.measure.endpoints import nginx
 from crosstls.measure.endpoints.credentials import Credentials, withdraw_key
-from crosstls.measure.endpoints.options import endpoint, socket_options, tls_options
+from crosstls.measure.endpoints.options import (
+    endpoint,
+    provider_options,
+    socket_options,
+    tls_options,
+)
 from crosstls.measure.endpoints.peer import Peer
 from crosstls.measure.endpoints.side import START_TIMEOUT_S, Side
 from crosstls.results import Cell
@@ -18,11 +24,15 @@ class Server:
     port: int
     peer: Peer
     timeout: float
+    providers: dict[str, Any] = field(default_factory=dict)
+    """Who has `signed` and `verified`, as of the last `cpu_us`. Only our own server tells."""
 
     def cpu_us(self) -> int:
         """The CPU time so far. Raises `ProbeError` if the server is no longer running."""
         self.peer.send("cpu")
-        return int(self.peer.receive(self.timeout)["cpu_us"])
+        reply = self.peer.receive(self.timeout)
+        self.providers.update(reply.get("providers", {}))
+        return int(reply["cpu_us"])
 
 
 @contextmanager
@@ -36,12 +46,13 @@ def start_server(
     listen = endpoint(address, port)
     match cell.server:
         case "probe":
-            arguments = ["server", *socket, *tls_options(cell, files)]
+            arguments = ["server", *socket, *tls_options(cell, files), *provider_options(side)]
+            arguments += [f"--response={cell.response}", *(["--retry"] if cell.retry else [])]
         case "nginx":
             arguments = ["supervise", *socket, "--", *nginx.command(side, cell, files, listen)]
         case "s_server":
             arguments = ["supervise", *socket, "--", *_s_server(cell, files, listen)]
-    with side.probe("server", arguments) as peer:
+    with side.probe("server", arguments, cell.transport) as peer:
         port = peer.receive(START_TIMEOUT_S + timeout)["port"]
         withdraw_key(side, files)
         yield Server(port, peer, timeout)

@@ -9,6 +9,7 @@ from pathlib import Path, PurePosixPath
 from crosstls.base.errors import CrosstlsError
 from crosstls.measure.endpoints.peer import Peer
 from crosstls.plan.sampling import Stack
+from crosstls.system import toolchain
 from crosstls.system.scratch import scratch_folder
 from crosstls.system.testbed import Host
 from crosstls.system.testbed.local import LocalHost
@@ -26,8 +27,12 @@ class Side:
     """The module of each provider that must load: a path, or a name in OPENSSL_MODULES."""
 
     @contextmanager
-    def probe(self, role: str, arguments: Sequence[str]) -> Iterator[Peer]:
-        with self.host.start(["crosstls-probe", *arguments], self.environment) as process:
+    def probe(self, role: str, arguments: Sequence[str], transport: str = "tcp") -> Iterator[Peer]:
+        program = "crosstls-probe"
+        if transport == "quic":
+            toolchain.locate().require_quic()
+            program += "-quic"
+        with self.host.start([program, *arguments], self.environment) as process:
             yield Peer(role, process)
 
 

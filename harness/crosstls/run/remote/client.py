@@ -7,7 +7,7 @@ import statistics
 import sys
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import partial
@@ -43,17 +43,25 @@ class Route:
     rtt_ms: float
 
 
-def find_server(name: str, port: int, timeout: float) -> Route:
-    """Resolve `name` once, so that no handshake pays for DNS, and time some TCP connects."""
+def find_server(name: str, port: int, timeout: float, *, listens: bool = True) -> Route:
+    """Resolve `name` once, so that no handshake pays for DNS, and time some TCP connects.
+
+    Where only QUIC is served, nothing `listens` for them, and a refusal is timed instead.
+    """
     times = []
     try:
-        with socket.create_connection((name, port), timeout) as connection:
-            peer, family = connection.getpeername(), connection.family
+        if listens:
+            with socket.create_connection((name, port), timeout) as connection:
+                peer, family = connection.getpeername(), connection.family
+        else:
+            found = socket.getaddrinfo(name, port, type=socket.SOCK_STREAM)
+            family, *_, peer = min(found, key=lambda each: each[0])  # IPv4 first.
         for _ in range(_RTT_PROBES):
             with socket.socket(family) as connection:
                 connection.settimeout(timeout)
                 start = time.perf_counter()
-                connection.connect(peer)
+                with nullcontext() if listens else suppress(ConnectionRefusedError):
+                    connection.connect(peer)
                 times.append(1000 * (time.perf_counter() - start))
     except (OSError, UnicodeError) as error:
         cause = f"no answer in {timeout:g} s" if isinstance(error, TimeoutError) else error
@@ -82,7 +90,9 @@ def measure_site(
 
 
 def _reach(bundle: Bundle) -> Route:
-    return find_server(bundle.address, bundle.services[0].port, bundle.sampling.timeout)
+    over_tcp = [service for service in bundle.services if service.cell.transport == "tcp"]
+    port = (over_tcp or bundle.services)[0].port
+    return find_server(bundle.address, port, bundle.sampling.timeout, listens=bool(over_tcp))
 
 
 class _Site:

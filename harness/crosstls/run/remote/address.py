@@ -1,0 +1,81 @@
+"""What a user types to name a server that is not ours, and the roots to verify it with."""
+
+import re
+import ssl
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import quote, urlsplit
+
+from crosstls.base.errors import CrosstlsError
+from crosstls.base.files import decode, read_bytes
+
+_HTTPS_PORT = 443
+_MAX_ROOTS_MIB = 16
+_CERTIFICATE = r"-----BEGIN CERTIFICATE-----[^-]*-----END CERTIFICATE-----"
+_DER_SEQUENCE = b"\x30\x82"
+
+
+@dataclass(frozen=True)
+class Address:
+    host: str
+    port: int
+    path: str | None = None
+
+    def __str__(self) -> str:
+        return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
+
+
+def names_a_server(typed: str) -> bool:
+    """Whether `typed` is meant as HOST:PORT or a URL, rightly or not, rather than as a file."""
+    return bool(re.match(r"\s*(\w+://|[^/]*:)", typed)) and not Path(typed).exists()
+
+
+def parse_address(typed: str) -> Address:
+    typed = typed.strip()
+    is_url = "://" in typed
+    try:
+        parts = urlsplit(typed if is_url else f"//{typed}")
+        port = _HTTPS_PORT if is_url and parts.port is None else parts.port
+    except ValueError:
+        port = None
+    if not port or not parts.hostname:
+        raise CrosstlsError(
+            f"{typed!r} is no file, and no HOST:PORT with a port from 1 to 65535. "
+            "An IPv6 address goes in brackets, as in [::1]:443"
+        )
+    if parts.scheme not in ("", "https") or parts.username is not None:
+        raise CrosstlsError("a server's URL must start with https://, and have no user or password")
+    page = parts.path + (f"?{parts.query}" if parts.query else "")
+    return Address(server_name(parts.hostname), port, page_path(page) if page else None)
+
+
+def server_name(typed: str) -> str:
+    """As DNS and certificates spell it."""
+    try:
+        name = typed.strip().strip("[]").removesuffix(".").encode("idna").decode().lower()
+    except UnicodeError:
+        name = ""
+    if not re.fullmatch(r"\w[\w.-]*|[0-9a-f.]*:[0-9a-f:.]+", name):
+        raise CrosstlsError(f"{typed!r} is no host name or IP address")
+    return name
+
+
+def page_path(typed: str) -> str:
+    """As a request spells it. Escapes that are already there stay."""
+    return quote("/" + typed.strip().removeprefix("/"), safe="%/?:@!$&'()*+,;=[]")
+
+
+def read_roots(path: Path | None) -> str:
+    """The certificates in a file, as PEM. Without one, those that this system trusts."""
+    if path is None:
+        if (system := ssl.get_default_verify_paths().cafile) is None:
+            raise CrosstlsError("this system has no file of trusted roots; name one with --ca")
+        path = Path(system)
+    raw = read_bytes(path, _MAX_ROOTS_MIB, "a file of roots")
+    if raw.startswith(_DER_SEQUENCE):
+        return ssl.DER_cert_to_PEM_cert(raw)
+    if not (found := re.findall(_CERTIFICATE, decode(raw)[0])):
+        raise CrosstlsError(f"{path} holds no certificate, in PEM or DER")
+    return "".join(
+        f"{word}\n" for each in found for word in re.findall(r"-{5}.*?-{5}|[^\s-]+", each)
+    )
