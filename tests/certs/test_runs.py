@@ -2,7 +2,7 @@
 
 import pytest
 
-from certs.folders import issue
+from certs.folders import issue, openssl
 from crosstls.base.errors import CrosstlsError
 from crosstls.plan import load_plan, override
 from crosstls.results.store import difference
@@ -127,3 +127,27 @@ def test_a_wrong_value_is_refused_with_its_cause(site, monkeypatch, value, messa
         prepare(
             override(plan_of('algorithms = "ed25519"'), "certificates", [value], "--certificates")
         )
+
+
+PRIVATE_CAS = {
+    "a wildcard, on a leaf that is marked as a CA": "-addext subjectAltName=DNS:*.a.example",
+    "only an address": "-addext subjectAltName=IP:192.0.2.7 -addext basicConstraints=CA:FALSE",
+    "only a common name": "-addext basicConstraints=CA:FALSE -addext keyUsage=keyEncipherment",
+}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("leaf", PRIVATE_CAS)
+def test_a_chain_that_openssl_req_made_is_measured(namespaces, tmp_path, leaf):
+    def make(stem, subject, options=""):
+        key = f"-newkey ec -pkeyopt ec_paramgen_curve:P-384 -noenc -keyout {stem}.key"
+        return openssl(f"req -x509 -utf8 {key} -subj {subject} {options}", tmp_path)
+
+    (tmp_path / "root.pem").write_text(make("root", "/O=Müller/CN=Root"))
+    limits = "-addext nameConstraints=critical,permitted;DNS:.example"
+    (tmp_path / "ca.pem").write_text(make("ca", "/CN=CA", f"-CA root.pem -CAkey root.key {limits}"))
+    server = make("leaf", "/CN=b.example", f"-CA ca.pem -CAkey ca.key {PRIVATE_CAS[leaf]}")
+    (tmp_path / "all.pem").write_text((tmp_path / "ca.pem").read_text() + server)
+    (result,) = measured(f'algorithms = "mldsa44"\ncertificates = "{tmp_path}/all.pem"')
+    assert result.cell.depth == 3
+    assert 3 * S + 2 * K < received(result) < 4 * S + 2 * K + 1000
