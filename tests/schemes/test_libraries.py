@@ -95,7 +95,7 @@ def test_a_library_that_hangs_later_fails_its_own_cells_only(namespaces, library
     results = outcomes(brief + NO_DELAY + plan("ed25519", *libraries, **libraries))
     assert results["Ed25519"].status == "ok"
     assert "the library of ca hangs" in results["ca"].reason
-    assert results["peer"].status == "failed"
+    assert "the client timed out: one step of a handshake" in results["peer"].reason
 
 
 def test_a_run_does_not_resume_with_another_library(library, tmp_path):
