@@ -37,6 +37,7 @@ def test_each_profile_sends_what_the_manual_says(namespaces, site):
     [
         "mutual = true",
         "resumption = true",
+        'transport = "quic"',
         "clients = 3\npadding = 999",
         'algorithms = "CROSSrsdpg128fast/RSA-2048/ECDSA-P256"',
     ],

@@ -71,6 +71,7 @@ def test_it_stands_anywhere_in_a_chain_with_the_real_ones_bytes(namespaces):
         'certificates = "webpki"\nstaple = true\nmutual = true',
         'compression = "zlib"\nclients = 4',
         'probe = "s_time"',
+        'transport = "quic"\ncertificates = "webpki"\nstaple = true',
     ],
 )
 def test_it_goes_with_other_axes(namespaces, axes):
