@@ -39,6 +39,9 @@ def _positive(units: Mapping[str, float], example: str, scale: float) -> Callabl
 @click.option("--baseline", metavar="ALG", help="Divide each side by its ALG. Default: Ed25519.")
 @click.option("--absolute", is_flag=True, help="Compare the rates themselves.")
 @click.option(
+    "--relative", is_flag=True, help="Compare only the divided rates, even on one machine."
+)
+@click.option(
     "--pair",
     "pairs",
     metavar="A[=B]",
@@ -65,7 +68,7 @@ def _positive(units: Mapping[str, float], example: str, scale: float) -> Callabl
     "--tolerance",
     metavar="PERCENT",
     type=_positive({"%": 1}, "10%", 0.01),
-    help="Flag larger differences, and exit with status 1 if there is one.",
+    help="Exit with status 1 if a difference is larger, or if something cannot be compared.",
 )
 @click.option(
     "--out",
@@ -79,13 +82,14 @@ def command(first: Path, second: Path, algs: str, out: Path | None, **choices: A
     (cat,sig,0ms,2ms,20ms,120ms, with handshakes in 10 seconds).
     """
     question = Question(algorithms=split_commas(algs), **choices)
-    if question.absolute and question.baseline:
-        raise CrosstlsError("--absolute uses no baseline; give only one of it and --baseline")
+    if question.absolute and (question.baseline or question.relative):
+        other = "--baseline" if question.baseline else "--relative"
+        raise CrosstlsError(f"--absolute uses no baseline; give only one of it and {other}")
     comparison = compare(first, second, question)
     console = Console()
     print_comparison(comparison, console)
     if out:
         write_comparison(comparison, out)
         say(console, f"comparison.csv, .png, .svg and .pdf are in {out}")
-    if any(map(comparison.exceeds, comparison.differences)):
+    if comparison.fails:
         raise SystemExit(1)

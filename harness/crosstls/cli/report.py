@@ -27,7 +27,7 @@ Examples:
 )
 @click.option("--baseline", metavar="ALG", help="Divide every bar by this algorithm's rate.")
 def command(folders: tuple[Path, ...], out: Path | None, baseline: str | None) -> None:
-    """Rebuild the table, figures and page of a run from its samples.
+    """Rebuild the findings, tables, figures and page of a run from its samples.
 
     Several runs, such as those of clients at different sites, are shown together. Their samples
     are never pooled.

@@ -66,7 +66,7 @@ def _field(line: Line, index: int | None) -> str:
 
 
 def _named_lines(path: Path, header: Line, body: Sequence[Line]) -> dict[str, Line]:
-    """The lines by algorithm, without totals, footnotes and repeats of the header."""
+    """The lines by algorithm, without units, totals, footnotes and repeats of the header."""
     named: dict[str, Line] = {}
     for line in body:
         filled = [field for field in line.fields if field]
@@ -74,6 +74,8 @@ def _named_lines(path: Path, header: Line, body: Sequence[Line]) -> dict[str, Li
             continue
         where = f"{path}, line {line.number}"
         label = _field(line, _name_at(header.fields))
+        if fold(label) in _MISSING and not any(map(_count, filled)):
+            continue
         if not label:
             raise CrosstlsError(f"{where}: no algorithm is named")
         if any(line.fields[len(header.fields) :]):

@@ -1,18 +1,23 @@
 """The differences between two sides."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from crosstls.base.errors import CrosstlsError
-from crosstls.base.spelling import glob_matches
+from crosstls.base.spelling import fold, is_pattern
 from crosstls.compare.authors import SECONDS, from_csv
+from crosstls.compare.likeness import same_machine, unlike_settings
 from crosstls.compare.pairing import Pair, pair_columns
-from crosstls.compare.side import Reading, Side, from_run
+from crosstls.compare.side import Column, Side, from_run
 from crosstls.plan.names.known import canonical_name
+from crosstls.plan.names.resolve import resolve_algorithms
+from crosstls.report.wording import listing
 from crosstls.stats import Estimate
 
 USUAL_BASELINE = "Ed25519"
+_MOST_NAMES = 5
 
 
 @dataclass(frozen=True)
@@ -28,6 +33,8 @@ class Question:
     most_bytes: float | None = None
     tolerance: float | None = None
     """The largest difference that passes, as a share."""
+    relative: bool = False
+    """Leave the rates themselves alone, even on one machine."""
 
 
 @dataclass(frozen=True)
@@ -56,6 +63,10 @@ class Comparison:
     tolerance: float | None
     differences: Sequence[Difference]
     notes: Sequence[str]
+    obstacles: Sequence[str] = ()
+    """What was asked for and could not be compared. With a tolerance, any of it is a failure."""
+    own_rates: Sequence[Difference] = ()
+    """On one machine, the rates themselves too: dividing hides a change that all of them share."""
 
     @property
     def unit(self) -> str:
@@ -68,26 +79,66 @@ class Comparison:
     def exceeds(self, difference: Difference) -> bool:
         return self.tolerance is not None and abs(difference.change) > self.tolerance
 
+    def may_exceed(self, difference: Difference) -> bool:
+        """Its interval reaches beyond the tolerance, or is unknown."""
+        low, high = difference.ratio.bounds
+        if self.tolerance is None:
+            return False
+        return low is None or high is None or max(1 - low, high - 1) > self.tolerance
+
+    @property
+    def fails(self) -> bool:
+        beyond = any(map(self.exceeds, (*self.differences, *self.own_rates)))
+        return beyond or (self.tolerance is not None and bool(self.obstacles))
+
 
 def compare(first_path: Path, second_path: Path, question: Question) -> Comparison:
     first, second = (_load(path, question.mtu) for path in (first_path, second_path))
     if first.name == second.name:
         first, second = replace(first, name=str(first_path)), replace(second, name=str(second_path))
-    notes = [*first.notes, *second.notes]
+    notes = list(dict.fromkeys((*first.notes, *second.notes)))
     pairs = pair_columns(first, second, question.pairs)
     baseline = None if question.absolute else _baseline(pairs, question.baseline, notes)
-    if baseline is None and not (first_path.is_dir() and second_path.is_dir()):
+    two_runs = first_path.is_dir() and second_path.is_dir()
+    if baseline is None and not two_runs:
         notes.append(f"A count of s_time is taken to cover {SECONDS} seconds.")
-    chosen = _chosen(pairs, question, notes)
-    differences = []
+    chosen = _chosen((first, second), question)
+    obstacles: list[str] = []
+    if not question.pairs:  # Another's CSV file is not expected to have just a run's delays.
+        (obstacles if two_runs else notes).extend(_unpaired((first, second), pairs, chosen))
+    differences, own_rates = [], []
     for pair in pairs:
+        obstacles += _gaps((first, second), pair, chosen)
+        if unlike := unlike_settings(pair):
+            text = f"{_label(pair)} pairs unlike settings: {', '.join(unlike)}."
+            if question.pairs:
+                notes.append(text)
+            else:
+                obstacles.append(f"{text} If that is meant, name the pair with --pair.")
         if baseline is None or all(baseline in column.readings for column in pair):
             differences += _differences(pair, chosen, baseline)
-        else:
-            notes.append(f"{_label(pair)} is left out: one side has no {baseline} there.")
+        elif any(chosen & column.readings.keys() for column in pair):
+            obstacles.append(f"{_label(pair)} is left out: one side has no {baseline} there.")
+        if baseline and same_machine(pair) and not question.relative:
+            own_rates += _differences(pair, chosen, None)
+    if two_runs and not all(map(same_machine, pairs)):
+        effect = "a change that all rates share goes unseen" if baseline else "so do their speeds"
+        notes.append(f"The two runs' machines differ, {'so' if baseline else 'and'} {effect}.")
+    if not differences and own_rates:  # The baseline is all that there is.
+        baseline, differences, own_rates = None, own_rates, []
     if not differences:
-        raise CrosstlsError(" ".join(["the two sides have nothing in common to compare.", *notes]))
-    return Comparison(first.name, second.name, baseline, question.tolerance, differences, notes)
+        reasons = " ".join([*notes, *obstacles])
+        raise CrosstlsError(f"the two sides have nothing in common to compare. {reasons}".strip())
+    return Comparison(
+        first.name,
+        second.name,
+        baseline,
+        question.tolerance,
+        differences,
+        notes,
+        obstacles,
+        own_rates,
+    )
 
 
 def _load(path: Path, mtu: int | None) -> Side:
@@ -110,55 +161,86 @@ def _baseline(pairs: Sequence[Pair], asked: str | None, notes: list[str]) -> str
     return substitute
 
 
-def _chosen(pairs: Sequence[Pair], question: Question, notes: list[str]) -> set[str]:
-    """The algorithms that the question asks about. Those on one side only get a note."""
-    sides = [
-        {name: reading for pair in pairs for name, reading in pair[index].readings.items()}
-        for index in (0, 1)
-    ]
-    readings = sides[1] | sides[0]
-    readings |= {name: each for name, each in sides[1].items() if each.bytes_received}
-    for pattern in question.algorithms:
-        if not any(_matches(name, pattern) for name in sides[0].keys() & sides[1].keys()):
-            raise CrosstlsError(f"--algs: {pattern} matches nothing that is on both sides")
-    if question.most_bytes and not any(each.bytes_received for each in readings.values()):
+def _chosen(sides: Sequence[Side], question: Question) -> set[str]:
+    """The algorithms that the question asks about, whether or not they were measured."""
+    categories: dict[str, int | None] = {}
+    sizes: dict[str, int] = {}
+    for column in (column for side in sides for column in side.columns):
+        categories |= {name: row.category for name, row in column.rows.items()}
+        for name, reading in column.readings.items():
+            if categories.get(name) is None:
+                categories[name] = reading.category
+            if reading.bytes_received:
+                sizes[name] = min(reading.bytes_received, sizes.get(name, reading.bytes_received))
+    if question.most_bytes and not sizes:
         raise CrosstlsError("--max-flight needs a run that recorded bytes, which s_time does not")
-    chosen = [name for name, reading in readings.items() if _wanted(name, reading, question)]
-    for index, which in enumerate(("first", "second")):
-        if alone := [name for name in chosen if name not in sides[1 - index]]:
-            more = f" and {len(alone) - 5} more" if len(alone) > 5 else ""
-            notes.append(f"Only on the {which} side: {', '.join(alone[:5])}{more}.")
-    return set(chosen)
+    named = [name for typed in question.algorithms for name in _named(typed, list(categories))]
+    return {
+        name
+        for name in named or categories
+        if not question.categories or categories[name] in question.categories
+        if not question.most_bytes or sizes.get(name, 0) < question.most_bytes
+    }
 
 
-def _matches(name: str, pattern: str) -> bool:
-    return name == canonical_name(pattern) or glob_matches(name, pattern)
+def _named(typed: str, names: Sequence[str]) -> list[str]:
+    """A glob means what it does in a plan."""
+    if is_pattern(typed):
+        with suppress(CrosstlsError):
+            return resolve_algorithms(typed, names)
+    wanted = "/".join(canonical_name(part) or part for part in typed.split("/"))
+    if found := [name for name in names if fold(name) == fold(wanted)]:
+        return found
+    raise CrosstlsError(f"--algs: {typed} matches nothing on either side")
 
 
-def _wanted(name: str, reading: Reading, question: Question) -> bool:
-    named = not question.algorithms or any(_matches(name, each) for each in question.algorithms)
-    in_category = not question.categories or reading.category in question.categories
-    small = not question.most_bytes or (reading.bytes_received or 0) < question.most_bytes
-    return named and in_category and small
+def _unpaired(sides: Sequence[Side], pairs: Sequence[Pair], chosen: set[str]) -> Iterator[str]:
+    for index, side in enumerate(sides):
+        alone = [
+            column.label
+            for column in side.columns
+            if not any(pair[index] is column for pair in pairs)
+            and any(name in column.readings or not column.was_left_out(name) for name in chosen)
+        ]
+        if alone:
+            yield f"Only {side.name} has {listing(alone, _MOST_NAMES)}; --pair chooses a part."
+
+
+def _gaps(sides: Sequence[Side], pair: Pair, chosen: set[str]) -> Iterator[str]:
+    """An algorithm that neither side set out to measure is no gap."""
+    for side, column, other in zip(sides, pair, pair[::-1], strict=True):
+        by_reason: dict[str, list[str]] = {}
+        for name in sorted(chosen - column.readings.keys()):
+            if name in other.readings or not column.was_left_out(name):
+                row = column.rows.get(name)
+                reason = f"{row.status}: {row.reason.rstrip('.')}" if row else "missing"
+                by_reason.setdefault(reason, []).append(_name(name, (column, other)))
+        for reason, names in by_reason.items():
+            yield f"{side.name}, {column.label}: {listing(names, _MOST_NAMES)}: {reason}."
 
 
 def _differences(pair: Pair, chosen: set[str], baseline: str | None) -> list[Difference]:
-    def rate(readings: dict[str, Reading], name: str) -> Estimate:
-        own = readings[name].rate
-        return own.relative_to(readings[baseline].rate) if baseline else own
+    def rate(column: Column, name: str) -> Estimate:
+        own = column.readings[name]
+        return own.relative_to(column.readings[baseline]) if baseline else own.rate
 
-    left, right = (column.readings for column in pair)
+    left, right = pair
     return [
         Difference(
-            name,
+            _name(name, pair),
             _label(pair),
             rate(left, name),
             rate(right, name),
-            left[name].bytes_received or right[name].bytes_received,
+            reading.bytes_received or right.readings[name].bytes_received,
         )
-        for name in left
-        if name in right and name in chosen and name != baseline
+        for name, reading in left.readings.items()
+        if name in right.readings and name in chosen and name != baseline
     ]
+
+
+def _name(algorithm: str, pair: Pair) -> str:
+    """It has a mark if either side's has."""
+    return max((column.name_of(algorithm) for column in pair), key=len)
 
 
 def _label(pair: Pair) -> str:

@@ -1,8 +1,11 @@
 """A comparison as a table for the terminal, a CSV file and a figure."""
 
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from matplotlib.axes import Axes
+from matplotlib.patches import Patch
 from rich.console import Console
 
 from crosstls.base.files import write_file
@@ -11,16 +14,30 @@ from crosstls.report import style
 from crosstls.report.figures import dots, marks
 from crosstls.report.figures.sheet import Sheet, text_width
 from crosstls.report.spreadsheet import to_csv
-from crosstls.report.table import Column, Entry, significant
+from crosstls.report.table import Column, Entry
 from crosstls.report.terminal import print_columns, say
+from crosstls.report.wording import significant, uncertainty
 from crosstls.report.writer import write_figure
 
 _MOST_LINES = 80
 _MOST_PANELS = 5
+_BAND: dict[str, Any] = {"color": style.colour(4), "alpha": 0.2, "linewidth": 0}
 
 
 def print_comparison(comparison: Comparison, console: Console) -> None:
-    found = comparison.differences
+    say(console, f"{comparison.unit}. A is {comparison.first}; B is {comparison.second}.", "bold")
+    _print_table(comparison, comparison.differences, console)
+    if beyond := list(filter(comparison.exceeds, comparison.own_rates)):
+        say(console, "Handshakes per second, where they differ by more than the tolerance.", "bold")
+        _print_table(comparison, beyond, console)
+    for note in comparison.notes:
+        say(console, note, "yellow")
+    for obstacle in comparison.obstacles:
+        say(console, obstacle, "yellow" if comparison.tolerance is None else "red")
+    say(console, verdict(comparison), "bold")
+
+
+def _print_table(comparison: Comparison, found: Sequence[Difference], console: Console) -> None:
     texts = {
         "Algorithm": [each.algorithm for each in found],
         "Setting": [each.setting for each in found],
@@ -28,28 +45,41 @@ def print_comparison(comparison: Comparison, console: Console) -> None:
         "A": [significant(each.first.value) for each in found],
         "B": [significant(each.second.value) for each in found],
         "A against B": [f"{each.change:+.1%}" for each in found],
-        "±": ["" if d.ratio.margin is None else f"{d.ratio.margin:.0%}" for d in found],
-        "Flag": ["beyond" if comparison.exceeds(each) else "" for each in found],
+        "±": [uncertainty(each.ratio) for each in found],
+        "Flag": [_flag(comparison, each) for each in found],
     }
     columns = [
         Column(title, list(map(Entry, own)), numeric=title not in ("Algorithm", "Setting", "Flag"))
         for title, own in texts.items()
         if any(own)
     ]
-    say(console, f"{comparison.unit}. A is {comparison.first}; B is {comparison.second}.", "bold")
     print_columns(console, columns)
-    for note in comparison.notes:
-        say(console, note, "yellow")
-    say(console, verdict(comparison), "bold")
+
+
+def _flag(comparison: Comparison, difference: Difference) -> str:
+    if comparison.exceeds(difference):
+        return "beyond"
+    return "unsure" if comparison.may_exceed(difference) else ""
 
 
 def verdict(comparison: Comparison) -> str:
-    found = comparison.differences
+    sentences = [_summary(comparison, comparison.differences)]
+    if comparison.own_rates:
+        sentences.append("Both ran on one machine, so the rates themselves count too.")
+        sentences.append(_summary(comparison, comparison.own_rates))
+    if comparison.tolerance is not None and comparison.obstacles:
+        sentences.append("The comparison fails, since not everything could be compared: see above.")
+    return " ".join(sentences)
+
+
+def _summary(comparison: Comparison, found: Sequence[Difference]) -> str:
     worst = max(found, key=lambda each: abs(each.change))
     text = f"The largest difference is {worst.change:+.1%}: {worst.algorithm}, {worst.setting}."
     if comparison.tolerance is None:
         return text
     within = sum(not comparison.exceeds(each) for each in found)
+    if unsure := sum(_flag(comparison, each) == "unsure" for each in found):
+        text += f" The interval of {unsure} within the tolerance reaches beyond it."
     return f"{within} of {len(found)} are within {100 * comparison.tolerance:g}%. {text}"
 
 
@@ -62,8 +92,8 @@ def write_comparison(comparison: Comparison, folder: Path) -> None:
             "first": each.first.value,
             "second": each.second.value,
             "ratio": each.ratio.value,
-            "ratio_low": None if each.ratio.margin is None else each.ratio.low,
-            "ratio_high": None if each.ratio.margin is None else each.ratio.high,
+            "ratio_low": each.ratio.bounds[0],
+            "ratio_high": each.ratio.bounds[1],
             "bytes_received": each.bytes_received,
         }
         for each in comparison.differences
@@ -79,20 +109,22 @@ def _figure(comparison: Comparison) -> Sheet:
     names = sheet.thin(list(dict.fromkeys(d.algorithm for d in found)), _MOST_LINES, "algorithms")
     settings = list(dict.fromkeys(each.setting for each in comparison.differences))
     settings = sheet.thin(settings, _MOST_PANELS, "settings")
-    grid = sheet.figure.subplots(1, len(settings), sharey=True, squeeze=False)
+    grid = sheet.figure.subplots(1, len(settings), sharex=True, sharey=True, squeeze=False)
     for plot, setting in zip(grid.flat, settings, strict=True):
         own = [each for each in found if each.setting == setting and each.algorithm in names]
         _panel(plot, own, names, comparison.tolerance)
         plot.set_title(setting)
-    sheet.notes.append(
-        f"Right of 1, {comparison.first} is the higher. Whiskers are 95% intervals; for a CSV, "
-        "they hold only the error of counting."
-    )
+    low, high = marks.reach([each.ratio for each in found])
+    grid[0, 0].set(xscale="log", xlim=(min(low / 1.05, 0.78), max(high * 1.05, 1.25)))
+    style.log_ticks(grid[0, 0].xaxis, crowded=True)
+    sheet.notes += [*comparison.notes, f"Right of 1, {comparison.first} is the higher."]
+    marks.explain(sheet)
+    sheet.notes.append("For a CSV file, an interval holds only the error of counting.")
+    legend = []
     if comparison.tolerance is not None:
-        sheet.notes.append(f"The band is ±{100 * comparison.tolerance:g}%.")
-    return sheet.finish(
-        max(8, text_width(names) + 0.5 + 2.7 * len(settings)), 1 + 0.18 * len(names)
-    )
+        legend.append(Patch(label=f"within {100 * comparison.tolerance:g}%", **_BAND))
+    width = max(8, text_width(names) + 0.5 + 2.7 * len(settings))
+    return sheet.finish(width, 1 + 0.18 * len(names), legend)
 
 
 def _panel(plot: Axes, found: list[Difference], names: list[str], tolerance: float | None) -> None:
@@ -100,11 +132,7 @@ def _panel(plot: Axes, found: list[Difference], names: list[str], tolerance: flo
     dots.stripe(plot, names)
     plot.axvline(1, color=style.INK, linewidth=0.7)
     if tolerance is not None:
-        plot.axvspan(
-            max(1 - tolerance, 1e-3), 1 + tolerance, color=style.colour(4), alpha=0.2, lw=0
-        )
+        plot.axvspan(max(1 - tolerance, 1e-3), 1 + tolerance, **_BAND)
     plot.plot([each.value for each in ratios], lines, linestyle="none", **marks.look(0))
     marks.whiskers(plot, lines, ratios, style.colour(0), horizontal=True)
-    low, high = marks.reach(ratios) if ratios else (1, 1)
-    plot.set(xscale="log", xlim=(min(low / 1.05, 0.78), max(high * 1.05, 1.25)), xlabel="Ratio")
-    style.log_ticks(plot.xaxis, crowded=True)
+    plot.set_xlabel("Ratio")

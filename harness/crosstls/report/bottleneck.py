@@ -15,6 +15,7 @@ UNSEEN = "remote server or path"
 SATURATED = 0.7
 """The share from which a resource is used up. Headers, kernel and emulator take the rest."""
 _QUEUEING = 2  # Handshakes are queueing when they take this many times as long as one alone.
+_UNVALIDATED_BYTES = 3 * 2 * 1200  # What a QUIC server may answer to two Initial packets.
 
 
 @dataclass(frozen=True)
@@ -55,5 +56,7 @@ def _alone_ms(result: CellResult, cost: Cost) -> float:
     """About how long one handshake takes if it waits for no other."""
     cell = result.cell
     flights = len(flight_limits(cell.link, cost.bytes_received)) * (1 + cell.mutual)
-    round_trips = 1 + flights + (cell.until == "first-byte")
+    # TCP connects first. QUIC spends as much on a Retry, or at the amplification limit.
+    set_up = cell.transport == "tcp" or cell.retry or cost.bytes_received > _UNVALIDATED_BYTES
+    round_trips = set_up + flights + (cell.until != "handshake")
     return round_trips * (result.rtt_ms or cell.link.rtt_ms) + cost.busy_ms(cell.link)

@@ -13,6 +13,8 @@ _FROM_LIBOQS = ("Falcon", "MAYO", "SNOVA", "UOV")
 def implementation(row: Row) -> str:
     """Such as `crosstls avx2`; for a mixed chain, one for each level. Empty if it is not known."""
     names = [name for _, name in _levels(row)]
+    if not names:
+        return ""
     return names[-1] if len(set(names)) == 1 else "/".join(name or "?" for name in names)
 
 
@@ -29,6 +31,8 @@ def summary(rows: Sequence[Row]) -> str:
 
 def _levels(row: Row) -> list[tuple[str, str]]:
     """The family and the implementation of each key, from the root down."""
+    if row.foreign:  # Only the client's code is known.
+        return []
     chain, known = row.cell.chain, known_algorithms()
     providers = row.verified_by if len(row.verified_by) == len(chain) else [""] * len(chain)
     families = [known[name].family if name in known else name for name in chain]

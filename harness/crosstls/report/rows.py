@@ -1,8 +1,8 @@
 """Reduce each cell's samples to one row of statistics, holding one cell's samples at a time."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +11,17 @@ from crosstls import stats as statistics
 from crosstls.base.errors import CrosstlsError
 from crosstls.report import doubts
 from crosstls.report.bottleneck import Cost, bottleneck
-from crosstls.results import Batch, Cell, CellResult, Host, Run, Software, iter_results, load_run
+from crosstls.results import (
+    Algorithm,
+    Batch,
+    Cell,
+    CellResult,
+    Host,
+    Run,
+    Software,
+    iter_results,
+    load_run,
+)
 from crosstls.stats import Estimate, value_of
 
 UNFINISHED = "the run stopped before this cell; the same command resumes it"
@@ -42,6 +52,7 @@ class Row:
     host: Host
     software: Software
     site: str
+    """Where the client was, on a real network. Such a cell has no link settings."""
     testbed: str
     emulator: str
     rtt_ms: float | None
@@ -54,6 +65,12 @@ class Row:
     """Which of the study's runs holds the cell."""
     signed_by: str | None = None
     verified_by: tuple[str, ...] = ()
+    algorithms: tuple[Algorithm | None, ...] = ()
+    """The facts of the chain's algorithms, from root to leaf."""
+    negotiated: Mapping[str, object] = field(default_factory=dict)
+    captured: bool = False
+    foreign: bool = False
+    """The server was somebody else's, so the axes that set up ours say nothing of it."""
 
     def relative_to(self, other: "Row") -> Estimate:
         """This cell's rate over another's. Cells that took turns are paired turn by turn."""
@@ -152,7 +169,8 @@ def timed(rows: Sequence[Row]) -> list[Row]:
 
 def _rows(folder: Path, run: Run) -> Iterator[Row]:
     finished = {result.cell: _row(result, run) for result in iter_results(folder, run)}
-    site = next((row.site for row in finished.values() if row.site), "")
+    site = next((row.site for row in finished.values() if row.site), None)
+    site = site or str(run.plan.get("site") or "")
     for cell in run.cells:
         row = finished.get(cell) or _row(
             CellResult(cell=cell, status="skipped", reason=UNFINISHED), run
@@ -181,6 +199,10 @@ def _row(result: CellResult, run: Run) -> Row:
         measured=measured,
         signed_by=result.signed_by,
         verified_by=result.verified_by,
+        algorithms=tuple(algorithms),
+        negotiated=result.negotiated,
+        captured=result.capture is not None,
+        foreign="address" in result.negotiated or "offer" in run.plan,
     )
 
 

@@ -3,6 +3,8 @@
 import io
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +12,9 @@ import matplotlib as mpl
 from matplotlib.axis import Axis
 from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
+from matplotlib.font_manager import fontManager
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
+from noto_cjk_sans_jp_regular import FONT_PATH
 
 FORMATS = ("png", "svg", "pdf")
 INK = "#1f2933"
@@ -23,7 +27,6 @@ PALETTE = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#3
 MARKERS = ("o", "s", "^", "D", "v", "P", "X")  # Seven against eight colours: 56 distinct pairs.
 
 _SETTINGS: dict[Any, Any] = {
-    "font.family": "DejaVu Sans",
     "font.size": 9,
     "text.color": INK,
     "text.parse_math": False,  # A "$" in a user's label is a dollar sign.
@@ -64,8 +67,17 @@ def styled() -> Iterator[None]:
     """Draw and save figures inside this block; the user's matplotlibrc has no say."""
     with mpl.rc_context():
         mpl.rcdefaults()
-        mpl.rcParams.update(_SETTINGS)
+        mpl.rcParams.update(_SETTINGS | {"font.family": ["DejaVu Sans", *_east_asian_font()]})
         yield
+
+
+@cache
+def _east_asian_font() -> list[str]:
+    """It has Chinese and Korean too, and serves bold text as it is."""
+    fontManager.addfont(FONT_PATH)
+    regular = fontManager.ttflist[-1]
+    fontManager.ttflist.append(replace(regular, weight=700))
+    return [regular.name]
 
 
 def colour(index: int) -> str:
@@ -97,8 +109,14 @@ def log_ticks(axis: Axis, crowded: bool = False) -> None:
 
 def render(figure: Figure, file_format: str) -> bytes:
     buffer = io.BytesIO()
-    figure.savefig(buffer, format=file_format, metadata=_UNDATED.get(file_format))
-    figure.set_layout_engine("none")  # Later formats keep this layout, which is the costly part.
+    with mpl.rc_context({"figure.constrained_layout.use": False}):
+        # savefig would draw twice for a figure that has any layout engine. Once laid out, it
+        # needs none, in this format or a later one.
+        if engine := figure.get_layout_engine():
+            figure.set_dpi(mpl.rcParams["savefig.dpi"])
+            engine.execute(figure)
+            figure.set_layout_engine(None)
+        figure.savefig(buffer, format=file_format, metadata=_UNDATED.get(file_format))
     return buffer.getvalue()
 
 

@@ -1,12 +1,16 @@
 """The measured cells as a table, and the others as a list, for the terminal and the page."""
 
-import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 from crosstls.report import axes
+from crosstls.report.baseline import Normalized
+from crosstls.report.records import records
 from crosstls.report.rows import Row
-from crosstls.stats import value_of
+from crosstls.report.wording import significant, uncertainty
+
+__all__ = ["Column", "Entry", "Problem", "columns", "problems", "significant", "tally"]
 
 
 @dataclass(frozen=True)
@@ -23,6 +27,8 @@ class Column:
     numeric: bool = True
     essential: bool = True
     """A terminal has room for the essential columns only."""
+    exported: bool = False
+    """Markdown and LaTeX have these besides. The page has all."""
 
 
 @dataclass(frozen=True)
@@ -35,47 +41,63 @@ class Problem:
     count: int
 
 
-def significant(value: float) -> str:
-    """Three significant digits, but every digit of the whole part."""
-    digits = 2 - math.floor(math.log10(float(f"{value:.3g}"))) if value > 0 else 0
-    return f"{value:,.{max(0, digits)}f}"
-
-
-def columns(rows: Sequence[Row]) -> list[Column]:
+def columns(rows: Sequence[Row], normalized: Normalized | None = None) -> list[Column]:
     """The columns that have something to say about these measured rows."""
     subjects, conditions = axes.subjects(rows), axes.conditions(rows)
     condition_order = {label: index for index, label in enumerate(conditions.labels)}
-    stats = [row.stats for row in rows]
-    samples = [each.samples for each in stats]
+    values: Sequence[dict[str, Any]] = records(rows, normalized)
 
-    def numbers(
-        title: str,
-        values: Sequence[float | None],
-        text: Callable[[float], str] = significant,
-        essential: bool = True,
-    ) -> Column:
-        entries = [Entry("" if value is None else text(value), value) for value in values]
-        return Column(title, entries, essential=essential)
+    def numbers(title: str, key: str, text: Callable[[float], str] = significant) -> Column:
+        own = [each[key] for each in values]
+        return Column(title, [Entry("" if each is None else text(each), each) for each in own])
 
-    whole = "{:,.0f}".format
+    def words(title: str, key: str) -> Column:
+        return Column(title, [Entry(str(each[key] or "")) for each in values], numeric=False)
+
+    def exported(*own: Column) -> list[Column]:
+        return [replace(column, essential=False, exported=True) for column in own]
+
+    def on_the_page(*own: Column) -> list[Column]:
+        return [replace(column, essential=False) for column in own]
+
+    def unless_zero(count: float) -> str:
+        return whole(count) if count else ""
+
+    whole, share = "{:,.0f}".format, "{:.1%}".format
     links = [conditions.label(row) for row in rows]
     found = [
         Column("Algorithm", [Entry(subjects.label(row)) for row in rows], numeric=False),
         Column("Setting", [Entry(link, condition_order[link]) for link in links], numeric=False),
-        numbers("Count", [each.handshakes for each in stats], whole),
-        numbers("Per second", [each.rate.value for each in stats]),
-        numbers("±", [each.rate.margin for each in stats], "{:.1%}".format),
-        numbers("Median ms", [s.median_ms.value if s else None for s in samples]),
-        numbers("p95 ms", [value_of(s.p95_ms) if s else None for s in samples], essential=False),
-        numbers("p99 ms", [value_of(s.p99_ms) if s else None for s in samples]),
-        numbers("Bytes received", [s.bytes_received if s else None for s in samples], whole),
-        numbers("Bytes sent", [s.bytes_sent if s else None for s in samples], whole, False),
-        numbers("Round trips", [each.round_trips for each in stats], "{:.1f}".format),
-        numbers("RTT ms", [row.rtt_ms for row in rows], essential=False),
-        numbers("Client CPU ms", [value_of(s.client_cpu_ms) for s in stats], essential=False),
-        numbers("Server CPU ms", [value_of(s.server_cpu_ms) for s in stats], essential=False),
-        Column("Limit", [Entry(each.bottleneck) for each in stats], numeric=False),
-        Column("Flag", [Entry("noisy" if each.noise else "") for each in stats], numeric=False),
+        *exported(
+            numbers("Key bytes", "public_key_bytes", whole),
+            numbers("Signature bytes", "signature_bytes", whole),
+        ),
+        numbers("Count", "handshakes", whole),
+        numbers("Per second", "handshakes_per_s"),
+        Column("±", [Entry(uncertainty(row.rate), row.rate.margin) for row in rows]),
+        *exported(numbers("Normalized", "normalized"), words("Baseline", "baseline")),
+        numbers("Median ms", "median_ms"),
+        *on_the_page(numbers("p95 ms", "p95_ms")),
+        numbers("p99 ms", "p99_ms"),
+        numbers("Bytes received", "bytes_received", whole),
+        *on_the_page(numbers("Bytes sent", "bytes_sent", whole)),
+        numbers("Round trips", "round_trips", "{:.1f}".format),
+        numbers("Broken connections", "failures", unless_zero),
+        *on_the_page(
+            numbers("RTT ms", "rtt_ms"),
+            numbers("Client CPU ms", "client_cpu_ms"),
+            numbers("Server CPU ms", "server_cpu_ms"),
+            numbers("Other load", "foreign_load", share),
+            numbers("Steal", "steal", share),
+            numbers("Emulator drops", "emulator_drops", unless_zero),
+            numbers("Emulator late ms", "emulator_late_ms"),
+            words("Signed by", "signed_by"),
+            words("Verified by", "verified_by"),
+        ),
+        *exported(words("Implementation", "implementation")),
+        words("Limit", "bottleneck"),
+        Column("Flag", [Entry("noisy" if row.stats.noise else "") for row in rows], numeric=False),
+        *on_the_page(words("Why", "noise")),
     ]
     return [column for column in found if any(entry.text for entry in column.entries)]
 

@@ -8,36 +8,34 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from crosstls.report import axes, table
-from crosstls.report.doubts import NOISY_MARGIN
+from crosstls.report import axes
 from crosstls.report.rows import Row
-from crosstls.report.table import Column
+from crosstls.report.table import Column, Problem
+from crosstls.report.wording import one_line
 from crosstls.report.writer import Report
 
 _MOST_ROWS = 400
 _MOST_NAMES = 12
-_CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f]+")
+_NUMBER = re.compile(r"\d[\d.,]*")
 
 
 def print_summary(report: Report, console: Console | None = None) -> None:
     console = console or Console()
-    measured = report.study.measured
+    summary, measured = report.summary, report.study.measured
     if len(measured) > _MOST_ROWS:
         say(console, f"{len(measured):,} rows are too many for a terminal: see the files below.")
     elif measured:
-        say(console, axes.setting(measured), "dim")
-        print_columns(console, [each for each in table.columns(measured) if each.essential])
-    _print_problems(console, report.study.rows)
-    if any(row.stats.noise for row in measured):
-        say(
-            console,
-            f"noisy: the 95% interval of the rate is over {NOISY_MARGIN:.0%}, or there was only "
-            "one batch. Use an idle machine, or more --seconds.",
-            "yellow",
-        )
+        say(console, summary.setting, "dim")
+        print_columns(console, [each for each in summary.columns if each.essential])
+    if summary.code:
+        say(console, summary.code, "dim")
+    for finding in summary.findings:
+        say(console, finding)
+    _print_problems(console, summary.problems)
+    _print_noise(console, measured)
     for note in report.notes:
         say(console, note, "yellow")
-    say(console, table.tally(report.study.rows) + ".", "bold")
+    say(console, summary.tally + ".", "bold")
     for what, path in report.paths.items():
         say(console, f"  {what:<12} {path}")
 
@@ -62,11 +60,31 @@ def say(console: Console, text: str, look: str = "") -> None:
 
 def plain(text: str, look: str = "") -> Text:
     """Text that neither rich nor the terminal interprets."""
-    return Text(_CONTROL_CHARACTERS.sub(" ", text), style=look)
+    return Text(one_line(text), style=look)
 
 
-def _print_problems(console: Console, rows: Sequence[Row]) -> None:
-    for problem in table.problems(rows):
+def _print_noise(console: Console, rows: Sequence[Row]) -> None:
+    """One line for each kind of reason, with the first cell that has it."""
+    subjects, conditions = axes.subjects(rows), axes.conditions(rows)
+    kinds: dict[str, list[str]] = {}
+    for row in rows:
+        name = ", ".join(filter(None, (subjects.label(row), conditions.label(row))))
+        for reason in filter(None, row.stats.noise.split("; ")):
+            kinds.setdefault(_NUMBER.sub("", reason), []).append(f"{name}: {reason}")
+    for first, *others in kinds.values():
+        more = f" (and {len(others)} more like it)" if others else ""
+        say(console, f"noisy: {first}{more}", "yellow")
+    if kinds:
+        say(
+            console,
+            "For more samples, raise --seconds, or give --precision to sample until the rate is "
+            "that certain. Other load and a late emulator call for an idle machine.",
+            "yellow",
+        )
+
+
+def _print_problems(console: Console, problems: Sequence[Problem]) -> None:
+    for problem in problems:
         names = "; ".join(problem.cells[:_MOST_NAMES])
         if len(problem.cells) > _MOST_NAMES:
             names += f" and {len(problem.cells) - _MOST_NAMES} more"

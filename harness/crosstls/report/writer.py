@@ -1,16 +1,21 @@
 """Write every output of a study."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 from crosstls.base.errors import CrosstlsError
 from crosstls.base.files import write_file
 from crosstls.base.spelling import choices
-from crosstls.report import figures, style
+from crosstls.report import exports, figures, style
+from crosstls.report.baseline import Normalized
+from crosstls.report.captures import CAPTURES_FOLDER, write_captures
+from crosstls.report.findings import cautions
 from crosstls.report.page import Picture, render_page
+from crosstls.report.records import records
 from crosstls.report.rows import Study, load_study
-from crosstls.report.spreadsheet import results_csv
+from crosstls.report.spreadsheet import to_csv
+from crosstls.report.summary import Summary, summarize
 from crosstls.results.reader import CELLS_FOLDER
 
 FIGURES_FOLDER = "figures"
@@ -24,25 +29,40 @@ class Report:
     """The outputs, by what they are."""
     notes: list[str]
     """What the reader must know, such as a change of baseline."""
+    summary: Summary
 
 
 def write_report(
     folder: Path, *more: Path, out: Path | None = None, baseline: str | None = None
 ) -> Report:
     """Rebuild the outputs from the stored samples of one run, or of several shown together."""
-    study = load_study([folder, *more])
+    folders = [folder, *more]
+    study = load_study(folders)
     if baseline:
         _check_measured(baseline, study)
+    baseline = baseline or study.runs[0].baseline
+    normalized = Normalized(study.rows, baseline)
+    values = records(study.rows, normalized)
     out = out or folder
     paths = {"Samples": folder / CELLS_FOLDER} if out == folder else {}
-    paths["Table"] = write_file(out / "results.csv", results_csv(study.rows))
-    pictures, notes = _draw(study, out, baseline)
+    paths["Table"] = write_file(out / "results.csv", to_csv(values))
+    notes = cautions(study.rows)
+    with style.styled():
+        pictures = _draw(figures.draw(study, baseline), out / FIGURES_FOLDER, notes)
+        timelines = _draw(write_captures(study, folders, out, notes), out / CAPTURES_FOLDER, notes)
+    summary = summarize(study, normalized, notes)
+    paths["Markdown"] = write_file(out / "results.md", exports.to_markdown(summary))
+    paths["LaTeX"] = write_file(out / "results.tex", exports.to_latex(summary))
+    paths["JSON"] = write_file(out / "results.json", exports.to_json(summary, values))
     if pictures:
         main = out / FIGURES_FOLDER / f"{MAIN_FIGURE}.png"
         paths["Main figure"] = write_file(out / main.name, main.read_bytes())
         paths["All figures"] = main.parent
-    paths["Report"] = write_file(out / "report.html", render_page(study, pictures, notes))
-    return Report(study, paths, notes)
+    if any(row.captured for row in study.rows):
+        paths["Captures"] = out / CAPTURES_FOLDER
+    page = render_page(study, summary, pictures, timelines)
+    paths["Report"] = write_file(out / "report.html", page)
+    return Report(study, paths, notes, summary)
 
 
 def write_figure(sheet: figures.Sheet, folder: Path) -> dict[str, bytes]:
@@ -60,13 +80,12 @@ def _check_measured(baseline: str, study: Study) -> None:
         raise CrosstlsError(f"the baseline {baseline} was not measured; {choices(baseline, names)}")
 
 
-def _draw(study: Study, out: Path, baseline: str | None) -> tuple[Sequence[Picture], list[str]]:
+def _draw(sheets: Iterable[figures.Sheet], folder: Path, notes: list[str]) -> list[Picture]:
+    """Write the figures, and add their warnings to `notes`."""
     pictures = []
-    notes: dict[str, None] = {}
-    with style.styled():
-        for sheet in figures.draw(study, baseline):
-            files = write_figure(sheet, out / FIGURES_FOLDER)
-            description = " ".join([sheet.setting + ".", *sheet.notes])
-            pictures.append(Picture(sheet.name, sheet.title, description, files["svg"]))
-            notes |= dict.fromkeys(sheet.warnings)
-    return pictures, list(notes)
+    for sheet in sheets:
+        files = write_figure(sheet, folder)
+        description = " ".join([sheet.setting + ".", *sheet.notes])
+        pictures.append(Picture(sheet.name, sheet.title, description, files["svg"]))
+        notes += [warning for warning in sheet.warnings if warning not in notes]
+    return pictures

@@ -7,8 +7,9 @@ import pytest
 from click.testing import CliRunner
 
 from crosstls.cli import main
-from crosstls.results import CellResult
+from crosstls.results import Algorithm, CellResult
 from harness.report.synthetic import cell, result, write_run
+from released.surface import rows_of
 
 MARKUP = "<b>[red] $\\x$ {{ 7 }}"
 SIGNATURES = {".png": b"\x89PNG", ".svg": b"<?xml", ".pdf": b"%PDF"}
@@ -53,7 +54,7 @@ def reported(tmp_path_factory):
 
 def test_the_terminal_shows_the_table_the_problems_and_the_files(reported):
     folder, output = reported
-    assert re.search(re.escape(MARKUP) + r" +20 +8\.13 +0\.0% +123 ", output)
+    assert re.search(re.escape(MARKUP) + r" +20 +8\.13 +1\.4% +123 ", output)
     assert f"failed: mayo1:  [2J{MARKUP}" in output
     assert "2 cells measured, 1 failed, 1 skipped." in output
     assert "so Ed25519 is the baseline instead" in output
@@ -87,8 +88,41 @@ def test_a_report_rebuilds_to_the_same_bytes(reported, tmp_path):
 def test_a_run_without_a_measured_cell_still_gets_its_table_and_page(tmp_path):
     write_run(tmp_path, [CellResult(cell=cell("mayo1"), status="failed", reason="bad chain")])
     assert report(tmp_path).exit_code == 0
-    assert {path.name for path in outputs(tmp_path)} == {"results.csv", "report.html"}
+    assert {path.name for path in outputs(tmp_path)} == {
+        *("results.csv", "results.md", "results.tex", "results.json", "report.html")
+    }
     assert "bad chain" in Page(tmp_path / "report.html").text
+
+
+def test_the_findings_open_the_page_and_follow_the_terminals_table(reported):
+    text = Page(reported[0] / "report.html").text
+    assert 0 < text.index("Ed25519 is fastest") < text.index("Figures")
+    assert "Ed25519 is fastest" in reported[1]
+
+
+@pytest.mark.slow
+def test_every_output_marks_plug_ins_and_imitations(tmp_path):
+    facts = {"mine": Algorithm(name="mine", family="mine", plugin="made-up")}
+    made = [
+        result(cell(chain, certificates="mtc"), ms, batches=1)
+        for ms, chain in enumerate(("Ed25519", "mine", "mine/mine/Ed25519"), 1)
+    ]
+    folder = str(write_run(tmp_path / "run", made, algorithms=facts))
+    printed = [
+        CliRunner().invoke(main, command).output
+        for command in (
+            ["report", folder],
+            ["check", folder, "--fail-if", "median_ms > 0"],
+            ["compare", folder, folder, "--out", str(tmp_path)],
+        )
+    ]
+    assert "noisy: Ed25519, mtc (imitation): one batch gives no interval (and 2 more" in printed[0]
+    assert "--precision" in printed[0]
+    files = [*tmp_path.rglob("*.svg"), *tmp_path.glob("*.csv"), *tmp_path.glob("run/re*")]
+    for text in printed + [path.read_text() for path in files if path.name != "results.csv"]:
+        assert ("mine (made-up)" in text, "mtc (imitation)" in text) == (True, True), text[:300]
+    marks = [(row["plugin"], row["imitation"]) for row in rows_of(tmp_path / "run/results.csv")]
+    assert marks == [("", "true"), ("made-up", "true"), ("made-up", "true")]
 
 
 def test_bad_input_is_named(reported, tmp_path):

@@ -18,6 +18,7 @@ SAVED_OTHERWISE = {
     "grouped": COUNTS.replace("2100", '"2,100.00"').encode(),
     "decorated": f"R\xe9sultats,,,\n\n{COUNTS},,,\n,Total,3570,50\nSource: us\n".encode("cp1252"),
     "typed": COUNTS.replace("cat,sig,0ms,120ms", "Category, Algorithm, 0 ms, 120 MS,").encode(),
+    "units": COUNTS.replace("120ms\n", "120ms\n-,,-,-\n").encode(),
     "failed lookups": ("# sig,note\n" + COUNTS.replace("\n0,", "\n#N/A,")).encode(),
     "own names": COUNTS.replace("ED-25519", "ed25519").replace("RSDP-3-f", "rsdp192fast").encode(),
 }

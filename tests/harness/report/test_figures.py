@@ -1,4 +1,4 @@
-"""These read the values back from the plots. Only the last test pays for rendering."""
+"""These read the values back from the plots. Only the last tests pay for rendering."""
 
 from itertools import combinations, product
 
@@ -104,6 +104,9 @@ def test_the_spread_leaves_out_classical_and_incomplete_algorithms(draw):
         ("loss_percent", (0, 2), "loss"),
         ("initial_window", (10, 40), "steps"),
         ("clients", (1, 8), "capacity"),
+        ("response", (0, 50_000), "response"),
+        ("certificates", ("bare", "webpki"), "certificates"),
+        ("transport", ("tcp", "quic"), "transport"),
     ],
 )
 def test_an_axis_that_varies_gets_its_figure_and_no_other(draw, axis, values, figure):
@@ -153,7 +156,7 @@ def test_capacity_says_when_the_client_is_the_bottleneck(draw):
 
 def test_capacity_has_no_panel_for_a_remote_servers_cpu(draw):
     def remote(clients):
-        made = result(cell("mayo1", clients=clients), 8, site="Oslo")
+        made = result(cell("mayo1", clients=clients), 8, size=20, site="Oslo")
         blind = [each.model_copy(update={"server_cpu_us": None}) for each in made.batches]
         return made.model_copy(update={"batches": tuple(blind)})
 
@@ -175,6 +178,91 @@ def test_a_bar_is_never_divided_by_one_from_another_cpu(draw):
         result(cell("mayo2"), 9, host=other),
     ]
     assert heights(draw(made)["normalized"].figure.axes[0]) == [1, 0.5]
+
+
+def test_a_bar_is_divided_by_the_baseline_with_the_same_reply_and_transport(draw):
+    variants = [{}, {"response": 9000}, {"transport": "quic"}]
+    made = [
+        result(cell(name, **variant), ms * factor)
+        for name, factor in (("Ed25519", 1), ("mayo1", 2))
+        for variant, ms in zip(variants, (10, 40, 5), strict=True)
+    ]
+    sheet = draw(made)["normalized"]
+    assert heights(sheet.figure.axes[0]) == [1, 1, 1, 0.5, 0.5, 0.5]
+    assert legend(sheet) == ["no reply, TCP", "9,000 B reply, TCP", "no reply, QUIC"]
+
+
+def test_the_cost_is_drawn_against_the_replys_size(draw):
+    times = {"mayo1": (150, 210, 400), "Ed25519": (100, 200, 400)}
+    made = [
+        result(cell(name, response=size, until="last-byte"), ms)
+        for name, own in times.items()
+        for size, ms in zip((0, 15_000, 2_000_000), own, strict=True)
+    ]
+    _, relative = draw(made)["response"].figure.axes
+    assert names(relative) == ["0 B", "15 kB", "2 MB"]
+    assert list(relative.lines[0].get_ydata()) == pytest.approx([1.5, 1.05, 1])
+
+
+def test_quic_has_its_amplification_limit_and_not_tcps_steps(draw):
+    made = [
+        result(
+            cell(f"mayo{size}", delay_ms=20, transport="quic"),
+            40 if size < 8 else 80,
+            cost={"received": 1000 * size},
+            negotiated={"hello_bytes": 2400},
+        )
+        for size in range(5, 11)
+    ]
+    sheets = draw(made)
+    assert legend(sheets["steps"])[-1] == legend(sheets["transport"])[-1]
+    assert legend(sheets["steps"])[-1] == "QUIC's amplification limit"
+    assert not sheets["steps"].figure.axes[0].patches
+    limits = sheets["transport"].figure.axes[0].collections[-1].get_segments()
+    assert {x for segment in limits for x, _ in segment} == {7.2}
+
+
+def test_panels_side_by_side_have_one_scale(draw):
+    times = {"mayo1": 1, "mayo3": 7, SPHINCS_3: 90}
+    made = [
+        result(cell(name, delay_ms=delay, group=group), 4 * delay + ms)
+        for (name, ms), delay, group in product(times.items(), (0, 50), ("X25519", "MLKEM768"))
+    ]
+    sheets = draw(made)
+    for name in ("normalized", "absolute"):
+        lower, upper = sheets[name].figure.axes
+        assert lower.get_ylim() == upper.get_ylim()
+    _, near, far = sheets["groups"].figure.axes
+    assert (near.get_xlim(), near.get_xscale()) == (far.get_xlim(), far.get_xscale())
+
+
+def test_ties_share_a_rank_and_colours_have_a_key(draw):
+    times = {"mayo1": 30, "mayo2": 30.01, "mayo1/mayo1/mayo2": 20, "mayo2/mayo2/mayo1": 40}
+    sheets = draw([result(cell(chain), ms, drift=0.01) for chain, ms in times.items()])
+    sizes, speeds = (
+        [label.get_text().split()[-1] for label in plot.get_yticklabels()]
+        for plot in sheets["rankings"].figure.axes
+    )
+    assert (sizes, speeds) == (["=1"] * 4, ["#1", "=2", "=2", "#4"])
+    assert len(legend(sheets["rankings"])) == 3
+    assert sheets["chains"].figure.axes[-1].get_ylabel() == "ms"
+
+
+def test_a_figure_says_what_the_samples_cannot_give(draw):
+    made = [result(cell("mayo1", loss_percent=loss), 80) for loss in (0, 2)]
+    sheet = draw(made)["loss"]
+    median, p95 = sheet.figure.axes
+    assert median.get_ylim() == p95.get_ylim()
+    for words in ("give these: 99th percentile", "A dotted one has no end", "hollow mark"):
+        assert words in " ".join(sheet.notes)
+
+
+@pytest.mark.filterwarnings("error")
+def test_chinese_japanese_and_korean_labels_have_their_glyphs(draw, caplog):
+    runs = [[result(cell("签名"), 5, site=site)] for site in ("東京とうきょう", "서울")]
+    figure = draw(*runs)["normalized"].figure
+    assert all(style.render(figure, each) for each in style.FORMATS)
+    assert not [record for record in caplog.records if record.levelname == "WARNING"]
 
 
 def test_slow_start_doubles_its_window():

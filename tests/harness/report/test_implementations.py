@@ -22,7 +22,7 @@ def row(chain, build, verified_by=(), **others):
     )
     levels = tuple(chain.split("/")) if "/" in chain else (chain,) * 3
     cell = Cell(chain=levels, link=LinkProfile())
-    return SimpleNamespace(cell=cell, software=software, verified_by=verified_by)
+    return SimpleNamespace(foreign=False, cell=cell, software=software, verified_by=verified_by)
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from crosstls.report.figures import chains, curves, paper, steps, variants
+from crosstls.report.figures import chains, curves, paper, replies, steps, variants
 from crosstls.report.figures.sheet import Sheet
 from crosstls.report.rows import Study
 
@@ -13,6 +13,8 @@ _BY_AXIS = (
     variants.mtu,
     variants.groups,
     variants.carried,
+    variants.certificates,
+    variants.transport,
     variants.providers,
     curves.padding,
     curves.loss,
@@ -24,6 +26,8 @@ _BY_AXIS = (
 def draw(study: Study, baseline: str | None = None) -> Iterator[Sheet]:
     """Yield the figures one at a time. Call it inside `style.styled()`."""
     if rows := study.measured:
-        yield from paper.draw(rows, baseline or study.runs[0].baseline)
+        baseline = baseline or study.runs[0].baseline
+        yield from paper.draw(rows, baseline)
+        yield from replies.draw(rows, baseline)
         for figure in _BY_AXIS:
             yield from figure(rows)

@@ -13,7 +13,7 @@ from matplotlib.patches import Patch
 
 from crosstls.report import axes, style
 from crosstls.report.figures import marks
-from crosstls.report.figures.sheet import CHARACTER_WIDTH, INTERVALS, Sheet, text_width
+from crosstls.report.figures.sheet import CHARACTER_WIDTH, Sheet, text_width
 from crosstls.report.rows import Row
 from crosstls.stats import Estimate
 
@@ -77,13 +77,16 @@ class Bars:
             slots = [max(count, 0.75 * max(slots)) for count in slots]
         across = sum(slots) if side_by_side else max(slots)
         width = min(13.0, max(8.0, 2 + across * 0.17 * max(3, len(self.series))))
-        gaps = False
+        heights = [height(group, series) for group in shown for series in self.series]
+        estimates = list(filter(None, heights))
+        gaps = len(estimates) < len(heights)
         for plot, panel, count in zip(grid.flat, panels, slots, strict=True):
-            gaps |= self._panel(plot, panel, height, logarithmic)
+            self._panel(plot, panel, height)
+            _scale(plot, estimates or [Estimate(1.0)], logarithmic)
             _label_panel(plot, panel, count, (width - 2) / across)
         for plot in grid[:, 0]:
             plot.set_ylabel(label)
-        self.sheet.notes.append(INTERVALS)
+        marks.explain(self.sheet)
         names = text_width([group.label for group in shown]) * math.sin(math.radians(_LABEL_ANGLE))
         return self.sheet.finish(width, len(grid) * (3.1 + names), self._legend(shown, gaps))
 
@@ -102,8 +105,7 @@ class Bars:
             panels += [half[start : start + size] for start in range(0, len(half), size)]
         return panels
 
-    def _panel(self, plot: Axes, groups: Sequence[Group], height: Height, log: bool) -> bool:
-        """Draw the bars, and tell whether any was missing."""
+    def _panel(self, plot: Axes, groups: Sequence[Group], height: Height) -> None:
         width = _GROUP_WIDTH / len(self.series)
         colours = style.colours(len(self.series))
         bars: list[tuple[float, Estimate]] = []
@@ -123,8 +125,6 @@ class Bars:
             values = [each.value for each in estimates]
             plot.bar(positions, values, width, color=fills, hatch=hatches, ec="white", linewidth=0)
             marks.whiskers(plot, positions, estimates)
-            _scale(plot, estimates, log)
-        return bool(gaps)
 
     def _legend(self, groups: Sequence[Group], gaps: bool) -> list[Patch | Line2D]:
         colours = style.colours(len(self.series))

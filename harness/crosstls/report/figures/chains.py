@@ -5,21 +5,28 @@ from itertools import product
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
 from matplotlib.colors import LogNorm
-from matplotlib.patches import Rectangle
+from matplotlib.patches import Patch, Rectangle
 
-from crosstls.report import axes, style
+from crosstls.report import axes, ranking, stand_ins, style
 from crosstls.report.figures import marks
 from crosstls.report.figures.marks import Metric
-from crosstls.report.figures.sheet import INTERVALS, Sheet, text_width
+from crosstls.report.figures.sheet import Sheet, text_width
 from crosstls.report.rows import Row, timed
-from crosstls.report.table import significant
+from crosstls.report.wording import significant
 from crosstls.stats import Estimate
 
 _MOST_NAMES = 24
 _MOST_MAP_ROWS = 4
 _MOST_MAP_COLUMNS = 4
 _RANKED = 5
+_COLOUR_MAP = "YlGnBu"
+_PLACES = {
+    "below the median": style.colour(0),
+    "the median, or tied with it": style.MUTED,
+    "above it": style.colour(1),
+}
 _CELL_WIDTH, _CELL_HEIGHT = 0.5, 0.32
 
 
@@ -31,9 +38,9 @@ def draw(all_rows: Sequence[Row]) -> Iterator[Sheet]:
 
 
 def heat_map(rows: Sequence[Row]) -> Sheet:
-    sheet = Sheet("chains", "Mixed chains: median handshake time (ms)", axes.setting(rows))
+    sheet = Sheet.about("chains", "Mixed chains: median handshake time (ms)", rows)
     issuers = sheet.thin(list(dict.fromkeys(map(_issuers, rows))), _MOST_NAMES, "CAs")
-    leaves = list(dict.fromkeys(row.cell.leaf for row in rows))
+    leaves = list(dict.fromkeys(map(_leaf, rows)))
     leaves.sort(key=lambda leaf: issuers.index(leaf) if leaf in issuers else len(issuers))
     leaves = sheet.thin(leaves, _MOST_NAMES, "leaves")
     variants = axes.subjects(rows, axes.ALGORITHM)
@@ -45,10 +52,14 @@ def heat_map(rows: Sequence[Row]) -> Sheet:
         scale = LogNorm(min(times), max(*times, 1.05 * min(times)))
         by_variant = variants.split(own)
         for plot, variant in zip(plots, columns, strict=True):
-            cells = {(_issuers(r), r.cell.leaf): r for r in by_variant.get(variant, [])}
+            cells = {(_issuers(r), _leaf(r)): r for r in by_variant.get(variant, [])}
             _map(plot, cells, issuers, leaves, scale)
             plot.set_title("\n".join(filter(None, (link, variant))), size=9)
         plots[0].set_ylabel("Certificate authorities")
+        key = sheet.figure.colorbar(
+            ScalarMappable(scale, _COLOUR_MAP), ax=plots, label="ms", pad=0.02
+        )
+        style.log_ticks(key.ax.yaxis)
     for plot in grid[-1]:
         plot.set_xlabel("Leaf")
     sheet.notes.append(
@@ -56,13 +67,13 @@ def heat_map(rows: Sequence[Row]) -> Sheet:
         "marks a mixed chain that is faster than both of its pure chains, beyond their 95% "
         "intervals, and ~ a noisy cell."
     )
-    width = text_width(issuers) + 0.7 + len(columns) * (0.15 + _CELL_WIDTH * len(leaves))
+    width = text_width(issuers) + 1.7 + len(columns) * (0.15 + _CELL_WIDTH * len(leaves))
     height = 0.65 * text_width(leaves) + 0.5 + len(links) * (0.55 + _CELL_HEIGHT * len(issuers))
     return sheet.finish(max(8, width), height)
 
 
 def rankings(rows: Sequence[Row]) -> Sheet:
-    sheet = Sheet("rankings", "Mixed chains, ranked", axes.setting(rows))
+    sheet = Sheet.about("rankings", "Mixed chains, ranked", rows)
     subjects = axes.subjects(rows)
     links = sheet.thin(list(axes.conditions(rows).split(rows).items()), _MOST_MAP_ROWS, "settings")
     sizes = list({subjects.label(row): row for row in rows}.values())
@@ -75,22 +86,26 @@ def rankings(rows: Sequence[Row]) -> Sheet:
     for plot, (title, metric, own) in zip(grid.flat, lists, strict=True):
         plot.set_title(title)
         _ranking(plot, metric, {sheet.brief(subjects.label(row)): row for row in own})
-    sheet.notes.append(INTERVALS)
+    marks.explain(sheet)
+    sheet.notes.append("Chains share a rank, marked =, unless their intervals tell them apart.")
     lines = min(len(sizes), 2 * _RANKED + 1)
     names = text_width([sheet.brief(label) for label in subjects.labels])
-    return sheet.finish(names + 5.5, len(lists) * (0.95 + 0.19 * lines))
+    legend = [Patch(color=colour, label=place) for place, colour in _PLACES.items()]
+    return sheet.finish(names + 5.5, len(lists) * (0.95 + 0.19 * lines), legend)
 
 
 def beats_pure_chains(row: Row, cells: Mapping[tuple[str, str], Row]) -> bool:
-    pure = [cells.get((name, name)) for name in set(row.cell.chain)]
+    pure = [cells.get((name, name)) for name in set(stand_ins.chain(row))]
     time = row.samples.median_ms
-    return time.log_margin is not None and all(
-        other and time.high < other.samples.median_ms.low for other in pure
-    )
+    return all(other and ranking.is_below(time, other.samples.median_ms) for other in pure)
+
+
+def _leaf(row: Row) -> str:
+    return stand_ins.chain(row)[-1]
 
 
 def _issuers(row: Row) -> str:
-    above = row.cell.chain[:-1] or row.cell.chain
+    above = stand_ins.chain(row)[:-1] or stand_ins.chain(row)
     return above[0] if len(set(above)) == 1 else "/".join(above)
 
 
@@ -118,7 +133,7 @@ def _map(
         np.arange(len(issuers) + 1) - 0.5,
         times,
         norm=scale,
-        cmap="YlGnBu",
+        cmap=_COLOUR_MAP,
         edgecolors="white",
         linewidth=0.8,
         zorder=0,
@@ -140,7 +155,10 @@ def _ranking(plot: Axes, metric: Metric, rows: Mapping[str, Row]) -> None:
         rank for rank in range(count) if rank == middle or not _RANKED <= rank < count - _RANKED
     ]
     estimates = [ranked[rank][0] for rank in ranks]
-    fills = [style.MUTED if rank == middle else style.colour(int(rank > middle)) for rank in ranks]
+    shared = ranking.ranks([estimate for estimate, _ in ranked])
+    # A colour goes with the rank, so that chains that tie look alike.
+    sides = [(shared[rank] > shared[middle]) - (shared[rank] < shared[middle]) for rank in ranks]
+    fills = [list(_PLACES.values())[side + 1] for side in sides]
     places = range(len(ranks))
     plot.barh(places, [each.value for each in estimates], 0.72, color=fills)
     marks.whiskers(plot, places, estimates, horizontal=True)
@@ -151,7 +169,9 @@ def _ranking(plot: Axes, metric: Metric, rows: Mapping[str, Row]) -> None:
             significant(each.value), tip, (4, 0), textcoords="offset points", va="center", size=8
         )
         number.set_bbox({"color": "white", "pad": 0.5})
-    plot.set_yticks(places, [f"{ranked[rank][1]}  #{rank + 1}" for rank in ranks], size=8.5)
+    signs = ["=" if shared.count(shared[rank]) > 1 else "#" for rank in ranks]
+    labels = [f"{ranked[r][1]}  {sign}{shared[r]}" for r, sign in zip(ranks, signs, strict=True)]
+    plot.set_yticks(places, labels, size=8.5)
     plot.set(xlim=(0, edge * 1.12), ylim=(len(ranks) - 0.4, -0.6), xlabel=metric.label)
     plot.tick_params(axis="y", length=0)
     plot.grid(axis="x")

@@ -12,17 +12,17 @@ from crosstls.report import axes, bottleneck, style
 from crosstls.report.axes import Axis
 from crosstls.report.figures import marks
 from crosstls.report.figures.marks import Metric
-from crosstls.report.figures.sheet import INTERVALS, Sheet
+from crosstls.report.figures.sheet import Sheet
 from crosstls.report.rows import Row, timed
+from crosstls.stats import Estimate
 
 Look = dict[str, Any]
 
 _MOST_CURVES = 12
 _MOST_PANEL_ROWS = 4
-_SAMPLES_FOR_P99 = 300
 _SERVER_LINES = {"probe": "solid", "nginx": "dashed", "s_server": "dotted"}
 _BOTTLENECK_MARKS: dict[str, Look] = {
-    bottleneck.WAITING: {"marker": "o", "markerfacecolor": "white"},
+    bottleneck.WAITING: {"marker": "o"},
     bottleneck.SERVER: {"marker": "s"},
     bottleneck.CLIENT: {"marker": "^", "markersize": 6},
     bottleneck.ELSEWHERE: {"marker": "v", "markersize": 6},
@@ -41,6 +41,8 @@ class Curves:
     logarithmic: bool = True
     mark: Callable[[Row], Look] | None = None
     """A point's own look, where its shape says something about it."""
+    ticks: Callable[[float], str] | None = None
+    """Names the values along the axis, which are then evenly spaced."""
 
     def swept(self, all_rows: Sequence[Row]) -> list[Row]:
         """The rows that lie on a curve of two points or more."""
@@ -55,17 +57,28 @@ class Curves:
         conditions = list(axes.conditions(rows, self.along).split(rows).items())
         conditions = sheet.thin(conditions, _MOST_PANEL_ROWS, "settings")
         metrics = [metric for metric in self.metrics if any(map(metric.of, rows))]
+        if absent := [metric.label for metric in self.metrics if metric not in metrics]:
+            sheet.notes.append(f"No cell's samples give these: {'; '.join(absent)}.")
+        elif not all(metric.of(row) for metric in metrics for row in rows):
+            sheet.notes.append("A point that the samples cannot give is left out.")
+        values = sorted({self.along.value(row) for row in rows})
         grid = sheet.figure.subplots(len(conditions), len(metrics), squeeze=False)
         for plots, (title, own) in zip(grid, conditions, strict=True):
             by_subject = subjects.split(sorted(own, key=self.along.value))
             plots[0].set_title(title)
+            curves = [(by_subject.get(label, []), looks[label]) for label in labels]
+            by_unit: dict[str, list[Estimate]] = {}
             for plot, metric in zip(plots, metrics, strict=True):
-                self._panel(plot, metric, [(by_subject.get(n, []), looks[n]) for n in labels])
+                by_unit.setdefault(metric.unit, []).extend(
+                    self._panel(plot, metric, curves, values)
+                )
+            for plot, metric in zip(plots, metrics, strict=True):
+                self._scale(plot, by_unit[metric.unit])
         legend = [Line2D([], [], label=label, **looks[label]) for label in labels]
         if self.mark:
             for key in legend:
                 key.set_marker("none")
-        sheet.notes.append(INTERVALS)
+        marks.explain(sheet)
         width = max(8, 4.1 * len(metrics))
         return sheet.finish(width, 3.3 * len(conditions), [*legend, *more_keys])
 
@@ -73,55 +86,69 @@ class Curves:
         """Curves that differ only in the server share a colour, and differ in their dashes."""
         rows = [curves[label][0] for label in labels]
         kinds = axes.subjects(rows, self.along, axes.SERVER)
+        colours = style.colours(len(kinds.labels))
+        places = [kinds.labels.index(kinds.label(row)) for row in rows]
         return {
-            label: marks.look(kinds.labels.index(kinds.label(row)))
-            | {"linestyle": _SERVER_LINES[row.cell.server]}
-            for label, row in zip(labels, rows, strict=True)
+            label: marks.look(at)
+            | {"color": colours[at], "linestyle": _SERVER_LINES[row.cell.server]}
+            for label, row, at in zip(labels, rows, places, strict=True)
         }
 
-    def _panel(self, plot: Axes, metric: Metric, curves: Sequence[tuple[list[Row], Look]]) -> None:
+    def _panel(
+        self,
+        plot: Axes,
+        metric: Metric,
+        curves: Sequence[tuple[list[Row], Look]],
+        values: Sequence[float],
+    ) -> list[Estimate]:
+        places = {value: index if self.ticks else value for index, value in enumerate(values)}
         everything = []
         for curve, look in curves:
-            points = [(row, estimate) for row in curve if (estimate := metric.of(row))]
-            places = [self.along.value(row) for row, _ in points]
-            estimates = [estimate for _, estimate in points]
+            found = [
+                (places[self.along.value(row)], row, estimate)
+                for row in curve
+                if (estimate := metric.of(row))
+            ]
+            estimates = [estimate for _, _, estimate in found]
             line: Look = look | {"marker": "none"}
-            plot.plot(places, [each.value for each in estimates], **line)
-            for at, (row, estimate) in zip(places, points, strict=True):
-                own = self.mark(row) if self.mark else {}
-                plot.plot(at, estimate.value, zorder=3, **look | own)
-            marks.whiskers(plot, places, estimates, look["color"])
+            plot.plot([at for at, _, _ in found], [each.value for each in estimates], **line)
+            for point in found:
+                marks.points(plot, [point], look | (self.mark(point[1]) if self.mark else {}))
             everything += estimates
         if not everything:  # As for the CPU time of a remote server, beside a local run.
             plot.set_axis_off()
-            return
-        low, high = marks.reach(everything)
+        if self.ticks:
+            plot.set_xticks(range(len(values)), list(map(self.ticks, values)))
+            plot.tick_params(axis="x", labelrotation=40 if len(values) > 6 else 0)
+        if self.along is axes.CLIENTS:
+            plot.set_xscale("log", base=2)
+            plot.xaxis.set_major_formatter("{x:g}")
+        plot.set(xlabel=self.label, ylabel=metric.label)
+        plot.grid()
+        return everything
+
+    def _scale(self, plot: Axes, estimates: Sequence[Estimate]) -> None:
+        low, high = marks.reach(estimates) if estimates else (1, 1)
         if self.logarithmic:
             plot.set(yscale="log", ylim=(low / 1.15, high * 1.15))
             style.log_ticks(plot.yaxis)
         else:
             room = 0.08 * (high - low) + 0.01 * high
             plot.set_ylim(low - room, high + room)
-        if self.along is axes.CLIENTS:
-            plot.set_xscale("log", base=2)
-            plot.xaxis.set_major_formatter("{x:g}")
-        plot.set(xlabel=self.label, ylabel=metric.label)
-        plot.grid()
 
 
 def loss(all_rows: Sequence[Row]) -> Iterator[Sheet]:
     curves = Curves(axes.LOSS, "Packets lost, each way (%)", (marks.MEDIAN, marks.P95, marks.P99))
     if rows := curves.swept(all_rows):
-        sheet = Sheet("loss", "Tail latency against packet loss", axes.setting(rows))
-        if (fewest := min(row.stats.handshakes for row in rows)) < _SAMPLES_FOR_P99:
-            sheet.notes.append(f"A cell has only {fewest} handshakes, so its p99 is a rough one.")
+        sheet = Sheet.about("loss", "Tail latency against packet loss", rows)
+        sheet.notes.append("A p95 needs 20 handshakes, and a p99 needs 100.")
         yield curves.draw(sheet, rows)
 
 
 def padding(all_rows: Sequence[Row]) -> Iterator[Sheet]:
     curves = Curves(axes.PADDING, "Bytes added to the leaf certificate", (marks.MEDIAN,), False)
     if rows := curves.swept(all_rows):
-        sheet = Sheet("padding", "Handshake time against certificate padding", axes.setting(rows))
+        sheet = Sheet.about("padding", "Handshake time against certificate padding", rows)
         sheet.notes.append("The time axis does not start at zero.")
         yield curves.draw(sheet, rows)
 
@@ -138,7 +165,7 @@ def capacity(all_rows: Sequence[Row]) -> Iterator[Sheet]:
     )
     if not (rows := curves.swept(all_rows)):
         return
-    sheet = Sheet("capacity", "Server capacity", axes.setting(rows))
+    sheet = Sheet.about("capacity", "Server capacity", rows)
     sheet.notes.append("A point's shape names what limits the rate.")
     if not any(row.site for row in rows):
         sheet.notes.append("Clients and server share one host's cores.")

@@ -1,21 +1,32 @@
 """Dot plots: a line for each thing compared, a dot for each variant, and panels side by side."""
 
+import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
+import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
-from crosstls.report import style
+from crosstls.report import flights, style
 from crosstls.report.axes import Grouping
 from crosstls.report.figures import marks
 from crosstls.report.figures.marks import Metric
-from crosstls.report.figures.sheet import INTERVALS, Sheet, text_width
+from crosstls.report.figures.sheet import Sheet, text_width
 from crosstls.report.rows import Row
+from crosstls.stats import Estimate
 
 _MOST_LINES = 80
 _MOST_PANELS = 5
+_TITLE_CHARACTERS = 30
 _WIDEST_LINEAR_SPAN = 12
+_LIMIT_LINES = {
+    flights.TCP_LIMIT: "dashed",
+    flights.AMPLIFICATION_LIMIT: "solid",
+    flights.QUIC_LIMIT: "dotted",
+}
 
 
 @dataclass(frozen=True)
@@ -34,17 +45,26 @@ def draw(sheet: Sheet, lines: Grouping, series: Grouping, all_panels: Sequence[P
     labels = sheet.thin(lines.labels, _MOST_LINES, "lines")
     grid = sheet.figure.subplots(1, len(shown), sharey=True, squeeze=False)
     places = {label: index for index, label in enumerate(labels)}
+    by_unit: dict[str, list[Estimate]] = {}
+    legend = marks.keys(series.labels)
     for plot, panel in zip(grid.flat, shown, strict=True):
-        rows = [row for row in panel.rows if lines.label(row) in places]
-        _dots(plot, panel.metric, series, [(places[lines.label(row)], row) for row in rows])
-        if plot.get_xscale() == "log":
-            style.log_ticks(plot.xaxis, crowded=len(shown) > 1)
-        plot.set_title(panel.title)
+        placed = [
+            (places[lines.label(row)], row) for row in panel.rows if lines.label(row) in places
+        ]
+        drawn = by_unit.setdefault(panel.metric.unit, [])
+        drawn += _dots(plot, panel.metric, series, placed)
+        if panel.metric is marks.FLIGHT:
+            limits = [(line, limit) for line, row in placed if (limit := flights.first_limit(row))]
+            drawn += [Estimate(limit.size / 1000) for _, limit in limits]
+            legend += _limits(plot, limits)
+        plot.set_title(textwrap.fill(panel.title, _TITLE_CHARACTERS))
         stripe(plot, labels)
-    sheet.notes.append(INTERVALS)
+    for plot, panel in zip(grid.flat, shown, strict=True):
+        _scale(plot, by_unit[panel.metric.unit], crowded=len(shown) > 1)
+    marks.explain(sheet)
     line_height = max(0.17, 0.075 * len(series.labels), min(0.36, 4 / len(labels)))
     width = max(8, text_width(labels) + 0.5 + 2.7 * len(shown))
-    return sheet.finish(width, 1 + line_height * len(labels), marks.keys(series.labels))
+    return sheet.finish(width, 1 + line_height * len(labels), legend)
 
 
 def stripe(plot: Axes, labels: Sequence[str]) -> None:
@@ -62,24 +82,40 @@ def offset(index: int, count: int) -> float:
     return (index - (count - 1) / 2) * min(0.28, 0.8 / count)
 
 
-def _dots(plot: Axes, metric: Metric, series: Grouping, placed: Sequence[tuple[int, Row]]) -> None:
+def _dots(
+    plot: Axes, metric: Metric, series: Grouping, placed: Sequence[tuple[int, Row]]
+) -> list[Estimate]:
     everything = []
     for index, label in enumerate(series.labels):
         shift = offset(index, len(series.labels))
         found = [
-            (line + shift, estimate)
+            (line + shift, row, estimate)
             for line, row in placed
             if series.label(row) == label and (estimate := metric.of(row))
         ]
-        heights, estimates = [at for at, _ in found], [each for _, each in found]
-        plot.plot([each.value for each in estimates], heights, ls="none", **marks.look(index))
-        marks.whiskers(plot, heights, estimates, style.colour(index), horizontal=True)
-        everything += estimates
-    low, high = marks.reach(everything) if everything else (1, 1)
+        marks.points(plot, found, marks.look(index), horizontal=True)
+        everything += [estimate for _, _, estimate in found]
+    plot.set_xlabel(metric.label)
+    return everything
+
+
+def _limits(plot: Axes, limits: Sequence[tuple[int, flights.Limit]]) -> list[Line2D]:
+    """Draw each line's limits across it, and return their keys."""
+    keys = []
+    for name, dashes in _LIMIT_LINES.items():
+        look: dict[str, Any] = {"color": style.INK, "linewidth": 0.9, "linestyle": dashes}
+        if own := sorted({(line, each.size / 1000) for line, each in limits if each.name == name}):
+            heights, sizes = np.array(own).T
+            plot.vlines(sizes, heights - 0.5, heights + 0.5, **look)
+            keys.append(Line2D([], [], label=name, **look))
+    return keys
+
+
+def _scale(plot: Axes, estimates: Sequence[Estimate], crowded: bool) -> None:
+    low, high = marks.reach(estimates) if estimates else (1, 1)
     if high / low > _WIDEST_LINEAR_SPAN:
-        plot.set_xscale("log")
-        plot.set_xlim(low / 1.25, high * 1.25)
+        plot.set(xscale="log", xlim=(low / 1.25, high * 1.25))
+        style.log_ticks(plot.xaxis, crowded)
     else:
         plot.set_xlim(0, high * 1.06)
         plot.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 2.5, 5, 10]))
-    plot.set_xlabel(metric.label)

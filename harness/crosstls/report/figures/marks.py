@@ -8,27 +8,45 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.lines import Line2D
 
-from crosstls.report import style
+from crosstls.report import flights, style
+from crosstls.report.figures.sheet import INTERVALS, Sheet
 from crosstls.report.rows import Row
 from crosstls.stats import Estimate
+
+_OPEN, _HOLLOW = "open whiskers", "hollow marks"
+_OPEN_ARM = 1.25
 
 
 @dataclass(frozen=True)
 class Metric:
     label: str
     of: Callable[[Row], Estimate | None]
+    unit: str
+    """Panels side by side have one scale for each unit."""
 
 
-RATE = Metric("Handshakes per second", lambda row: row.rate)
-MEDIAN = Metric("Median handshake time (ms)", lambda row: row.samples.median_ms)
-P95 = Metric("95th percentile (ms)", lambda row: row.samples.p95_ms)
-P99 = Metric("99th percentile (ms)", lambda row: row.samples.p99_ms)
+def _kilobytes(count: int | None) -> Estimate | None:
+    return Estimate(count / 1000, 0.0) if count else None
+
+
+RATE = Metric("Handshakes per second", lambda row: row.rate, "rate")
+MEDIAN = Metric("Median time (ms)", lambda row: row.samples.median_ms, "ms")
+P95 = Metric("95th percentile (ms)", lambda row: row.samples.p95_ms, "ms")
+P99 = Metric("99th percentile (ms)", lambda row: row.samples.p99_ms, "ms")
 KILOBYTES = Metric(
     "Kilobytes, both directions",
-    lambda row: Estimate((row.samples.bytes_sent + row.samples.bytes_received) / 1000),
+    lambda row: _kilobytes(row.samples.bytes_sent + row.samples.bytes_received),
+    "kB",
 )
-SERVER_CPU = Metric("Server CPU per handshake (ms)", lambda row: _seen(row.stats.server_cpu_ms))
-CLIENT_CPU = Metric("Client CPU per handshake (ms)", lambda row: _seen(row.stats.client_cpu_ms))
+FLIGHT = Metric(
+    "The server's flight (kB)", lambda row: _kilobytes(flights.server_flight(row)), "kB"
+)
+SERVER_CPU = Metric(
+    "Server CPU per handshake (ms)", lambda row: _seen(row.stats.server_cpu_ms), "CPU"
+)
+CLIENT_CPU = Metric(
+    "Client CPU per handshake (ms)", lambda row: _seen(row.stats.client_cpu_ms), "CPU"
+)
 
 
 def _seen(cpu: Estimate | None) -> Estimate | None:
@@ -44,13 +62,44 @@ def whiskers(
     horizontal: bool = False,
 ) -> None:
     """Draw the intervals. One that is very wide runs off the plot rather than flatten it."""
-    lows, highs = [each.low for each in estimates], [each.high for each in estimates]
-    segments = [
-        [(low, at), (high, at)] if horizontal else [(at, low), (at, high)]
-        for at, low, high in zip(positions, lows, highs, strict=True)
-    ]
-    lines = LineCollection(segments, colors=colour, linewidths=0.7, zorder=2.5)
-    plot.add_collection(lines, autolim=False)
+    known, unknown = [], []
+    for at, each in zip(positions, estimates, strict=True):
+        known.append((at, each.low, each.high))
+        for bound, factor in zip(each.bounds, (1 / _OPEN_ARM, _OPEN_ARM), strict=True):
+            if bound is None:
+                unknown.append((at, each.value, each.value * factor))
+    for spans, dashes, gid in ((known, "solid", None), (unknown, "dotted", _OPEN)):
+        segments = [[(end, at) if horizontal else (at, end) for end in ends] for at, *ends in spans]
+        if segments:
+            lines = LineCollection(segments, colors=colour, lw=0.7, ls=dashes, zorder=2.5, gid=gid)
+            plot.add_collection(lines, autolim=False)
+
+
+def points(
+    plot: Axes,
+    found: Sequence[tuple[float, Row, Estimate]],
+    own_look: dict[str, Any],
+    horizontal: bool = False,
+) -> None:
+    """Draw each estimate at its position, with its whiskers. A noisy cell's mark is hollow."""
+    for noisy, fill in ((False, {}), (True, {"markerfacecolor": "white", "gid": _HOLLOW})):
+        own = [(at, each.value) for at, row, each in found if bool(row.stats.noise) == noisy]
+        if own:
+            coordinates = list(zip(*own, strict=True))[:: -1 if horizontal else 1]
+            dots: dict[str, Any] = own_look | fill | {"linestyle": "none"}
+            plot.plot(*coordinates, zorder=3, **dots)
+    positions, estimates = [at for at, _, _ in found], [each for _, _, each in found]
+    whiskers(plot, positions, estimates, own_look["color"], horizontal)
+
+
+def explain(sheet: Sheet) -> None:
+    """Add a note for each kind of mark that has been drawn."""
+    drawn = {each.get_gid() for plot in sheet.figure.axes for each in plot.get_children()}
+    sheet.notes.append(INTERVALS)
+    if _OPEN in drawn:
+        sheet.notes.append("A dotted one has no end: there are too few samples to bound that side.")
+    if _HOLLOW in drawn:
+        sheet.notes.append("A hollow mark is a noisy cell.")
 
 
 def reach(estimates: Sequence[Estimate]) -> tuple[float, float]:

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from crosstls import stats
-from crosstls.report import axes, baseline, style
+from crosstls.report import axes, implementations, style
+from crosstls.report.baseline import Normalized, delay_sweeps
 from crosstls.report.figures.bars import Bars, Group
 from crosstls.report.figures.sheet import Sheet
 from crosstls.report.rows import Row
@@ -13,7 +14,7 @@ _FEWEST_FOR_SPREAD = 5
 
 
 def draw(rows: Sequence[Row], asked_baseline: str | None) -> Iterator[Sheet]:
-    for index, sweep in enumerate(_delay_sweeps(rows)):
+    for index, sweep in enumerate(delay_sweeps(rows)):
         suffix = f"-{index + 1}" if index else ""
         yield normalized(f"normalized{suffix}", sweep, asked_baseline)
         if axes.SITE.varies(sweep):
@@ -24,15 +25,12 @@ def draw(rows: Sequence[Row], asked_baseline: str | None) -> Iterator[Sheet]:
 
 
 def normalized(name: str, rows: Sequence[Row], asked: str | None) -> Sheet:
-    sheet = Sheet(name, "", axes.setting(rows))
+    sheet = Sheet.about(name, "", rows)
     bars = Bars(sheet, rows)
-    table = {group.label: group.rows for group in bars.groups}
-    chosen = {
-        category: baseline.choose(table, bars.series, category, asked)
-        for category in dict.fromkeys(group.category for group in bars.groups)
-    }
-    used = list(dict.fromkeys(each.subject for each in chosen.values()))
-    substitutes = dict.fromkeys(each for each in chosen.values() if each.is_substitute)
+    ratios = Normalized(rows, asked)
+    chosen = dict.fromkeys(map(ratios.baseline, rows))
+    used = list(dict.fromkeys(sheet.brief(each.subject) for each in chosen))
+    substitutes = [each for each in chosen if each.is_substitute]
     if len(used) == 1:
         sheet.title = f"TLS 1.3 handshake rate, relative to {used[0]}"
     else:
@@ -44,13 +42,14 @@ def normalized(name: str, rows: Sequence[Row], asked: str | None) -> Sheet:
         sheet.warn(f"No complete results for {missing}, so {subject} is the baseline instead.")
 
     def height(group: Group, series: str) -> Estimate | None:
-        row, base = group.rows.get(series), table[chosen[group.category].subject].get(series)
-        return row.relative_to(base) if row and base else None
+        return ratios.of(group.rows[series]) if series in group.rows else None
 
     sheet.notes.append(
         "Each bar is divided by the baseline's of the same colour; higher is better."
     )
     _explain_delay(sheet, rows)
+    if code := implementations.summary(rows):
+        sheet.notes.append(code)
     return bars.draw(height, "Handshakes, relative to the baseline")
 
 
@@ -58,14 +57,15 @@ def absolute(name: str, title: str, rows: Sequence[Row]) -> Sheet:
     def height(group: Group, series: str) -> Estimate | None:
         return group.rows[series].rate if series in group.rows else None
 
-    sheet = Sheet(name, title, axes.setting(rows), ["The scale is logarithmic; higher is better."])
+    sheet = Sheet.about(name, title, rows)
+    sheet.notes.append("The scale is logarithmic; higher is better.")
     _explain_delay(sheet, rows)
     return Bars(sheet, rows).draw(height, "Handshakes per second", logarithmic=True)
 
 
 def spread(rows: Sequence[Row]) -> Iterator[Sheet]:
     """The relative standard deviation of the post-quantum rates, at each delay."""
-    sweep = [row for row in _delay_sweeps(rows)[0] if row.category != 0]
+    sweep = [row for row in delay_sweeps(rows)[0] if row.category != 0]
     conditions = axes.conditions(sweep)
     # Delays compare only over one set of algorithms.
     complete = [
@@ -76,13 +76,12 @@ def spread(rows: Sequence[Row]) -> Iterator[Sheet]:
     if len(complete) < _FEWEST_FOR_SPREAD or not axes.DELAY.varies(sweep):
         return
     by_delay = conditions.split(row for own in complete for row in own)
-    sheet = Sheet("spread", "How far the post-quantum algorithms differ", axes.setting(sweep))
+    sheet = Sheet.about("spread", "How far the post-quantum algorithms differ", sweep)
     plot = sheet.figure.subplots()
-    colours = style.colours(len(by_delay))
     for index, own in enumerate(by_delay.values()):
         value = 100 * stats.relative_deviation([row.rate.value for row in own])
         low, high = (100 * end for end in stats.relative_deviation_range([r.rate for r in own]))
-        plot.barh(index, value, 0.62, color=colours[index])
+        plot.barh(index, value, 0.62, color=style.colour(0))
         plot.plot([low, high], [index, index], color=style.INK, linewidth=0.7)
         tip = (max(value, high), index)
         plot.annotate(f"{value:.0f}%", tip, (5, 0), textcoords="offset points", va="center")
@@ -96,14 +95,6 @@ def spread(rows: Sequence[Row]) -> Iterator[Sheet]:
         "how far the uncertainty of their rates moves it."
     )
     yield sheet.finish(8, 0.8 + 0.36 * len(by_delay))
-
-
-def _delay_sweeps(rows: Sequence[Row]) -> list[Sequence[Row]]:
-    """A figure for each link that is swept over the delay, and one for all the other links."""
-    links = axes.conditions(rows, axes.DELAY).split(rows).values()
-    sweeps: list[Sequence[Row]] = [own for own in links if axes.DELAY.varies(own)]
-    rest = [row for own in links if not axes.DELAY.varies(own) for row in own]
-    return [*sweeps, rest] if rest else sweeps
 
 
 def _explain_delay(sheet: Sheet, rows: Sequence[Row]) -> None:

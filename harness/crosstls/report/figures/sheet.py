@@ -3,6 +3,7 @@
 import math
 import re
 import textwrap
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
@@ -11,7 +12,9 @@ from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 
-from crosstls.report import style
+from crosstls.report import axes, stand_ins, style
+from crosstls.report.rows import Row
+from crosstls.report.wording import evenly
 
 Item = TypeVar("Item")
 
@@ -21,6 +24,7 @@ _ARROW_NOTE = "A → B is a chain whose CAs use A, and whose leaf uses B."
 # Lengths are in inches.
 _MARGIN = 0.12
 _TITLE_HEIGHT = 0.4
+_TITLE_SCALE = 1.65
 _LINE_HEIGHT = 0.165
 _LEGEND_LINE_HEIGHT = 0.2
 _LEGEND_KEY_WIDTH = 0.6
@@ -39,6 +43,14 @@ class Sheet:
     """The notes that the terminal and the top of the page repeat."""
     figure: Figure = field(default_factory=Figure)
 
+    @classmethod
+    def about(cls, name: str, title: str, rows: Sequence[Row], estimates: bool = True) -> "Sheet":
+        """With the setting that the rows share, and what a reader must know of them."""
+        notes = list(stand_ins.notes(rows))
+        if estimates and (noisy := sum(bool(row.stats.noise) for row in rows)):
+            notes.append(f"Noisy cells: {noisy} of {len(rows)}; results.csv says why.")
+        return cls(name, title, axes.setting(rows), notes)
+
     def warn(self, text: str) -> None:
         self.notes.append(text)
         self.warnings.append(text)
@@ -55,12 +67,13 @@ class Sheet:
         if len(items) <= most:
             return list(items)
         self.notes.append(f"Shows {most} of {len(items)} {what}; results.csv has them all.")
-        return [items[round(step * (len(items) - 1) / (most - 1))] for step in range(most)]
+        return evenly(items, most)
 
     def finish(self, width: float, height: float, legend: Sequence[Artist] = ()) -> "Sheet":
         """Give the plots `width` by `height` inches, and put the text around them."""
+        width = max(width, _TITLE_SCALE * text_width([self.title]) + 2 * _MARGIN)
         labels = [str(key.get_label()) for key in legend]
-        key_width = _LEGEND_KEY_WIDTH + CHARACTER_WIDTH * max(map(len, labels), default=0)
+        key_width = _LEGEND_KEY_WIDTH + text_width(labels)
         legend_lines = math.ceil(len(legend) / max(1, int(width / key_width)))
         setting, notes = _wrap(self.setting, width), _wrap(" ".join(self.notes), width)
         legend_top = _TITLE_HEIGHT + _LINE_HEIGHT * len(setting) + 0.04
@@ -93,8 +106,14 @@ class Sheet:
 
 
 def text_width(labels: Sequence[str]) -> float:
-    return CHARACTER_WIDTH * max(map(len, labels))
+    return CHARACTER_WIDTH * max(map(_columns, labels), default=0)
+
+
+def _columns(text: str) -> int:
+    """A Chinese or Japanese character is as wide as two others."""
+    return len(text) + sum(unicodedata.east_asian_width(each) in "WF" for each in text)
 
 
 def _wrap(text: str, width: float) -> list[str]:
-    return textwrap.wrap(text, int((width - 2 * _MARGIN) / (0.94 * CHARACTER_WIDTH)))
+    spare = min(_columns(text) - len(text), int(width / CHARACTER_WIDTH / 2))
+    return textwrap.wrap(text, int((width - 2 * _MARGIN) / (0.94 * CHARACTER_WIDTH)) - spare)

@@ -11,7 +11,10 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from crosstls.report import axes, table
 from crosstls.report.doubts import NOISY_MARGIN
 from crosstls.report.rows import Row, Study
+from crosstls.report.summary import Summary
 from crosstls.stats import RESAMPLES
+
+_AGREED = ("group", "signature", "cipher")
 
 
 @dataclass(frozen=True)
@@ -26,7 +29,9 @@ class Picture:
         return "data:image/svg+xml;base64," + base64.b64encode(self.svg).decode()
 
 
-def render_page(study: Study, pictures: Sequence[Picture], notes: Sequence[str]) -> bytes:
+def render_page(
+    study: Study, summary: Summary, pictures: Sequence[Picture], timelines: Sequence[Picture]
+) -> bytes:
     environment = Environment(
         loader=PackageLoader(__name__, "."),
         autoescape=True,
@@ -39,16 +44,14 @@ def render_page(study: Study, pictures: Sequence[Picture], notes: Sequence[str])
     measured = study.measured
     page = environment.get_template("report.html.j2").render(
         runs=study.runs,
-        title=", ".join(dict.fromkeys(run.name for run in study.runs)),
-        tally=table.tally(study.rows),
+        **vars(summary),
         handshakes=sum(row.stats.handshakes for row in measured),
-        notes=notes,
         pictures=pictures,
+        timelines=timelines,
         measured=measured,
-        columns=table.columns(measured),
-        problems=table.problems(study.rows),
         machines=_machines(measured or study.rows),
         links=_links(measured),
+        servers=list(dict.fromkeys(row.software.server for row in measured if row.software.server)),
         counted_only=any(row.stats.samples is None for row in measured),
         resamples=RESAMPLES,
         noisy_percent=round(100 * NOISY_MARGIN),
@@ -67,13 +70,15 @@ def _links(rows: Sequence[Row]) -> list[dict[str, str]]:
     for own in axes.split(rows, (axes.SITE, axes.EMULATOR, *axes.LINK)).values():
         first = own[0]
         rtts = sorted(row.rtt_ms for row in own if row.rtt_ms is not None)
+        agreed = (row.negotiated.get(key) for row in own for key in _AGREED)
         ends = dict.fromkeys(map(table.significant, rtts[:1] + rtts[-1:]))
-        links.append(
-            {
-                "Link": first.site or axes.describe(first, axes.LINK),
-                "Shaped by": axes.EMULATOR.describe(first),
-                "Testbed": first.testbed,
-                "Measured RTT ms": " to ".join(ends),
-            }
-        )
+        link = {
+            "Link": first.site or axes.describe(first, axes.LINK),
+            "Shaped by": axes.EMULATOR.describe(first),
+            "Testbed": first.testbed,
+            "Measured RTT ms": " to ".join(ends),
+        }
+        if any(row.site for row in rows):  # A testbed's cells negotiate what the plan says.
+            link["Negotiated"] = ", ".join(dict.fromkeys(str(each) for each in agreed if each))
+        links.append(link)
     return links

@@ -1,0 +1,90 @@
+"""Find the cells that break a budget, or that cannot be held to it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from crosstls.base.errors import CrosstlsError
+from crosstls.check.condition import Combination, Condition, Values, parse
+from crosstls.report import axes, stand_ins
+from crosstls.report.baseline import Normalized
+from crosstls.report.records import place, records
+from crosstls.report.rows import Row, load_study
+from crosstls.report.wording import listing
+
+_MOST_NAMES = 5
+_WHY_EMPTY = {
+    "p95_ms": "a p95 takes 20 handshakes, and its bounds more",
+    "p99_ms": "a p99 takes 100 handshakes, and its bounds more",
+    "round_trips": "computing or queueing could pass for a round trip",
+    "normalized": "the baseline was not measured there",
+}
+
+
+@dataclass(frozen=True)
+class Outcome:
+    cells: int
+    faults: Sequence[str]
+    notes: Sequence[str]
+
+
+def check(folder: Path, conditions: Sequence[str]) -> Outcome:
+    study = load_study([folder])
+    if not (rows := study.rows):
+        raise CrosstlsError(f"the run in {folder} has no cell to check")
+    table = records(rows, Normalized(rows, study.runs[0].baseline))
+    parsed = {text: parse(text, table) for text in conditions}
+    subjects, settings = axes.subjects(rows), axes.conditions(rows, axes.CPU)
+    faults, noisy = [], []
+    for row, values in zip(rows, table, strict=True):
+        name = ", ".join(filter(None, (subjects.label(row), settings.label(row))))
+        faults += [f"{name}: {fault}" for fault in _faults(row, values, parsed)]
+        noisy += [name] if values["noise"] else []
+    for text, condition in parsed.items():
+        if _misses_every_cell(condition, table, set(place(rows[0]))):
+            faults.append(f"missing: the run has no cell that `{text}` is about")
+    notes = list(stand_ins.notes(rows))
+    if noisy:
+        notes.append(
+            f"Noisy, so another run may come out otherwise: {listing(noisy, _MOST_NAMES)}."
+        )
+    return Outcome(len(rows), faults, notes)
+
+
+def _faults(row: Row, values: Values, conditions: dict[str, Condition]) -> Iterator[str]:
+    if not row.measured:
+        yield f"{'failed' if row.status == 'failed' else 'missing'}: {row.reason}"
+        return
+    for text, condition in conditions.items():
+        columns = list(dict.fromkeys(condition.columns()))
+        if (holds := condition.holds(values)) is None:
+            empty = [_empty(column, row) for column in columns if values[column] is None]
+            yield f"cannot tell whether `{text}`: {'; '.join(empty)}"
+        elif holds:
+            yield f"`{text}`: {', '.join(_shown(column, values[column]) for column in columns)}"
+
+
+def _shown(column: str, value: object) -> str:
+    if value is None or value == "":
+        return f"{column} is empty"
+    return f"{column} is {value:.6g}" if isinstance(value, float) else f"{column} is {value}"
+
+
+def _empty(column: str, row: Row) -> str:
+    why = _WHY_EMPTY.get(column.removesuffix("_low").removesuffix("_high"))
+    if why and not row.stats.samples and column != "normalized":
+        why = "s_time only counts handshakes"
+    return f"{column} is empty ({why})" if why else f"{column} is empty"
+
+
+def _misses_every_cell(condition: Condition, table: Sequence[Values], planned: set[str]) -> bool:
+    """A budget for `algorithm == X and ...` must not pass because the run lacks X."""
+    if not isinstance(condition, Combination) or condition.word == "not":
+        return False
+    if condition.word == "and":
+        scope = [part for part in condition.parts if planned.issuperset(part.columns())]
+        if len(scope) == len(condition.parts):  # It forbids such cells, and sets them no budget.
+            return False
+        if all(Combination("and", scope).holds(values) is False for values in table):
+            return True
+    return any(_misses_every_cell(part, table, planned) for part in condition.parts)

@@ -1,0 +1,48 @@
+"""Whether two paired columns were measured alike."""
+
+from crosstls.compare.pairing import Pair
+from crosstls.report import axes
+from crosstls.report.rows import Row
+from crosstls.results.cell import AXES
+from crosstls.results.link import LINK_AXES
+
+
+def unlike_settings(pair: Pair) -> list[str]:
+    """Such as `mtu 1500 against 9000`. A CSV file does not tell its settings."""
+    left, right = (column.example for column in pair)
+    if left is None or right is None:
+        return []
+    first, second = _settings(left), _settings(right)
+    return [
+        f"{key} {_text(first[key])} against {_text(second[key])}"
+        for key in first
+        if key in second and first[key] != second[key]
+    ]
+
+
+def same_machine(pair: Pair) -> bool:
+    """Older runs do not record `cpu_id`."""
+    left, right = (column.example for column in pair)
+    if left is None or right is None:
+        return False
+    ids = {left.host.cpu_id, right.host.cpu_id} - {None}
+    return (
+        len(ids) < 2 and len({(r.host.name, r.host.cpu, r.host.cores) for r in (left, right)}) == 1
+    )
+
+
+def _settings(row: Row) -> dict[str, object]:
+    cell = row.cell
+    found = {name: getattr(cell, name) for name in AXES if name != "repeat"}
+    found |= {"depth": cell.depth, "site": row.site}
+    if not row.site:
+        found |= {name: getattr(cell.link, name) for name in LINK_AXES}
+    if row.emulator not in ("", "none"):
+        found["emulator"] = axes.EMULATOR.describe(row)
+    return found
+
+
+def _text(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:.12g}"
+    return str(value).lower() if isinstance(value, bool) or value is None else str(value) or "none"
