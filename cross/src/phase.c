@@ -27,14 +27,33 @@ static round_range piece_at(const cross_workspace *work, size_t index)
     return (round_range){first, MIN(first + work->piece_rounds, work->params->t)};
 }
 
-static void absorb_piece(const cross_phase *phase, cross_workspace *const works[], size_t count,
-                         round_range piece)
+/* The rest of a phase: following up a piece, and perhaps the aside. */
+typedef struct errands {
+    cross_scratch *scratch;
+    round_range piece;
+    bool aside;
+} errands;
+
+/* Absorbs what some rounds add to the long hashes, after the first of those has ridden as far as it
+ * can with the rest of the phase. A batch needs no ride: its long hashes fill the lanes. */
+static void absorb_rounds(const cross_phase *phase, cross_workspace *const works[], size_t count,
+                          round_range rounds, const errands *rest)
 {
     cthash_feed feeds[MAX_FEEDS * MAX_LANES];
     size_t used = 0;
     for (size_t kind = 0; kind < MAX_FEEDS && phase->feeds[kind] != NULL; kind++) {
         for (size_t i = 0; i < count; i++)
-            feeds[used++] = phase->feeds[kind](works[i], piece);
+            feeds[used++] = phase->feeds[kind](works[i], rounds);
+    }
+    if (rest != NULL) {
+        cthash_batch_carry(&rest->scratch->batch, count == 1 ? feeds : NULL);
+        for (size_t i = 0; i < count; i++) {
+            if (phase->follow != NULL)
+                phase->follow(works[i], rest->scratch, rest->piece);
+            if (phase->aside != NULL && rest->aside)
+                phase->aside(works[i], rest->scratch);
+        }
+        cthash_batch_carry(&rest->scratch->batch, NULL);
     }
     cthash_absorb_many(feeds, used);
 }
@@ -43,13 +62,11 @@ void cross_phase_run(const cross_phase *phase, cross_workspace *const works[], s
 {
     /* One scratch serves them all, and stays in the cache. */
     cross_scratch *scratch = cross_workspace_scratch(works[0], 0);
-    for (size_t i = 0; phase->aside != NULL && i < count; i++)
-        phase->aside(works[i], scratch);
     for (size_t index = 0; index < piece_count(works[0]); index++) {
         const round_range piece = piece_at(works[0], index);
         for (size_t i = 0; i < count; i++)
             phase->compute(works[i], scratch, piece);
-        absorb_piece(phase, works, count, piece);
+        absorb_rounds(phase, works, count, piece, &(errands){scratch, piece, index == 0});
     }
 }
 
@@ -71,13 +88,30 @@ static void absorb_computed(pipeline *line)
     while (!atomic_exchange(&line->absorbing, true)) {
         size_t next = line->absorbed;
         for (; line->computed[next]; next++)
-            absorb_piece(line->phase, &line->work, 1, piece_at(line->work, next));
+            absorb_rounds(line->phase, &line->work, 1, piece_at(line->work, next), NULL);
         line->absorbed = next;
         line->absorbing = false;
         /* A worker that finished this piece just now was turned away, and relies on us. */
         if (!line->computed[next])
             return;
     }
+}
+
+/* Follows up a piece, with all computed pieces riding along, unless another worker has the hash. */
+static void follow(pipeline *line, cross_scratch *scratch, round_range piece)
+{
+    if (atomic_exchange(&line->absorbing, true)) {
+        line->phase->follow(line->work, scratch, piece);
+        return;
+    }
+    const size_t first = line->absorbed;
+    while (line->computed[line->absorbed])
+        line->absorbed++;
+    const size_t t = line->work->params->t;
+    const round_range riding = {MIN(first * PIECE_ROUNDS, t),
+                                MIN(line->absorbed * PIECE_ROUNDS, t)};
+    absorb_rounds(line->phase, &line->work, 1, riding, &(errands){scratch, piece, false});
+    line->absorbing = false;
 }
 
 static NOINLINE void take_pieces(pipeline *line, size_t worker)
@@ -90,11 +124,15 @@ static NOINLINE void take_pieces(pipeline *line, size_t worker)
             line->phase->aside(work, scratch);
         const size_t index = line->claimed++;
         if (index >= piece_count(work))
-            return;
+            break;
         line->phase->compute(work, scratch, piece_at(work, index));
         line->computed[index] = true;
-        absorb_computed(line);
+        if (line->phase->follow != NULL)
+            follow(line, scratch, piece_at(work, index));
+        else
+            absorb_computed(line);
     }
+    absorb_computed(line);
 }
 
 static void run_worker(void *line, size_t worker)

@@ -11,6 +11,9 @@ typedef struct cross_phase {
     void (*compute)(cross_workspace *work, cross_scratch *scratch, round_range piece);
     /* Each says what a computed piece adds to one long hash. The longest comes first. */
     cthash_feed (*feeds[MAX_FEEDS])(cross_workspace *work, round_range piece);
+    /* Optional work on a computed piece, which the hashes do not wait for. The first of them rides
+     * in its lanes, so that feed must join up from piece to piece. */
+    void (*follow)(cross_workspace *work, cross_scratch *scratch, round_range piece);
     /* Optional work that shares nothing with the above, except what neither writes. */
     void (*aside)(cross_workspace *work, cross_scratch *scratch);
 } cross_phase;

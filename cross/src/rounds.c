@@ -72,13 +72,8 @@ INLINE field_vector *kept_u(const cross_workspace *work, size_t round)
 static void challenge1(cross_workspace *work)
 {
     const cross_params *params = work->params;
-    uint8_t stream[MAX_CHALL1_BYTES + KERNEL_SLACK] = {0};
     fp a[CAPACITY(MAX_ROUNDS)];
-    cthash_sponge xof;
-
-    xof_open(&xof, work->key, work->digest_chall1, DOMAIN_CHALL1(params));
-    cthash_squeeze(&xof, stream, params->chall1_bytes);
-    sample_fp(a, params->t, P - 1, stream, params->chall1_bytes);
+    sample_fp(a, params->t, P - 1, work->stream, params->chall1_bytes);
     for (size_t round = 0; round < params->t; round++)
         work->a[round] = (uint16_t)(a[round] + 1);
 }
@@ -170,9 +165,9 @@ static void tile_cmt0(cross_workspace *work, cross_scratch *scratch, const uint1
 static void commit(cross_workspace *work, cross_scratch *scratch, round_range range)
 {
     round_scratch *round = tile_of(scratch)->round;
-    for (size_t first = range.first; first < range.end; first += TILE) {
+    for (size_t first = range.first, count = 0; first < range.end; first += count) {
         const uint16_t *rounds = work->seeded + first;
-        const size_t count = MIN(TILE, range.end - first);
+        count = MIN(cthash_batch_fit(&scratch->batch), range.end - first);
         expand_rounds(work, scratch, kept_x(work, first), kept_u(work, first), rounds, count);
         for (size_t i = 0; i < count; i++) {
             difference(&round[i], work->key, kept_x(work, first + i));
@@ -240,9 +235,9 @@ static bool check(cross_workspace *work, cross_scratch *scratch, round_range ran
     round_scratch *round = tile_of(scratch)->round;
     uint8_t *packed = tile_of(scratch)->packed;
 
-    for (size_t first = 0; first < answered.count; first += TILE) {
+    for (size_t first = 0, count = 0; first < answered.count; first += count) {
         const uint16_t *rounds = answered.index + first;
-        const size_t count = MIN(TILE, answered.count - first);
+        count = MIN(cthash_batch_fit(&scratch->batch), answered.count - first);
         /* A copy, because the unpackers read past the end, and the signature may end here. */
         memcpy(packed, responses + (answered.before + first) * RESPONSE_BYTES,
                count * RESPONSE_BYTES);

@@ -20,7 +20,7 @@ typedef struct cross_rounds {
     /* Unpacks s, into `key` unless that is NULL. False if s is not canonical. */
     bool (*load_syndrome)(cross_key *key, const uint8_t *packed_s);
 
-    /* Sets work->a from work->digest_chall1. */
+    /* Sets work->a from work->stream. */
     void (*challenge1)(cross_workspace *work);
 
     /* Signer: expands each round's seed, and computes its cmt0. */

@@ -16,7 +16,7 @@ void cross_commit_to_seeds(cross_workspace *work, cross_scratch *scratch, round_
     cthash_batch_flush(&scratch->batch);
 }
 
-void cross_digest_cmt(cross_workspace *work)
+void cross_digest_cmt(cross_workspace *work, uint8_t *digest_cmt)
 {
     const size_t size = work->params->set.digest_bytes;
     uint8_t digest_cmt1[CROSS_MAX_DIGEST_BYTES];
@@ -25,22 +25,34 @@ void cross_digest_cmt(cross_workspace *work)
     xof_init(&xof, work->key);
     cthash_absorb(&xof, work->root, size);
     cthash_absorb(&xof, digest_cmt1, size);
-    xof_digest(&xof, work->params, work->digest_cmt);
+    xof_digest(&xof, work->params, digest_cmt);
 }
 
-void cross_challenge1(cross_workspace *work, const uint8_t *digest_message,
-                      const uint8_t *digest_cmt)
+void cross_challenge1(cross_workspace *const works[], const uint8_t *const digests[], size_t count)
 {
-    const size_t size = work->params->set.digest_bytes;
-    cthash_sponge xof;
-    xof_init(&xof, work->key);
-    cthash_absorb(&xof, digest_message, size);
-    cthash_absorb(&xof, digest_cmt, size);
-    cthash_absorb(&xof, work->salt, size);
-    xof_digest(&xof, work->params, work->digest_chall1);
-    /* Anyone can compute digest_chall1 from the message and the signature. */
-    ct_declassify(work->digest_chall1, size);
-    work->key->rounds->challenge1(work);
+    const cross_params *params = works[0]->params;
+    const size_t size = params->set.digest_bytes;
+    cthash_batch *batch = &cross_workspace_scratch(works[0], 0)->batch;
+
+    cthash_batch_start(batch, 3 * size, NULL, 0, size);
+    for (size_t i = 0; i < count; i++) {
+        uint8_t *input = works[i]->stream;
+        memcpy(input, digests[i], size);
+        memcpy(input + size, works[i]->digest_cmt, size);
+        memcpy(input + 2 * size, works[i]->salt, size);
+        xof_push(batch, input, DOMAIN_HASH, works[i]->digest_chall1);
+    }
+    cthash_batch_flush(batch);
+
+    cthash_batch_start(batch, size, NULL, 0, ROUND_UP(params->chall1_bytes, 8));
+    for (size_t i = 0; i < count; i++) {
+        /* Anyone can compute digest_chall1 from the message and the signature. */
+        ct_declassify(works[i]->digest_chall1, size);
+        xof_push(batch, works[i]->digest_chall1, DOMAIN_CHALL1(params), works[i]->stream);
+    }
+    cthash_batch_flush(batch);
+    for (size_t i = 0; i < count; i++)
+        works[i]->key->rounds->challenge1(works[i]);
 }
 
 void cross_digest_chall2(cross_workspace *work, uint8_t *digest_chall2)
@@ -49,43 +61,42 @@ void cross_digest_chall2(cross_workspace *work, uint8_t *digest_chall2)
     xof_digest(&work->y_hash, work->params, digest_chall2);
 }
 
+_Static_assert(MAX_ROUNDS <= 1 << 10, "a candidate has at most ten bits");
+
 /* Shuffles w ones and t - w zeros. `stream` is followed by eight zero bytes. */
 static void shuffle_vartime(const cross_params *params, bool *b, const uint8_t *stream)
 {
     memset(b, 0, params->t);
     memset(b, 1, params->w);
 
+    /* Reading the candidates first keeps the swaps, which may hit the same entry, off that path. */
+    uint16_t offsets[MAX_ROUNDS];
     size_t position = 0;
-    unsigned width = 16;
-    for (size_t i = 0; i < params->t;) {
-        const size_t remaining = params->t - i;
-        while (width > 1 && (remaining - 1) >> (width - 1) == 0)
-            width--;
-        const uint64_t window = load_le64(stream + MIN(position / 8, params->chall2_bytes));
-        const size_t candidate = (window >> (position % 8)) & ((1U << width) - 1);
-        position += width;
-
-        /* A rejected candidate swaps b[i] with itself: a branch here would often mispredict. */
-        const size_t kept = candidate < remaining;
-        const size_t other = i + candidate * kept;
-        const bool swapped = b[other];
-        b[other] = b[i];
+    size_t i = 0;
+    for (unsigned width = 10; width > 0; width--) {
+        /* Candidates have this width while t - i is above half of their range. */
+        const size_t floor = width > 1 ? (size_t)1 << (width - 1) : 0;
+        for (; params->t - i > floor; position += width) {
+            const uint64_t window = load_le64(stream + MIN(position / 8, params->chall2_bytes));
+            const size_t candidate = (window >> (position % 8)) & ((1U << width) - 1);
+            /* A rejected one is overwritten: a branch here would often mispredict. */
+            offsets[i] = (uint16_t)candidate;
+            i += candidate + i < params->t;
+        }
+    }
+    for (i = 0; i < params->t; i++) {
+        const bool swapped = b[i + offsets[i]];
+        b[i + offsets[i]] = b[i];
         b[i] = swapped;
-        i += kept;
     }
 }
 
-void cross_challenge2_vartime(cross_workspace *work, const uint8_t *digest_chall2)
+static void split_rounds_vartime(cross_workspace *work)
 {
     const cross_params *params = work->params;
-    uint8_t stream[MAX_CHALL2_BYTES + 8];
     bool b[MAX_ROUNDS];
-    cthash_sponge xof;
-
-    xof_open(&xof, work->key, digest_chall2, DOMAIN_CHALL2(params));
-    cthash_squeeze(&xof, stream, params->chall2_bytes);
-    memset(stream + params->chall2_bytes, 0, 8);
-    shuffle_vartime(params, b, stream);
+    memset(work->stream + params->chall2_bytes, 0, 8);
+    shuffle_vartime(params, b, work->stream);
 
     size_t seeded = 0;
     for (size_t round = 0; round < params->t; round++) {
@@ -95,6 +106,18 @@ void cross_challenge2_vartime(cross_workspace *work, const uint8_t *digest_chall
         work->seeded_before[round + 1] = (uint16_t)seeded;
     }
     cross_tree_cover(&work->tree, work->seeded);
+}
+
+void cross_challenge2_vartime(cross_workspace *const works[], size_t count)
+{
+    const cross_params *params = works[0]->params;
+    cthash_batch *batch = &cross_workspace_scratch(works[0], 0)->batch;
+    cthash_batch_start(batch, params->set.digest_bytes, NULL, 0, ROUND_UP(params->chall2_bytes, 8));
+    for (size_t i = 0; i < count; i++)
+        xof_push(batch, works[i]->digest_chall2, DOMAIN_CHALL2(params), works[i]->stream);
+    cthash_batch_flush(batch);
+    for (size_t i = 0; i < count; i++)
+        split_rounds_vartime(works[i]);
 }
 
 void cross_seed_every_round(cross_workspace *work)

@@ -199,12 +199,14 @@ void cross_tree_cover(cross_tree *tree, const uint16_t *seeded_rounds)
         if (child != 0)
             tree->seeded[node] = tree->seeded[child] & tree->seeded[child + 1];
     }
-    /* tree_nodes is the largest cover that any challenge can have, so `cover` cannot overflow. */
-    for (size_t node = 0; node < nodes; node++) {
-        const size_t child = tree->left_child[node];
-        if (child != 0 && tree->seeded[child] != tree->seeded[child + 1])
-            tree->cover[tree->cover_size++] = (uint16_t)(tree->seeded[child] ? child : child + 1);
+    /* Siblings are neighbours. tree_nodes is the largest cover that any challenge can have, so
+     * `cover` cannot overflow. */
+    size_t size = 0;
+    for (size_t left = 1; left < nodes; left += 2) {
+        tree->cover[size] = (uint16_t)(left + tree->seeded[left + 1]);
+        size += tree->seeded[left] != tree->seeded[left + 1];
     }
+    tree->cover_size = size;
 }
 
 /* `path` runs by rising node; `proof` runs by falling node, except in flat trees. */

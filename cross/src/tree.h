@@ -28,7 +28,7 @@ typedef struct cross_tree {
     node_rounds rounds[MAX_NODES];
     uint16_t leaf[MAX_ROUNDS];      /* the node of each round */
     uint16_t left_child[MAX_NODES]; /* 0 for a leaf; the right child is the next node */
-    uint16_t cover[MAX_COVER];      /* by rising node */
+    uint16_t cover[MAX_COVER + 1];  /* by rising node, with room for a scribble */
     /* Whether all leaves below a node are seeded. The verifier knows the seeds of these nodes and
      * computes the digests of the others; the signer does both for all. */
     bool seeded[MAX_NODES];

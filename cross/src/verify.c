@@ -6,14 +6,26 @@
 #include "transcript.h"
 
 /* 1. Derive both challenges, and plant the seeds that `path` reveals. */
-static void start(cross_workspace *work, cross_scratch *scratch, const cross_verify_item *item)
+static void start(cross_workspace *const works[], cross_verify_item *const items[], size_t count)
 {
-    const signature_layout at = cross_signature_layout(work->params);
-    const uint8_t *signature = work->signature = item->signature;
-    cross_challenge1(work, item->digest, signature + at.digest_cmt);
-    cross_challenge2_vartime(work, signature + at.digest_chall2);
-    work->canonical = cross_tree_regrow_crown(&work->tree, &scratch->batch, signature + at.path,
-                                              signature + at.proof, work->salt);
+    const size_t size = works[0]->params->set.digest_bytes;
+    const signature_layout at = cross_signature_layout(works[0]->params);
+    cthash_batch *batch = &cross_workspace_scratch(works[0], 0)->batch;
+    const uint8_t *digests[MAX_LANES] = {NULL};
+
+    for (size_t i = 0; i < count; i++) {
+        works[i]->signature = items[i]->signature;
+        memcpy(works[i]->digest_cmt, items[i]->signature + at.digest_cmt, size);
+        memcpy(works[i]->digest_chall2, items[i]->signature + at.digest_chall2, size);
+        digests[i] = items[i]->digest;
+    }
+    cross_challenge1(works, digests, count);
+    cross_challenge2_vartime(works, count);
+    for (size_t i = 0; i < count; i++) {
+        cross_workspace *work = works[i];
+        work->canonical = cross_tree_regrow_crown(&work->tree, batch, work->signature + at.path,
+                                                  work->signature + at.proof, work->salt);
+    }
 }
 
 /* 2. Find cmt1 and y of some rounds: as the signer did if seeded, and otherwise in the signature.
@@ -56,12 +68,12 @@ static void check_answers(cross_workspace *work, cross_scratch *scratch)
 static bool digests_match(cross_workspace *work)
 {
     const size_t size = work->params->set.digest_bytes;
-    const signature_layout at = cross_signature_layout(work->params);
+    uint8_t digest_cmt[CROSS_MAX_DIGEST_BYTES];
     uint8_t digest_chall2[CROSS_MAX_DIGEST_BYTES];
-    cross_digest_cmt(work);
+    cross_digest_cmt(work, digest_cmt);
     cross_digest_chall2(work, digest_chall2);
-    return memcmp(work->digest_cmt, work->signature + at.digest_cmt, size) == 0 &&
-           memcmp(digest_chall2, work->signature + at.digest_chall2, size) == 0;
+    return memcmp(digest_cmt, work->digest_cmt, size) == 0 &&
+           memcmp(digest_chall2, work->digest_chall2, size) == 0;
 }
 
 void cross_verify_vartime(cross_workspace *const works[], cross_verify_item *const items[],
@@ -70,8 +82,7 @@ void cross_verify_vartime(cross_workspace *const works[], cross_verify_item *con
     static const cross_phase rounds = {
         .compute = replay, .feeds = {cross_feed_y, cross_feed_cmt1}, .aside = check_answers};
 
-    for (size_t i = 0; i < count; i++)
-        start(works[i], cross_workspace_scratch(works[0], 0), items[i]);
+    start(works, items, count);
     cross_phase_spread(&rounds, works, count);
     for (size_t i = 0; i < count; i++) {
         const bool valid = works[i]->canonical && digests_match(works[i]);

@@ -20,6 +20,8 @@ typedef struct round_list {
     size_t before;
 } round_list;
 
+_Static_assert(MAX_CHALL1_BYTES <= MAX_CHALL2_BYTES, "both challenges share one stream");
+
 typedef struct cross_workspace {
     cross_tree tree;
     const cross_key *key;
@@ -31,8 +33,11 @@ typedef struct cross_workspace {
     uint8_t root[CROSS_MAX_DIGEST_BYTES]; /* of cmt0 */
     uint8_t digest_cmt[CROSS_MAX_DIGEST_BYTES];
     uint8_t digest_chall1[CROSS_MAX_DIGEST_BYTES];
+    uint8_t digest_chall2[CROSS_MAX_DIGEST_BYTES];
     cthash_sponge cmt1_hash, y_hash;
 
+    /* What either challenge is sampled from, and room to read past it. */
+    uint8_t stream[ROUND_UP(MAX_CHALL2_BYTES, 8) + KERNEL_SLACK];
     uint16_t a[MAX_ROUNDS]; /* the first challenge */
     /* The second challenge. Until it is known, the signer counts every round as seeded. */
     uint16_t seeded[MAX_ROUNDS], answered[MAX_ROUNDS], seeded_before[MAX_ROUNDS + 1];

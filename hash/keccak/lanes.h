@@ -2,7 +2,9 @@
  * permutation, and define the moves between byte strings and one or two state words:
  *
  *   word gather_one(inputs, offset)             void gather_two(pair, inputs, offset)
- *   void scatter_one(outputs, offset, word)     void scatter_two(outputs, offset, pair) */
+ *   void scatter_one(outputs, offset, word)     void scatter_two(outputs, offset, pair)
+ *
+ * The scatters must write lane 0 first, so that another lane can overwrite a passenger's. */
 #ifndef HASH_LANES_H
 #define HASH_LANES_H
 
@@ -43,7 +45,35 @@ static void absorb(keccak_states *states, size_t rate, const uint8_t *const inpu
     }
 }
 
-INLINE void absorb_messages(word *state, const keccak_messages *messages)
+static NOINLINE void permute_carrying(word *state, const keccak_messages *messages,
+                                      const uint8_t *block)
+{
+    uint64_t *passenger = messages->passenger;
+    const size_t rate = messages->rate;
+    UNROLL_FULLY
+    for (size_t i = 0; i < KECCAK_WORDS; i++)
+        memcpy(&state[i], &passenger[i], sizeof *passenger);
+    permute(state);
+    UNROLL_FULLY
+    for (size_t i = 0; i < KECCAK_WORDS; i++) {
+        uint64_t value;
+        memcpy(&value, &state[i], sizeof value);
+        passenger[i] = i < rate ? value ^ load_le64(block + 8 * i) : value;
+    }
+}
+
+/* `*block` is the passenger's next. */
+INLINE void next_block(word *state, const keccak_messages *messages, const uint8_t **block)
+{
+    if (LANES == 1 || messages->passenger == NULL) {
+        permute(state);
+    } else {
+        permute_carrying(state, messages, *block);
+        *block += 8 * messages->rate;
+    }
+}
+
+INLINE void absorb_messages(word *state, const keccak_messages *messages, const uint8_t **block)
 {
     const size_t rate = messages->rate;
     const uint8_t *from[LANES];
@@ -60,13 +90,13 @@ INLINE void absorb_messages(word *state, const keccak_messages *messages)
         add_words(state, from, done, at);
         if (at < rate)
             break;
-        permute(state);
+        next_block(state, messages, block);
     }
     const uint8_t *shared = messages->shared;
     for (size_t left = messages->shared_words; left > 0; left--, shared += 8) {
         state[at] = word_xor(state[at], word_broadcast(load_le64(shared)));
         if (++at == rate) {
-            permute(state);
+            next_block(state, messages, block);
             at = 0;
         }
     }
@@ -81,10 +111,11 @@ static void hash(keccak_states *states, const keccak_messages *messages)
     word *state = (word *)states->words;
     const size_t rate = messages->rate;
     const size_t words = messages->output_words;
-    absorb_messages(state, messages);
+    const uint8_t *block = messages->passenger_input;
+    absorb_messages(state, messages, &block);
     for (size_t done = 0; done < words; done += rate) {
         const size_t span = MIN(rate, words - done);
-        permute(state);
+        next_block(state, messages, &block);
         uint8_t *to[LANES];
         memcpy(to, messages->outputs, sizeof to);
         for (size_t i = 0; i + 1 < span; i += 2)

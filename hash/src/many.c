@@ -8,8 +8,7 @@ static void absorb_alone(cthash_feed *feed, size_t length)
     feed->length -= length;
 }
 
-/* Fills the current block. Returns whether a word is left for the lanes; if not, ends the feed. */
-static bool reach_block_end(cthash_feed *feed)
+bool cthash_feed_block(cthash_feed *feed)
 {
     const size_t room = feed->sponge->rate - feed->sponge->position;
     if (feed->length > 0)
@@ -52,7 +51,7 @@ void cthash_absorb_many(cthash_feed *feeds, size_t count)
         cthash_feed *running[MAX_LANES];
         size_t used = 0;
         for (size_t i = 0; i < count && used < feeds->sponge->keccak->wide->lanes; i++) {
-            if (reach_block_end(&feeds[i]))
+            if (cthash_feed_block(&feeds[i]))
                 running[used++] = &feeds[i];
         }
         if (used == 0)

@@ -45,7 +45,9 @@ static void check_range(const example *it, cross_role role, round_range range)
         rounds->replay(work, scratch, range);
         CHECK(rounds->check(work, scratch, range, it->signature + responses));
     }
-    CHECK(memcmp(work->y, before + (work->y - (uint8_t *)work), range.end * work->y_stride) != 0);
+    const bool wrote =
+        memcmp(work->y, before + (work->y - (uint8_t *)work), range.end * work->y_stride) != 0;
+    CHECK(wrote == (seeded_in(work, range).count > 0));
     allow_y(range);
     allow_cmt0(range);
     check_nothing_else_changed(scratch);
@@ -59,11 +61,11 @@ static void check_role(const example *it, const cross_key *key, cross_role role)
     CHECK(before != NULL && memory != NULL);
     fill_random(memory, bytes);
     work = cross_workspace_init(memory, key, role, 2, it->signature);
-    cross_challenge1(work, it->signature, it->signature);
+    cross_challenge1(&work, (const uint8_t *[]){it->signature}, 1);
     if (role == ROLE_SIGNER)
         cross_seed_every_round(work);
     else
-        cross_challenge2_vartime(work, it->signature);
+        cross_challenge2_vartime(&work, 1);
 
     memcpy(before, work, bytes);
     for (size_t first = 0; first < work->params->t; first += PIECE_ROUNDS)

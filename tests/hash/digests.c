@@ -1,4 +1,4 @@
-/* Hashes messages in one of the three ways that hash/ offers, and writes the outputs.
+/* Hashes messages in one of the ways that hash/ offers, and writes the outputs.
  *
  * Usage: digests                                 lists the implementations that run here
  *        digests NAME WAY RATE SUFFIX < REQUESTS
@@ -7,14 +7,15 @@
  *
  *   sponge  absorbs and squeezes `shared` + 1 bytes at a time
  *   many    absorbs `shared` bytes of each message alone, and the rest side by side
- *   batch   has no step; the last `shared` bytes of the whole words are taken from message 0 */
+ *   batch   has no step; the last `shared` bytes of the whole words are taken from message 0
+ *   carry   is the same, but four copies of message 0 ride along, and give output 0 */
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "hash/batch.h"
 #include "hash/sponge.h"
 
-enum { MAX_COUNT = 20, MAX_BYTES = 2048, UNTOUCHED = 0x5a };
+enum { MAX_COUNT = 20, MAX_BYTES = 2048, REPEATS = 4, UNTOUCHED = 0x5a };
 
 typedef struct request {
     size_t count, length, step, shared, output;
@@ -23,6 +24,8 @@ typedef struct request {
 static const cthash_keccak *keccak;
 static size_t rate;
 static uint8_t suffix;
+static bool carrying;
+static size_t carried;
 static uint8_t messages[MAX_COUNT][MAX_BYTES], outputs[MAX_COUNT][MAX_BYTES];
 
 static void require(bool condition)
@@ -66,17 +69,31 @@ static void by_many(request it)
 
 static void by_batch(request it)
 {
+    const bool carry = carrying && it.count > 0;
     const size_t whole = it.length / 8 * 8;
     const size_t own = whole - it.shared;
     cthash_batch batch;
     cthash_batch_init(&batch, keccak, rate);
     cthash_batch_start(&batch, own, messages[0] + own, it.shared, it.output);
-    for (size_t i = 0; i < it.count; i++) {
+    static uint8_t repeated[REPEATS * MAX_BYTES];
+    for (size_t i = 0; i < REPEATS; i++)
+        memcpy(repeated + i * it.length, messages[0], it.length);
+    cthash_sponge sponge;
+    cthash_feed feed = {&sponge, repeated, REPEATS * it.length};
+    cthash_init(&sponge, keccak, rate);
+    cthash_batch_carry(&batch, carry ? &feed : NULL);
+    for (size_t i = carry; i < it.count; i++) {
         const uint64_t tail = load_le64(messages[i] + whole);
         cthash_batch_push(&batch, messages[i], cthash_last_word(tail, it.length % 8, suffix),
                           outputs[i]);
     }
     cthash_batch_flush(&batch);
+    if (carry) {
+        carried += feed.length + rate < REPEATS * it.length;
+        cthash_absorb(&sponge, feed.input, feed.length);
+        cthash_finish(&sponge, suffix);
+        cthash_squeeze(&sponge, outputs[0], it.output);
+    }
 }
 
 static bool read_request(request *it)
@@ -111,6 +128,7 @@ int main(int argc, char **argv)
     void (*const hash)(request) = strcmp(argv[2], "sponge") == 0 ? by_sponge
                                   : strcmp(argv[2], "many") == 0 ? by_many
                                                                  : by_batch;
+    carrying = strcmp(argv[2], "carry") == 0;
     rate = strtoul(argv[3], NULL, 10);
     suffix = (uint8_t)strtoul(argv[4], NULL, 10);
     for (request it; read_request(&it);) {
@@ -120,5 +138,6 @@ int main(int argc, char **argv)
             require(fwrite(outputs[i], 1, it.output, stdout) == it.output);
         }
     }
+    require(!carrying || keccak->wide->lanes < 4 || carried > 0);
     return 0;
 }

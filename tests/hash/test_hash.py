@@ -32,22 +32,24 @@ def request(rng, way, function, length):
     """Random sizes around one length: the bytes to send, and those that must come back."""
     fixed = hashlib.new(function).digest_size
     count = rng.randrange(20 if way != "sponge" else 3)
-    if way == "batch":
+    if way in ("batch", "carry"):
         step, shared, output = 0, 8 * rng.randint(0, length // 8), 8 * rng.randint(1, 50)
     else:
         step, shared, output = rng.choice([0, 1, 8, 61]), rng.randrange(200), rng.randrange(400)
     messages = [bytearray(rng.randbytes(length + i * step)) for i in range(count)]
     sent = struct.pack("<5H", count, length, step, shared, fixed or output) + b"".join(messages)
-    if way == "batch":
+    if way in ("batch", "carry"):
         common = slice(length // 8 * 8 - shared, length // 8 * 8)
         for message in messages:
             message[common] = messages[0][common]
+    if way == "carry" and messages:
+        messages[0] *= 4
     states = (hashlib.new(function, message) for message in messages)
     return sent, b"".join(each.digest() if fixed else each.digest(output) for each in states)
 
 
 @pytest.mark.parametrize("function", FUNCTIONS)
-@pytest.mark.parametrize("way", ["sponge", "many", "batch"])
+@pytest.mark.parametrize("way", ["sponge", "many", "batch", "carry"])
 def test_every_length_up_to_three_blocks(digests, way, function):
     rng, (rate, suffix) = random.Random(way + function), FUNCTIONS[function]
     pairs = [request(rng, way, function, length) for length in range(3 * rate + 9)]

@@ -6,17 +6,29 @@
 #ifndef HASH_BATCH_H
 #define HASH_BATCH_H
 
-#include "hash/keccak.h"
+#include "hash/sponge.h"
 
 typedef struct cthash_batch {
     keccak_states states;
     keccak_messages messages;
     const cthash_keccak *keccak;
     size_t lanes;
+    cthash_feed *passenger;
 } cthash_batch;
 
 void cthash_batch_init(cthash_batch *batch, const cthash_keccak *keccak, size_t rate);
 void cthash_batch_flush(cthash_batch *batch);
+
+/* Gives a long input one lane of the batches that follow, where each of its blocks costs a fraction
+ * of what it would alone. The feed has the batch's rate, and is advanced; what is left of it is the
+ * caller's to absorb, after calling this again with NULL. The queue must be empty. */
+void cthash_batch_carry(cthash_batch *batch, cthash_feed *feed);
+
+/* The most messages, up to MAX_LANES, that now leave no lane idle. */
+INLINE size_t cthash_batch_fit(const cthash_batch *batch)
+{
+    return batch->passenger ? MAX_LANES - MAX_LANES / batch->lanes : MAX_LANES;
+}
 
 /* Each message will be `own_bytes` of its own, then `shared`, then its last word. The queue must be
  * empty, and the three sizes multiples of 8. */

@@ -32,6 +32,10 @@ typedef struct keccak_messages {
     const uint8_t *own[MAX_LANES];
     uint64_t last[MAX_LANES];
     uint8_t *outputs[MAX_LANES];
+    /* Unless this is NULL, lane 0 holds this state and no message. Each permutation applies to it,
+     * and then adds a block of its input. The lane's pointers must repeat those of another. */
+    uint64_t *passenger;
+    const uint8_t *passenger_input;
 } keccak_messages;
 
 typedef struct keccak_lanes {
@@ -57,6 +61,12 @@ extern const cthash_keccak cthash_keccak_portable, cthash_keccak_avx2, cthash_ke
 
 /* The implementations that run on this CPU, the fastest first; NULL past the last. */
 const cthash_keccak *cthash_keccak_at(size_t index);
+
+INLINE size_t keccak_permutations(const keccak_messages *messages)
+{
+    return (messages->own_words + messages->shared_words) / messages->rate +
+           CEIL_DIV(messages->output_words, messages->rate);
+}
 
 INLINE const keccak_lanes *keccak_lanes_for(const cthash_keccak *keccak, size_t count)
 {

@@ -26,6 +26,10 @@ typedef struct cthash_feed {
     size_t length;
 } cthash_feed;
 
+/* Absorbs up to the end of the current block, or all of the feed if not a word would be left.
+ * Returns whether any is left. */
+bool cthash_feed_block(cthash_feed *feed);
+
 /* As cthash_absorb on each feed, but side by side. The sponges are distinct, and share a rate and a
  * Keccak. When a feed ends, the next takes its lane, so the longest should come first.
  * Uses up `feeds`, and leaves copies of the states on the stack. */
