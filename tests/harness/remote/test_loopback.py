@@ -188,3 +188,22 @@ def test_a_bundle_survives_windows_but_not_truncation(bundle, tmp_path):
     copy.write_bytes(bundle.read_bytes()[:1000])
     with pytest.raises(BundleError, match="cut short"):
         read_bundle(copy)
+
+
+@pytest.mark.slow
+def test_a_bundle_may_serve_pages_over_quic_alone(serve, crosstls, tmp_path):
+    plan = """
+        algorithms = "Ed25519"
+        transport = "quic"
+        retry = [false, true]
+        response = "20 kB"
+        sampling = { seconds = 0.01, batches = 2, min_handshakes = 2 }
+    """
+    with serve(tmp_path, plan):
+        done = crosstls("connect", tmp_path / "bundle.json", "--out", tmp_path / "out")
+    assert done.returncode == 0, done.stderr
+    seen = [each.negotiated for each in results(tmp_path / "out")]
+    assert [(each["retry"], each["response_bytes"]) for each in seen] == [
+        (False, 20_000),
+        (True, 20_000),
+    ]
