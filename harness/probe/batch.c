@@ -18,6 +18,9 @@
 /* Twice TCP's first time-out. Longer cycles are covered by waiting for one from each client. */
 enum { MAX_SETTLING_US = 2000000 };
 
+/* After another cell's turn, the first few handshakes find the caches cold. */
+enum { WARMING_US = 10000 };
+
 enum role { COUNTED, LOAD, NONE };
 
 /* What was negotiated rarely changes, so a client keeps it once for each run of equal values. */
@@ -53,9 +56,9 @@ struct clients {
     const struct target *target;
     int count;
     struct signers signers;
-    double sum_us, sum_of_squares; /* Of all cycles so far. */
-    pthread_barrier_t barrier;     /* At the start of a batch, and at its end. */
-    pthread_mutex_t lock;          /* For `batch`. */
+    double cycles, sum_us, sum_of_squares; /* Of all cycles so far. */
+    pthread_barrier_t barrier;             /* At the start of a batch, and at its end. */
+    pthread_mutex_t lock;                  /* For `batch`. */
     struct batch batch;
     struct client each[];
 };
@@ -64,7 +67,7 @@ static enum role choose_role(struct clients *all, long long now_us)
 {
     struct batch *batch = &all->batch;
     if (batch->counted == 0) {
-        if (all->count > 1 && (batch->made < all->count || now_us < batch->settled_us))
+        if (now_us < batch->settled_us || (all->count > 1 && batch->made < all->count))
             return LOAD;
         batch->deadline_us = now_us + batch->wanted_us;
     }
@@ -178,6 +181,11 @@ struct clients *start_clients(const struct target *target)
  * time-out. That takes about as long as the cycle that a client is found in at a random moment. */
 static long long settling_us(const struct clients *all)
 {
+    /* A lone client that mostly waits, for a long link or for its interval, is always cold. */
+    if (all->count == 1) {
+        const bool busy = all->target->options->interval_s == 0;
+        return busy && all->sum_us < all->cycles * WARMING_US ? WARMING_US : 0;
+    }
     const double found_us = all->sum_us > 0 ? all->sum_of_squares / all->sum_us : 0;
     return 2 * found_us < MAX_SETTLING_US ? (long long)(2 * found_us) : MAX_SETTLING_US;
 }
@@ -194,6 +202,7 @@ static void put_cycles(struct client *client, struct totals *totals)
     struct clients *all = client->all;
     for (const struct cycle *cycle = client->cycles; client->count > 0; client->count--, cycle++) {
         totals->cycles_us += cycle->cycle_us;
+        all->cycles++;
         all->sum_us += (double)cycle->cycle_us;
         all->sum_of_squares += (double)cycle->cycle_us * (double)cycle->cycle_us;
         if (cycle->measured.broken != NULL) {

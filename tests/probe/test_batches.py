@@ -44,8 +44,20 @@ def test_the_time_of_a_batch_is_its_cycles_over_its_clients(server, client, clie
     assert totals["wall_us"] <= totals["elapsed_us"]
 
 
-def test_a_lone_client_makes_no_handshake_that_it_does_not_count(server, client):
-    assert client(server()).batch(5)[1]["made"] == 5
+def test_a_lone_client_that_mostly_waits_counts_every_handshake(server, client):
+    with relay(server().greeting["port"], lambda _: time.sleep(0.02)) as port:
+        distant = client(port)
+        assert [distant.batch(2)[1]["made"] for _ in range(2)] == [2, 2]
+    paced = client(server(), "--interval=0.01")
+    assert [paced.batch(2)[1]["made"] for _ in range(2)] == [2, 2]
+
+
+def test_a_lone_client_that_is_fast_warms_up_before_each_batch(server, client):
+    fast = client(server("--resume"), "--resume")
+    fast.batch(200)
+    batches = [fast.batch(1) for _ in range(10)]
+    assert all(len(lines) == 1 for lines, _ in batches)
+    assert sum(totals["made"] for _, totals in batches) > 10
 
 
 def test_a_lone_clients_cycle_is_its_handshake_and_none_of_the_probes_work(server, client):

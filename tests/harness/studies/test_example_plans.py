@@ -115,3 +115,20 @@ def test_third_round(run):
     rows = run("third-round", "--algs ECDSA-P256,published-MAYO-1", "")
     assert statuses(rows) == {"ok"}
     assert received(rows, algorithm="published-MAYO-1") > 5 * 454 + 2 * 1420
+
+
+def test_last_byte(run):
+    rows = run("last-byte", "--algs ECDSA-P256,ML-DSA-44 --response 0,50kB", "response")
+    assert statuses(rows) == {"ok"}
+    sizes = [received(rows, algorithm="ML-DSA-44", response=size) for size in ("0", "50000")]
+    assert 50_000 < sizes[1] - sizes[0] < 50_500
+
+
+def test_quic(run):
+    rows = run("quic", "--algs Ed25519,ML-DSA-44", "transport")
+    assert (len(rows), statuses(rows)) == (2 * 3, {"ok"})
+    assert {(row["transport"], row["retry"]) for row in rows} == {
+        ("tcp", "false"),
+        ("quic", "false"),
+        ("quic", "true"),
+    }
