@@ -64,8 +64,9 @@ static NOINLINE void sign_group(cross_sign_item *const items[], size_t size, boo
     if (count > 0) {
         cross_sign_commit(works, root_seeds, count, cross_phase_spread);
         cross_sign_respond(works, signatures, digests, count);
-        cthash_wipe(memory.base, count * memory.stride);
     }
+    for (size_t i = 0; i < count; i++)
+        cross_workspace_wipe(works[i]);
     free(memory.base);
 }
 

@@ -110,7 +110,7 @@ cross_status cross_finish(cross_prepared *prepared, uint8_t *signature, const ui
 
     cross_workspace *work = (cross_workspace *)prepared->pages->workspace;
     cross_sign_respond(&work, &signature, &digest, 1);
-    cthash_wipe(work, prepared->workspace_bytes);
+    cross_workspace_wipe(work);
     cthash_wipe_stack();
     prepared->pages->state = EMPTY;
     return CROSS_OK;

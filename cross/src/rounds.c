@@ -22,14 +22,20 @@ _Static_assert(KERNEL_SLACK <= Y_BYTES, "packing a y must overrun no more than t
 
 #define ALIGNED _Alignas(VECTOR_ALIGNMENT)
 
-/* What a round's seed expands to: lift(x') and u'. */
-typedef struct exponent_vector {
-    ALIGNED fz at[CAPACITY(N)];
-} exponent_vector;
+/* What the seeds of some rounds expand to: u' and lift(x'). The vectors have no slack between them,
+ * to spare the cache, so they must be written in rising order. */
+typedef struct round_vectors {
+    fp *u;
+    fz *x;
+} round_vectors;
 
-typedef struct field_vector {
-    ALIGNED fp at[CAPACITY(N)];
-} field_vector;
+enum {
+    U_STRIDE = ROUND_UP(N, VECTOR_ALIGNMENT / sizeof(fp)),
+    X_STRIDE = ROUND_UP(N, VECTOR_ALIGNMENT),
+};
+_Static_assert((CAPACITY(N) - U_STRIDE) * sizeof(fp) <= PIECE_MARGIN &&
+                   CAPACITY(N) - X_STRIDE <= PIECE_MARGIN,
+               "the margin must hold the last vector's slack");
 
 /* The temporaries of one round of a tile. */
 typedef struct round_scratch {
@@ -44,8 +50,8 @@ typedef struct round_scratch {
 
 typedef struct tile {
     round_scratch round[TILE];
-    exponent_vector replayed_x[TILE];
-    field_vector replayed_u[TILE];
+    ALIGNED fp replayed_u[(TILE - 1) * U_STRIDE + CAPACITY(N)];
+    ALIGNED fz replayed_x[(TILE - 1) * X_STRIDE + CAPACITY(N)];
     uint8_t packed[TILE * RESPONSE_BYTES + KERNEL_SLACK];
 } tile;
 
@@ -59,14 +65,17 @@ INLINE const key_algebra *algebra_of(const cross_workspace *work)
     return (const key_algebra *)work->key->algebra;
 }
 
-INLINE exponent_vector *kept_x(const cross_workspace *work, size_t round)
+INLINE round_vectors vectors_at(round_vectors first, size_t index)
 {
-    return (exponent_vector *)work->exponents + round;
+    return (round_vectors){first.u + index * U_STRIDE, first.x + index * X_STRIDE};
 }
 
-INLINE field_vector *kept_u(const cross_workspace *work, size_t round)
+/* The signer's vectors, from `round` to the end of its piece. */
+INLINE round_vectors kept_vectors(const cross_workspace *work, size_t round)
 {
-    return (field_vector *)work->y + round;
+    fp *u = (fp *)(piece_of(work, round) + PIECE_MARGIN);
+    fz *x = (fz *)(u + work->piece_rounds * U_STRIDE) + PIECE_MARGIN;
+    return vectors_at((round_vectors){u, x}, place_in_piece(work, round));
 }
 
 static void challenge1(cross_workspace *work)
@@ -89,28 +98,29 @@ static void squeeze_streams(const cross_workspace *work, cthash_batch *batch, ro
 }
 
 /* round(i, seed) for a tile of rounds, with x' lifted. */
-static void expand_rounds(const cross_workspace *work, cross_scratch *scratch, exponent_vector *x,
-                          field_vector *u, const uint16_t *rounds, size_t count)
+static void expand_rounds(const cross_workspace *work, cross_scratch *scratch, round_vectors out,
+                          const uint16_t *rounds, size_t count)
 {
     round_scratch *round = tile_of(scratch)->round;
     squeeze_streams(work, &scratch->batch, round, rounds, count, LIKELY_BYTES);
     for (size_t i = 0; i < count; i++) {
         const uint8_t *stream = round[i].stream;
-        sample_fz(D < N ? round[i].short_vector : x[i].at, D, stream, BUDGET_E);
-        if (!sample_fp(u[i].at, N, P, stream + BUDGET_E, LIKELY_BYTES - BUDGET_E) &&
+        const round_vectors vectors = vectors_at(out, i);
+        sample_fz(D < N ? round[i].short_vector : vectors.x, D, stream, BUDGET_E);
+        if (!sample_fp(vectors.u, N, P, stream + BUDGET_E, LIKELY_BYTES - BUDGET_E) &&
             LIKELY_BYTES < STREAM_BYTES) {
             squeeze_streams(work, &scratch->batch, round + i, rounds + i, 1, STREAM_BYTES);
-            sample_fp(u[i].at, N, P, stream + BUDGET_E, BUDGET_U);
+            sample_fp(vectors.u, N, P, stream + BUDGET_E, BUDGET_U);
         }
     }
     for (size_t i = 0; D < N && i < count; i++)
-        lift(x[i].at, algebra_of(work), round[i].short_vector);
+        lift(vectors_at(out, i).x, algebra_of(work), round[i].short_vector);
 }
 
 /* lift(v) = lift(x) - lift(x'), since lifting is linear. */
-INLINE void difference(round_scratch *round, const cross_key *key, const exponent_vector *x)
+INLINE void difference(round_scratch *round, const cross_key *key, const fz *x)
 {
-    subtract_narrow(round->lifted_v, key->secret->lifted_x, x->at, N, Z);
+    subtract_narrow(round->lifted_v, key->secret->lifted_x, x, N, Z);
 }
 
 INLINE void pack_v(uint8_t *out, const round_scratch *round)
@@ -119,11 +129,10 @@ INLINE void pack_v(uint8_t *out, const round_scratch *round)
 }
 
 /* pack(y), for y = u' + a g^lift(x'). `out` may be where u' is. */
-INLINE void pack_y(uint8_t *out, round_scratch *round, const exponent_vector *x,
-                   const field_vector *u, unsigned a)
+INLINE void pack_y(uint8_t *out, round_scratch *round, round_vectors vectors, unsigned a)
 {
-    FP(exponentiate)(round->scaled, x->at, N);
-    FP(multiply_add)(round->y, u->at, a, round->scaled, N);
+    FP(exponentiate)(round->scaled, vectors.x, N);
+    FP(multiply_add)(round->y, vectors.u, a, round->scaled, N);
     fp_pack(out, round->y, N);
 }
 
@@ -162,28 +171,31 @@ static void tile_cmt0(cross_workspace *work, cross_scratch *scratch, const uint1
     cthash_batch_flush(&scratch->batch);
 }
 
-static void commit(cross_workspace *work, cross_scratch *scratch, round_range range)
+static void commit(cross_workspace *work, cross_scratch *scratch, round_range piece)
 {
     round_scratch *round = tile_of(scratch)->round;
-    for (size_t first = range.first, count = 0; first < range.end; first += count) {
+    for (size_t first = piece.first, count = 0; first < piece.end; first += count) {
         const uint16_t *rounds = work->seeded + first;
-        count = MIN(cthash_batch_fit(&scratch->batch), range.end - first);
-        expand_rounds(work, scratch, kept_x(work, first), kept_u(work, first), rounds, count);
+        count = MIN(cthash_batch_fit(&scratch->batch), piece.end - first);
+        const round_vectors kept = kept_vectors(work, first);
+        expand_rounds(work, scratch, kept, rounds, count);
         for (size_t i = 0; i < count; i++) {
-            difference(&round[i], work->key, kept_x(work, first + i));
-            scale(&round[i], kept_u(work, first + i)->at);
+            difference(&round[i], work->key, vectors_at(kept, i).x);
+            scale(&round[i], vectors_at(kept, i).u);
         }
         tile_syndromes(work, round, count);
         tile_cmt0(work, scratch, rounds, count);
     }
 }
 
-/* A pack(y) and its overrun are smaller than a u', so they never reach a later round's. */
+/* A pack(y) is smaller than a u', and starts a margin ahead, so it never reaches a later round's.
+ */
 static void respond(cross_workspace *work, cross_scratch *scratch, round_range piece)
 {
     uint8_t *y = round_y(work, piece.first);
-    for (size_t i = piece.first; i < piece.end; i++, y += Y_BYTES)
-        pack_y(y, tile_of(scratch)->round, kept_x(work, i), kept_u(work, i), work->a[i]);
+    round_vectors kept = kept_vectors(work, piece.first);
+    for (size_t i = piece.first; i < piece.end; i++, y += Y_BYTES, kept = vectors_at(kept, 1))
+        pack_y(y, tile_of(scratch)->round, kept, work->a[i]);
 }
 
 /* Computing v again is cheaper than keeping it for all rounds. */
@@ -197,7 +209,7 @@ static void open_rounds(cross_workspace *work, cross_scratch *scratch, round_ran
         const uint16_t *rounds = answered.index + first;
         const size_t count = MIN(TILE, answered.count - first);
         for (size_t i = 0; i < count; i++)
-            difference(&round[i], work->key, kept_x(work, rounds[i]));
+            difference(&round[i], work->key, kept_vectors(work, rounds[i]).x);
         for (size_t i = 0; i < count; i++) {
             memcpy(packed + i * RESPONSE_BYTES, round_y(work, rounds[i]), Y_BYTES);
             pack_v(packed + i * RESPONSE_BYTES + Y_BYTES, &round[i]);
@@ -211,15 +223,16 @@ static void replay(cross_workspace *work, cross_scratch *scratch, round_range ra
 {
     const round_list seeded = seeded_in(work, range);
     tile *it = tile_of(scratch);
+    const round_vectors replayed = {it->replayed_u, it->replayed_x};
     for (size_t first = 0; first < seeded.count; first += TILE) {
         const uint16_t *rounds = seeded.index + first;
         const size_t count = MIN(TILE, seeded.count - first);
-        expand_rounds(work, scratch, it->replayed_x, it->replayed_u, rounds, count);
+        expand_rounds(work, scratch, replayed, rounds, count);
         for (size_t i = 0; i < count; i++) {
             /* Packing overruns into the next round, which the last of the range must not. */
             const bool last = rounds[i] + 1U == range.end;
-            uint8_t *y = work->y + (size_t)rounds[i] * Y_BYTES;
-            pack_y(last ? it->packed : y, &it->round[i], &it->replayed_x[i], &it->replayed_u[i],
+            uint8_t *y = round_y(work, rounds[i]);
+            pack_y(last ? it->packed : y, &it->round[i], vectors_at(replayed, i),
                    work->a[rounds[i]]);
             if (last)
                 memcpy(y, it->packed, Y_BYTES);
@@ -260,8 +273,7 @@ static bool check(cross_workspace *work, cross_scratch *scratch, round_range ran
 const cross_rounds CONCAT(CONCAT(cross_rounds_, CROSS_ISA), CONCAT(_, CROSS_SHAPE)) = {
     .key_bytes = sizeof(key_algebra),
     .tile_bytes = sizeof(tile),
-    .exponent_bytes = sizeof(exponent_vector),
-    .u_bytes = sizeof(field_vector),
+    .vector_bytes = U_STRIDE * sizeof(fp) + X_STRIDE,
     .expand_matrices = expand_matrices,
     .derive_syndrome = derive_syndrome,
     .load_syndrome = load_syndrome,

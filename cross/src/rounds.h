@@ -8,10 +8,9 @@
 #include "workspace.h"
 
 typedef struct cross_rounds {
-    size_t key_bytes;      /* of key->algebra */
-    size_t tile_bytes;     /* of scratch->tile */
-    size_t exponent_bytes; /* of the lift(x') that the signer keeps for each round */
-    size_t u_bytes;        /* of its u' */
+    size_t key_bytes;    /* of key->algebra */
+    size_t tile_bytes;   /* of scratch->tile */
+    size_t vector_bytes; /* of the u' and lift(x') that the signer keeps for each round */
 
     /* Samples W and V. False if there is no memory. */
     bool (*expand_matrices)(cross_key *key, const uint8_t *seed_pk);
@@ -23,8 +22,8 @@ typedef struct cross_rounds {
     /* Sets work->a from work->stream. */
     void (*challenge1)(cross_workspace *work);
 
-    /* Signer: expands each round's seed, and computes its cmt0. */
-    void (*commit)(cross_workspace *work, cross_scratch *scratch, round_range range);
+    /* Signer: expands the seed of each round of a piece, and computes its cmt0. */
+    void (*commit)(cross_workspace *work, cross_scratch *scratch, round_range piece);
     /* Signer: replaces u' by pack(y) in each round of a piece. */
     void (*respond)(cross_workspace *work, cross_scratch *scratch, round_range piece);
     /* Signer: writes pack(y) || pack(v) of each answered round to its place in `responses`. */

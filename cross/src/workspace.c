@@ -1,10 +1,11 @@
 #include "workspace.h"
 
+#include "hash/secrets.h"
 #include "rounds.h"
 
 /* Where each region starts. Those before `seeds` start out zeroed. */
 typedef struct layout {
-    size_t scratches, seeds, digests, cmt1, y, exponents, total;
+    size_t scratches, seeds, digests, cmt1, pieces, total;
 } layout;
 
 /* Appends a region to an allocation of `*total` bytes, and returns where it starts. */
@@ -20,9 +21,15 @@ static size_t scratch_bytes(const cross_key *key)
     return ROUND_UP(sizeof(cross_scratch) + key->rounds->tile_bytes, ALIGNMENT);
 }
 
-static size_t y_stride(const cross_key *key, cross_role role)
+static size_t piece_rounds(const cross_key *key, size_t workers)
 {
-    return role == ROLE_SIGNER ? key->rounds->u_bytes : key->params->y_bytes;
+    return workers > 1 ? PIECE_ROUNDS : key->params->t;
+}
+
+static size_t piece_bytes(const cross_key *key, cross_role role, size_t rounds)
+{
+    return role == ROLE_SIGNER ? rounds * key->rounds->vector_bytes + 3 * (size_t)PIECE_MARGIN
+                               : rounds * key->params->y_bytes;
 }
 
 static layout lay_out(const cross_key *key, cross_role role, size_t workers)
@@ -35,9 +42,8 @@ static layout lay_out(const cross_key *key, cross_role role, size_t workers)
     at.seeds = reserve(&at.total, nodes * params->seed_bytes);
     at.digests = reserve(&at.total, nodes * params->set.digest_bytes);
     at.cmt1 = reserve(&at.total, params->t * params->set.digest_bytes);
-    at.y = reserve(&at.total, params->t * y_stride(key, role));
-    if (role == ROLE_SIGNER)
-        at.exponents = reserve(&at.total, params->t * key->rounds->exponent_bytes);
+    const size_t rounds = piece_rounds(key, workers);
+    at.pieces = reserve(&at.total, CEIL_DIV(params->t, rounds) * piece_bytes(key, role, rounds));
     return at;
 }
 
@@ -62,21 +68,44 @@ cross_workspace *cross_workspace_init(void *memory, const cross_key *key, cross_
 
     work->key = key;
     work->params = params;
+    work->bytes = at.total;
     work->workers = workers;
-    work->piece_rounds = workers > 1 ? PIECE_ROUNDS : params->t;
+    work->piece_rounds = piece_rounds(key, workers);
     memcpy(work->salt, salt, params->set.digest_bytes);
     xof_init(&work->cmt1_hash, key);
     xof_init(&work->y_hash, key);
     cross_tree_init(&work->tree, params, workers > 1, base + at.seeds, base + at.digests);
     work->cmt1 = base + at.cmt1;
-    work->y = base + at.y;
-    work->y_stride = y_stride(key, role);
-    work->exponents = role == ROLE_SIGNER ? base + at.exponents : NULL;
+    work->pieces = base + at.pieces;
+    work->piece_bytes = piece_bytes(key, role, work->piece_rounds);
     work->scratches = base + at.scratches;
     for (size_t worker = 0; worker < workers; worker++)
         cthash_batch_init(&cross_workspace_scratch(work, worker)->batch, key->backend->keccak,
                           params->rate);
     return work;
+}
+
+typedef struct shares {
+    uint8_t *memory;
+    size_t bytes, each;
+} shares;
+
+static void wipe_share(void *argument, size_t index)
+{
+    const shares *it = argument;
+    const size_t first = index * it->each;
+    cthash_wipe(it->memory + first, MIN(it->each, it->bytes - first));
+}
+
+/* Much of the memory is in other cores' caches, and one thread would take long to claim it all. */
+void cross_workspace_wipe(cross_workspace *work)
+{
+    const cross_key_options *options = &work->key->options;
+    shares all = {(uint8_t *)work, work->bytes, CEIL_DIV(work->bytes, work->workers)};
+    if (work->workers > 1)
+        options->parallel_for(options->context, work->workers, wipe_share, &all);
+    else
+        wipe_share(&all, 0);
 }
 
 cross_scratch *cross_workspace_scratch(const cross_workspace *work, size_t worker)

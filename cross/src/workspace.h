@@ -7,6 +7,9 @@
 /* Threads take the rounds in pieces of this many, which hold a whole branch for each lane. */
 enum { PIECE_ROUNDS = MAX_LANES * BRANCH_ROUNDS, MAX_PIECES = CEIL_DIV(MAX_ROUNDS, PIECE_ROUNDS) };
 
+/* A signer's piece has this many bytes before, between and after its two arrays of vectors. */
+enum { PIECE_MARGIN = 128 };
+
 /* The temporaries of one thread. */
 typedef struct cross_scratch {
     cthash_batch batch;
@@ -26,6 +29,7 @@ typedef struct cross_workspace {
     cross_tree tree;
     const cross_key *key;
     const cross_params *params;
+    size_t bytes;
     size_t workers;      /* each has a scratch */
     size_t piece_rounds; /* PIECE_ROUNDS, or t for one worker */
 
@@ -43,10 +47,10 @@ typedef struct cross_workspace {
     uint16_t seeded[MAX_ROUNDS], answered[MAX_ROUNDS], seeded_before[MAX_ROUNDS + 1];
 
     uint8_t *cmt1; /* by round */
-    /* `y_stride` bytes for each round. The signer keeps u' there, until it is replaced by y. */
-    uint8_t *y;
-    size_t y_stride;
-    void *exponents; /* the signer's lift(x'), by round */
+    /* `piece_bytes` for each piece, which start with pack(y) of its rounds. Until those are known,
+     * the signer keeps the rounds' vectors there. */
+    uint8_t *pieces;
+    size_t piece_bytes;
     uint8_t *scratches;
 
     const uint8_t *signature; /* the verifier's */
@@ -59,9 +63,11 @@ typedef enum cross_role { ROLE_SIGNER, ROLE_VERIFIER } cross_role;
 size_t cross_key_workers(const cross_key *key);
 /* A multiple of ALIGNMENT, and the same for all keys of one set and back end. */
 size_t cross_workspace_bytes(const cross_key *key, cross_role role, size_t workers);
-/* `memory` is aligned, and has that many bytes. A signer's is the caller's to wipe. */
+/* `memory` is aligned, and has that many bytes. */
 cross_workspace *cross_workspace_init(void *memory, const cross_key *key, cross_role role,
                                       size_t workers, const uint8_t *salt);
+/* Wipes a signer's workspace, on its key's threads if it has several workers. */
+void cross_workspace_wipe(cross_workspace *work);
 cross_scratch *cross_workspace_scratch(const cross_workspace *work, size_t worker);
 
 INLINE round_range all_rounds(const cross_workspace *work)
@@ -87,11 +93,19 @@ INLINE uint8_t *round_cmt1(const cross_workspace *work, size_t round)
     return work->cmt1 + round * work->params->set.digest_bytes;
 }
 
-/* pack(y) of a round. Those of a piece are joined, at the start of the room that the piece has. */
+INLINE size_t place_in_piece(const cross_workspace *work, size_t round)
+{
+    return work->workers > 1 ? round % PIECE_ROUNDS : round;
+}
+
+INLINE uint8_t *piece_of(const cross_workspace *work, size_t round)
+{
+    return work->pieces + (work->workers > 1 ? round / PIECE_ROUNDS * work->piece_bytes : 0);
+}
+
 INLINE uint8_t *round_y(const cross_workspace *work, size_t round)
 {
-    const size_t within = work->workers > 1 ? round % PIECE_ROUNDS : round;
-    return work->y + (round - within) * work->y_stride + within * work->params->y_bytes;
+    return piece_of(work, round) + place_in_piece(work, round) * work->params->y_bytes;
 }
 
 #endif

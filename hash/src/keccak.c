@@ -8,24 +8,49 @@ extern const keccak_lanes cthash_lanes_portable, cthash_lanes_bmi, cthash_lanes_
 void cthash_permute_portable(uint64_t state[KECCAK_WORDS]);
 void cthash_permute_bmi(uint64_t state[KECCAK_WORDS]);
 void cthash_permute_avx512vl(uint64_t state[KECCAK_WORDS]);
+void cthash_absorb_avx512vl(uint64_t state[KECCAK_WORDS], size_t rate, const uint8_t *input,
+                            size_t blocks);
 
-const cthash_keccak cthash_keccak_portable = {"portable", 0, cthash_permute_portable,
-                                              &cthash_lanes_portable, &cthash_lanes_portable};
+const cthash_keccak cthash_keccak_portable = {
+    .name = "portable",
+    .permute = cthash_permute_portable,
+    .wide = &cthash_lanes_portable,
+    .narrow = &cthash_lanes_portable,
+};
 #ifdef CTHASH_HAVE_AVX2
-const cthash_keccak cthash_keccak_avx2 = {"avx2", CPU_AVX2, cthash_permute_bmi, &cthash_lanes_avx2,
-                                          &cthash_lanes_bmi};
-const cthash_keccak cthash_keccak_avx512 = {"avx512", CPU_AVX2 | CPU_AVX512,
-                                            cthash_permute_avx512vl, &cthash_lanes_avx512,
-                                            &cthash_lanes_avx512vl};
+const cthash_keccak cthash_keccak_avx2 = {
+    .name = "avx2",
+    .needs = CPU_AVX2,
+    .permute = cthash_permute_bmi,
+    .wide = &cthash_lanes_avx2,
+    .narrow = &cthash_lanes_bmi,
+};
+const cthash_keccak cthash_keccak_avx512 = {
+    .name = "avx512",
+    .needs = CPU_AVX2 | CPU_AVX512,
+    .permute = cthash_permute_avx512vl,
+    .wide = &cthash_lanes_avx512,
+    .narrow = &cthash_lanes_avx512vl,
+    .absorb = cthash_absorb_avx512vl,
+};
 #endif
 #ifdef CTHASH_HAVE_NEON
-const cthash_keccak cthash_keccak_neon = {"neon", CPU_NEON, cthash_permute_portable,
-                                          &cthash_lanes_neon, &cthash_lanes_portable};
+const cthash_keccak cthash_keccak_neon = {
+    .name = "neon",
+    .needs = CPU_NEON,
+    .permute = cthash_permute_portable,
+    .wide = &cthash_lanes_neon,
+    .narrow = &cthash_lanes_portable,
+};
 #endif
 #ifdef CTHASH_HAVE_NEON_SHA3
-const cthash_keccak cthash_keccak_neon_sha3 = {"neon-sha3", CPU_NEON | CPU_NEON_SHA3,
-                                               cthash_permute_portable, &cthash_lanes_neon_sha3,
-                                               &cthash_lanes_portable};
+const cthash_keccak cthash_keccak_neon_sha3 = {
+    .name = "neon-sha3",
+    .needs = CPU_NEON | CPU_NEON_SHA3,
+    .permute = cthash_permute_portable,
+    .wide = &cthash_lanes_neon_sha3,
+    .narrow = &cthash_lanes_portable,
+};
 #endif
 
 static const cthash_keccak *const by_preference[] = {

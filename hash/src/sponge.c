@@ -27,7 +27,15 @@ static uint8_t read_byte(const uint64_t *state, size_t position)
 
 void cthash_absorb(cthash_sponge *sponge, const uint8_t *input, size_t length)
 {
+    const size_t rate = sponge->rate;
     while (length > 0) {
+        if (sponge->keccak->absorb != NULL && sponge->position == rate && length >= rate) {
+            const size_t blocks = length / rate;
+            sponge->keccak->absorb(sponge->state, rate / 8, input, blocks);
+            input += blocks * rate;
+            length -= blocks * rate;
+            continue;
+        }
         const size_t span = next_span(sponge, length);
         const size_t end = sponge->position + span;
         size_t at = sponge->position;

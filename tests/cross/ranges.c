@@ -26,11 +26,6 @@ static void allow_cmt0(round_range range)
         allow(round_cmt0(&work->tree, round), work->params->set.digest_bytes);
 }
 
-static void allow_y(round_range range)
-{
-    allow(work->y + range.first * work->y_stride, (range.end - range.first) * work->y_stride);
-}
-
 static void check_range(const example *it, cross_role role, round_range range)
 {
     const cross_rounds *rounds = work->key->rounds;
@@ -38,17 +33,17 @@ static void check_range(const example *it, cross_role role, round_range range)
     if (role == ROLE_SIGNER) {
         rounds->commit(work, scratch, range);
         rounds->respond(work, scratch, range);
-        allow((uint8_t *)work->exponents + range.first * rounds->exponent_bytes,
-              (range.end - range.first) * rounds->exponent_bytes);
     } else {
         const size_t responses = cross_signature_layout(work->params).responses;
         rounds->replay(work, scratch, range);
         CHECK(rounds->check(work, scratch, range, it->signature + responses));
     }
-    const bool wrote =
-        memcmp(work->y, before + (work->y - (uint8_t *)work), range.end * work->y_stride) != 0;
+    const uint8_t *piece = piece_of(work, range.first);
+    const size_t length =
+        role == ROLE_SIGNER ? work->piece_bytes : (range.end - range.first) * work->params->y_bytes;
+    const bool wrote = memcmp(piece, before + (piece - (uint8_t *)work), length) != 0;
     CHECK(wrote == (seeded_in(work, range).count > 0));
-    allow_y(range);
+    allow(piece, length);
     allow_cmt0(range);
     check_nothing_else_changed(scratch);
 }
