@@ -29,6 +29,8 @@ static struct {
     struct job *jobs;        /* those with unclaimed tasks, the oldest first */
     atomic_size_t unclaimed; /* also read without the lock, as a hint */
     size_t users;
+    size_t callers;       /* those that are running tasks */
+    int avoided_cpu;      /* by every worker; -1 if there is none */
     uintptr_t generation; /* a worker ends when this changes */
     size_t worker_count;
     pthread_t workers[MAX_THREADS - 1];
@@ -125,8 +127,26 @@ static void grow(size_t worker_count)
     void *generation = (void *)pool.generation; /* NOLINT(performance-no-int-to-ptr) */
 
     while (pool.worker_count < worker_count && pool.worker_count < MAX_THREADS - 1 &&
-           thread_start(&pool.workers[pool.worker_count], ENGINE_STACK_BYTES, work, generation))
+           thread_start(&pool.workers[pool.worker_count], ENGINE_STACK_BYTES, work, generation)) {
         (void)pthread_setname_np(pool.workers[pool.worker_count++], "cross-pool");
+        pool.avoided_cpu = -1;
+    }
+}
+
+/* A kernel may wake a worker on its waker's core, above all in a virtual machine, and an operation
+ * is over long before it would move either. So the workers get the caller's other cores. */
+static void keep_workers_off_this_cpu(void)
+{
+    int cpu = sched_getcpu();
+    cpu_set_t allowed;
+
+    if (cpu < 0 || cpu == pool.avoided_cpu || sched_getaffinity(0, sizeof allowed, &allowed) != 0)
+        return;
+    pool.avoided_cpu = cpu;
+    if (CPU_COUNT(&allowed) > 1)
+        CPU_CLR((size_t)cpu, &allowed);
+    for (size_t index = 0; index < pool.worker_count; index++)
+        (void)pthread_setaffinity_np(pool.workers[index], sizeof allowed, &allowed);
 }
 
 void pool_run(size_t count, void (*task)(void *argument, size_t index), void *argument)
@@ -137,12 +157,15 @@ void pool_run(size_t count, void (*task)(void *argument, size_t index), void *ar
         return;
     lock();
     grow(count - 1);
+    if (pool.callers++ == 0) /* several would chase the workers from core to core */
+        keep_workers_off_this_cpu();
     *link_to(NULL) = &job;
     pool.unclaimed += count;
     for (size_t woken = 1; woken < count; woken++)
         (void)pthread_cond_signal(&pool.posted);
     while (job.claimed < count)
         run_next_task(&job);
+    pool.callers--;
     unlock();
 
     if (poll_until(&job.on_workers, true))
@@ -158,6 +181,7 @@ static void start_afresh_in_child(void)
 {
     pool.jobs = NULL;
     pool.unclaimed = 0;
+    pool.callers = 0;
     pool.worker_count = 0;
     (void)pthread_cond_init(&pool.posted, NULL);
     (void)pthread_cond_init(&pool.finished, NULL);

@@ -1,6 +1,7 @@
 """The settings `threads` and `precompute`. The cases are in api/background.c."""
 
 import dataclasses
+import os
 import re
 
 import pytest
@@ -48,6 +49,12 @@ def test_the_bytes_do_not_depend_on_the_threads(plain):
 
 def test_the_pool_survives_fork(build):
     build.configured(THREADS).api("pool_survives_fork", "CROSSrsdp128small")
+
+
+def test_workers_avoid_the_callers_core_but_keep_to_its_set(plain):
+    for launcher in (), ("taskset", "-c", str(min(os.sched_getaffinity(0)))):
+        setup = dataclasses.replace(plain.configured(THREADS), launcher=launcher)
+        setup.api("workers_stay_on_the_callers_cores", "CROSSrsdp128small")
 
 
 def test_each_process_fills_its_own_reserve(build):

@@ -8,6 +8,7 @@
 #include <openssl/provider.h>
 #include <openssl/rand.h>
 #include <pthread.h>
+#include <sched.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
@@ -88,6 +89,27 @@ static void use_pool(EVP_PKEY *key)
     CHECK(signs_for(key, key));
     await_threads(WORKERS, "(cross-pool) S"); /* idle workers take no CPU */
     CHECK(signs_for(key, key) && threads_with("(cross-pool)") == WORKERS);
+}
+
+/* However the caller is confined, its workers are too. */
+static void workers_stay_on_the_callers_cores(EVP_PKEY *key)
+{
+    cpu_set_t allowed;
+    glob_t threads;
+
+    CHECK(sched_getaffinity(0, sizeof allowed, &allowed) == 0 && signs_for(key, key));
+    CHECK(glob("/proc/self/task/*", 0, NULL, &threads) == 0 && threads.gl_pathc == 1 + WORKERS);
+    for (size_t index = 0; index < threads.gl_pathc; index++) {
+        pid_t thread = (pid_t)strtol(strrchr(threads.gl_pathv[index], '/') + 1, NULL, 10);
+        int avoided = thread != getpid() && CPU_COUNT(&allowed) > 1;
+        cpu_set_t own;
+
+        CHECK(sched_getaffinity(thread, sizeof own, &own) == 0);
+        CHECK(CPU_COUNT(&own) == CPU_COUNT(&allowed) - avoided);
+        CPU_OR(&own, &own, &allowed);
+        CHECK(CPU_EQUAL(&own, &allowed));
+    }
+    globfree(&threads);
 }
 
 static void pool_survives_fork(EVP_PKEY *key)
@@ -254,6 +276,7 @@ void unload_while_threads_work(const char *configuration)
 const struct test_case background_cases[] = {
     {"print_fixed_signature", print_fixed_signature},
     {"starts_no_thread", starts_no_thread},
+    {"workers_stay_on_the_callers_cores", workers_stay_on_the_callers_cores},
     {"pool_survives_fork", pool_survives_fork},
     {"each_process_fills_its_own_reserve", each_process_fills_its_own_reserve},
     {"no_salt_twice", no_salt_twice},
