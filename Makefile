@@ -7,6 +7,8 @@ PYTEST := $(BIN)/pytest --numprocesses $(or $(JOBS),auto) --dist loadfile
 # These are for this file's recipes. A make that a recipe starts must not inherit them.
 unexport ARGS TESTBED
 MAKEOVERRIDES :=
+# The tests start Python hundreds of times.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: help build test test-all lint lock bench-tls paper bench liboqs deb clean
 
