@@ -70,9 +70,15 @@ def test_from_a_bundle_which_never_chooses_the_library(folder, tool_env):
     assert statuses(given) == ["ok"] * 3
 
 
-def test_a_broken_library_makes_the_run_fail(namespaces, folder, library):
+def test_every_output_marks_the_rows_and_a_broken_library_fails_the_run(
+    namespaces, folder, library
+):
     (folder / "lamport.so").unlink()
     (folder / "lamport.so").symlink_to(library("NO_OPEN"))
     rows = rows_of(folder, "run", "plan.toml", "--out", "out", status=1)
     assert statuses(rows) == ["ok", "ok", "failed"]
     assert "does not export crypto_sign_open" in rows[-1]["reason"]
+    assert [row["plugin"] for row in rows[:2]] == ["made-up"] * 2
+    for name in ("results.md", "results.tex", "results.json", "report.html"):
+        text = (folder / "out" / name).read_text()
+        assert all(mark in text for mark in ("made-up", "library", "imitation")), name

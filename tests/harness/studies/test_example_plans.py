@@ -105,7 +105,7 @@ def test_calibration(run, tool_env, tmp_path):
 
 
 def test_merkle_trees(run):
-    rows = run("merkle-trees", "--algs ECDSA-P256,ML-DSA-44", "")
+    rows = run("merkle-trees", "--algs ECDSA-P256,ML-DSA-44", "certificates")
     order = ["raw-key", "mtc-landmark", "mtc", "bare", "webpki"]
     sizes = [received(rows, algorithm="ML-DSA-44", certificates=profile) for profile in order]
     assert sizes == sorted(sizes)
