@@ -46,9 +46,13 @@ def _speeds(rows: Sequence[Row]) -> Iterator[str]:
 
 
 def _race(rows: Sequence[Row], names: axes.Grouping) -> str:
-    # A median hides what loss costs, and says little of a server's capacity.
+    # A median hides what loss costs, and says little of a server's capacity. With under six
+    # samples it has no interval.
     by_median = all(
-        row.stats.samples and row.cell.clients == 1 and not row.cell.link.loss_percent
+        row.stats.samples
+        and row.samples.median_ms.margin is not None
+        and row.cell.clients == 1
+        and not row.cell.link.loss_percent
         for row in rows
     )
 
@@ -64,6 +68,8 @@ def _race(rows: Sequence[Row], names: axes.Grouping) -> str:
     best, *rest = sorted(rows, key=lambda row: cost(row).value)
     if not rest:
         return f"{names.label(best)} has {figure(best)}."
+    if cost(best).margin is None:
+        return f"The samples are too few to name a fastest. {names.label(best)} has {figure(best)}."
     tied = [names.label(row) for row in rest if not is_below(cost(best), cost(row))]
     slower = [row for row in rest if is_below(cost(best), cost(row))]
     if not slower:

@@ -72,11 +72,12 @@ def test_a_timeline_has_each_flight_its_contents_and_each_wait(tmp_path):
 
 
 def test_quics_acknowledgements_do_not_split_a_flight(tmp_path):
-    flights, _ = drawn(*captured(tmp_path, QUIC, transport="quic"))
-    assert flights[1:3] == [
+    flights, waits = drawn(*captured(tmp_path, QUIC, transport="quic"))
+    assert flights[1:] == [
         "← 7,200 B: ServerHello (900), part of Certificate",
-        "→ 1,200 B: acknowledgements",
+        "← 3,000 B: the rest of Certificate (8,000)",
     ]
+    assert waits[-1] == "after 40.7 ms (1.0 RTT)"
 
 
 @pytest.mark.slow

@@ -23,8 +23,18 @@ def test_the_fastest_is_named_with_those_within_noise_of_it(rows):
 def test_too_few_samples_name_no_winner(rows):
     made = [result(cell(name), ms, batches=1) for name, ms in (("mayo1", 10), ("mayo2", 20))]
     (text,) = findings(rows(*made))
-    assert "fastest" not in text
-    assert "cannot tell mayo2 from it. Of these 2 cells, 2 are noisy." in text
+    assert text.startswith("The samples are too few to name a fastest.")
+    assert text.endswith("Of these 2 cells, 2 are noisy.")
+
+
+def test_rates_decide_where_medians_have_no_interval(rows):
+    made = [result(cell(name), ms, size=1) for name, ms in (("mayo1", 500), ("mayo2", 5000))]
+    assert findings(rows(*made))[0].startswith("mayo1 is fastest, with 2.00 handshakes per second")
+
+
+def test_meeting_intervals_name_no_winner(rows):
+    made = [result(cell(name), 10, drift=0.03) for name in ("mayo1", "mayo2")]
+    assert findings(rows(*made))[0].startswith("The differences are within noise")
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ from collections import Counter
 from matplotlib.patches import Patch
 
 from crosstls.report import style
+from crosstls.report.flights import first_limit, server_flight
 from crosstls.report.figures import dots
 from crosstls.report.figures.sheet import Sheet, text_width
 from crosstls.report.rows import Row
@@ -14,6 +15,7 @@ from crosstls.report.wording import significant
 from crosstls.results.capture import Capture
 
 _MOST_FLIGHTS = 40
+_DATAGRAM = 1200
 _LABEL_CHARACTERS = 62
 _WAIT_COLOUR = "#c3cad3"
 _COLOURS = {True: style.colour(1), False: style.colour(0)}
@@ -23,6 +25,14 @@ def draw(name: str, label: str, row: Row, capture: Capture) -> Sheet:
     sheet = Sheet.about(name, f"One handshake: {label}", [row], estimates=False)
     rtt_ms = row.rtt_ms or row.cell.link.rtt_ms
     flights = flights_of(capture.events, rtt_ms)
+    if row.cell.transport == "quic":
+        flights = [each for each in flights if not _only_acknowledges(each)]
+        sheet.notes.append("Datagrams that only acknowledge are left out.")
+    limit, size = first_limit(row), server_flight(row)
+    if limit and size and size > limit.size:
+        sheet.notes.append(
+            f"The server has {size:,} bytes to send, and must wait after at most {limit.size:,}: that is {limit.name}."
+        )
     if len(flights) > _MOST_FLIGHTS:
         sheet.notes.append(f"Shows the first {_MOST_FLIGHTS} of {len(flights)} flights.")
         flights = flights[:_MOST_FLIGHTS]
@@ -56,6 +66,12 @@ def draw(name: str, label: str, row: Row, capture: Capture) -> Sheet:
     return sheet.finish(width, height, legend)
 
 
+def _only_acknowledges(flight: Flight) -> bool:
+    """A client pads one datagram of acknowledgements. Anything longer holds data."""
+    most = 2 * _DATAGRAM if flight.sent else _DATAGRAM
+    return not (flight.messages or flight.begun) and flight.size < most
+
+
 def _contents(flight: Flight) -> str:
     sizes: Counter[str] = Counter()
     for message in flight.messages:
@@ -65,9 +81,8 @@ def _contents(flight: Flight) -> str:
         parts[0] = f"the rest of {parts[0]}"
     if flight.begun:
         parts.append(f"part of {flight.begun}")
-    nothing = "acknowledgements" if flight.sent else "no whole message"
     arrow = "→" if flight.sent else "←"
-    return f"{arrow} {flight.size:,} B: {', '.join(parts) or nothing}"
+    return f"{arrow} {flight.size:,} B: {', '.join(parts) or 'no whole message'}"
 
 
 def _wait(flight: Flight, wait_ms: float, rtt_ms: float, connecting: bool) -> str:
