@@ -1,6 +1,7 @@
 """The look that all figures share, and the one way to save them."""
 
 import io
+import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -13,6 +14,7 @@ from matplotlib.axis import Axis
 from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
+from matplotlib.text import Text
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
 from noto_cjk_sans_jp_regular import FONT_PATH
 
@@ -107,9 +109,18 @@ def log_ticks(axis: Axis, crowded: bool = False) -> None:
     axis.set_minor_formatter(NullFormatter())
 
 
+def wide_characters(text: str) -> int:
+    """How many are Chinese, Japanese or Korean, each as wide as two others."""
+    return sum(unicodedata.east_asian_width(each) in "WF" for each in text)
+
+
 def render(figure: Figure, file_format: str) -> bytes:
     buffer = io.BytesIO()
-    with mpl.rc_context({"figure.constrained_layout.use": False}):
+    settings: dict[Any, Any] = {"figure.constrained_layout.use": False}
+    # The East Asian font's outlines are PostScript's, which a TrueType font in a PDF cannot hold.
+    if file_format == "pdf" and any(wide_characters(t.get_text()) for t in figure.findobj(Text)):
+        settings["pdf.fonttype"] = 3
+    with mpl.rc_context(settings):
         # savefig would draw twice for a figure that has any layout engine. Once laid out, it
         # needs none, in this format or a later one.
         if engine := figure.get_layout_engine():

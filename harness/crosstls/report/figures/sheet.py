@@ -3,7 +3,6 @@
 import math
 import re
 import textwrap
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
@@ -110,10 +109,9 @@ def text_width(labels: Sequence[str]) -> float:
 
 
 def _columns(text: str) -> int:
-    """A Chinese or Japanese character is as wide as two others."""
-    return len(text) + sum(unicodedata.east_asian_width(each) in "WF" for each in text)
+    return len(text) + style.wide_characters(text)
 
 
 def _wrap(text: str, width: float) -> list[str]:
-    spare = min(_columns(text) - len(text), int(width / CHARACTER_WIDTH / 2))
+    spare = min(style.wide_characters(text), int(width / CHARACTER_WIDTH / 2))
     return textwrap.wrap(text, int((width - 2 * _MARGIN) / (0.94 * CHARACTER_WIDTH)) - spare)
