@@ -31,7 +31,8 @@ def draw(name: str, label: str, row: Row, capture: Capture) -> Sheet:
     limit, size = first_limit(row), server_flight(row)
     if limit and size and size > limit.size:
         sheet.notes.append(
-            f"The server has {size:,} bytes to send, and must wait after at most {limit.size:,}: that is {limit.name}."
+            f"The server has {size:,} bytes to send, and must wait after at most "
+            f"{limit.size:,}: that is {limit.name}."
         )
     if len(flights) > _MOST_FLIGHTS:
         sheet.notes.append(f"Shows the first {_MOST_FLIGHTS} of {len(flights)} flights.")
