@@ -1,5 +1,6 @@
 """`crosstls report`, and the page that it writes."""
 
+import json
 import re
 from html.parser import HTMLParser
 
@@ -118,11 +119,14 @@ def test_every_output_marks_plug_ins_and_imitations(tmp_path):
     ]
     assert "noisy: Ed25519, mtc (imitation): one batch gives no interval (and 2 more" in printed[0]
     assert "--precision" in printed[0]
+    in_columns = ("results.csv", "results.json")
     files = [*tmp_path.rglob("*.svg"), *tmp_path.glob("*.csv"), *tmp_path.glob("run/re*")]
-    for text in printed + [path.read_text() for path in files if path.name != "results.csv"]:
+    for text in printed + [path.read_text() for path in files if path.name not in in_columns]:
         assert ("mine (made-up)" in text, "mtc (imitation)" in text) == (True, True), text[:300]
     marks = [(row["plugin"], row["imitation"]) for row in rows_of(tmp_path / "run/results.csv")]
     assert marks == [("", "true"), ("made-up", "true"), ("made-up", "true")]
+    cells = json.loads((tmp_path / "run/results.json").read_text())["cells"]
+    assert [(each["plugin"], each["imitation"]) for each in cells[1:]] == [("made-up", True)] * 2
 
 
 def test_bad_input_is_named(reported, tmp_path):

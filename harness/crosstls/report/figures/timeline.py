@@ -6,9 +6,9 @@ from collections import Counter
 from matplotlib.patches import Patch
 
 from crosstls.report import style
-from crosstls.report.flights import first_limit, server_flight
 from crosstls.report.figures import dots
 from crosstls.report.figures.sheet import Sheet, text_width
+from crosstls.report.flights import first_limit, server_flight
 from crosstls.report.rows import Row
 from crosstls.report.trace import Flight, flights_of
 from crosstls.report.wording import significant
