@@ -1,4 +1,4 @@
-"""Whose code stood behind a row. One provider may serve an algorithm from either of two engines."""
+"""Whose code stood behind a row. Our provider serves from our engine and from liboqs."""
 
 import re
 from collections.abc import Sequence
@@ -7,7 +7,7 @@ from crosstls.plan.names.known import known_algorithms
 from crosstls.report.rows import Row
 from crosstls.results import Software
 
-_FROM_LIBOQS = ("Falcon", "MAYO", "SNOVA", "UOV")
+_FROM_LIBOQS = ("Falcon", "MAYO", "SNOVA", "SPHINCS+", "UOV")
 
 
 def implementation(row: Row) -> str:
@@ -56,13 +56,8 @@ def _name(family: str, provider: str, software: Software) -> str:
 
 def _in_our_provider(family: str, build_info: str) -> str:
     info = dict(re.findall(r"(\w+)=([\w.+-]+)", build_info))
-    liboqs = info.get("others", "")
-    code = {
-        **dict.fromkeys(_FROM_LIBOQS, liboqs),
-        "CROSS": info.get("backend", ""),
-        "SPHINCS+": info.get("sphincs", liboqs),
-        "SLH-DSA": info.get("slhdsa", ""),
-    }.get(family, "")
+    key = "backend" if family == "CROSS" else "others" if family in _FROM_LIBOQS else ""
+    code = info.get(key, "")
     if code in ("", "none"):
         return ""
     return code.replace("-", " ", 1) if code.startswith("liboqs") else f"crosstls {code}"

@@ -8,10 +8,8 @@ from crosstls.report.implementations import implementation, summary
 from crosstls.results import Cell, Software
 from crosstls.results.link import LinkProfile
 
-RELEASED = "0.1.0 engine=native backend=avx2 others=liboqs-0.13.0"
-OURS = f"{RELEASED} slhdsa=avx512 sphincs=avx512"
-PAPER = f"{RELEASED} slhdsa=avx512 sphincs=liboqs-0.13.0"
-STOCK = "0.1.0 engine=liboqs backend=liboqs-0.13.0 others=liboqs-0.13.0 slhdsa=none"
+OURS = "0.1.0 engine=native backend=avx2 others=liboqs-0.13.0"
+STOCK = "0.1.0 engine=liboqs backend=liboqs-0.13.0 others=liboqs-0.13.0"
 SPHINCS, SLH_DSA, CROSS = "sphincsshake128fsimple", "SLH-DSA-SHA2-128s", "CROSSrsdp128fast"
 
 
@@ -28,13 +26,9 @@ def row(chain, build, verified_by=(), **others):
 @pytest.mark.parametrize(
     ("chain", "build", "expected"),
     [
-        (SPHINCS, RELEASED, "liboqs 0.13.0"),
-        (SPHINCS, OURS, "crosstls avx512"),
-        (SPHINCS, PAPER, "liboqs 0.13.0"),
-        (SLH_DSA, RELEASED, "OpenSSL 3.5.7"),
-        (SLH_DSA, OURS, "crosstls avx512"),
-        (SLH_DSA, STOCK, "OpenSSL 3.5.7"),
-        (CROSS, PAPER, "crosstls avx2"),
+        (SPHINCS, OURS, "liboqs 0.13.0"),
+        (SLH_DSA, OURS, "OpenSSL 3.5.7"),
+        (CROSS, OURS, "crosstls avx2"),
         (CROSS, STOCK, "liboqs 0.13.0"),
         (f"Ed25519/mayo1/{CROSS}", OURS, "OpenSSL 3.5.7/liboqs 0.13.0/crosstls avx2"),
     ],
@@ -44,7 +38,7 @@ def test_the_build_tells(chain, build, expected):
 
 
 def test_the_recorded_provider_decides():
-    assert implementation(row(SLH_DSA, OURS, ("default",) * 3)) == "OpenSSL 3.5.7"
+    assert implementation(row(CROSS, OURS, ("cross",) * 3)) == "crosstls avx2"
     third = {"oqsprovider": "0.11.0 OQS Provider v.0.11.0"}
     assert implementation(row(CROSS, OURS, ("oqsprovider",) * 3, **third)) == "oqsprovider 0.11.0"
 
@@ -55,7 +49,7 @@ def test_nothing_is_guessed():
 
 
 def test_the_summary_groups_families():
-    rows = [row(name, PAPER) for name in ("Ed25519", SPHINCS, "mayo1", "mayo2", CROSS)]
+    rows = [row(name, OURS) for name in ("Ed25519", SPHINCS, "mayo1", "mayo2", CROSS)]
     assert summary(rows) == (
         "Code: OpenSSL 3.5.7 for EdDSA; liboqs 0.13.0 for SPHINCS+, MAYO; crosstls avx2 for CROSS."
     )
