@@ -9,6 +9,8 @@ import subprocess
 import time
 from pathlib import Path
 
+import pytest
+
 CROSS_SETS = [
     f"CROSS{problem}{bits}{corner}"
     for problem in ("rsdp", "rsdpg")
@@ -115,6 +117,11 @@ class Setup:
             log = server.communicate(timeout=DEADLINE_S)[0]
         assert server.returncode >= 0 and not SANITIZER_REPORT.search(log), log
         return done
+
+
+def tiered(names):
+    """Parameters that leave all but the category 1 sets to the slow tier."""
+    return [pytest.param(name, marks=() if "128" in name else pytest.mark.slow) for name in names]
 
 
 def served_from(chain):

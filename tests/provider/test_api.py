@@ -74,6 +74,7 @@ def test_secrets_go_to_the_secure_heap(plain, name):
     plain.api("secrets_go_to_the_secure_heap", name)
 
 
+@pytest.mark.slow
 def test_a_large_message_takes_no_memory(plain):
     plain.api("constant_memory", QUICK)
 

@@ -11,7 +11,7 @@ import re
 import pytest
 
 from provider import foreign
-from provider.support import CROSS_SETS, OTHER_SCHEMES, assert_signed_by
+from provider.support import CROSS_SETS, OTHER_SCHEMES, assert_signed_by, tiered
 
 WITH_PKI = ["CROSSrsdp128balanced", "CROSSrsdpg128fast"]
 # oqs-provider's certificates start on a day that the clock may not have reached.
@@ -51,7 +51,7 @@ def assert_encodes_to_same_bytes(opened, key, scratch):
     assert (scratch / "again.der").read_bytes() == (opened.folder / key).read_bytes()
 
 
-@pytest.mark.parametrize("name", CROSS_SETS)
+@pytest.mark.parametrize("name", tiered(CROSS_SETS))
 def test_keys_certificates_and_signatures(opened, tmp_path):
     assert_reads_basic_files(opened, tmp_path)
 

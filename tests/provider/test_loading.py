@@ -106,6 +106,7 @@ def with_one_snova_set(builder, build_dir):
     return builder.provider("fake-liboqs", option, targets=["cross_provider", "provider-api"])
 
 
+@pytest.mark.slow
 def test_any_subset_of_liboqs_serves(with_one_snova_set, tmp_path):
     def offered(settings):
         text = with_one_snova_set.at(tmp_path).configured(settings)("list -signature-algorithms")
@@ -116,10 +117,12 @@ def test_any_subset_of_liboqs_serves(with_one_snova_set, tmp_path):
     assert offered("engine = liboqs") == ["snova2454"]
 
 
+@pytest.mark.slow
 def test_first_use_of_snova_from_several_threads(with_one_snova_set, tmp_path):
     with_one_snova_set.at(tmp_path).configured("").api("threads_share_a_key", "snova2454")
 
 
+@pytest.mark.slow
 def test_every_scheme_that_liboqs_has_is_offered_and_works(plain, repo, build_dir):
     def letters(name):
         return re.sub(r"[\W_]", "", name).lower()
@@ -174,6 +177,7 @@ def test_soft_load_keeps_other_old_programs_quiet(old, tmp_path):
     assert NOT_LOADED not in other.configured("soft_load = 1").attempt("list -providers").stderr
 
 
+@pytest.mark.slow
 def test_without_liboqs_it_is_cross_on_libcrypto_alone(without_liboqs, tmp_path):
     alone = without_liboqs.at(tmp_path).configured("")
     dynamic = alone.execute("readelf", "-d", alone.build / "modules/cross.so").stdout

@@ -35,7 +35,7 @@ def with_toy(repo, builder):
         return builder.provider("toy", WITHOUT_LIBOQS, source=source, targets=targets)
 
 
-@pytest.fixture
+@pytest.fixture(params=[pytest.param("toy", marks=pytest.mark.slow)])  # it has to be compiled
 def toy(with_toy, tmp_path):
     (tmp_path / "message").write_text("A message\n")
     return with_toy.at(tmp_path).configured("")

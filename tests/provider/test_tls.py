@@ -11,6 +11,7 @@ from provider.support import (
     assert_signed_by,
     manual_block,
     served_from,
+    tiered,
 )
 
 
@@ -25,7 +26,7 @@ def chain_of(base, built):
     return chain_of
 
 
-@pytest.mark.parametrize("name", TLS_SETS)
+@pytest.mark.parametrize("name", tiered(TLS_SETS))
 def test_each_set_signs_a_handshake_that_the_other_engine_accepts(
     plain, repo, tmp_path, chain_of, name
 ):
