@@ -50,6 +50,7 @@ look_for_test_all() {
     need clang have clang
     need libclang-rt-dev links_with clang -fsanitize=address
     need valgrind have valgrind
+    need texlive-latex-base have pdflatex
     need libsimde-dev have_header simde/x86/avx512.h
     need qemu-user have qemu-s390x
     if [[ $(uname -m) == x86_64 ]]; then

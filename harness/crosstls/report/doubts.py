@@ -47,6 +47,8 @@ def of_sample(
     margin = rate.estimate.margin
     if margin is None:
         yield "one batch gives no interval"
+    elif margin > 1:
+        yield "the rate is uncertain by more than a factor of two"
     elif margin > NOISY_MARGIN:
         yield f"the rate is uncertain by {margin:.0%}"
     elif precision and margin > precision:
