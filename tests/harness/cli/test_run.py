@@ -84,10 +84,12 @@ def test_every_handshake_is_stored_with_what_made_it(sweep):
     assert result.software.openssl.startswith("OpenSSL 3.5.") and result.host == stored.host
 
 
-def test_the_sweep_uses_the_avx2_back_end(sweep, monkeypatch):
-    if not {"avx2", "bmi2"} <= set(Path("/proc/cpuinfo").read_text().split()):
+def test_the_sweep_uses_the_widest_back_end(sweep, monkeypatch):
+    flags = set(Path("/proc/cpuinfo").read_text().split())
+    if not {"avx2", "bmi2"} <= flags:
         pytest.skip("this CPU has no AVX2")
-    assert table(sweep[0])[1]["backend"] == "avx2"
+    wide = {"avx512vl", "avx512bw", "avx512vbmi", "avx512_vbmi2", "avx512_vnni"}
+    assert table(sweep[0])[1]["backend"] == ("avx512" if wide <= flags else "avx2")
     monkeypatch.setenv("CROSS_BACKEND", "portable")
     assert measured(f'algorithms = "{CROSS}"')[0].software.backend == "portable"
 
