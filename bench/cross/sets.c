@@ -115,12 +115,12 @@ static fixture *new_fixture(const cross_set *set)
     return input;
 }
 
-/* Beside a vector back end, the portable one is slow, and gets only its packed calls and floor. */
+/* A back end that only stands in for a better one gets just its packed calls and its floor. */
 static void load_backends(backend *backends, const options *given)
 {
     for (size_t i = 0; i < MAX_BACKENDS && cross_backend_at(i) != NULL; i++) {
         const char *name = backends[i].name = cross_backend_at(i);
-        if (i > 0 && strcmp(name, "portable") == 0)
+        if (i > 0 && (strcmp(name, "portable") == 0 || strcmp(name, "avx2-avx512") == 0))
             continue;
         backends[i].plain = evp_load(NULL, name, NULL);
         if (given->threads != NULL)
