@@ -1,51 +1,146 @@
-/* One Keccak state with AVX-512's instructions: it fits the 32 vector registers, a word in each. */
+/* One Keccak state with AVX-512's instructions, two words to a register.
+ *
+ * Each column has three registers: rows 1 and 2, rows 3 and 4, and row 0 in both halves. Theta, rho
+ * and chi then work on two rows at once, and pi only interleaves registers. */
 #include <immintrin.h>
 
-#include "hash/compiler.h"
+#include "hash/keccak.h"
+#include "round_constants.h"
+#include "truth_tables.h"
 
-typedef __m128i word;
+#define PARITY(a, b, c) _mm_ternarylogic_epi64(a, b, c, PARITY_TABLE)
+#define CHI(a, b, c) _mm_ternarylogic_epi64(a, b, c, CHI_TABLE)
 
-#define VECTOR(operation) _mm_##operation
-#define word_broadcast(constant) _mm_set1_epi64x((long long)(constant))
-#define word_xor _mm_xor_si128
+typedef struct columns {
+    __m128i top[5], middle[5], bottom[5];
+} columns;
 
-#include "ternary_permutation.h"
+/* Rho's rotations, in the order of the state's words. */
+static const uint64_t rotations[KECCAK_WORDS] = {0,  1,  62, 28, 27, 36, 44, 6,  55, 20, 3,  10, 43,
+                                                 25, 39, 41, 45, 15, 21, 8,  18, 2,  61, 56, 14};
 
-INLINE void load_state(word *words, const uint64_t *state)
+INLINE __m128i pair(uint64_t low, uint64_t high)
 {
-    UNROLL_FULLY
-    for (size_t i = 0; i < KECCAK_WORDS; i++)
-        words[i] = _mm_loadl_epi64((const void *)&state[i]);
+    return _mm_set_epi64x((long long)high, (long long)low);
 }
 
-INLINE void store_state(uint64_t *state, const word *words)
+INLINE __m128i rho(__m128i words, size_t low, size_t high)
 {
-    UNROLL_FULLY
-    for (size_t i = 0; i < KECCAK_WORDS; i++)
-        _mm_storel_epi64((void *)&state[i], words[i]);
+    return _mm_rolv_epi64(words, pair(rotations[low], rotations[high]));
+}
+
+INLINE __m128i interleave(__m128i a, __m128i b, bool high)
+{
+    return high ? _mm_unpackhi_epi64(a, b) : _mm_unpacklo_epi64(a, b);
+}
+
+INLINE void theta(columns *a)
+{
+    __m128i parity[5];
+    UNROLL
+    for (size_t x = 0; x < 5; x++) {
+        const __m128i halves = _mm_xor_si128(a->middle[x], a->bottom[x]);
+        parity[x] = PARITY(_mm_shuffle_epi32(halves, 0x4e), halves, a->top[x]);
+    }
+    UNROLL
+    for (size_t x = 0; x < 5; x++) {
+        const __m128i left = parity[(x + 4) % 5];
+        const __m128i right = _mm_rol_epi64(parity[(x + 1) % 5], 1);
+        a->top[x] = PARITY(a->top[x], left, right);
+        a->middle[x] = PARITY(a->middle[x], left, right);
+        a->bottom[x] = PARITY(a->bottom[x], left, right);
+    }
+}
+
+/* Row y becomes column y. Its words at x = y, y + 3, y + 1, y + 4 and y + 2 go to rows 0 to 4. */
+INLINE void rho_and_pi(columns *b, const columns *a)
+{
+    b->top[0] = a->top[0];
+    b->middle[0] = rho(_mm_unpacklo_epi64(a->top[3], a->top[1]), 3, 1);
+    b->bottom[0] = rho(_mm_unpacklo_epi64(a->top[4], a->top[2]), 4, 2);
+    __m128i middle[5];
+    __m128i bottom[5];
+    UNROLL
+    for (size_t x = 0; x < 5; x++) {
+        middle[x] = rho(a->middle[x], x + 5, x + 10);
+        bottom[x] = rho(a->bottom[x], x + 15, x + 20);
+    }
+    UNROLL
+    for (size_t y = 1; y < 5; y++) {
+        const __m128i *row = y < 3 ? middle : bottom;
+        const bool high = y % 2 == 0;
+        b->top[y] = interleave(row[y], row[y], high);
+        b->middle[y] = interleave(row[(y + 3) % 5], row[(y + 1) % 5], high);
+        b->bottom[y] = interleave(row[(y + 4) % 5], row[(y + 2) % 5], high);
+    }
+}
+
+INLINE void chi(__m128i *out, const __m128i *b)
+{
+    UNROLL
+    for (size_t x = 0; x < 5; x++)
+        out[x] = CHI(b[x], b[(x + 1) % 5], b[(x + 2) % 5]);
+}
+
+INLINE void permute(columns *a)
+{
+    for (size_t round = 0; round < 24; round++) {
+        columns b;
+        theta(a);
+        rho_and_pi(&b, a);
+        chi(a->top, b.top);
+        chi(a->middle, b.middle);
+        chi(a->bottom, b.bottom);
+        a->top[0] = _mm_xor_si128(a->top[0], _mm_set1_epi64x((long long)round_constants[round]));
+    }
+}
+
+INLINE void add_words(columns *a, const uint8_t *bytes, size_t count)
+{
+#define WORD(i) ((i) < count ? load_le64(bytes + 8 * (i)) : 0)
+    UNROLL
+    for (size_t x = 0; x < 5; x++) {
+        a->top[x] = _mm_xor_si128(a->top[x], _mm_set1_epi64x((long long)WORD(x)));
+        a->middle[x] = _mm_xor_si128(a->middle[x], pair(WORD(x + 5), WORD(x + 10)));
+        a->bottom[x] = _mm_xor_si128(a->bottom[x], pair(WORD(x + 15), WORD(x + 20)));
+    }
+}
+
+INLINE void store_state(uint64_t *state, const columns *a)
+{
+    UNROLL
+    for (size_t x = 0; x < 5; x++) {
+        _mm_storeu_si64(&state[x], a->top[x]);
+        _mm_storeu_si64(&state[x + 5], a->middle[x]);
+        _mm_storeu_si64(&state[x + 10], interleave(a->middle[x], a->middle[x], true));
+        _mm_storeu_si64(&state[x + 15], a->bottom[x]);
+        _mm_storeu_si64(&state[x + 20], interleave(a->bottom[x], a->bottom[x], true));
+    }
 }
 
 void cthash_permute_avx512vl(uint64_t state[KECCAK_WORDS])
 {
-    word words[KECCAK_WORDS];
-    load_state(words, state);
-    keccak_permute(words);
-    store_state(state, words);
+    columns a = {0};
+    add_words(&a, (const uint8_t *)state, KECCAK_WORDS);
+    permute(&a);
+    store_state(state, &a);
 }
 
 /* The state stays in the registers from one block to the next. */
 void cthash_absorb_avx512vl(uint64_t state[KECCAK_WORDS], size_t rate, const uint8_t *input,
                             size_t blocks)
 {
-    word words[KECCAK_WORDS];
-    load_state(words, state);
+    columns a = {0};
+    add_words(&a, (const uint8_t *)state, KECCAK_WORDS);
     for (; blocks > 0; blocks--, input += 8 * rate) {
-        keccak_permute(words);
-        UNROLL_FULLY
-        for (size_t i = 0; i < SHAKE128_RATE / 8; i++) {
-            if (i < rate)
-                words[i] = word_xor(words[i], word_broadcast(load_le64(input + 8 * i)));
-        }
+        permute(&a);
+        /* Constant sizes spare the two SHAKEs a test for each word. */
+        if (rate == SHAKE128_RATE / 8)
+            add_words(&a, input, SHAKE128_RATE / 8);
+        else if (rate == SHAKE256_RATE / 8)
+            add_words(&a, input, SHAKE256_RATE / 8);
+        else
+            add_words(&a, input, rate);
     }
-    store_state(state, words);
+    store_state(state, &a);
 }

@@ -7,9 +7,7 @@
 
 #include "hash/keccak.h"
 #include "round_constants.h"
-
-/* Truth tables for vpternlogq, whose three inputs stand for these bit patterns. */
-enum { A = 0xf0, B = 0xcc, C = 0xaa, PARITY_TABLE = A ^ B ^ C, CHI_TABLE = A ^ (~B & C) };
+#include "truth_tables.h"
 
 #define PARITY(a, b, c) VECTOR(ternarylogic_epi64)(a, b, c, PARITY_TABLE)
 #define CHI(a, b, c) VECTOR(ternarylogic_epi64)(a, b, c, CHI_TABLE)

@@ -8,7 +8,7 @@
 
 enum { KECCAK_WORDS = 25, MAX_LANES = 8 };
 
-/* Rates in bytes, of which SHAKE128's is the largest. That of SHA3-n is 200 - n / 4. */
+/* Rates in bytes. That of SHA3-n is 200 - n / 4. */
 enum { SHAKE128_RATE = 168, SHAKE256_RATE = 136, SHA3_256_RATE = 136, SHA3_512_RATE = 72 };
 /* The byte that follows a message: its domain bits, and the first bit of the padding. */
 enum { SHAKE_SUFFIX = 0x1f, SHA3_SUFFIX = 0x06 };
