@@ -1,5 +1,6 @@
 """The target on this host: chains, a link, a server and a client for each cell."""
 
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
@@ -26,6 +27,7 @@ from crosstls.system.host import describe_host
 
 # Each link has a server host of its own, so these are free. They lie below the ephemeral range.
 _FIRST_PORT = 20_000
+_PREPARING = threading.Lock()  # The halves of a unit share one authority.
 
 
 @dataclass
@@ -109,11 +111,12 @@ class _Bench:
 
 @contextmanager
 def testbed_target(chains: Authority, unit: Unit, observer: Observer) -> Iterator[Station]:
-    place = testbed.select(unit.testbed)
     observer.status("issuing certificates")
-    chains.prepare_unit(unit)
-    if any(cell.transport == "quic" for cell in unit.cells):
-        toolchain.locate().require_quic()  # Before a Docker image takes this host's programs.
+    with _PREPARING:
+        place = testbed.select(unit.testbed)
+        chains.prepare_unit(unit)
+        if any(cell.transport == "quic" for cell in unit.cells):
+            toolchain.locate().require_quic()  # Before a Docker image takes this host's programs.
     observer.status("setting up the link")
     with place.link(unit.link, unit.seed) as link:
         bench = _Bench(unit, chains, link, place.name)

@@ -5,6 +5,7 @@ from contextlib import AbstractContextManager
 from typing import NamedTuple, Protocol
 
 from crosstls.base.errors import ProbeError
+from crosstls.measure.overlap import in_halves
 from crosstls.measure.turns import Blank, OpenSampler, take_turns
 from crosstls.measure.unit import Executor, Observer, Unit
 from crosstls.results import CellResult
@@ -36,11 +37,15 @@ def measure_unit(unit: Unit, target: Target, observer: Observer) -> list[CellRes
 
 
 def one_by_one(target: Target) -> Executor:
+    def measure(unit: Unit, observer: Observer) -> list[CellResult]:
+        return measure_unit(unit, target, observer)
+
     def execute(
         units: Sequence[Unit], observer: Observer, keep: Callable[[CellResult], None]
     ) -> None:
         for unit in units:
-            for result in measure_unit(unit, target, observer):
+            halved = unit.overlapping and len(unit.cells) > 1
+            for result in in_halves(unit, observer, measure) if halved else measure(unit, observer):
                 keep(result)
 
     return execute

@@ -26,6 +26,8 @@ class Unit(BaseModel):
     seed: int
     testbed: str = "auto"
     capture: bool = False
+    overlapping: bool = False
+    """Its cells do little but wait, so one host may measure two at a time."""
     earlier: dict[str, tuple[Batch, ...]] = {}
     """The batches that an interrupted run left, by cell id."""
 

@@ -23,6 +23,8 @@ class Sampling(BaseModel):
     """The wanted margin of each rate. With it, the sampling above is only a pilot."""
     budget: Seconds = Field(default=60, gt=0, le=86_400)
     """The most time that a cell gets after its pilot."""
+    overlap: bool = False
+    """On a long link, measure two cells at a time if they do little but wait."""
 
     def turns(self, cell: Cell) -> int:
         """How many batches `cell` gets. s_time counts whole seconds, so its turns are longer."""

@@ -17,7 +17,7 @@ from crosstls.plan.sampling import Stack
 from crosstls.results import Cell, CellResult, Run, Software
 from crosstls.results.cell import DEFAULT_STACK
 from crosstls.schedule import inputs
-from crosstls.schedule.estimate import cell_seconds
+from crosstls.schedule.estimate import cell_seconds, mostly_waits
 from crosstls.schedule.skips import missing_congestion_controls, skip_reason
 from crosstls.system import toolchain
 from crosstls.system.host import describe_host
@@ -73,6 +73,8 @@ def prepare(plan: Plan, testbed: str = "auto", *, spread: bool = False) -> Sched
         }
         due = [cell for cell in cells if reasons[cell] is None]
         seconds = {cell.id: cell_seconds(cell, catalogs[cell.stack], plan.sampling) for cell in due}
+        may_overlap = plan.sampling.overlap and not spread and describe_host().cores > 1
+        waiting = {cell for cell in due if may_overlap and mostly_waits(cell, catalogs[cell.stack])}
         leaves = {cell: catalogs[cell.stack].trial(cell.leaf) for cell in due}
     schemes = {cell: leaf.scheme for cell, leaf in leaves.items() if leaf and leaf.scheme}
     if not due:
@@ -105,9 +107,11 @@ def prepare(plan: Plan, testbed: str = "auto", *, spread: bool = False) -> Sched
             seed=run.seed,
             testbed=testbed,
             capture=plan.capture,
+            overlapping=len(group) > 1 and waiting.issuperset(group),
         )
         for group in share_out(due, spread=spread)
     )
+    seconds |= {c.id: seconds[c.id] / 2 for unit in units if unit.overlapping for c in unit.cells}
     skipped = (
         CellResult(cell=cell, status="failed" if plugins.fault(cell) else "skipped", reason=why)
         for cell, why in reasons.items()

@@ -1,4 +1,4 @@
-"""How long a cell will take. This feeds the progress bar and --dry-run, never a result."""
+"""How long a cell will take. This feeds the schedule and the progress bar, never a result."""
 
 import itertools
 import math
@@ -12,6 +12,7 @@ _CERTIFICATE_FRAME_BYTES = 350
 _HELLO_BYTES = 1500
 _OTHER_WORK_S = 0.002
 _START_S = 0.15
+_LONG_RTT_MS = 200
 
 
 def certificate_bytes(cell: Cell, catalog: Catalog) -> int:
@@ -22,6 +23,19 @@ def certificate_bytes(cell: Cell, catalog: Catalog) -> int:
         for issuer, subject in itertools.pairwise(facts)
     ]
     return sum(sizes if cell.send_intermediates else sizes[-1:]) + cell.padding
+
+
+def mostly_waits(cell: Cell, catalog: Catalog) -> bool:
+    """A plain handshake on a long link, which computes for under a tenth of its time."""
+    trials = [catalog.trial(name) for name in cell.chain]
+    is_plain = cell == Cell(chain=cell.chain, link=cell.link, group=cell.group)
+    return (
+        is_plain
+        and cell.link.rtt_ms >= _LONG_RTT_MS
+        and all(trial and not trial.facts.plugin for trial in trials)
+        and trials[-1] is not None
+        and 10 * trials[-1].sign_seconds < _handshake_seconds(cell, catalog)
+    )
 
 
 def cell_seconds(cell: Cell, catalog: Catalog, sampling: Sampling) -> float:
