@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import betaincinv
+from scipy.special import betaincinv, stdtrit
 
 from crosstls.results import Batch, Cell
 from crosstls.stats import bootstrap
@@ -21,6 +21,8 @@ TIME_OUT_S = 1.0
 STALL_S = 0.01
 """How long the scheduler may keep a process waiting, even on an idle host."""
 TIME_OUTS_TO_SEE = 10
+LEAST_DRIFT = 0.03
+"""How much a host's speed is taken to vary between batches, however steady it looked."""
 
 _SMALL_PACKETS = 6  # Those of a connection that are not full: set-up, flights' ends, request.
 _STALL_SHARE = 0.2  # Short handshakes come in numbers that show their own stalls.
@@ -47,6 +49,7 @@ def cell_rate(cell: Cell, batches: Sequence[Batch]) -> CellRate:
     """Every batch must have a handshake."""
     turns = np.array([(batch.handshakes, batch.wall_us / 1e6) for batch in batches])
     drift = bootstrap.rate(turns[:, 0].tolist(), turns[:, 1].tolist())
+    drift = drift.covering(Estimate(drift.value, _least_drift(batches)))
     count, mean = turns[:, 0].sum(), cell.clients / drift.value
     variance, shortest, longest = _spread(batches, turns)
     packets = _SMALL_PACKETS + max(_size(batch) for batch in batches) / cell.link.mtu
@@ -69,6 +72,16 @@ def cell_rate(cell: Cell, batches: Sequence[Batch]) -> CellRate:
     needed = math.ceil(TIME_OUTS_TO_SEE / (2 * loss)) if loss else 0
     matters = 2 * loss * time_out > _NEGLIGIBLE * (mean + shortest)
     return CellRate(drift.covering(tail), needed if matters and count < needed else 0, turns, tail)
+
+
+def _least_drift(batches: Sequence[Batch]) -> float | None:
+    """A few batches can all miss the host's slow spells, and so agree too well."""
+    if len(batches) < 2:
+        return None
+    cpu_us = sum((batch.client_cpu_us or 0) + (batch.server_cpu_us or 0) for batch in batches)
+    computing = min(1, cpu_us / sum(batch.wall_us for batch in batches))
+    error = LEAST_DRIFT * computing / math.sqrt(len(batches))
+    return float(stdtrit(len(batches) - 1, 1 - TAIL)) * error
 
 
 def _size(batch: Batch) -> int:

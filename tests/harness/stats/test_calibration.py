@@ -154,3 +154,17 @@ def test_cells_that_took_turns_are_divided_turn_by_turn():
     assert fast.estimate.relative_to(slow.estimate).margin > 0.3
     paired = fast.relative_to(slow)
     assert paired.value == pytest.approx(2) and paired.margin < 0.03
+
+
+@pytest.mark.parametrize("count", [4, 8])
+def test_intervals_cover_on_a_host_with_rare_slow_spells(count):
+    rng = np.random.default_rng(4)
+    slowness = 1 + 0.15 * (rng.random((200, count)) < 0.15)
+
+    def rate(factors):
+        spent = [round(1e6 * each) for each in factors]
+        made = [Batch(handshakes=700, wall_us=each, client_cpu_us=each) for each in spent]
+        return stats.cell_rate(cell("Ed25519", clients=32), made).estimate
+
+    pooled = 700 / slowness.mean()
+    assert np.mean([each.low <= pooled <= each.high for each in map(rate, slowness)]) >= 29 / 32
