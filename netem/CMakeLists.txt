@@ -8,3 +8,5 @@ target_link_libraries(crosstls-delayline PRIVATE netem_common)
 
 add_executable(crosstls-rtt rtt.c)
 target_link_libraries(crosstls-rtt PRIVATE netem_common)
+
+add_subdirectory(simulator)

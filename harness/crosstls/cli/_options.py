@@ -110,7 +110,10 @@ plan_options = _together(
 
 
 def chosen_plan(values: Mapping[str, Any]) -> Plan:
-    plan = load_plan(values["plan"])
+    return with_options(load_plan(values["plan"]), values)
+
+
+def with_options(plan: Plan, values: Mapping[str, Any]) -> Plan:
     for flag, key in _LISTS.items():
         if values[key] is not None:
             if not (items := split_commas(values[key])):

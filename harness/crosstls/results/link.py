@@ -102,7 +102,10 @@ PROPERTIES = {axis.key: name for name, axis in LINK_AXES.items()}
 
 
 def flight_limits(link: LinkProfile, up_to: float) -> list[int]:
-    """The most bytes that slow start delivers in 1, 2, ... flights, until `up_to` is covered."""
+    """The most bytes that slow start delivers in 1, 2, ... flights, until `up_to` is covered.
+
+    This is the ceiling, with every segment full. netem/simulator says what a real flight reaches.
+    """
     window = link.initial_window * (link.mtu - _HEADER_BYTES)
     limits = [window]
     while limits[-1] < up_to:

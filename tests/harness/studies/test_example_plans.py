@@ -132,3 +132,14 @@ def test_quic(run):
         ("quic", "false"),
         ("quic", "true"),
     }
+
+
+def test_accuracy(run, tool_env, tmp_path, tmp_path_factory):
+    options = "--algs ECDSA-P256 --delays 10 --response 0 --certificates bare --until first-byte"
+    rows = run("accuracy", options, "")
+    command = ["crosstls", "predict", "accuracy", *options.split(), "--against", tmp_path]
+    command += ["--out", tmp_path_factory.mktemp("prediction")]
+    assert statuses(rows) == {"ok"}
+    assert f" of {len(rows)} predictions " in subprocess.check_output(
+        command, env=tool_env, text=True
+    )

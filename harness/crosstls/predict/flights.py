@@ -1,0 +1,142 @@
+"""What each side of a handshake sends and computes, from real handshakes without a network."""
+
+import itertools
+import statistics
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from crosstls.base.errors import ProbeError
+from crosstls.measure.chains import Chain, authority
+from crosstls.measure.endpoints import HOST_NAME, Side, configure
+from crosstls.measure.endpoints.credentials import withdraw_key
+from crosstls.measure.endpoints.options import provider_options, tls_options
+from crosstls.measure.endpoints.peer import Reply
+from crosstls.measure.endpoints.side import START_TIMEOUT_S
+from crosstls.measure.unit import Unit
+from crosstls.results import Cell
+from crosstls.results.cell import AXES
+from crosstls.results.link import LinkProfile
+from crosstls.system.scratch import scratch_folder
+from crosstls.system.testbed.local import LocalHost
+
+# A new axis is taken to change the handshake, until it is listed here.
+_OUTSIDE_TLS = ("until", "response", "transport", "retry", "repeat")
+_ELSEWHERE = {"link": LinkProfile()} | {name: AXES[name].default for name in _OUTSIDE_TLS}
+_FEWEST_SAMPLES, _MOST_SAMPLES, _SAMPLING_S = 3, 15, 0.25
+
+
+@dataclass(frozen=True)
+class Message:
+    name: str
+    flight: int
+    """The client sends the even flights."""
+    bytes: int
+    make_us: int
+    take_us: int
+    """The CPU time of its sender before it, and of its receiver after it."""
+
+
+@dataclass(frozen=True)
+class Flights:
+    messages: tuple[Message, ...]
+    request_bytes: int
+    empty_reply_bytes: int
+
+    def flight_bytes(self, flight: int) -> int:
+        return sum(each.bytes for each in self.messages if each.flight == flight)
+
+    def reply_bytes(self, body: int) -> int:
+        """The header states the body's length."""
+        return self.empty_reply_bytes + len(str(body)) - 1 + body
+
+
+def handshake_of(cell: Cell) -> Cell:
+    """The cell without the axes that TLS does not see."""
+    return cell.model_copy(update=_ELSEWHERE)
+
+
+def calibrate(handshakes: Sequence[Cell], unit: Unit) -> Iterator[Flights | str]:
+    """The flights of each handshake, or why it failed. `unit` has their stacks and chain files."""
+    with authority(unit.stacks) as chains, scratch_folder() as folder:
+        host = LocalHost("127.0.0.1", folder)
+        sides = {name: configure(host, stack) for name, stack in unit.stacks.items()}
+        chains.learn(unit)
+        chains.prepare(handshakes)
+        for cell in handshakes:
+            try:
+                yield _observe(sides[cell.stack], chains.chain(cell), unit.sampling.timeout)
+            except ProbeError as error:
+                yield str(error)
+
+
+def _observe(side: Side, chain: Chain, timeout: float) -> Flights:
+    cell = chain.cell
+    server, client = chain.server.place(side), chain.client.place(side)
+    arguments = [
+        *("flights", *tls_options(cell, server), *provider_options(side), "--"),
+        *(*tls_options(cell, client), *provider_options(side)),
+        f"--name={chain.client.host_name or HOST_NAME}",
+    ]
+    with side.probe("probe", arguments) as peer:
+        sizes = peer.receive(START_TIMEOUT_S)
+        withdraw_key(side, server)
+        withdraw_key(side, client)
+
+        def sample() -> list[Message]:
+            peer.send("handshake")
+            reply = peer.receive(timeout)
+            if reply["resumed"] != cell.resumption:
+                raise ProbeError("the handshake was not resumed as the cell asks")
+            return _messages(reply)
+
+        sample()  # A process's first handshake is slower than the rest.
+        deadline = time.monotonic() + _SAMPLING_S
+        samples = [sample() for _ in range(_FEWEST_SAMPLES)]
+        while len(samples) < _MOST_SAMPLES and time.monotonic() < deadline:
+            samples.append(sample())
+    messages = tuple(map(_typical, zip(*samples, strict=True)))
+    return Flights(messages, sizes["request_bytes"], sizes["reply_bytes"])
+
+
+def _typical(copies: Sequence[Message]) -> Message:
+    medians = (
+        statistics.median_low(getattr(each, name) for each in copies)
+        for name in ("bytes", "make_us", "take_us")
+    )
+    return Message(copies[0].name, copies[0].flight, *medians)
+
+
+def _messages(reply: Reply) -> list[Message]:
+    """Join the two sides' traces into one conversation."""
+    sides = [_costs(reply[role]) for role in ("client", "server")]
+    messages = []
+    for role, (sent, _) in enumerate(sides):
+        # The client ends before it reads a ticket.
+        taken = itertools.chain(sides[1 - role][1], itertools.repeat(0))
+        for (turn, event, make_us), take_us in zip(sent, taken, strict=False):
+            flight = 2 * turn + role
+            messages.append(Message(event["message"], flight, event["bytes"], make_us, take_us))
+    return sorted(messages, key=lambda message: message.flight)
+
+
+def _costs(side: Reply) -> tuple[list[tuple[int, Reply, int]], list[int]]:
+    """The turn and CPU time of each message sent, and the CPU time of each one received."""
+    events = [event for event in side["events"] if event["message"]]
+    times = [0, *(event["time_us"] for event in events[:-1]), side["cpu_us"]]
+    sent: list[tuple[int, Reply, int]] = []
+    taken: list[int] = []
+    turn, was_sending = -1, False
+    for index, (event, (start, end)) in enumerate(
+        zip(events, itertools.pairwise(times), strict=True)
+    ):
+        if event["sent"]:
+            turn += not was_sending
+            sent.append((turn, event, end - start))
+        elif was_sending or index == 0:
+            taken.append(end - start)
+        else:  # A message is traced once it is read, and before it is acted on.
+            taken[-1] += end - start
+            taken.append(0)
+        was_sending = event["sent"]
+    return sent, taken

@@ -1,0 +1,78 @@
+"""The user's present algorithm, which the candidates are ranked against."""
+
+import re
+import subprocess
+
+from crosstls.base.errors import CrosstlsError
+from crosstls.plan import Plan
+from crosstls.plan.names.known import canonical_name
+from crosstls.schedule.inputs import outlines_of
+from crosstls.system import toolchain
+
+_CERTIFICATE = re.compile(r"-----BEGIN CERTIFICATE-----.*?-----END CERTIFICATE-----", re.DOTALL)
+# An ECDSA signature has two numbers of the curve's size, and up to nine bytes of DER.
+_CURVE_BITS, _DER_BYTES = (256, 384, 521), 9
+
+
+def with_present(plan: Plan) -> Plan:
+    """The plan with its baseline among the chains. By default that is the user's own chain."""
+    present = plan.baseline
+    if present is None and plan.chain_files:
+        name, outline = next(iter(outlines_of(plan).items()))
+        present = algorithms_of(name, outline.pem)
+    if present is None:
+        return plan
+    alone = {"algorithms": (present,), "ca": (), "leaf": ()}
+    sweeps = (*plan.sweeps, *(sweep.model_copy(update=alone) for sweep in plan.sweeps))
+    return plan.model_copy(update={"baseline": present, "sweeps": sweeps})
+
+
+def algorithms_of(name: str, pem: str) -> str:
+    """ROOT/INTERMEDIATE/LEAF. A server sends no root, so that is told from its signature."""
+    texts = [_as_text(certificate) for certificate in _CERTIFICATE.findall(pem)]
+    levels = [_signer(texts[-1]), *map(_key, reversed(texts))]
+    names = list(map(canonical_name, levels))
+    for level, known in zip(levels, names, strict=True):
+        if known is None:
+            raise CrosstlsError(
+                f"{name} has a key of {level}, which crosstls does not list; "
+                "name the algorithm to rank against with --baseline"
+            )
+    return "/".join(map(str, names))
+
+
+def _as_text(certificate: str) -> str:
+    tools = toolchain.locate()
+    # Names and extensions are left out, since they may hold any text.
+    parts = "no_subject,no_issuer,no_extensions,no_aux,no_signame"
+    done = subprocess.run(
+        [tools.openssl, "x509", "-noout", "-text", "-certopt", parts],
+        input=certificate,
+        env=tools.environment(),
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    return done.stdout
+
+
+def _field(pattern: str, text: str) -> str:
+    found = re.search(pattern, text)
+    return found[1] if found else "an unknown kind"
+
+
+def _key(text: str) -> str:
+    kind = _field(r"Public Key Algorithm: (\S+)", text)
+    if kind == "id-ecPublicKey":
+        curve = "NIST CURVE" if "NIST CURVE" in text else "ASN1 OID"
+        return "ECDSA-" + _field(rf"{curve}: (\S+)", text)
+    return "RSA-" + _field(r"Public-Key: \((\d+) bit", text) if kind.startswith("rsa") else kind
+
+
+def _signer(text: str) -> str:
+    kind = _field(r"Signature Algorithm: (\S+)", text)
+    size = len(re.findall(r"\b[0-9a-f]{2}\b", text.partition("Signature Value:")[2]))
+    if kind.startswith("ecdsa"):
+        bits = min(_CURVE_BITS, key=lambda bits: abs(bits / 4 + _DER_BYTES - size))
+        return f"ECDSA-P{bits}"
+    return f"RSA-{8 * size}" if "rsa" in kind.lower() else kind
