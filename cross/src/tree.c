@@ -123,7 +123,7 @@ static void expand_seeds(cross_tree *tree, cthash_batch *batch, const uint8_t *s
 {
     const size_t size = tree->params->seed_bytes;
     const size_t depth = depth_of(tree, part);
-    uint16_t nodes[MAX_ROUNDS];
+    uint16_t nodes[MAX_ROUNDS] = {0};
     xof_start_seeds(batch, size, salt, 2 * size);
     for (size_t level = 0; level < depth; level++) {
         /* The signer has no cover yet, so none of its nodes counts as seeded. */
@@ -139,7 +139,7 @@ static void expand_seeds(cross_tree *tree, cthash_batch *batch, const uint8_t *s
 static void hash_digests(cross_tree *tree, cthash_batch *batch, tree_part part)
 {
     const size_t size = tree->params->set.digest_bytes;
-    uint16_t nodes[MAX_ROUNDS];
+    uint16_t nodes[MAX_ROUNDS] = {0};
     cthash_batch_start(batch, 2 * size, NULL, 0, size);
     for (size_t level = depth_of(tree, part); level-- > 0;) {
         const size_t count = list_nodes(tree, part, level, false, nodes);

@@ -27,10 +27,10 @@ static uint8_t read_byte(const uint64_t *state, size_t position)
 
 void cthash_absorb(cthash_sponge *sponge, const uint8_t *input, size_t length)
 {
-    const size_t rate = sponge->rate;
     while (length > 0) {
+        const size_t rate = sponge->rate;
         if (sponge->keccak->absorb != NULL && sponge->position == rate && length >= rate) {
-            const size_t blocks = length / rate;
+            const size_t blocks = length / rate; /* NOLINT(*DivideZero): no rate is zero */
             sponge->keccak->absorb(sponge->state, rate / 8, input, blocks);
             input += blocks * rate;
             length -= blocks * rate;
