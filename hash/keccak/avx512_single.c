@@ -133,6 +133,7 @@ void cthash_absorb_avx512vl(uint64_t state[KECCAK_WORDS], size_t rate, const uin
     columns a = {0};
     add_words(&a, (const uint8_t *)state, KECCAK_WORDS);
     for (; blocks > 0; blocks--, input += 8 * rate) {
+        keccak_prefetch(input, 8 * rate);
         permute(&a);
         /* Constant sizes spare the two SHAKEs a test for each word. */
         if (rate == SHAKE128_RATE / 8)

@@ -40,8 +40,11 @@ static void absorb(keccak_states *states, size_t rate, const uint8_t *const inpu
     const uint8_t *from[LANES];
     memcpy(from, inputs, sizeof from);
     for (size_t done = 0; done < words; done += rate) {
+        const size_t span = MIN(rate, words - done);
+        for (size_t lane = 0; lane < LANES; lane++)
+            keccak_prefetch(from[lane] + 8 * done, 8 * span);
         permute(state);
-        add_words(state, from, done, MIN(rate, words - done));
+        add_words(state, from, done, span);
     }
 }
 
@@ -50,6 +53,7 @@ static NOINLINE void permute_carrying(word *state, const keccak_messages *messag
 {
     uint64_t *passenger = messages->passenger;
     const size_t rate = messages->rate;
+    keccak_prefetch(block, 8 * rate);
     UNROLL_FULLY
     for (size_t i = 0; i < KECCAK_WORDS; i++)
         memcpy(&state[i], &passenger[i], sizeof *passenger);

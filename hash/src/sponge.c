@@ -36,6 +36,8 @@ void cthash_absorb(cthash_sponge *sponge, const uint8_t *input, size_t length)
             length -= blocks * rate;
             continue;
         }
+        if (length >= rate)
+            keccak_prefetch(input, rate);
         const size_t span = next_span(sponge, length);
         const size_t end = sponge->position + span;
         size_t at = sponge->position;

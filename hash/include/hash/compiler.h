@@ -13,12 +13,14 @@
 #define NOINLINE __attribute__((noinline))
 #define UNROLL _Pragma("GCC unroll 8")
 #define UNROLL_FULLY _Pragma("GCC unroll 64")
+#define PREFETCH(address) __builtin_prefetch(address)
 #define COMPILER_BARRIER() __asm__ volatile("" ::: "memory")
 #else
 #define INLINE static inline
 #define NOINLINE
 #define UNROLL
 #define UNROLL_FULLY
+#define PREFETCH(address) ((void)(address))
 #define COMPILER_BARRIER() ((void)0)
 #endif
 

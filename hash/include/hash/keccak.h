@@ -65,6 +65,16 @@ extern const cthash_keccak cthash_keccak_portable, cthash_keccak_avx2, cthash_ke
 /* The implementations that run on this CPU, the fastest first; NULL past the last. */
 const cthash_keccak *cthash_keccak_at(size_t index);
 
+/* Fetches a block of 1 to 192 bytes while a permutation runs. That is too long for the CPU to look
+ * past by itself, and the block may be in another core's cache. */
+INLINE void keccak_prefetch(const uint8_t *block, size_t length)
+{
+    PREFETCH(block);
+    PREFETCH(block + length / 3);
+    PREFETCH(block + length / 3 * 2);
+    PREFETCH(block + length - 1);
+}
+
 INLINE size_t keccak_permutations(const keccak_messages *messages)
 {
     return (messages->own_words + messages->shared_words) / messages->rate +
