@@ -25,7 +25,7 @@ __attribute__((nonnull)) static bool product_127(void *operands)
     return true;
 }
 
-static bool product_509(void *operands)
+__attribute__((nonnull)) static bool product_509(void *operands)
 {
     kernel_operands *it = operands;
     f509_product(it->out, it->in, it->matrix, 69, 106 - 69, it->in + 69);

@@ -62,6 +62,8 @@ fill_entry() {
     set +e
     (
         set -e
+        # Without a trap, bash ignores a Ctrl-C that arrives just as a command ends.
+        trap 'exit 130' INT
         cd "$entry.work"
         "$command" "$entry" "$@"
     ) </dev/null 2>&1 | tee "$entry.log" | show_progress "$name"
