@@ -58,6 +58,7 @@ def test_a_resumed_handshake_carries_no_signature(on_server):
     assert {signatures(size) for size in resumed.batches[0].bytes_received} == {0}
 
 
+@pytest.mark.slow
 def test_256_clients_are_served_at_once(on_server):
     (result,) = measured(f"{on_server}clients = 256")
     (batch,) = result.batches
@@ -106,6 +107,7 @@ def test_s_time_counts_against_s_server():
 
 
 @pytest.mark.parametrize("mtu", [1500, 65535])
+@pytest.mark.slow
 def test_no_set_waits_for_a_delayed_ack(mtu):
     """Such a wait would add 40 ms to every handshake. Load adds to some, so the best one counts."""
     schedule = schedule_of(

@@ -68,6 +68,7 @@ def cell_files(folder):
     return {path.name: path.read_bytes() for path in folder.glob("*/cells/*.gz")}
 
 
+@pytest.mark.slow
 def test_the_same_command_resumes_after_ctrl_c_kill_and_kill_9(tmp_path, tool_env):
     scratch = tmp_path / "scratch"
     scratch.mkdir()

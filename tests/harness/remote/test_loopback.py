@@ -48,6 +48,7 @@ def test_servers_listen_on_loopback_only(bundle):
     assert {f"{loopback}:{each.port:04X}" for each in read_bundle(bundle).services} <= listening
 
 
+@pytest.mark.slow
 def test_sites_merge_into_one_figure(bundle, crosstls, tmp_path):
     for site in ("Paris", "N. California"):
         done = crosstls("connect", bundle, "--site", site, "--out", tmp_path / site)
@@ -83,6 +84,7 @@ def test_a_client_skips_what_its_providers_lack(bundle, crosstls, tmp_path):
     assert cross.reason.startswith("at the client")
 
 
+@pytest.mark.slow
 def test_what_the_handshake_carries_works_remotely(serve, crosstls, tmp_path):
     plan = """
         algorithms = ["Ed25519"]
