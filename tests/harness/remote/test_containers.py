@@ -77,7 +77,8 @@ def test_containers_share_only_the_bundle(hosts, tmp_path):
         folder = client.put(tmp_path / "bundle.json")
         run(client, f"crosstls connect {folder}/bundle.json --seconds 0.1 --out out".split())
         keys = ["find", "/scratch", "/tmp", "-xdev", "-name", "*.key"]
-        assert run(server, keys) != ""
+        assert run(server, [*keys[:-1], "chain.pem"]) != ""
+        assert run(server, keys) == ""  # Its keys are in memory.
         assert run(client, keys) == ""
     rows = csv.DictReader(io.StringIO(run(client, ["cat", "out/results.csv"]).lstrip("\ufeff")))
     assert [(row["algorithm"], row["status"], row["site"]) for row in rows] == [
