@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Usage: liboqs.sh [--sweep]
-# Prints the prefix of stock liboqs (static, signatures only), building it if need be.
+# Prints the prefix of stock liboqs (static, with the families that we serve or time), building it if need be.
 # With --sweep, the default plan's algorithms are enough, unless all are built already.
 # LIBOQS_PREFIX names an installed liboqs to use instead.
 
@@ -8,6 +8,10 @@
 source "$(dirname "$0")/lib/liboqs.sh"
 
 readonly SWEEP_ALGORITHMS=(SIG_{falcon_padded_512,mayo_1,sphincs_shake_{128,192}f_simple})
+# A baseline for the benchmark and the tests. The provider never links this code.
+readonly STATEFUL=(
+    -DOQS_ENABLE_SIG_STFL_{LMS,XMSS}=ON -DOQS_HAZARDOUS_EXPERIMENTAL_ENABLE_SIG_STFL_KEY_SIG_GEN=ON
+)
 
 if [[ -n ${LIBOQS_PREFIX:-} ]]; then
     [[ -f $LIBOQS_PREFIX/include/oqs/oqs.h ]] ||
@@ -18,13 +22,15 @@ if [[ -n ${LIBOQS_PREFIX:-} ]]; then
 fi
 
 tree=$(liboqs_source)
-families=$(liboqs_only_families "$tree" CROSS FALCON SPHINCS MAYO UOV SNOVA)
+families=$(liboqs_only_families "$tree" CROSS FALCON SPHINCS MAYO UOV SNOVA FRODOKEM BIKE)
 mapfile -t options <<<"$families"
 options+=("${LIBOQS_OPTIONS[@]}" -DOQS_BUILD_ONLY_LIB=ON -DBUILD_SHARED_LIBS=OFF)
-key=$(cache_key "$LIBOQS_CRATE_SHA256" "${options[@]}" "$(compiler_identity)")
+key=$(cache_key "$LIBOQS_CRATE_SHA256" "${options[@]}" "${STATEFUL[@]}" "$(compiler_identity)")
 name=liboqs-$LIBOQS_VERSION
 if [[ $* == --sweep ]] && ! is_cached "$name" "$key"; then
     options+=("-DOQS_MINIMAL_BUILD=$(IFS=';' && echo "${SWEEP_ALGORITHMS[*]}")")
     name=liboqs-sweep-$LIBOQS_VERSION key=$(cache_key "$key" "${SWEEP_ALGORITHMS[@]}")
+else
+    options+=("${STATEFUL[@]}")
 fi
 cache_entry "$name" "$key" install_liboqs "$tree" "${options[@]}"

@@ -52,14 +52,14 @@ TOML
 }
 
 # liboqs_only_families TREE FAMILY...: prints, one a line, the CMake options that switch off every
-# KEM, and every signature family but those named (CROSS, FALCON...).
+# family of signatures and KEMs but those named (CROSS, BIKE...).
 liboqs_only_families() {
     local tree=$1 option
     shift
     grep -ohE '^(cmake_dependent_)?option\(OQS_ENABLE_(KEM|SIG)_[A-Z_]+ ' \
         "$tree/.CMake/alg_support.cmake" | grep -oE 'OQS_\w+' |
         while read -r option; do
-            [[ " $* " == *" ${option#OQS_ENABLE_SIG_} "* ]] || printf -- '-D%s=OFF\n' "$option"
+            [[ " $* " == *" ${option#OQS_ENABLE_???_} "* ]] || printf -- '-D%s=OFF\n' "$option"
         done
 }
 
