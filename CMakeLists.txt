@@ -38,6 +38,8 @@ endif()
 
 add_subdirectory(hash)
 add_subdirectory(cross)
+add_subdirectory(slhdsa)
+add_subdirectory(stateful)
 add_subdirectory(provider)
 if(CROSSTLS_TOOLS)
     add_subdirectory(netem)

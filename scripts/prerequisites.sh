@@ -53,6 +53,11 @@ look_for_test_all() {
     need texlive-latex-base have pdflatex
     need libsimde-dev have_header simde/x86/avx512.h
     need qemu-user have qemu-s390x
+    need swtpm have swtpm
+    need libtss2-dev have_header tss2/tss2_esys.h
+    need tpm2-tools have tpm2_nvread
+    look_for_embedded
+    look_for_hardware
     if [[ $(uname -m) == x86_64 ]]; then
         need debian-archive-keyring test -r /usr/share/keyrings/debian-archive-keyring.gpg
         need gcc-aarch64-linux-gnu have aarch64-linux-gnu-gcc
@@ -62,11 +67,25 @@ look_for_test_all() {
     fi
 }
 
+look_for_embedded() {
+    need gcc-arm-none-eabi have arm-none-eabi-gcc
+    need gcc-riscv64-unknown-elf have riscv64-unknown-elf-gcc
+    need qemu-system-arm have qemu-system-arm
+    need qemu-system-misc have qemu-system-riscv32
+}
+
+look_for_hardware() {
+    need g++ have g++
+    need verilator have verilator
+    need yosys have yosys
+}
+
 look_for_lint() {
     need git have git
     need clang-format have clang-format
     need clang-tidy have clang-tidy
     need shellcheck have shellcheck
+    need verilator have verilator
 }
 
 look_for_base_image() {

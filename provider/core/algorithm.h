@@ -7,11 +7,11 @@
 #include <openssl/types.h>
 #include <stdbool.h>
 
-/* Inside ALGORITHM, an identifier of that row's own. It is made from the row's line, since a name
- * such as SLH-DSA-SHA2-128f is no identifier. */
-#define OF_ROW(word) OF_LINE(word, __LINE__)
-#define OF_LINE(word, line) OF_NUMBER(word, line)
-#define OF_NUMBER(word, number) word##_of_line_##number
+/* Inside ALGORITHM, an identifier of that row's own. It is made from the row's scheme and line,
+ * since a name such as SLH-DSA-SHA2-128f is no identifier. */
+#define OF_ROW(word) OF_LINE(word, SCHEME, __LINE__)
+#define OF_LINE(word, scheme, line) OF_NUMBER(word, scheme, line)
+#define OF_NUMBER(word, scheme, number) word##_of_##scheme##_line_##number
 
 enum {
 #define ALGORITHM(...) OF_ROW(INDEX),
