@@ -2,7 +2,7 @@ set(CROSSTLS_MODULES_DIR "${CMAKE_INSTALL_LIBDIR}/ossl-modules"
     CACHE STRING "Where cross.so is installed (see `openssl version -m`)")
 
 # Listed by folder, so that a new scheme is one new file.
-file(GLOB sources CONFIGURE_DEPENDS core/*.c operations/*.c schemes/*.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS core/*.c operations/*.c schemes/*.c)
 if(TARGET OQS::oqs)
     list(FILTER sources EXCLUDE REGEX "/without_liboqs\\.c$")
 else()
@@ -13,7 +13,8 @@ add_library(cross_provider MODULE ${sources})
 target_include_directories(cross_provider PRIVATE .)
 target_compile_definitions(cross_provider PRIVATE _GNU_SOURCE PROVIDER_VERSION="${PROJECT_VERSION}")
 target_link_libraries(cross_provider PRIVATE
-    cross::static $<TARGET_NAME_IF_EXISTS:OQS::oqs> OpenSSL::Crypto Threads::Threads)
+    cross::static $<TARGET_NAME_IF_EXISTS:slhdsa::static> $<TARGET_NAME_IF_EXISTS:stateful::static>
+    $<TARGET_NAME_IF_EXISTS:OQS::oqs> OpenSSL::Crypto Threads::Threads ${CMAKE_DL_LIBS})
 target_link_options(cross_provider PRIVATE
     "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
 set_target_properties(cross_provider PROPERTIES

@@ -45,6 +45,8 @@ struct scheme {
     /* Tests a key that has both halves. Unless signing changes a key, key_check_by_signing does. */
     bool (*check)(struct key *key);
     void (*free_state)(struct key *key); /* called if the key's `state` is set */
+    /* Optional: more lines for the end of the key's text form. It need raise no error. */
+    bool (*describe)(const struct key *key, BIO *out);
 
     /* Optional: the content of PKCS#8's privateKey, which is otherwise the bare secret key.
      * Encoding allocates with OPENSSL_malloc, and decoding ends in key_fill. */
@@ -55,6 +57,12 @@ struct scheme {
 
     const struct digester *digester;     /* optional */
     const OSSL_PARAM *signature_options; /* optional, such as a context string */
+    /* Otherwise a caller may name a digest, whose bare hash then takes the message's place. */
+    bool refuses_digest;
+    /* TLS offers the rows only if `tls_algorithms` names them. */
+    bool tls_on_request;
+    /* Optional: why a row has no code point, if not for the size of its signature. */
+    const char *why_no_handshake;
     /* Threads may share the key, so a scheme that changes its state guards it. */
     bool (*sign)(struct key *key, struct input input, uint8_t *signature, size_t *length);
     bool (*verify)(struct key *key, struct input input, struct bytes signature);

@@ -57,10 +57,15 @@ bool algorithm_signs(const struct algorithm *algorithm)
     return algorithm->scheme != NULL && algorithm->scheme->sign != NULL;
 }
 
-unsigned algorithm_security_bits(const struct algorithm *algorithm)
+unsigned category_bits(unsigned category)
 {
     /* Categories 1 and 2 are 128 bits, 3 and 4 are 192, and 5 is 256. */
-    return 128 + 64 * ((algorithm->category - 1) / 2);
+    return 128 + 64 * ((category - 1) / 2);
+}
+
+unsigned algorithm_security_bits(const struct algorithm *algorithm)
+{
+    return category_bits(algorithm->category);
 }
 
 bool algorithm_identify(const struct algorithm *algorithm, X509_ALGOR *identifier)

@@ -51,6 +51,7 @@ bool algorithms_open(struct provider *provider);
 void algorithms_close(struct provider *provider);
 
 bool algorithm_signs(const struct algorithm *algorithm);
+unsigned category_bits(unsigned category);
 unsigned algorithm_security_bits(const struct algorithm *algorithm);
 /* Makes `identifier` the AlgorithmIdentifier of both keys and signatures: the OID alone. */
 bool algorithm_identify(const struct algorithm *algorithm, X509_ALGOR *identifier);

@@ -9,7 +9,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { CAUSE_BYTES = 400 };
+enum { CAUSE_BYTES = 1024 }; /* a cause may name a file */
 
 static void queue(const struct provider *provider, struct place place, int reason, ...)
 {

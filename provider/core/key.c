@@ -128,6 +128,16 @@ struct bytes key_secret(const struct key *key)
     return BYTES_OF(key->secret_key);
 }
 
+size_t key_signature_bytes(const struct key *key)
+{
+    return key->signature_bytes != 0 ? key->signature_bytes : key->algorithm->signature.most;
+}
+
+unsigned key_category(const struct key *key)
+{
+    return key->category != 0 ? key->category : key->algorithm->category;
+}
+
 bool key_require(const struct key *key, int selection)
 {
     if ((selection & OSSL_KEYMGMT_SELECT_PRIVATE_KEY) && key->secret_key.data == NULL)

@@ -11,6 +11,9 @@ struct key {
     struct buffer public_key; /* either half is absent, or has a length that the algorithm allows */
     struct buffer secret_key;
     void *state; /* the scheme's own */
+    /* A scheme sets these if they depend on the key. 0 stands for the algorithm's. */
+    size_t signature_bytes; /* at most */
+    unsigned category;
 };
 
 struct key *key_new(const struct algorithm *algorithm);
@@ -23,6 +26,8 @@ bool key_fill(struct key *key, struct bytes secret_key, struct bytes public_key)
 /* NO_BYTES if the key lacks that half. */
 struct bytes key_public(const struct key *key);
 struct bytes key_secret(const struct key *key);
+size_t key_signature_bytes(const struct key *key);
+unsigned key_category(const struct key *key);
 /* Raises an error unless the key has the halves in `selection` (OSSL_KEYMGMT_SELECT_*). */
 bool key_require(const struct key *key, int selection);
 

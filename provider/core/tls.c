@@ -1,6 +1,6 @@
 #include "core/tls.h"
 
-#include "core/error.h"
+#include "scheme.h"
 
 #include <fnmatch.h>
 #include <openssl/core_names.h>
@@ -12,13 +12,24 @@
 #include <strings.h>
 
 #define SEPARATORS ",: \t"
-#define NO_ROOM_IN_TLS "its signature does not fit a TLS handshake"
 
-enum { VARIABLE_BYTES = 64 };
+enum { VARIABLE_BYTES = 96 };
 
 static bool can_sign_handshake(const struct algorithm *algorithm)
 {
     return algorithm_signs(algorithm) && algorithm->code_point != 0;
+}
+
+static const char *why_no_handshake(const struct algorithm *algorithm)
+{
+    const struct scheme *scheme = algorithm->scheme;
+
+    if (scheme == NULL)
+        return "it needs a build with a liboqs that has it";
+    if (!algorithm_signs(algorithm))
+        return "it is a group, which TLS offers if `Groups` or `-groups` names it";
+    return scheme->why_no_handshake != NULL ? scheme->why_no_handshake
+                                            : "its signature does not fit a TLS handshake";
 }
 
 /* Decimal, as oqs-provider reads it, or hexadecimal after 0x. Returns 0 for anything else. */
@@ -38,18 +49,29 @@ static bool override_code_point(struct algorithm *algorithm)
     for (char *letter = variable; *letter != '\0'; letter++)
         if (*letter >= 'a' && *letter <= 'z') /* toupper would follow the locale */
             *letter = (char)(*letter - 'a' + 'A');
+        else if (*letter == '-') /* which a shell allows in no name */
+            *letter = '_';
 
     const char *text = secure_getenv(variable);
     if (text == NULL || algorithm->scheme == NULL)
         return true;
     if (algorithm->code_point == 0)
-        return REFUSE_TO_LOAD(algorithm->provider, "%s is set, but " NO_ROOM_IN_TLS, variable);
+        return REFUSE_TO_LOAD(algorithm->provider, "%s is set, but %s", variable,
+                              why_no_handshake(algorithm));
     algorithm->code_point = parse_code_point(text);
     if (algorithm->code_point == 0)
         return REFUSE_TO_LOAD(algorithm->provider,
                               "%s=%s: give a number from 1 to 65535, or from 0x1 to 0xffff",
                               variable, text);
     return true;
+}
+
+/* A bare `*` is the default set, so that a stored file does not come to offer every hybrid too. */
+static bool matches(const char *pattern, const struct algorithm *algorithm)
+{
+    if (strcasecmp(pattern, "default") == 0 || strcmp(pattern, "*") == 0)
+        return can_sign_handshake(algorithm) && !algorithm->scheme->tls_on_request;
+    return strcasecmp(pattern, "all") == 0 || fnmatch(pattern, algorithm->name, FNM_CASEFOLD) == 0;
 }
 
 /* A pattern that adds nothing is a mistake that would otherwise show only as failed handshakes. */
@@ -62,13 +84,12 @@ static bool choose_matches(const struct provider *provider, const char *pattern,
     for (size_t row = 0; row < ROW_COUNT; row++) {
         const struct algorithm *algorithm = &provider->algorithms[row];
 
-        if (fnmatch(pattern, algorithm->name, FNM_CASEFOLD) != 0)
+        if (!matches(pattern, algorithm))
             continue;
         if (can_sign_handshake(algorithm))
             found = chosen[row] = true;
         else
-            obstacle = algorithm->scheme != NULL ? NO_ROOM_IN_TLS
-                                                 : "it needs a build with a liboqs that has it";
+            obstacle = why_no_handshake(algorithm);
     }
     return found || REFUSE_TO_LOAD(provider, "tls_algorithms: %s: %s", pattern, obstacle);
 }

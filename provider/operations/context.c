@@ -78,6 +78,9 @@ static bool use_digest(struct context *context, const char *name)
     context->digest = NULL;
     if (name == NULL || *name == '\0')
         return true;
+    if (algorithm->scheme->refuses_digest)
+        return FAIL(algorithm, PROV_R_DIGEST_NOT_ALLOWED,
+                    "the scheme signs the message itself; leave out the digest %s", name);
 
     EVP_MD *digest = EVP_MD_fetch(algorithm->provider->library, name, context->properties);
     if (digest == NULL)

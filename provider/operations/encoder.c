@@ -170,6 +170,7 @@ static bool print_half(BIO *out, const char *label, struct bytes half)
 static bool write_text(const struct request *request, BIO *out)
 {
     const struct key *key = request->key;
+    const struct scheme *scheme = key->algorithm->scheme;
     bool secret =
         (request->selection & OSSL_KEYMGMT_SELECT_PRIVATE_KEY) && key->secret_key.data != NULL;
 
@@ -178,7 +179,8 @@ static bool write_text(const struct request *request, BIO *out)
     return written(request, BIO_printf(out, "%s %s-Key:\n", key->algorithm->name,
                                        secret ? "Private" : "Public") > 0 &&
                                 print_half(out, "priv", secret ? key_secret(key) : NO_BYTES) &&
-                                print_half(out, "pub", key_public(key)));
+                                print_half(out, "pub", key_public(key)) &&
+                                (scheme->describe == NULL || scheme->describe(key, out)));
 }
 
 static int does_text(void *provider, int selection)

@@ -204,13 +204,13 @@ static bool answer(const struct key *key, OSSL_PARAM *param)
     const char *name = param->key;
 
     if (strcmp(name, OSSL_PKEY_PARAM_BITS) == 0 || strcmp(name, OSSL_PKEY_PARAM_SECURITY_BITS) == 0)
-        return OSSL_PARAM_set_uint(param, algorithm_security_bits(algorithm));
+        return OSSL_PARAM_set_uint(param, category_bits(key_category(key)));
     if (strcmp(name, OSSL_PKEY_PARAM_MAX_SIZE) == 0)
         return OSSL_PARAM_set_size_t(param, algorithm_signs(algorithm)
-                                                ? algorithm->signature.most
+                                                ? key_signature_bytes(key)
                                                 : algorithm->ciphertext_bytes);
     if (strcmp(name, PARAM_CATEGORY) == 0)
-        return OSSL_PARAM_set_uint(param, algorithm->category);
+        return OSSL_PARAM_set_uint(param, key_category(key));
     if (strcmp(name, OSSL_PKEY_PARAM_DEFAULT_DIGEST) == 0 ||
         strcmp(name, OSSL_PKEY_PARAM_MANDATORY_DIGEST) == 0)
         return OSSL_PARAM_set_utf8_string(param, "UNDEF");

@@ -89,16 +89,16 @@ static bool sign(struct context *context, uint8_t *signature, size_t *length, si
                  const struct bytes *whole)
 {
     const struct algorithm *algorithm = context->key->algorithm;
+    size_t needed = key_signature_bytes(context->key);
     struct gathered input;
 
     if (signature == NULL) {
-        *length = algorithm->signature.most;
+        *length = needed;
         return true;
     }
-    if (room < algorithm->signature.most)
+    if (room < needed)
         return FAIL(algorithm, PROV_R_OUTPUT_BUFFER_TOO_SMALL,
-                    "the signature needs %zu bytes, and the buffer has %zu",
-                    algorithm->signature.most, room);
+                    "the signature needs %zu bytes, and the buffer has %zu", needed, room);
     return gather(context, whole, &input) &&
            algorithm->scheme->sign(context->key,
                                    (struct input){input.bytes, context->options.given}, signature,

@@ -30,18 +30,14 @@ def test_decoders_survive_fuzzing(plain, repo, builder, tmp_path, fixed_addresse
     sources = [
         path
         for folder in ("core", "operations", "schemes")
-        for path in repo.glob(f"provider/{folder}/*.c")
+        for path in repo.glob(f"provider/{folder}/**/*.c")
         if not path.name.startswith("liboqs")
     ]
     flags = ["-g", "-O1", "-fsanitize=fuzzer,address,undefined", "-fno-sanitize-recover=all"]
-    flags += [
-        "-D_GNU_SOURCE",
-        '-DPROVIDER_VERSION=""',
-        f"-I{repo}/cross/include",
-        f"-I{repo}/provider",
-    ]
+    flags += ["-D_GNU_SOURCE", '-DPROVIDER_VERSION=""', f"-I{repo}/provider"]
+    flags += [f"-I{repo}/{engine.parent.name}/include" for engine in builder.engines]
     flags += [f"-I{openssl}/include", f"-L{openssl}/lib", f"-Wl,-rpath,{openssl}/lib"]
-    sources += [repo / "tests/provider/fuzz.c", builder.libcross]
+    sources += [repo / "tests/provider/fuzz.c", *builder.engines]
     subprocess.run(["clang", *flags, *sources, "-lcrypto", "-o", tmp_path / "fuzz"], check=True)
     write_seeds(plain, tmp_path / "corpus")
 

@@ -82,7 +82,7 @@ def test_a_program_can_read_the_settings_in_force(plain):
 
     assert read("") == {
         "engine": "native",
-        "tls_algorithms": "*",
+        "tls_algorithms": "default",
         "threads": "1",
         "precompute": "0",
     }

@@ -29,8 +29,10 @@ class Builder:
         return f"-Dliboqs_ROOT={(self.built.build / 'liboqs').resolve()}"
 
     @property
-    def libcross(self):
-        return next(self.built.build.glob("cross/**/libcross.a"))
+    def engines(self):
+        """The static libraries that `make build` made, each in the folder of its name."""
+        names = ("cross", "slhdsa", "stateful")
+        return [path for name in names for path in self.built.build.glob(f"{name}/lib{name}.a")]
 
     @contextlib.contextmanager
     def folder(self, name):
@@ -50,7 +52,7 @@ class Builder:
         """The provider alone, unoptimised, which takes seconds."""
         options = [
             f"-DPROVIDER={source or self.repo / 'provider'}",
-            f"-DLIBCROSS={self.libcross}",
+            f"-DENGINES={self.built.build}",
             f"-DVERSION={importlib.metadata.version('crosstls')}",
             *options,
         ]

@@ -1,4 +1,4 @@
-# Builds the provider and its test programs again, around the libcross that `make build` compiled.
+# Builds the provider and its test programs again, around the engines that `make build` compiled.
 cmake_minimum_required(VERSION 3.18)
 project(variant VERSION ${VERSION} LANGUAGES C)
 
@@ -18,10 +18,14 @@ else()
     find_package(liboqs CONFIG QUIET)
 endif()
 
-add_library(cross::static STATIC IMPORTED)
-set_target_properties(cross::static PROPERTIES
-    IMPORTED_LOCATION "${LIBCROSS}"
-    INTERFACE_INCLUDE_DIRECTORIES "${PROJECT_SOURCE_DIR}/../../../cross/include")
+foreach(engine cross slhdsa stateful)
+    if(EXISTS "${ENGINES}/${engine}/lib${engine}.a")
+        add_library(${engine}::static STATIC IMPORTED)
+        set_target_properties(${engine}::static PROPERTIES
+            IMPORTED_LOCATION "${ENGINES}/${engine}/lib${engine}.a"
+            INTERFACE_INCLUDE_DIRECTORIES "${PROJECT_SOURCE_DIR}/../../../${engine}/include")
+    endif()
+endforeach()
 
 add_subdirectory("${PROVIDER}" provider)
 add_subdirectory(.. tests)
