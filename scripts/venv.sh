@@ -15,6 +15,7 @@ matplotlib.backends.backend_svg, fontTools.subset"
 install_venv() {
     "$PYTHON" -m venv "$1"
     "$1/bin/python" -m pip install --no-compile --no-deps --requirement "$LOCK"
+    [[ $LOCK == */run.txt ]] || return 0
     # Compiling all of them is slow. These are the modules that every command loads,
     # and would otherwise compile anew wherever Python may not write beside them.
     env -u PYTHONDONTWRITEBYTECODE MPLCONFIGDIR="$PWD" "$1/bin/python" -c "import $OFTEN_USED"
