@@ -23,27 +23,37 @@ bool oqs_encode_private(const struct key *key, struct buffer *out)
     return true;
 }
 
-bool oqs_decode_private(struct key *key, struct bytes der)
+bool oqs_unwrap_private(const struct algorithm *algorithm, struct bytes der, struct bytes *content)
 {
-    const struct algorithm *algorithm = key->algorithm;
-    size_t secret_bytes = algorithm->secret_key.most;
-    size_t public_bytes = algorithm->public_key.most;
-    const uint8_t *content = der.data;
+    const uint8_t *start = der.data;
     long length = 0;
     int tag = 0;
     int tag_class = 0;
 
     /* Any flag in the result means an error, or a form other than the primitive one. */
-    if (ASN1_get_object(&content, &length, &tag, &tag_class, (long)der.length) != 0 ||
+    if (ASN1_get_object(&start, &length, &tag, &tag_class, (long)der.length) != 0 ||
         tag != V_ASN1_OCTET_STRING || tag_class != V_ASN1_UNIVERSAL ||
-        content + length != der.data + der.length)
+        start + length != der.data + der.length)
         return FAIL(algorithm, PROV_R_BAD_ENCODING, "the private key is not one OCTET STRING");
-    if ((size_t)length == secret_bytes)
-        return key_fill(key, (struct bytes){content, secret_bytes}, NO_BYTES);
-    if ((size_t)length == secret_bytes + public_bytes)
-        return key_fill(key, (struct bytes){content, secret_bytes},
-                        (struct bytes){content + secret_bytes, public_bytes});
+    *content = (struct bytes){start, (size_t)length};
+    return true;
+}
+
+bool oqs_decode_private(struct key *key, struct bytes der)
+{
+    const struct algorithm *algorithm = key->algorithm;
+    size_t secret_bytes = algorithm->secret_key.most;
+    size_t public_bytes = algorithm->public_key.most;
+    struct bytes content;
+
+    if (!oqs_unwrap_private(algorithm, der, &content))
+        return false;
+    if (content.length == secret_bytes)
+        return key_fill(key, content, NO_BYTES);
+    if (content.length == secret_bytes + public_bytes)
+        return key_fill(key, (struct bytes){content.data, secret_bytes},
+                        (struct bytes){content.data + secret_bytes, public_bytes});
     return FAIL(algorithm, PROV_R_INVALID_KEY_LENGTH,
-                "the private key has %ld bytes, not %zu, or %zu with its public key", length,
-                secret_bytes, secret_bytes + public_bytes);
+                "the private key has %zu bytes, not %zu, or %zu with its public key",
+                content.length, secret_bytes, secret_bytes + public_bytes);
 }
