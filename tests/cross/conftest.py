@@ -3,15 +3,8 @@ import shutil
 
 import pytest
 
-from cross.builds import Build, require, run_tool
 from cross.library import load
-
-# Back end: the GNU triplet's CPU, and the CPU that qemu emulates for it.
-FOREIGN = {
-    "portable": ("s390x", "max"),
-    "neon": ("aarch64", "cortex-a53"),
-    "neon-sha3": ("aarch64", "max"),
-}
+from engines.builds import FOREIGN, Engine
 
 
 @pytest.fixture(scope="session")
@@ -36,8 +29,13 @@ def libcross_on(build_dir, tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def native(build_dir):
-    return Build(build_dir)
+def engine():
+    return Engine("cross")
+
+
+@pytest.fixture(scope="session")
+def native(engine):
+    return engine.native()
 
 
 @pytest.fixture(scope="session")
@@ -53,27 +51,8 @@ def backend(request, backends):
     return request.param
 
 
-@pytest.fixture(scope="session")
-def compile_variant(repo, build_dir, tool_env):
-    @functools.cache
-    def compile_variant(name, compiler, flags, *targets, options=()):
-        require(compiler)
-        folder = build_dir / "variants" / name
-        options = [*options, "-DCMAKE_BUILD_TYPE=None", f"-DCMAKE_C_FLAGS={flags}"]
-        configure = ["cmake", "-G", "Ninja", "-S", repo / "tests/cross", "-B", folder, *options]
-        run_tool(*configure, env=tool_env | {"CC": compiler})
-        run_tool("cmake", "--build", folder, "--target", *targets, env=tool_env)
-        return folder
-
-    return compile_variant
-
-
 @pytest.fixture(params=FOREIGN, ids=["big-endian", "neon", "neon-sha3"])
-def foreign(request, compile_variant):
+def foreign(request, engine):
     """A cross-compiled build under qemu-user, and the back end to force on it."""
-    machine, cpu = FOREIGN[request.param]
-    require(f"qemu-{machine}")
     programs = ("sign_records", "kernels", "tampering", "bad_input", "batches")
-    targets = (f"cross-test-{program}" for program in programs)
-    folder = compile_variant(machine, f"{machine}-linux-gnu-gcc", "-O2 -static", *targets)
-    return Build(folder, (f"qemu-{machine}", "-cpu", cpu)), request.param
+    return engine.foreign(request.param, *programs), request.param

@@ -1,19 +1,16 @@
 """Secrets steer no branch or address, on any back end. A planted leak must fail each check."""
 
 import random
-from pathlib import Path
+from dataclasses import replace
 
 import pytest
 
-from cross.builds import FIXED_ADDRESSES, Build, in_parallel, require
 from cross.sets import SETS
+from engines.builds import LEAK_FOUND, in_parallel
 
 pytestmark = pytest.mark.slow
 
-LEAK_FOUND = 42
-VALGRIND = ("valgrind", "--quiet", f"--error-exitcode={LEAK_FOUND}")
-MSAN = ("env", f"MSAN_OPTIONS=poison_in_malloc=0:exitcode={LEAK_FOUND}", *FIXED_ADDRESSES)
-TARGETS = ("cross-test-constant_time", "cross-test-leaky")
+PROGRAMS = ("constant_time", "leaky")
 # Valgrind hides the CPU features that the other back ends need.
 VALGRIND_RUNS = ("avx2", "neon", "portable")
 EMULATED = ("avx512", "neon", "neon-sha3")
@@ -34,63 +31,45 @@ def check_leaks_are_found(build, backends, monkeypatch):
             assert done.returncode == status, (backend, kind, done.stderr.decode())
 
 
-@pytest.fixture
-def under_valgrind(compile_variant):
-    def build(compiler, level):
-        require("valgrind")
-        flags = f"{level} -DCT_CHECK_VALGRIND"
-        return Build(compile_variant(f"{compiler}{level}", compiler, flags, *TARGETS), VALGRIND)
-
-    return build
-
-
 @pytest.mark.parametrize("level", ["-O2", "-O3", "-Os"])
 @pytest.mark.parametrize("compiler", ["gcc", "clang"])
-def test_secrets_steer_no_branch_or_address(under_valgrind, backends, compiler, level):
-    check_clean(under_valgrind(compiler, level), [it for it in backends if it in VALGRIND_RUNS])
+def test_secrets_steer_no_branch_or_address(engine, backends, compiler, level):
+    build = engine.under_valgrind(compiler, level, *PROGRAMS)
+    check_clean(build, [it for it in backends if it in VALGRIND_RUNS])
 
 
-def test_a_leaky_build_fails_that_check(under_valgrind, backends, monkeypatch):
+def test_a_leaky_build_fails_that_check(engine, backends, monkeypatch):
     checked = [it for it in backends if it in VALGRIND_RUNS]
-    check_leaks_are_found(under_valgrind("gcc", "-O2"), checked, monkeypatch)
+    check_leaks_are_found(engine.under_valgrind("gcc", "-O2", *PROGRAMS), checked, monkeypatch)
 
 
 @pytest.fixture
-def emulated(compile_variant, backends):
-    """AVX-512 and NEON, compiled through SIMDe to instructions that Valgrind runs."""
-    require("valgrind")
-    if "avx2" not in backends or not Path("/usr/include/simde").is_dir():
-        pytest.skip("emulation needs AVX2 and libsimde-dev")
-    targets = (*TARGETS, "cross-test-sign_records")
-    flags = "-O1 -DCT_CHECK_VALGRIND"
-    return compile_variant("simde", "gcc", flags, *targets, options=("-DINTRINSICS=simde",))
+def emulated(engine):
+    return engine.emulated(*PROGRAMS, "sign_records")
 
 
 def test_emulated_back_ends_pass_under_valgrind(emulated):
-    check_clean(Build(emulated, VALGRIND), EMULATED, EACH_SHAPE)
+    check_clean(emulated, EMULATED, EACH_SHAPE)
 
 
 def test_a_leaky_emulated_build_fails(emulated, monkeypatch):
-    check_leaks_are_found(Build(emulated, VALGRIND), EMULATED, monkeypatch)
+    check_leaks_are_found(emulated, EMULATED, monkeypatch)
 
 
 @pytest.mark.parametrize("backend", EMULATED)
 def test_the_emulation_computes_the_same_bytes(emulated, native, backend):
+    bare = replace(emulated, launcher=())
     for name in EACH_SHAPE:
         record = random.Random(name).randbytes(5 * SETS[name].seed_bytes) + bytes(2)
-        signed = Build(emulated).run("sign_records", name, "packed", backend=backend, stdin=record)
+        signed = bare.run("sign_records", name, "packed", backend=backend, stdin=record)
         assert signed == native.run("sign_records", name, "packed", stdin=record), name
 
 
 @pytest.fixture
-def under_msan(compile_variant, backends):
+def under_msan(engine, backends):
     if "avx512" not in backends:
         pytest.skip("this CPU does not run avx512")
-    # Only secrets are poisoned: not fresh stack here, nor fresh heap in MSAN above.
-    flags = "-O2 -DCT_CHECK_MSAN -fsanitize=memory -mllvm -msan-poison-stack=0"
-    flags += " -Wno-unused-command-line-argument"
-    folder = compile_variant("msan", "clang", flags, *TARGETS, options=("-DINTRINSICS=msan",))
-    return Build(folder, MSAN)
+    return engine.under_msan(*PROGRAMS)
 
 
 def test_real_avx512_passes_under_memory_sanitizer(under_msan):

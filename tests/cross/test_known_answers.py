@@ -8,8 +8,8 @@ import io
 import pytest
 from crosstls.toolchain import locate
 
-from cross.builds import in_parallel
 from cross.sets import SETS
+from engines.builds import in_parallel
 
 PATHS = ("prepared", "batched", "threaded")
 

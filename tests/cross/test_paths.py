@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 
-from cross.builds import Build
+from engines.builds import Build
 
 AVX2, AVX512, BYTES = 1, 2, 4  # as in hash/cpu.h
 
@@ -61,7 +61,7 @@ def test_a_privileged_program_ignores_the_variable(native, backends, tmp_path):
         pytest.skip("making a set-group-ID program needs root, and a file system that allows it")
     (tmp_path / "bin").mkdir()
     program = shutil.copy(native.folder / "bin/cross-test-options", tmp_path / "bin")
-    assert Build(tmp_path).attempt("options", backend="avx3").returncode != 0
+    assert Build("cross", tmp_path).attempt("options", backend="avx3").returncode != 0
     os.chown(program, -1, os.getegid() + 1)
     (tmp_path / "bin/cross-test-options").chmod(0o2755)
-    assert Build(tmp_path).run("options", backend="avx3").decode().strip() == backends[0]
+    assert Build("cross", tmp_path).run("options", backend="avx3").decode().strip() == backends[0]

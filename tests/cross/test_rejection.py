@@ -7,10 +7,10 @@ import random
 import numpy as np
 import pytest
 
-from cross.builds import in_parallel
 from cross.library import OK, SIGNATURE, Scheme
 from cross.model import Signer, pack
 from cross.sets import SETS
+from engines.builds import in_parallel
 
 # Both fields, with both kinds of tree. Every byte of every set takes half an hour.
 EVERY_BYTE = [

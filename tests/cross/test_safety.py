@@ -4,10 +4,8 @@ import os
 
 import pytest
 
-from cross.builds import FIXED_ADDRESSES, Build, in_parallel, run_tool
 from cross.sets import SETS
-
-SANITIZE = "-O1 -fsanitize=address,undefined -fno-sanitize-recover=all"
+from engines.builds import FIXED_ADDRESSES, SANITIZE, in_parallel, run_tool
 
 
 def test_the_stack_is_small_and_left_clean(native, backend):
@@ -19,21 +17,17 @@ def test_the_heap_is_bounded_wiped_and_may_run_out(native, backend):
 
 
 @pytest.mark.slow
-def test_sanitizers_find_nothing(compile_variant, backend):
+def test_sanitizers_find_nothing(engine, backend):
     programs = ("kernels", "bad_input", "batches", "options", "threads", "tampering")
-    targets = (f"cross-test-{program}" for program in programs)
-    build = Build(compile_variant("sanitized", "gcc", SANITIZE, *targets))
+    build = engine.sanitized(*programs)
     runs = [(program,) for program in programs[:-1]]
     runs += [("tampering", name, "9973") for name in SETS]
     in_parallel(lambda arguments: build.run(*arguments, backend=backend), runs)
 
 
 @pytest.mark.slow
-def test_thread_sanitizer_finds_nothing(compile_variant, backends):
-    programs = ("threads", "prepared")
-    targets = (f"cross-test-{program}" for program in programs)
-    folder = compile_variant("threads", "gcc", "-O1 -fsanitize=thread", *targets)
-    build = Build(folder, FIXED_ADDRESSES)
+def test_thread_sanitizer_finds_nothing(engine, backends):
+    build = engine.thread_sanitized("threads", "prepared")
     for backend in backends:
         build.run("threads", "CROSSrsdpg128fast", "CROSSrsdp128balanced", backend=backend)
     build.run("prepared")
@@ -41,10 +35,10 @@ def test_thread_sanitizer_finds_nothing(compile_variant, backends):
 
 @pytest.mark.slow
 @pytest.mark.timeout(0)
-def test_the_fuzzer_finds_nothing(compile_variant, tmp_path):
+def test_the_fuzzer_finds_nothing(engine, tmp_path):
     """A fixed short run. FUZZ_SECONDS=600 makes it a long one, from a fresh seed."""
     flags = f"{SANITIZE} -fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp"
-    fuzzer = compile_variant("fuzzer", "clang", flags, "cross-fuzz") / "bin/cross-fuzz"
+    fuzzer = engine.variant("fuzzer", "clang", flags, "fuzz").path("fuzz")
     for index, params in enumerate(SETS.values()):
         bodies = {0: bytes(params.pk_bytes), 3: bytes(params.sk_bytes), 1: bytes(params.sig_bytes)}
         for action, body in (bodies | {2: bytes(8)}).items():

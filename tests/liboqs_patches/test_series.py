@@ -7,8 +7,8 @@ import subprocess
 
 import pytest
 
-from cross.builds import in_parallel, run_tool
 from cross.sets import SETS
+from engines.builds import in_parallel, run_tool
 
 pytestmark = pytest.mark.slow
 

@@ -3,8 +3,8 @@
  * SIMDe supplies most instructions. Written out here are those that version 0.7.4 lacks, that it
  * emulates with a branch on the data, or that take most of its time. These branch on a mask at
  * most. */
-#ifndef CROSS_TESTS_SIMDE_AVX512_H
-#define CROSS_TESTS_SIMDE_AVX512_H
+#ifndef ENGINE_TESTS_SIMDE_AVX512_H
+#define ENGINE_TESTS_SIMDE_AVX512_H
 
 #define SIMDE_ENABLE_NATIVE_ALIASES
 #include <immintrin.h>

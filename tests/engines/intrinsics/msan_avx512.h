@@ -4,8 +4,8 @@
  * Left alone, it reports any secret operand of some, and assumes that others keep each byte in its
  * place. Here the real instruction runs, and all of its result is secret if any bit that went in
  * is. A secret mask is still reported. */
-#ifndef CROSS_TESTS_MSAN_AVX512_H
-#define CROSS_TESTS_MSAN_AVX512_H
+#ifndef ENGINE_TESTS_MSAN_AVX512_H
+#define ENGINE_TESTS_MSAN_AVX512_H
 
 #include <immintrin.h>
 #include <sanitizer/msan_interface.h>

@@ -1,8 +1,8 @@
 /* NEON in terms of x86's instructions, for Valgrind on an x86 machine.
  *
  * SIMDe supplies most of them. Those that version 0.7.4 lacks are made of others. */
-#ifndef CROSS_TESTS_ARM_NEON_H
-#define CROSS_TESTS_ARM_NEON_H
+#ifndef ENGINE_TESTS_ARM_NEON_H
+#define ENGINE_TESTS_ARM_NEON_H
 
 #define SIMDE_ENABLE_NATIVE_ALIASES
 #include <simde/arm/neon.h>

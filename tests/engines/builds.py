@@ -1,0 +1,140 @@
+"""An engine's test programs, from the main build or from one for another CPU, compiler or checker.
+
+A build is made on first use, and kept in build/variants. Where a tool is missing, the test skips.
+"""
+
+import fcntl
+import functools
+import os
+import platform
+import shutil
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+from crosstls.system.toolchain import locate
+
+# Older sanitizer runtimes crash at random under the address randomisation of newer kernels.
+FIXED_ADDRESSES = ("setarch", platform.machine(), "-R")
+SANITIZE = "-O1 -fsanitize=address,undefined -fno-sanitize-recover=all"
+
+LEAK_FOUND = 42  # the exit status when a secret steers a branch or an address
+VALGRIND = ("valgrind", "--quiet", f"--error-exitcode={LEAK_FOUND}")
+MSAN = ("env", f"MSAN_OPTIONS=poison_in_malloc=0:exitcode={LEAK_FOUND}", *FIXED_ADDRESSES)
+
+# Back end: the GNU triplet's CPU, and the CPU that qemu emulates for it. s390x is big-endian.
+FOREIGN = {
+    "portable": ("s390x", "max"),
+    "neon": ("aarch64", "cortex-a53"),
+    "neon-sha3": ("aarch64", "max"),
+}
+
+
+@dataclass(frozen=True)
+class Build:
+    engine: str
+    folder: Path
+    launcher: tuple = ()
+
+    def path(self, program):
+        return self.folder / "bin" / f"{self.engine}-test-{program}"
+
+    def attempt(self, program, *arguments, backend="", stdin=b""):
+        command = [*self.launcher, self.path(program), *arguments]
+        environment = os.environ | {f"{self.engine.upper()}_BACKEND": backend}
+        return subprocess.run(
+            command, input=stdin, env=environment, capture_output=True, check=False
+        )
+
+    def run(self, program, *arguments, **options):
+        done = self.attempt(program, *arguments, **options)
+        assert done.returncode == 0, (program, arguments, done.stderr.decode())
+        return done.stdout
+
+
+@dataclass(frozen=True)
+class Engine:
+    """The engine in <name>/, whose programs tests/<name>/CMakeLists.txt lists with engine_test."""
+
+    name: str
+
+    def native(self):
+        return Build(self.name, locate().build)
+
+    def variant(self, label, compiler, flags, *programs, launcher=(), intrinsics=""):
+        folder = _compile(self.name, label, compiler, flags, programs, intrinsics)
+        return Build(self.name, folder, launcher)
+
+    def foreign(self, backend, *programs):
+        """Cross-compiled, under qemu-user, on a CPU that runs this back end of FOREIGN."""
+        machine, cpu = FOREIGN[backend]
+        require(f"qemu-{machine}")
+        compiler, qemu = f"{machine}-linux-gnu-gcc", (f"qemu-{machine}", "-cpu", cpu)
+        return self.variant(machine, compiler, "-O2 -static", *programs, launcher=qemu)
+
+    def sanitized(self, *programs):
+        return self.variant("sanitized", "gcc", SANITIZE, *programs)
+
+    def thread_sanitized(self, *programs):
+        flags = "-O1 -fsanitize=thread"
+        return self.variant("threads", "gcc", flags, *programs, launcher=FIXED_ADDRESSES)
+
+    def under_valgrind(self, compiler, level, *programs):
+        """Valgrind hides AVX-512 and the SHA instructions from the program."""
+        require("valgrind")
+        flags = f"{level} -DCT_CHECK_VALGRIND"
+        return self.variant(compiler + level, compiler, flags, *programs, launcher=VALGRIND)
+
+    def emulated(self, *programs):
+        """AVX-512 and NEON, compiled through SIMDe to instructions that Valgrind runs."""
+        require("valgrind")
+        has_avx2 = "avx2" in Path("/proc/cpuinfo").read_text().split()
+        if not has_avx2 or not Path("/usr/include/simde").is_dir():
+            pytest.skip("emulation needs AVX2 and libsimde-dev")
+        flags = "-O1 -DCT_CHECK_VALGRIND"
+        return self.variant("simde", "gcc", flags, *programs, launcher=VALGRIND, intrinsics="simde")
+
+    def under_msan(self, *programs):
+        # Only secrets are poisoned: not fresh stack here, nor fresh heap in MSAN above.
+        flags = "-O2 -DCT_CHECK_MSAN -fsanitize=memory -mllvm -msan-poison-stack=0"
+        flags += " -Wno-unused-command-line-argument"
+        return self.variant("msan", "clang", flags, *programs, launcher=MSAN, intrinsics="msan")
+
+
+@functools.cache
+def _compile(engine, label, compiler, flags, programs, intrinsics):
+    require(compiler)
+    tools = locate()
+    folder = tools.build / "variants" / f"{engine}-{label}"
+    folder.mkdir(parents=True, exist_ok=True)
+    path = f"{tools.build / 'venv/bin'}{os.pathsep}{os.environ['PATH']}"
+    environment = os.environ | {"PATH": path, "CC": compiler}
+    options = ["-DCMAKE_BUILD_TYPE=None", f"-DCMAKE_C_FLAGS={flags}", f"-DINTRINSICS={intrinsics}"]
+    source = tools.source / "tests" / engine
+    targets = [f"{engine}-test-{program}" for program in programs]
+    # Test files that run in parallel may want the same build.
+    with (folder / "lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        run_tool("cmake", "-G", "Ninja", "-S", source, "-B", folder, *options, env=environment)
+        run_tool("cmake", "--build", folder, "--target", *targets, env=environment)
+    return folder
+
+
+def require(*programs):
+    for program in programs:
+        if shutil.which(program) is None:
+            pytest.skip(f"{program} is not installed")
+
+
+def in_parallel(function, items):
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        return list(pool.map(function, items))
+
+
+def run_tool(*command, **options):
+    done = subprocess.run(command, capture_output=True, text=True, check=False, **options)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
