@@ -54,7 +54,6 @@ look_for_test_all() {
     need libsimde-dev have_header simde/x86/avx512.h
     need qemu-user have qemu-s390x
     need swtpm have swtpm
-    need libtss2-dev have_header tss2/tss2_esys.h
     need tpm2-tools have tpm2_nvread
     look_for_embedded
     look_for_hardware
