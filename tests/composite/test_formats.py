@@ -1,0 +1,134 @@
+"""New keys and signatures against the model, and what binds the two halves together."""
+
+import re
+
+import pytest
+
+from composite.model import (
+    COMPOSITES,
+    CROSS_HYBRIDS,
+    Composite,
+    Hybrid,
+    Raw,
+    cut,
+    flipped,
+    joined,
+    model_of,
+    parted,
+)
+from provider.support import contents, der
+
+MESSAGE = b"A message\n"
+ONE_OF_EACH_KIND = [
+    "MLDSA44-RSA2048-PSS-SHA256",
+    "MLDSA65-ECDSA-brainpoolP256r1-SHA512",
+    "MLDSA87-Ed448-SHAKE256",
+    "p256_CROSSrsdpg128fast",
+    "p521_CROSSrsdpg256fast",
+    "p256_mldsa44",
+    "p521_falcon1024",
+    "rsa3072_falconpadded512",
+]
+
+
+@pytest.mark.parametrize("name", ONE_OF_EACH_KIND)
+def test_keys_and_signatures_pass_both_ways(plain, name):
+    ours, model = Raw(plain, name), model_of(plain, name)
+    private, public = ours.generate()
+    context = b"" if "falcon" in name else bytes(range(255))
+    assert model.public_of(private) == public
+    assert model.verifies(public, MESSAGE, ours.sign(private, MESSAGE, context), context)
+    signature = model.sign(private, MESSAGE, context)
+    assert ours.verifies(public, MESSAGE, signature, context)
+    for in_one_half in 20, -20:
+        assert not ours.verifies(public, MESSAGE, flipped(signature, in_one_half), context)
+
+
+@pytest.mark.slow
+def test_the_model_accepts_every_other_row(plain):
+    names = set(re.findall(r"\b(?:p\d{3}|rsa3072)_\w+", plain("list -signature-algorithms")))
+    assert len(names) >= 17 + 42  # and 12 more if liboqs has SNOVA
+    # The draft's vectors cover RSA-3072 and RSA-4096, whose keys take seconds to make.
+    names |= {name for name in COMPOSITES if not re.search("3072|4096", name)}
+    for name in sorted(names - set(ONE_OF_EACH_KIND)):
+        ours = Raw(plain, name)
+        private, public = ours.generate()
+        assert model_of(plain, name).verifies(public, MESSAGE, ours.sign(private, MESSAGE)), name
+
+
+def test_cross_hybrids_follow_the_engine(plain):
+    name = CROSS_HYBRIDS[1]
+    native = Raw(plain, name)
+    private, public = native.generate()
+    for settings in "engine = liboqs", "threads = 2\nprecompute = 1":
+        other = Raw(plain.configured(settings, plain.folder / "other.cnf"), name)
+        assert native.verifies(public, MESSAGE, other.sign(private, MESSAGE))
+        assert other.verifies(public, MESSAGE, native.sign(private, MESSAGE))
+
+
+@pytest.mark.parametrize("name", ["p256_CROSSrsdpg128fast", "MLDSA44-ECDSA-P256-SHA256"])
+def test_neither_half_stands_alone(plain, name):
+    ours, model = Raw(plain, name), Composite(plain, name)
+    private, public = ours.generate()
+    keys = cut(public, model.public_bytes)
+    halves = cut(ours.sign(private, MESSAGE), model.signature_bytes)
+    signed = model.representative(MESSAGE)
+    assert model.post_quantum.verifies(keys[0], signed, halves[0], model.inner_context)
+    assert model.classical.verifies(keys[1], signed, halves[1])
+    for raw, key, half in zip((model.post_quantum, model.classical), keys, halves, strict=True):
+        assert not raw.verifies(key, MESSAGE, half)
+        assert not ours.verifies(public, MESSAGE, half)
+
+
+def test_a_label_keeps_a_half_out_of_another_composite(plain):
+    """These two have keys and a pre-hash of the same form, so only their labels differ."""
+    one, other = (Raw(plain, f"p256_CROSSrsdpg128{corner}") for corner in ("fast", "small"))
+    private, public = one.generate()
+    mine, theirs = (raw.sign(private, MESSAGE) for raw in (one, other))
+    assert other.public_of(private) == public
+    assert one.verifies(public, MESSAGE, mine)
+    assert not one.verifies(public, MESSAGE, mine[:11980] + theirs[8960:])
+
+
+def test_each_half_of_an_oqs_hybrid_does_stand_alone(plain):
+    ours, model = Raw(plain, "p256_mldsa44"), Hybrid(plain, "p256_mldsa44")
+    private, public = ours.generate()
+    keys, halves = parted(public), parted(ours.sign(private, MESSAGE))
+    assert model.classical.verifies(keys[0], MESSAGE, halves[0])
+    assert model.post_quantum.verifies(keys[1], MESSAGE, halves[1])
+    assert not ours.verifies(public, MESSAGE, joined(b"", halves[1]))
+    assert not ours.verifies(public, MESSAGE, joined(halves[0], b""))
+
+
+@pytest.mark.parametrize(("name", "public_bytes"), [("p256_mldsa44", 1312), ("p256_falcon512", 897)])
+def test_an_oqs_private_key_may_lack_its_public_key(plain, name, public_bytes):
+    ours = Raw(plain, name)
+    private, public = ours.generate()
+    bare, appended = cut(contents(private)[0], -public_bytes)
+    assert appended == public[-public_bytes:]
+    assert len(parted(bare)[0]) == 121
+    assert ours.verifies(public, MESSAGE, ours.sign(der(4, bare), MESSAGE))
+
+
+@pytest.mark.parametrize("name", ["MLDSA44-Ed25519-SHA512", "p256_falcon512"])
+def test_a_named_digest_replaces_the_message(plain, tmp_path, name):
+    _, public = Raw(plain, name).generate()
+    (tmp_path / "file").write_bytes(MESSAGE)
+    plain("dgst -sha256 -sign key -out signed file")
+    plain("dgst -sha256 -binary -out hash file")
+    digest, signature = ((tmp_path / file).read_bytes() for file in ("hash", "signed"))
+    assert model_of(plain, name).verifies(public, digest, signature)
+
+
+@pytest.mark.parametrize(
+    ("name", "length", "cause"),
+    [
+        ("MLDSA44-Ed25519-SHA512", 256, "the context string has 256 bytes, not 0 to 255"),
+        ("p256_mldsa44", 256, "the context string has 256 bytes, not 0 to 255"),
+        ("p256_falcon512", 1, "falcon512 has no context string"),
+    ],
+)
+def test_a_context_is_never_dropped(plain, name, length, cause):
+    Raw(plain, name).generate()
+    text = plain.refuses(f"pkeyutl -sign -inkey key -in key -pkeyopt context-string:{'x' * length}")
+    assert f"{name}: {cause}" in text

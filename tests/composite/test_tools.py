@@ -1,0 +1,76 @@
+"""Certificates, CMS, PKCS#12, TLS and the C interface, with one algorithm of each family."""
+
+import pytest
+
+from composite.model import COMPOSITES, CROSS_HYBRIDS
+from provider.support import assert_signed_by, served_from
+from provider.test_api import ANY_SCHEME
+from provider.test_stock import GREETING, nginx, stock  # noqa: F401
+from provider.test_tools import CA_CONFIGURATION, TRUST
+
+FAMILIES = ["MLDSA65-ECDSA-P256-SHA512", "p256_CROSSrsdpg128fast", "p256_falcon512"]
+
+
+@pytest.mark.parametrize("name", FAMILIES)
+def test_a_chain_serves_every_tool(each_build, repo, tmp_path, name):
+    each_build.issue(repo, "--client", name, name, "chain")
+    folder = tmp_path / "chain"
+    openssl = each_build.configured(f"tls_algorithms = {name}").at(folder)
+
+    (folder / "ca.cnf").write_text(CA_CONFIGURATION)
+    (folder / "index.txt").touch()
+    openssl("req -new -key client.key -subj /CN=revoked -out request.pem")
+    assert "verify OK" in openssl("req -in request.pem -verify -noout")
+    openssl("ca -config ca.cnf -batch -in request.pem -out revoked.pem")
+    openssl("ca -config ca.cnf -revoke revoked.pem")
+    openssl("ca -config ca.cnf -gencrl -out crl.pem")
+    check = f"verify {TRUST} -crl_check -CRLfile crl.pem"
+    assert "OK" in openssl(f"{check} server.pem")
+    assert "certificate revoked" in openssl.refuses(f"{check} revoked.pem")
+
+    sign = "cms -sign -binary -md sha512 -signer server.pem -inkey server.key -in ca.cnf -out cms"
+    verify = "cms -verify -binary -in cms -CAfile root.pem -purpose any -content"
+    for attributes in "", "-noattr":
+        openssl(f"{sign} {attributes} -certfile intermediate-1.pem")
+        assert "Verification successful" in openssl(f"{verify} ca.cnf")
+        assert "Verification failure" in openssl.refuses(f"{verify} crl.pem")
+
+    openssl("pkcs12 -export -inkey server.key -in chain.pem -passout pass:secret -out bundle")
+    bundled = openssl("pkcs12 -in bundle -passin pass:secret -noenc")
+    assert (folder / "server.key").read_text() in bundled
+
+    done = openssl.handshake(
+        f"{served_from('.')} -Verify 2 -verify_return_error -CAfile root.pem",
+        "-CAfile root.pem -key client.key -cert client.pem -cert_chain intermediate-1.pem",
+    )
+    assert_signed_by(done, name)
+
+
+def test_tls_offers_them_only_on_request(plain):
+    theirs = {*COMPOSITES, *CROSS_HYBRIDS, "p256_mldsa44", "rsa3072_falcon512"}
+    assert not theirs & set(plain.tls_algorithms())
+    assert theirs <= set(plain.configured("tls_algorithms = all").tls_algorithms())
+
+
+@pytest.mark.parametrize("case", [*ANY_SCHEME, "every_way_agrees", "small_stack"])
+def test_the_c_interface(each_build, case):
+    each_build.api(case, "MLDSA44-Ed25519-SHA512", *FAMILIES[1:])
+
+
+def test_no_secret_stays_on_the_heap(plain):
+    others = ["MLDSA44-RSA2048-PSS-SHA256", "MLDSA44-Ed25519-SHA512"]
+    plain.api("no_part_of_a_secret_stays", *FAMILIES, *others)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", [FAMILIES[0], "p256_CROSSrsdp128balanced", "p384_mldsa65"])
+def test_nginx_serves_curl_on_a_stock_openssl(stock, repo, name):  # noqa: F811
+    stock = stock.configured(f"tls_algorithms = {name}")
+    with nginx(stock, repo, name) as (port, _):
+        stock.issue(repo, name, "unrelated")
+        curl = "curl", "--verbose", f"https://localhost:{port}/", "--cacert"
+        done = stock.execute(*curl, "demo/root.pem")
+        assert GREETING in done.stdout, done.stderr
+        assert f"signed using {name}" in done.stderr
+        done = stock.execute(*curl, "unrelated/root.pem")
+        assert "unable to get local issuer certificate" in done.stderr
