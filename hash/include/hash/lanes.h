@@ -1,0 +1,32 @@
+/* Words in lanes, for a file that is compiled once for each width: cthash_width_<name> in CMake
+ * gives it the flags. C's operators act on every lane, a number stands for itself in every lane,
+ * and `words[i][lane]` is one word. */
+#ifndef HASH_LANES_WORDS_H
+#define HASH_LANES_WORDS_H
+
+#include "hash/compiler.h"
+
+#ifndef CTHASH_WIDTH
+#define CTHASH_WIDTH portable
+#define CTHASH_VECTOR_BYTES 0
+#endif
+
+/* `name`_portable, `name`_avx2 and so on. */
+#define FOR_THIS_WIDTH(name) CONCAT(name##_, CTHASH_WIDTH)
+
+enum { LANES32 = MAX(CTHASH_VECTOR_BYTES / 4, 1), LANES64 = MAX(CTHASH_VECTOR_BYTES / 8, 1) };
+
+typedef uint32_t lanes32 __attribute__((vector_size(4 * LANES32), may_alias));
+typedef uint64_t lanes64 __attribute__((vector_size(8 * LANES64), may_alias));
+
+INLINE lanes32 broadcast32(uint32_t value)
+{
+    return (lanes32){0} + value;
+}
+
+INLINE lanes64 broadcast64(uint64_t value)
+{
+    return (lanes64){0} + value;
+}
+
+#endif
