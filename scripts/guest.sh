@@ -1,13 +1,12 @@
 #!/usr/bin/env bash
 # Prints a folder with the tests' guest, which has netem: `kernel`, `initramfs` and the emulator `qemu`.
-# All come from Debian 13's packages, unpacked and not installed, so no root is needed and they
-# cannot conflict with a QEMU that the host has.
+# All come from Debian 13's packages, unpacked and not installed.
 # Exits with status 3, and the reason, on a host that cannot have them.
 
 # shellcheck source=scripts/lib/cache.sh
 source "$(dirname "$0")/lib/cache.sh"
-# shellcheck source=scripts/lib/debian.sh
-source "$(dirname "$0")/lib/debian.sh"
+# shellcheck source=scripts/lib/qemu.sh
+source "$(dirname "$0")/lib/qemu.sh"
 
 # Each comes after those that it needs.
 readonly MODULES=(netfs 9pnet 9pnet_virtio 9p veth sch_netem)
@@ -30,29 +29,6 @@ exec /busybox switch_root /host /bin/sh /run/folder/job
 INIT
 }
 
-# QEMU runs on the libraries that came with it, the C library included.
-qemu_script() {
-    cat <<'QEMU'
-#!/bin/sh
-usr=$(dirname "$0")/emulator/usr
-lib=$usr/lib/x86_64-linux-gnu
-QEMU_MODULE_DIR=$lib/qemu exec "$lib/ld-linux-x86-64.so.2" --library-path "$lib" \
-    "$usr/bin/qemu-system-x86_64" -L "$usr/share/qemu" -L "$usr/share/seabios" "$@"
-QEMU
-}
-
-unpack_emulator() {
-    local guest=$1 package
-    debian_apt apt-get install --yes --download-only --no-install-recommends -o Debug::NoLocking=1 \
-        qemu-system-x86
-    for package in cache/archives/*.deb; do
-        dpkg-deb --extract "$package" "$guest/emulator"
-    done
-    qemu_script >"$guest/qemu"
-    chmod +x "$guest/qemu"
-    "$guest/qemu" --version
-}
-
 unpack_kernel() {
     local guest=$1 kernel package module
     kernel=$(debian_apt apt-cache depends linux-image-amd64 | sed -n 's/^ *Depends: \(linux-image-\)/\1/p')
@@ -73,12 +49,13 @@ unpack_kernel() {
 
 make_guest() {
     debian_index deb "$DEBIAN_SUITE"
-    unpack_emulator "$1"
+    unpack_qemu "$1" qemu-system-x86
+    launch_qemu "$1/qemu" qemu-system-x86_64
     unpack_kernel "$1"
 }
 
-if [[ $(uname -m) != x86_64 || -z $(debian_mirror) || ! -r $DEBIAN_KEYRING ]]; then
+if ! can_unpack_qemu; then
     say "the netem guest needs an x86-64 host that uses a Debian mirror"
     exit 3
 fi
-cache_entry guest "$(cache_key "$DEBIAN_SUITE" "$(init_script)" "$(qemu_script)")" make_guest
+cache_entry guest "$(cache_key "$DEBIAN_SUITE" "$(init_script)" "$(qemu_script qemu-system-x86_64)")" make_guest

@@ -69,8 +69,6 @@ look_for_test_all() {
 look_for_embedded() {
     need gcc-arm-none-eabi have arm-none-eabi-gcc
     need gcc-riscv64-unknown-elf have riscv64-unknown-elf-gcc
-    need qemu-system-arm have qemu-system-arm
-    need qemu-system-misc have qemu-system-riscv32
 }
 
 look_for_hardware() {
