@@ -9,7 +9,36 @@ typedef struct {
     ASN1_BIT_STRING *key;
 } public_key_info;
 
+/* RFC 5958's OneAsymmetricKey. OpenSSL's PKCS8_PRIV_KEY_INFO keeps the public key to itself. */
+typedef struct {
+    int32_t version;
+    X509_ALGOR *identifier;
+    ASN1_OCTET_STRING *key;
+    STACK_OF(X509_ATTRIBUTE) * attributes;
+    ASN1_BIT_STRING *public_key;
+} private_key_info;
+
+static int wipe_before_free(int operation, ASN1_VALUE **value, const ASN1_ITEM *item, void *more)
+{
+    const ASN1_STRING *key =
+        operation == ASN1_OP_FREE_PRE ? ((private_key_info *)*value)->key : NULL;
+
+    (void)item;
+    (void)more;
+    if (key != NULL && ASN1_STRING_length(key) > 0)
+        OPENSSL_cleanse((void *)ASN1_STRING_get0_data(key), (size_t)ASN1_STRING_length(key));
+    return 1;
+}
+
 /* clang-format off */
+ASN1_SEQUENCE_cb(private_key_info, wipe_before_free) = {
+    ASN1_EMBED(private_key_info, version, INT32),
+    ASN1_SIMPLE(private_key_info, identifier, X509_ALGOR),
+    ASN1_SIMPLE(private_key_info, key, ASN1_OCTET_STRING),
+    ASN1_IMP_SET_OF_OPT(private_key_info, attributes, X509_ATTRIBUTE, 0),
+    ASN1_IMP_OPT(private_key_info, public_key, ASN1_BIT_STRING, 1),
+} static_ASN1_SEQUENCE_END_cb(private_key_info, private_key_info)
+
 ASN1_SEQUENCE(public_key_info) = {
     ASN1_SIMPLE(public_key_info, identifier, X509_ALGOR),
     ASN1_SIMPLE(public_key_info, key, ASN1_BIT_STRING),
@@ -85,15 +114,20 @@ static bool has_unused_bits(const ASN1_BIT_STRING *bits)
 #endif
 }
 
+/* Empty, not absent, if the string has no bytes. */
+static struct bytes content_of(const ASN1_STRING *string)
+{
+    const uint8_t *data = ASN1_STRING_get0_data(string);
+
+    return (struct bytes){data != NULL ? data : (const uint8_t *)"",
+                          (size_t)ASN1_STRING_length(string)};
+}
+
 static bool fill_public(struct key *key, const ASN1_BIT_STRING *bits)
 {
-    struct bytes public_key = {ASN1_STRING_get0_data(bits), (size_t)ASN1_STRING_length(bits)};
-
     if (has_unused_bits(bits))
         return FAIL(key->algorithm, PROV_R_BAD_ENCODING, "the public key is not whole bytes");
-    if (public_key.data == NULL)
-        public_key.data = (const uint8_t *)""; /* empty, not absent */
-    return key_fill(key, NO_BYTES, public_key);
+    return key_fill(key, NO_BYTES, content_of(bits));
 }
 
 enum der_result der_read_public_key(struct key *key, BIO *in)
@@ -110,29 +144,31 @@ enum der_result der_read_public_key(struct key *key, BIO *in)
     return result;
 }
 
-static bool fill_private(struct key *key, const uint8_t *data, int length)
+static bool fill_private(struct key *key, const private_key_info *info)
 {
     const struct scheme *scheme = key->algorithm->scheme;
-    struct bytes content = {data != NULL ? data : (const uint8_t *)"", (size_t)length};
+    struct bytes content = content_of(info->key);
 
-    return scheme->decode_private != NULL ? scheme->decode_private(key, content)
-                                          : key_fill(key, content, NO_BYTES);
+    if (info->version != 1 && (info->version != 0 || info->public_key != NULL))
+        return FAIL(key->algorithm, PROV_R_BAD_ENCODING, "the PKCS#8 version is wrong");
+    if (scheme->decode_private != NULL ? !scheme->decode_private(key, content)
+                                       : !key_fill(key, content, NO_BYTES))
+        return false;
+    /* The optional public key is only compared, so a key never gains a half that is unchecked. */
+    return info->public_key == NULL || key->public_key.data == NULL ||
+           key_adopt_public(key, content_of(info->public_key));
 }
 
 enum der_result der_read_private_key(struct key *key, BIO *in)
 {
-    PKCS8_PRIV_KEY_INFO *info = d2i_PKCS8_PRIV_KEY_INFO_bio(in, NULL);
-    const X509_ALGOR *identifier = NULL;
-    const uint8_t *der = NULL;
-    int length = 0;
+    private_key_info *info = ASN1_item_d2i_bio(ASN1_ITEM_rptr(private_key_info), in, NULL);
     enum der_result result = DER_NOT_OURS;
 
-    if (info != NULL && PKCS8_pkey_get0(NULL, &der, &length, &identifier, info) &&
-        names(identifier, key->algorithm))
-        result = check_no_parameters(identifier, key->algorithm) && fill_private(key, der, length)
+    if (info != NULL && names(info->identifier, key->algorithm))
+        result = check_no_parameters(info->identifier, key->algorithm) && fill_private(key, info)
                      ? DER_READ
                      : DER_INVALID;
-    PKCS8_PRIV_KEY_INFO_free(info);
+    ASN1_item_free((ASN1_VALUE *)info, ASN1_ITEM_rptr(private_key_info));
     return result;
 }
 

@@ -6,24 +6,28 @@
 #include <openssl/core_names.h>
 #include <string.h>
 
-enum { SHORTEST_ECDSA = 8, LONGEST_SIGNATURE = 512 };
+enum { LONGEST_SIGNATURE = 512 };
 
 /* clang-format off */
 static const struct classical_kind kinds[] = {
-    /* name             format           type     bits  PSS  public secret signature */
-    {"RSA2048-PSS",     &rsa_format,     "RSA",   2048, true,  270, 1194, {256, 256}},
-    {"RSA2048-PKCS15",  &rsa_format,     "RSA",   2048, false, 270, 1194, {256, 256}},
-    {"RSA3072-PSS",     &rsa_format,     "RSA",   3072, true,  398, 1770, {384, 384}},
-    {"RSA3072-PKCS15",  &rsa_format,     "RSA",   3072, false, 398, 1770, {384, 384}},
-    {"RSA4096-PSS",     &rsa_format,     "RSA",   4096, true,  526, 2351, {512, 512}},
-    {"RSA4096-PKCS15",  &rsa_format,     "RSA",   4096, false, 526, 2351, {512, 512}},
-    {"P-256",           &ec_format,      "EC",     256, false,  65,  121, {SHORTEST_ECDSA, 72}},
-    {"P-384",           &ec_format,      "EC",     384, false,  97,  167, {SHORTEST_ECDSA, 104}},
-    {"P-521",           &ec_format,      "EC",     521, false, 133,  223, {SHORTEST_ECDSA, 139}},
-    {"brainpoolP256r1", &ec_format,      "EC",     256, false,  65,  122, {SHORTEST_ECDSA, 72}},
-    {"brainpoolP384r1", &ec_format,      "EC",     384, false,  97,  171, {SHORTEST_ECDSA, 104}},
-    {"Ed25519",         &edwards_format, "ED25519", 256, false, 32,   32, {64, 64}},
-    {"Ed448",           &edwards_format, "ED448",  456, false,  57,   57, {114, 114}},
+    /* name             format           type       bits  PSS  public secret       signature */
+    {"RSA2048-PSS",     &rsa_format,     "RSA",     2048, true,  270, {256, 1194}, {256, 256}},
+    {"RSA2048-PKCS15",  &rsa_format,     "RSA",     2048, false, 270, {256, 1194}, {256, 256}},
+    {"RSA3072-PSS",     &rsa_format,     "RSA",     3072, true,  398, {384, 1770}, {384, 384}},
+    {"RSA3072-PKCS15",  &rsa_format,     "RSA",     3072, false, 398, {384, 1770}, {384, 384}},
+    {"RSA4096-PSS",     &rsa_format,     "RSA",     4096, true,  526, {512, 2351}, {512, 512}},
+    {"RSA4096-PKCS15",  &rsa_format,     "RSA",     4096, false, 526, {512, 2351}, {512, 512}},
+    {"P-256",           &ec_format,      "EC",       256, false,  65, { 51,  121}, {  8,  72}},
+    {"P-384",           &ec_format,      "EC",       384, false,  97, { 64,  167}, {  8, 104}},
+    {"P-521",           &ec_format,      "EC",       521, false, 133, { 82,  223}, {  8, 139}},
+    {"brainpoolP256r1", &ec_format,      "EC",       256, false,  65, { 52,  122}, {  8,  72}},
+    {"brainpoolP384r1", &ec_format,      "EC",       384, false,  97, { 68,  171}, {  8, 104}},
+    {"Ed25519",         &bare_format,    "ED25519",  256, false,  32, { 32,   32}, { 64,  64}},
+    {"Ed448",           &bare_format,    "ED448",    456, false,  57, { 57,   57}, {114, 114}},
+    /* For key exchange only. */
+    {"brainpoolP512r1", &ec_format,      "EC",       512, false, 129, { 85,  221}, {  0,   0}},
+    {"X25519",          &bare_format,    "X25519",   256, false,  32, { 32,   32}, {  0,   0}},
+    {"X448",            &bare_format,    "X448",     448, false,  56, { 56,   56}, {  0,   0}},
 };
 /* clang-format on */
 

@@ -14,7 +14,7 @@ struct classical_kind {
     unsigned bits;
     bool pss;
     size_t public_bytes;
-    size_t most_secret_bytes;
+    struct lengths secret_key;
     struct lengths signature;
 };
 

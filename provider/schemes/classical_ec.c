@@ -30,13 +30,12 @@ static EVP_PKEY *assemble(const struct classical *classical, const BIGNUM *scala
                           struct bytes point)
 {
     OSSL_PARAM_BLD *builder = OSSL_PARAM_BLD_new();
-    bool ok =
-        builder != NULL &&
-        OSSL_PARAM_BLD_push_utf8_string(builder, OSSL_PKEY_PARAM_GROUP_NAME, classical->kind->name,
-                                        0) &&
-        OSSL_PARAM_BLD_push_octet_string(builder, OSSL_PKEY_PARAM_PUB_KEY, point.data,
-                                         point.length) &&
-        (scalar == NULL || OSSL_PARAM_BLD_push_BN(builder, OSSL_PKEY_PARAM_PRIV_KEY, scalar));
+    bool ok = builder != NULL &&
+              OSSL_PARAM_BLD_push_utf8_string(builder, OSSL_PKEY_PARAM_GROUP_NAME,
+                                              classical->kind->name, 0) &&
+              OSSL_PARAM_BLD_push_octet_string(builder, OSSL_PKEY_PARAM_PUB_KEY, point.data,
+                                               point.length) &&
+              (scalar == NULL || OSSL_PARAM_BLD_push_BN(builder, OSSL_PKEY_PARAM_PRIV_KEY, scalar));
     OSSL_PARAM *params = ok ? OSSL_PARAM_BLD_to_param(builder) : NULL;
     EVP_PKEY *key =
         key_from_params(classical->algorithm, classical->kind->type,

@@ -26,6 +26,22 @@ bool key_octets(const EVP_PKEY *key, const char *name, struct buffer *out)
            EVP_PKEY_get_octet_string_param(key, name, out->data, out->length, NULL);
 }
 
+bool pkey_adopt_public(struct key *key)
+{
+    struct buffer derived = {NULL, 0};
+    bool ok = key_octets(key->state, OSSL_PKEY_PARAM_PUB_KEY, &derived)
+                  ? key_adopt_public(key, BYTES_OF(derived))
+                  : FAIL_MEMORY(key->algorithm);
+
+    OPENSSL_free(derived.data);
+    return ok;
+}
+
+void pkey_free_state(struct key *key)
+{
+    EVP_PKEY_free(key->state);
+}
+
 static EVP_PKEY *generate(OSSL_LIB_CTX *library, const struct classical_kind *kind)
 {
     return EVP_PKEY_Q_keygen(library, NULL, kind->type);
@@ -57,7 +73,7 @@ static bool write_secret(const struct classical *classical, const EVP_PKEY *key,
     return key_octets(key, OSSL_PKEY_PARAM_PRIV_KEY, out);
 }
 
-const struct classical_format edwards_format = {
+const struct classical_format bare_format = {
     generate,
     {"a bare public key of that curve", read_public, write_public},
     {"a bare private key of that curve", read_secret, write_secret},

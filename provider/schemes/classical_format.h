@@ -3,6 +3,7 @@
 #ifndef PROVIDER_SCHEMES_CLASSICAL_FORMAT_H
 #define PROVIDER_SCHEMES_CLASSICAL_FORMAT_H
 
+#include "core/key.h"
 #include "schemes/classical.h"
 
 /* No function raises an error of its own. A reader may overlook faults, since classical.c compares
@@ -21,12 +22,16 @@ struct classical_format {
 
 extern const struct classical_format rsa_format;
 extern const struct classical_format ec_format;
-extern const struct classical_format edwards_format;
+extern const struct classical_format bare_format;
 
 /* EVP_PKEY_fromdata. */
 EVP_PKEY *key_from_params(const struct algorithm *algorithm, const char *type, int selection,
                           OSSL_PARAM params[]);
 /* Allocates `out` for one of the key's octet strings. */
 bool key_octets(const EVP_PKEY *key, const char *name, struct buffer *out);
+
+/* For a scheme whose keys have one of OpenSSL's as their state. */
+bool pkey_adopt_public(struct key *key);
+void pkey_free_state(struct key *key);
 
 #endif

@@ -23,7 +23,8 @@ static bool open_row(struct algorithm *algorithm)
     struct pairing *pairing = algorithm->detail;
     if (pairing->words.label[0] == '\0')
         (void)OPENSSL_strlcpy(pairing->words.label, algorithm->name, sizeof pairing->words.label);
-    algorithm->digest_bytes = strcmp(pairing->words.prehash, "SHA256") == 0 ? 32 : LONG_PREHASH_BYTES;
+    algorithm->digest_bytes =
+        strcmp(pairing->words.prehash, "SHA256") == 0 ? 32 : LONG_PREHASH_BYTES;
     return true;
 }
 

@@ -24,7 +24,7 @@ static bool open_set(struct algorithm *algorithm)
     };
 
     for (size_t index = 0; index < sizeof sets / sizeof *sets; index++) {
-        if (strcmp(sets[index].name, algorithm->variant) != 0)
+        if (strcmp(sets[index].name, algorithm->name) != 0)
             continue;
         algorithm->secret_key =
             EXACTLY(algorithm->scheme->secret_is_seed ? SEED_BYTES : sets[index].secret_key);
@@ -35,30 +35,15 @@ static bool open_set(struct algorithm *algorithm)
     return false;
 }
 
-#define FAIL_HALF(key, reason, fault)                                                              \
-    FAIL((key)->algorithm, reason, "the %s half " fault, (key)->algorithm->variant)
-
 /* OpenSSL refuses an expanded key whose parts do not fit together. */
 static bool import(struct key *key, int selection, const char *name, struct bytes value)
 {
     OSSL_PARAM params[] = {OSSL_PARAM_octet_string(name, (void *)value.data, value.length),
                            OSSL_PARAM_END};
 
-    key->state = key_from_params(key->algorithm, key->algorithm->variant, selection, params);
-    return key->state != NULL ||
-           FAIL_HALF(key, PROV_R_INVALID_KEY,
-                     "of the key is damaged, or the default provider is not active");
-}
-
-static bool adopt_public(struct key *key)
-{
-    struct buffer derived = {NULL, 0};
-    bool ok = key_octets(key->state, OSSL_PKEY_PARAM_PUB_KEY, &derived)
-                  ? key_adopt_public(key, BYTES_OF(derived))
-                  : FAIL_MEMORY(key->algorithm);
-
-    OPENSSL_free(derived.data);
-    return ok;
+    key->state = key_from_params(key->algorithm, key->algorithm->name, selection, params);
+    return key->state != NULL || FAIL(key->algorithm, PROV_R_INVALID_KEY,
+                                      "the key is damaged, or the default provider is not active");
 }
 
 static bool prepare(struct key *key)
@@ -68,7 +53,7 @@ static bool prepare(struct key *key)
 
     if (key->secret_key.data == NULL)
         return import(key, EVP_PKEY_PUBLIC_KEY, OSSL_PKEY_PARAM_PUB_KEY, key_public(key));
-    return import(key, EVP_PKEY_KEYPAIR, secret_name, key_secret(key)) && adopt_public(key);
+    return import(key, EVP_PKEY_KEYPAIR, secret_name, key_secret(key)) && pkey_adopt_public(key);
 }
 
 /* The seed is drawn here, since a setting of the default provider makes OpenSSL forget its own. */
@@ -82,16 +67,11 @@ static bool generate(struct key *key, const OSSL_PARAM options[])
            algorithm_draw_random(algorithm, secret->data, SEED_BYTES) &&
            import(key, EVP_PKEY_KEYPAIR, OSSL_PKEY_PARAM_ML_DSA_SEED,
                   (struct bytes){secret->data, SEED_BYTES}) &&
-           adopt_public(key) &&
+           pkey_adopt_public(key) &&
            (algorithm->scheme->secret_is_seed ||
             EVP_PKEY_get_octet_string_param(key->state, OSSL_PKEY_PARAM_PRIV_KEY, secret->data,
                                             secret->length, NULL) ||
-            FAIL_HALF(key, PROV_R_FAILED_TO_GENERATE_KEY, "cannot be expanded"));
-}
-
-static void free_state(struct key *key)
-{
-    EVP_PKEY_free(key->state);
+            FAIL(key->algorithm, PROV_R_FAILED_TO_GENERATE_KEY, "cannot expand the seed"));
 }
 
 static bool sign(struct key *key, struct input input, uint8_t *signature, size_t *length)
@@ -106,7 +86,7 @@ static bool sign(struct key *key, struct input input, uint8_t *signature, size_t
                               key->state, input.options) > 0 &&
         EVP_DigestSign(context, signature, length, input.message.data, input.message.length) > 0;
     EVP_MD_CTX_free(context);
-    return ok || FAIL_HALF(key, PROV_R_FAILED_TO_SIGN, "cannot sign");
+    return ok || FAIL(key->algorithm, PROV_R_FAILED_TO_SIGN, "cannot sign");
 }
 
 static bool verify(struct key *key, struct input input, struct bytes signature)
@@ -119,20 +99,14 @@ static bool verify(struct key *key, struct input input, struct bytes signature)
                                input.message.length) == 1;
 
     EVP_MD_CTX_free(context);
-    return ok || FAIL_HALF(key, PROV_R_INVALID_DATA, "of the signature does not verify");
+    return ok || FAIL(key->algorithm, PROV_R_INVALID_DATA, "the signature does not verify");
 }
 
 #define MLDSA_SCHEME(is_seed)                                                                      \
     {                                                                                              \
-        .open = open_set,                                                                          \
-        .secret_is_seed = (is_seed),                                                               \
-        .generate = generate,                                                                      \
-        .prepare = prepare,                                                                        \
-        .check = key_check_by_signing,                                                             \
-        .free_state = free_state,                                                                  \
-        .signature_options = context_string_only,                                                  \
-        .sign = sign,                                                                              \
-        .verify = verify,                                                                          \
+        .open = open_set, .secret_is_seed = (is_seed), .generate = generate, .prepare = prepare,   \
+        .check = key_check_by_signing, .free_state = pkey_free_state,                              \
+        .signature_options = context_string_only, .sign = sign, .verify = verify,                  \
     }
 
 const struct scheme mldsa_seed_scheme = MLDSA_SCHEME(true);

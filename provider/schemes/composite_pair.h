@@ -45,10 +45,16 @@ static inline const struct pairing *pairing_of(const struct key *key)
 bool pair_open(struct algorithm *algorithm, enum layout layout);
 void pair_close(struct algorithm *algorithm);
 
-/* `what` names `whole` in an error. In the draft's layout, the post-quantum part has
- * `post_quantum.most` bytes; in oqs-provider's, any number within those limits. */
+/* `what` names `whole` in an error. Only oqs-provider's layout lets the post-quantum part vary. */
 bool pair_split(const struct algorithm *algorithm, const char *what, struct bytes whole,
                 struct lengths post_quantum, struct parts *parts);
+size_t pair_joined_length(const struct pairing *pairing, struct parts parts);
+void pair_join(const struct pairing *pairing, struct parts parts, uint8_t *out);
+/* Returns the result of a call to the post-quantum half, whose error it repeats in the pair's name.
+ */
+bool pair_relay(const struct key *key, bool succeeded);
+
+/* composite_key.c */
 
 bool pair_generate(struct key *key, const OSSL_PARAM options[]);
 bool pair_prepare(struct key *key);
@@ -56,6 +62,8 @@ bool pair_prepare(struct key *key);
 bool pair_prepare_secret(struct key *key, struct bytes post_quantum_public);
 bool pair_check(struct key *key);
 void pair_free_state(struct key *key);
+
+/* composite_signature.c */
 
 /* The caller's context string, which may be empty. */
 bool pair_read_context(const struct algorithm *algorithm, struct input input,

@@ -57,7 +57,9 @@ class Raw:
     def private_info(self, private, public=None):
         if public is None:
             return der(0x30, der(2, b"\0"), self.identifier(), der(4, private))
-        return der(0x30, der(2, b"\1"), self.identifier(), der(4, private), der(0x81, b"\0", public))
+        return der(
+            0x30, der(2, b"\1"), self.identifier(), der(4, private), der(0x81, b"\0", public)
+        )
 
     def generate(self):
         """The contents of the privateKey and of the subjectPublicKey."""

@@ -81,11 +81,11 @@ def test_neither_half_stands_alone(plain, name):
 
 
 def test_a_label_keeps_a_half_out_of_another_composite(plain):
-    """These two have keys and a pre-hash of the same form, so only their labels differ."""
+    """With one ECDSA key in both, only the labels tell their classical halves apart."""
     one, other = (Raw(plain, f"p256_CROSSrsdpg128{corner}") for corner in ("fast", "small"))
     private, public = one.generate()
     mine, theirs = (raw.sign(private, MESSAGE) for raw in (one, other))
-    assert other.public_of(private) == public
+    assert other.public_of(private)[-65:] == public[-65:]
     assert one.verifies(public, MESSAGE, mine)
     assert not one.verifies(public, MESSAGE, mine[:11980] + theirs[8960:])
 
@@ -100,7 +100,9 @@ def test_each_half_of_an_oqs_hybrid_does_stand_alone(plain):
     assert not ours.verifies(public, MESSAGE, joined(halves[0], b""))
 
 
-@pytest.mark.parametrize(("name", "public_bytes"), [("p256_mldsa44", 1312), ("p256_falcon512", 897)])
+@pytest.mark.parametrize(
+    ("name", "public_bytes"), [("p256_mldsa44", 1312), ("p256_falcon512", 897)]
+)
 def test_an_oqs_private_key_may_lack_its_public_key(plain, name, public_bytes):
     ours = Raw(plain, name)
     private, public = ours.generate()

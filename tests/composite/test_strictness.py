@@ -13,7 +13,7 @@ RSA, ECDSA, EDDSA = (
 )
 SEED_BYTES, MLDSA_PUBLIC_BYTES, MLDSA_SIGNATURE_BYTES = 32, 1312, 2420
 P256_ORDER = bytes.fromhex("ffffffff00000000ffffffffffffffffbce6faada7179e84f3b9cac2fc632551")
-P256, SECP256K1 = (der(6, bytes.fromhex(oid)) for oid in ("2a8648ce3d030107", "2b8104000a"))
+P256, BRAINPOOL = (der(6, bytes.fromhex(oid)) for oid in ("2a8648ce3d030107", "2b2403030208010107"))
 
 
 def refusal(openssl, info, option=""):
@@ -56,7 +56,9 @@ def test_rsa(each_build):
     ):
         assert "is not a DER RSAPrivateKey" in refusal(each_build, ours.private_info(seed + bad))
     foreign_modulus = integers(replaced(numbers, 1, flipped(n, 100)))
-    assert "private key is damaged" in refusal(each_build, ours.private_info(seed + foreign_modulus))
+    assert "private key is damaged" in refusal(
+        each_build, ours.private_info(seed + foreign_modulus)
+    )
 
     # It signs, since OpenSSL uses the primes, and only the full check sees it.
     unused_exponent = integers(replaced(numbers, 3, flipped(numbers[3], 100)))
@@ -83,12 +85,12 @@ def test_ecdsa(each_build):
     scalar, curve = contents(contents(secret)[0])[1], der(0xA0, P256)
     assert key(scalar, curve) == secret
     for bad in (
-        key(scalar),
-        key(scalar, der(0xA0, SECP256K1)),
+        key(scalar, der(0xA1, P256)),
+        key(scalar, der(0xA0, BRAINPOOL)),
         key(scalar, der(0xA0, flipped(P256, -1))),
         key(scalar, curve, der(0xA1, der(3, b"\0", point))),
         key(scalar, curve, version=b"\2"),
-        key(scalar[1:], curve),
+        key(b"\0" + scalar, curve),
         key(bytes(32), curve),
         key(P256_ORDER, curve),
         secret + b"\0",
@@ -105,8 +107,7 @@ def test_ecdsa(each_build):
 def test_eddsa(each_build):
     ours = Raw(each_build, EDDSA)
     private, _ = ours.generate()
-    assert "half is not a bare private key" in refusal(each_build, ours.private_info(private[:-1]))
-    for bad in private[:SEED_BYTES], private + b"\0", der(4, private):
+    for bad in private[:SEED_BYTES], private[:-1], private + b"\0", der(4, private):
         text = refusal(each_build, ours.private_info(bad))
         assert f"{EDDSA}: the private key has {len(bad)} bytes" in text
 

@@ -9,6 +9,8 @@ from provider.test_stock import GREETING, nginx, stock  # noqa: F401
 from provider.test_tools import CA_CONFIGURATION, TRUST
 
 FAMILIES = ["MLDSA65-ECDSA-P256-SHA512", "p256_CROSSrsdpg128fast", "p256_falcon512"]
+MORE_CASES = ["every_way_agrees", "small_stack"]
+FOR_FIXED_LENGTHS = ["bad_imports", "changed_signatures"]  # they expect particular causes
 
 
 @pytest.mark.parametrize("name", FAMILIES)
@@ -52,9 +54,11 @@ def test_tls_offers_them_only_on_request(plain):
     assert theirs <= set(plain.configured("tls_algorithms = all").tls_algorithms())
 
 
-@pytest.mark.parametrize("case", [*ANY_SCHEME, "every_way_agrees", "small_stack"])
+# That case expects a context string to be refused.
+@pytest.mark.parametrize("case", sorted({*ANY_SCHEME, *MORE_CASES} - {"unsupported_options"}))
 def test_the_c_interface(each_build, case):
-    each_build.api(case, "MLDSA44-Ed25519-SHA512", *FAMILIES[1:])
+    others = [] if case in FOR_FIXED_LENGTHS else FAMILIES[1:]
+    each_build.api(case, "MLDSA44-Ed25519-SHA512", *others)
 
 
 def test_no_secret_stays_on_the_heap(plain):
