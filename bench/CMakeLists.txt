@@ -13,12 +13,12 @@ if(NOT TARGET OQS::oqs)
     return()
 endif()
 
-add_executable(cross-bench clock.c contest.c evp.c main.c schemes.c support.c
+add_executable(cross-bench clock.c contest.c evp.c field.c main.c schemes.c support.c threaded.c
     cross/batch.c cross/engine.c cross/internals.c cross/kernel_contests.c cross/liboqs.c
     cross/prepared.c cross/provider.c cross/sets.c)
 target_include_directories(cross-bench PRIVATE .)
 target_link_libraries(cross-bench PRIVATE cross::static cross_internals OQS::oqs OpenSSL::Crypto
-                                          ${CMAKE_DL_LIBS})
+                                          Threads::Threads ${CMAKE_DL_LIBS})
 target_link_options(cross-bench PRIVATE LINKER:--wrap=cross_backend_select)
 
 cross_compile_per_isa(cross-bench cross/kernel_calls.c)

@@ -24,6 +24,9 @@ typedef struct options {
     const char *threads;         /* the provider's setting of that name, or NULL */
 } options;
 
+/* Contests with short passes, such as key generation's, get this much of `seconds`. */
+static const double SHORT_SHARE = 0.25;
+
 typedef struct contestant {
     char name[64];
     bool (*run)(void *context); /* false ends the program */
@@ -53,6 +56,20 @@ double wall_seconds(void);
 void run_contest(const char *subject, const char *task, const contestant *contestants, size_t count,
                  double seconds);
 
+/* field.c. It frees each contestant's context after the contest, and is then empty again. */
+enum { MAX_CONTESTANTS = 72 };
+typedef struct field {
+    contestant all[MAX_CONTESTANTS];
+    size_t count;
+} field;
+
+/* Names the contestant PATH, or PATH@BACKEND unless `backend` is NULL. */
+contestant *enter(field *entries, contestant who, const char *path, const char *backend);
+void compete(field *entries, const char *subject, const char *task, double seconds);
+/* threaded.c. Likewise, by the wall clock, beside a control that keeps `threads` cores busy. */
+void compete_threaded(field *entries, const char *subject, operation task, const char *threads,
+                      double seconds);
+
 /* evp.c. These sign and verify bench_message. `library` and `properties` may be NULL. */
 bool evp_sign(OSSL_LIB_CTX *library, const char *properties, EVP_PKEY *key, uint8_t *signature,
               size_t *length);
@@ -65,8 +82,6 @@ OSSL_LIB_CTX *evp_load(const char *module, const char *backend, const char *thre
 /* The kinds of run. */
 void bench_schemes(char *const names[], size_t count, const options *given);
 void bench_sets(char *const names[], size_t count, const options *given);
-void bench_kernels(const options *given);
-/* Prints the JSON fields that say what bench_sets compares. */
-void describe_engines(void);
+void bench_kernels(char *const names[], size_t count, const options *given);
 
 #endif

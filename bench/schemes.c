@@ -87,6 +87,8 @@ static contestant scheme_contestant(const char *name, bool (*run)(void *), schem
 
 void bench_schemes(char *const names[], size_t count, const options *given)
 {
+    if (count == 0)
+        fail("nothing to time", "name at least one scheme");
     scheme *schemes = allocate(count * sizeof *schemes);
     contestant *signers = allocate(count * sizeof *signers);
     contestant *verifiers = allocate(count * sizeof *verifiers);

@@ -31,7 +31,6 @@ contestant loaded_contestant(fixture *input, operation task, OSSL_LIB_CTX *libra
 
 /* liboqs.c. `library` is a path for dlopen, or NULL for the liboqs that is linked in. */
 contestant liboqs_contestant(fixture *input, operation task, const char *library);
-const char *liboqs_version(void);
 
 /* internals.c */
 typedef struct tally {

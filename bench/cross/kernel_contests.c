@@ -61,8 +61,10 @@ static cross_workspace *new_workspace(cross_key **key, const char *backend)
     return work;
 }
 
-void bench_kernels(const options *given)
+void bench_kernels(char *const names[], size_t count, const options *given)
 {
+    if (count > 0)
+        fail("the kernels are timed all together, so leave out", names[0]);
     const double seconds = given->seconds;
     static kernel_operands operands;
     const char *const backends[SIDES] = {"portable", cross_backend_at(0)};

@@ -63,8 +63,3 @@ contestant liboqs_contestant(fixture *input, operation task, const char *library
     bool (*const runs[])(void *) = {keygen, sign, verify};
     return (contestant){.run = runs[task], .context = it};
 }
-
-const char *liboqs_version(void)
-{
-    return OQS_version();
-}

@@ -8,10 +8,7 @@
 
 #include "contestants.h"
 
-enum { MAX_BACKENDS = 8, MAX_CONTESTANTS = 2 + 8 * MAX_BACKENDS, KEYGEN_REPEATS = 8 };
-
-/* Key generation and the threads' contests have short passes, and need less of the time. */
-static const double SHORT_SHARE = 0.25;
+enum { MAX_BACKENDS = 8, KEYGEN_REPEATS = 8 };
 
 /* The providers that run on one back end. Those that were not asked for are NULL. */
 typedef struct backend {
@@ -19,50 +16,33 @@ typedef struct backend {
     OSSL_LIB_CTX *plain, *threaded, *against;
 } backend;
 
-typedef struct field {
-    contestant all[MAX_CONTESTANTS];
-    size_t count;
-} field;
-
 /* Unless it says otherwise, a contestant first refills the caches that the others emptied. */
-static contestant *enter(field *entries, contestant who, const char *path, const char *on)
+static void enter_warm(field *entries, contestant who, const char *path, const char *on)
 {
     const bool bare = on == NULL || strcmp(on, path) == 0 || strcmp(on, cross_backend_at(0)) == 0;
-    (void)snprintf(who.name, sizeof who.name, "%s%s%s", path, bare ? "" : "@", bare ? "" : on);
     who.backend = on;
     if (who.before == NULL)
         who.before = who.run;
-    entries->all[entries->count] = who;
-    return &entries->all[entries->count++];
-}
-
-static void compete(field *entries, const cross_set *set, const char *task, double seconds)
-{
-    run_contest(set->name, task, entries->all, entries->count, seconds);
-    for (const contestant *who = entries->all; who < entries->all + entries->count; who++) {
-        if (who->release != NULL)
-            who->release(who->context);
-        free(who->context);
-    }
+    enter(entries, who, path, bare ? NULL : on);
 }
 
 static void enter_paths(field *entries, fixture *input, operation task, const backend *on,
                         tally needed)
 {
     select_backend(on->name);
-    enter(entries, packed_contestant(input, task), on->name, on->name);
-    enter(entries, floor_contestant(needed), "floor", on->name);
+    enter_warm(entries, packed_contestant(input, task), on->name, on->name);
+    enter_warm(entries, floor_contestant(needed), "floor", on->name);
     if (on->plain == NULL)
         return;
-    enter(entries, evp_contestant(input, task, on->plain), "evp", on->name);
+    enter_warm(entries, evp_contestant(input, task, on->plain), "evp", on->name);
     if (on->against != NULL)
-        enter(entries, evp_contestant(input, task, on->against), "against", on->name);
+        enter_warm(entries, evp_contestant(input, task, on->against), "against", on->name);
     if (task == KEYGEN)
         return;
-    enter(entries, expanded_contestant(input, task), "expanded", on->name);
-    enter(entries, batch_contestant(input, task), "batch", on->name);
+    enter_warm(entries, expanded_contestant(input, task), "expanded", on->name);
+    enter_warm(entries, batch_contestant(input, task), "batch", on->name);
     if (task == SIGN)
-        enter(entries, prepared_contestant(input), "prepared", on->name);
+        enter_warm(entries, prepared_contestant(input), "prepared", on->name);
 }
 
 static void race_liboqs(fixture *input, operation task, const backend *backends,
@@ -73,32 +53,32 @@ static void race_liboqs(fixture *input, operation task, const backend *backends,
            input->set->name, operation_names[task], needed.serial, needed.batched);
 
     field entries = {0};
-    enter(&entries, liboqs_contestant(input, task, NULL), "liboqs", NULL);
+    enter_warm(&entries, liboqs_contestant(input, task, NULL), "liboqs", NULL);
     if (given->portable_liboqs != NULL)
-        enter(&entries, liboqs_contestant(input, task, given->portable_liboqs), "liboqs-portable",
-              NULL);
+        enter_warm(&entries, liboqs_contestant(input, task, given->portable_liboqs),
+                   "liboqs-portable", NULL);
     for (const backend *on = backends; on->name != NULL; on++)
         enter_paths(&entries, input, task, on, needed);
     for (size_t i = 0; task == KEYGEN && i < entries.count; i++)
         entries.all[i].repeats = KEYGEN_REPEATS;
-    compete(&entries, input->set, operation_names[task],
+    compete(&entries, input->set->name, operation_names[task],
             given->seconds * (task == KEYGEN ? SHORT_SHARE : 1));
 }
 
 /* A contest of its own, since it has its own clock and keeps other cores busy. */
-static void race_threads(fixture *input, operation task, const backend *backends, double seconds)
+static void race_threads(fixture *input, operation task, const backend *backends,
+                         const options *given)
 {
     field entries = {0};
     for (const backend *on = backends; on->name != NULL; on++) {
         if (on->threaded == NULL)
             continue;
         select_backend(on->name);
-        enter(&entries, loaded_contestant(input, task, on->plain), "one-thread", on->name);
-        enter(&entries, loaded_contestant(input, task, on->threaded), "threads", on->name);
+        enter_warm(&entries, loaded_contestant(input, task, on->plain), "one-thread", on->name);
+        enter_warm(&entries, loaded_contestant(input, task, on->threaded), "threads", on->name);
     }
-    for (size_t i = 0; i < entries.count; i++)
-        entries.all[i].threaded = true;
-    compete(&entries, input->set, task == SIGN ? "threaded sign" : "threaded verify", seconds);
+    compete_threaded(&entries, input->set->name, task, given->threads,
+                     given->seconds * SHORT_SHARE);
 }
 
 static fixture *new_fixture(const cross_set *set)
@@ -143,15 +123,7 @@ void bench_sets(char *const names[], size_t count, const options *given)
         for (operation task = KEYGEN; task < OPERATION_COUNT; task++)
             race_liboqs(input, task, backends, given);
         for (operation task = SIGN; given->threads != NULL && task < OPERATION_COUNT; task++)
-            race_threads(input, task, backends, given->seconds * SHORT_SHARE);
+            race_threads(input, task, backends, given);
         free(input);
     }
-}
-
-void describe_engines(void)
-{
-    printf("\"backend\":\"%s\",\"backends\":", cross_backend_at(0));
-    for (size_t i = 0; cross_backend_at(i) != NULL; i++)
-        printf("%c\"%s\"", i == 0 ? '[' : ',', cross_backend_at(i));
-    printf("],\"liboqs\":\"%s\"", liboqs_version());
 }

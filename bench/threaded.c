@@ -1,0 +1,84 @@
+/* Contests between one thread and several, with a control that shows what the host gave.
+ *
+ * A virtual machine's CPUs may be two hardware threads of one core at one moment, and two cores at
+ * the next. So each pass also times a fixed load twice: "alone", and "together" with the same load
+ * on every other thread. Where the cores were free, both take the same time. */
+#include <pthread.h>
+#include <sched.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+
+#include "bench.h"
+#include "hash/keccak.h"
+
+enum { PERMUTATIONS = 400 };
+
+typedef struct crowd {
+    size_t count;
+    atomic_size_t running;
+    atomic_bool done;
+    pthread_t threads[];
+} crowd;
+
+static bool load(void *context)
+{
+    const keccak_lanes *lanes = cthash_keccak_at(0)->wide;
+    keccak_states states = {0};
+    (void)context;
+    for (int i = 0; i < PERMUTATIONS; i++)
+        lanes->permute(&states);
+    return true;
+}
+
+static void *keep_busy(void *context)
+{
+    crowd *others = context;
+    others->running++;
+    while (!others->done)
+        load(NULL);
+    return NULL;
+}
+
+static bool start_crowd(void *context)
+{
+    crowd *others = context;
+    cpu_set_t elsewhere; /* as the provider's pool places its threads */
+    if (sched_getaffinity(0, sizeof elsewhere, &elsewhere) != 0)
+        return false;
+    if (CPU_COUNT(&elsewhere) > 1)
+        CPU_CLR((size_t)sched_getcpu(), &elsewhere);
+    others->running = 0;
+    others->done = false;
+    for (size_t i = 0; i < others->count; i++) {
+        if (pthread_create(&others->threads[i], NULL, keep_busy, others) != 0 ||
+            pthread_setaffinity_np(others->threads[i], sizeof elsewhere, &elsewhere) != 0)
+            return false;
+    }
+    while (others->running < others->count)
+        load(NULL);
+    return load(NULL);
+}
+
+static bool stop_crowd(void *context)
+{
+    crowd *others = context;
+    others->done = true;
+    for (size_t i = 0; i < others->count; i++)
+        pthread_join(others->threads[i], NULL);
+    return true;
+}
+
+void compete_threaded(field *entries, const char *subject, operation task, const char *threads,
+                      double seconds)
+{
+    const size_t count = strtoul(threads, NULL, 10) - 1;
+    crowd *others = allocate(sizeof *others + count * sizeof others->threads[0]);
+    others->count = count;
+    enter(entries, (contestant){.run = load, .before = load}, "alone", NULL);
+    enter(entries,
+          (contestant){.run = load, .context = others, .before = start_crowd, .after = stop_crowd},
+          "together", NULL);
+    for (size_t i = 0; i < entries->count; i++)
+        entries->all[i].threaded = true;
+    compete(entries, subject, task == SIGN ? "threaded sign" : "threaded verify", seconds);
+}
