@@ -69,6 +69,8 @@ look_for_test_all() {
 look_for_embedded() {
     need gcc-arm-none-eabi have arm-none-eabi-gcc
     need gcc-riscv64-unknown-elf have riscv64-unknown-elf-gcc
+    need picolibc-arm-none-eabi links_with arm-none-eabi-gcc --specs=picolibc.specs --oslib=semihost
+    need picolibc-riscv64-unknown-elf links_with riscv64-unknown-elf-gcc --specs=picolibc.specs --oslib=semihost
 }
 
 look_for_hardware() {
