@@ -22,6 +22,7 @@ INLINE word rotate_left(word value, int n)
 
 #include "permutation.h"
 
+#define IN_LANES avx2
 #include "lanes.h"
 
 const keccak_lanes cthash_lanes_avx2 = {LANES, permute_states, hash, absorb};

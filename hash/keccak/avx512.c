@@ -59,6 +59,7 @@ INLINE void scatter_two(uint8_t *const outputs[], size_t offset, const word pair
 
 #include "ternary_permutation.h"
 
+#define IN_LANES avx512
 #include "lanes.h"
 
 const keccak_lanes cthash_lanes_avx512 = {LANES, permute_states, hash, absorb};

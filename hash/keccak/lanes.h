@@ -22,6 +22,19 @@ static void permute_states(keccak_states *states)
     permute((word *)states->words);
 }
 
+/* For backend.h. The including file gives the name. */
+#ifdef IN_LANES
+void CONCAT(cthash_permute_in_lanes_, IN_LANES)(void *state)
+{
+    permute(state);
+}
+
+void CONCAT(cthash_digest_in_lanes_, IN_LANES)(void *digest, const void *state, size_t words)
+{
+    keccak_digest(digest, state, words);
+}
+#endif
+
 INLINE void add_words(word *state, const uint8_t *const from[], size_t first, size_t words)
 {
     for (size_t i = 0; i + 1 < words; i += 2) {

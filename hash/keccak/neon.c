@@ -10,12 +10,12 @@ typedef uint64x2_t word;
 #define end_of_plane() ((void)0)
 
 #ifdef CTHASH_WITH_SHA3
-#define NAME cthash_lanes_neon_sha3
+#define IN_LANES neon_sha3
 #define word_chi(a, b, c) vbcaxq_u64(a, c, b)
 #define word_theta vrax1q_u64
 #define word_rho(a, b, n) vxarq_u64(a, b, 64 - (n))
 #else
-#define NAME cthash_lanes_neon
+#define IN_LANES neon
 #define rotate_left(value, n) vsriq_n_u64(vshlq_n_u64(value, n), value, 64 - (n))
 #define word_chi(a, b, c) word_xor(a, vbicq_u64(c, b))
 #define word_theta(a, b) word_xor(a, rotate_left(b, 1))
@@ -52,4 +52,4 @@ INLINE void scatter_two(uint8_t *const outputs[], size_t offset, const word pair
 
 #include "lanes.h"
 
-const keccak_lanes NAME = {LANES, permute_states, hash, absorb};
+const keccak_lanes CONCAT(cthash_lanes_, IN_LANES) = {LANES, permute_states, hash, absorb};

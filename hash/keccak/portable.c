@@ -3,6 +3,7 @@
 
 #include "permutation.h"
 
+#define IN_LANES portable
 #include "lanes.h"
 
 void cthash_permute_portable(uint64_t state[KECCAK_WORDS])

@@ -33,11 +33,10 @@ INLINE void chi(word *plane, const word *b)
 /* Theta and rho on the word at `index`. */
 #define RHO(index, n) ROTATE(word_xor(in[index], d[(index) % 5]), n)
 
-/* Pi is in the choice of the five words that make each plane. */
-INLINE void keccak_round(word *out, const word *in, uint64_t constant)
+/* The start of a round, which leaves theta's effect on each column in `d`. */
+INLINE void first_plane(word *out, word *d, const word *in, uint64_t constant)
 {
     word parity[5];
-    word d[5];
     UNROLL
     for (size_t x = 0; x < 5; x++)
         parity[x] = PARITY(PARITY(in[x], in[x + 5], in[x + 10]), in[x + 15], in[x + 20]);
@@ -50,6 +49,14 @@ INLINE void keccak_round(word *out, const word *in, uint64_t constant)
 
     const word b0[] = {word_xor(in[0], d[0]), RHO(6, 44), RHO(12, 43), RHO(18, 21), RHO(24, 14)};
     chi(out, b0);
+    out[0] = word_xor(out[0], word_broadcast(constant));
+}
+
+/* Pi is in the choice of the five words that make each plane. */
+INLINE void keccak_round(word *out, const word *in, uint64_t constant)
+{
+    word d[5];
+    first_plane(out, d, in, constant);
     const word b1[] = {RHO(3, 28), RHO(9, 20), RHO(10, 3), RHO(16, 45), RHO(22, 61)};
     chi(out + 5, b1);
     const word b2[] = {RHO(1, 1), RHO(7, 6), RHO(13, 25), RHO(19, 8), RHO(20, 18)};
@@ -58,7 +65,6 @@ INLINE void keccak_round(word *out, const word *in, uint64_t constant)
     chi(out + 15, b3);
     const word b4[] = {RHO(2, 62), RHO(8, 55), RHO(14, 39), RHO(15, 41), RHO(21, 2)};
     chi(out + 20, b4);
-    out[0] = word_xor(out[0], word_broadcast(constant));
 }
 
 INLINE void keccak_permute(word *state)
@@ -75,6 +81,25 @@ INLINE void keccak_permute(word *state)
     UNROLL_FULLY
     for (size_t i = 0; i < KECCAK_WORDS; i++)
         state[i] = a[i];
+}
+
+/* The first `words` <= 4 of the permutation, for which the last round needs only one plane. */
+INLINE void keccak_digest(word *digest, const word *state, size_t words)
+{
+    word even[KECCAK_WORDS];
+    word odd[KECCAK_WORDS];
+    word d[5];
+    keccak_round(odd, state, round_constants[0]);
+    for (size_t round = 1; round < 23; round += 2) {
+        keccak_round(even, odd, round_constants[round]);
+        keccak_round(odd, even, round_constants[round + 1]);
+    }
+    first_plane(even, d, odd, round_constants[23]);
+    UNROLL
+    for (size_t i = 0; i < 4; i++) {
+        if (i < words)
+            digest[i] = even[i];
+    }
 }
 
 #endif

@@ -2,7 +2,21 @@
 #include "hash/cpu.h"
 
 #if defined(__x86_64__) && defined(__GNUC__)
+#include <cpuid.h>
+#include <stdatomic.h>
+
 #define HAS __builtin_cpu_supports
+
+/* Not every compiler's built-in knows this one. A virtual machine takes long over cpuid. */
+static bool has_sha(void)
+{
+    static atomic_int known; /* 0 until asked, then 1 for no and 2 for yes */
+    if (known == 0) {
+        unsigned a, b, c, d;
+        known = __get_cpuid_count(7, 0, &a, &b, &c, &d) && b & bit_SHA ? 2 : 1;
+    }
+    return known == 2;
+}
 
 static unsigned detect(void)
 {
@@ -11,14 +25,17 @@ static unsigned detect(void)
     const bool avx512 = HAS("avx512f") && HAS("avx512vl");
     const bool bytes =
         HAS("avx512bw") && HAS("avx512vbmi") && HAS("avx512vbmi2") && HAS("avx512vnni");
-    return (avx2 ? CPU_AVX2 : 0) | (avx512 ? CPU_AVX512 : 0) | (bytes ? CPU_AVX512_BYTES : 0);
+    return (avx2 ? CPU_AVX2 : 0) | (avx512 ? CPU_AVX512 : 0) | (bytes ? CPU_AVX512_BYTES : 0) |
+           (HAS("sse4.1") && has_sha() ? CPU_SHA_NI : 0);
 }
 #elif defined(__aarch64__) && defined(__linux__)
 #include <sys/auxv.h>
 
 static unsigned detect(void)
 {
-    return CPU_NEON | (getauxval(AT_HWCAP) & HWCAP_SHA3 ? CPU_NEON_SHA3 : 0);
+    const unsigned long has = getauxval(AT_HWCAP);
+    return CPU_NEON | (has & HWCAP_SHA3 ? CPU_NEON_SHA3 : 0) |
+           (has & HWCAP_SHA2 ? CPU_NEON_SHA256 : 0) | (has & HWCAP_SHA512 ? CPU_NEON_SHA512 : 0);
 }
 #elif defined(__aarch64__)
 #define detect() CPU_NEON

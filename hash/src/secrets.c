@@ -19,3 +19,9 @@ NOINLINE void cthash_wipe_stack(void)
     uint8_t frames[STACK_WIPE_BYTES];
     cthash_wipe(frames, sizeof frames);
 }
+
+NOINLINE void cthash_wipe_stack_bytes(size_t length)
+{
+    uint8_t frames[length];
+    cthash_wipe(frames, length);
+}

@@ -68,4 +68,28 @@ INLINE void store_le64(uint8_t *bytes, uint64_t word)
 }
 #endif
 
+/* Compilers make one move and one swap of each of these. */
+INLINE uint32_t load_be32(const uint8_t *bytes)
+{
+    return (uint32_t)bytes[0] << 24 | (uint32_t)bytes[1] << 16 | (uint32_t)bytes[2] << 8 | bytes[3];
+}
+
+INLINE uint64_t load_be64(const uint8_t *bytes)
+{
+    return (uint64_t)load_be32(bytes) << 32 | load_be32(bytes + 4);
+}
+
+INLINE void store_be32(uint8_t *bytes, uint32_t word)
+{
+    const uint8_t swapped[] = {(uint8_t)(word >> 24), (uint8_t)(word >> 16), (uint8_t)(word >> 8),
+                               (uint8_t)word};
+    memcpy(bytes, swapped, sizeof swapped);
+}
+
+INLINE void store_be64(uint8_t *bytes, uint64_t word)
+{
+    store_be32(bytes, (uint32_t)(word >> 32));
+    store_be32(bytes + 4, (uint32_t)word);
+}
+
 #endif

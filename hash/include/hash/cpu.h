@@ -10,6 +10,9 @@ enum {
     CPU_AVX512_BYTES = 1 << 2, /* BW, VBMI, VBMI2 and VNNI */
     CPU_NEON = 1 << 3,
     CPU_NEON_SHA3 = 1 << 4,
+    CPU_SHA_NI = 1 << 5, /* with SSE4.1 */
+    CPU_NEON_SHA256 = 1 << 6,
+    CPU_NEON_SHA512 = 1 << 7,
 };
 
 /* Whether the CPU and the operating system support every group in `features`. */

@@ -1,5 +1,5 @@
-/* Words in lanes, for a file that is compiled once for each width: cthash_width_<name> in CMake
- * gives it the flags. C's operators act on every lane, a number stands for itself in every lane,
+/* Words in lanes, for a file that is compiled once for each width: engine_add_widths in CMake does
+ * that. C's operators act on every lane, a number stands for itself in every lane,
  * and `words[i][lane]` is one word. */
 #ifndef HASH_LANES_WORDS_H
 #define HASH_LANES_WORDS_H

@@ -23,5 +23,7 @@
 void cthash_wipe(void *memory, size_t length);
 /* Wipes the stack below the caller, where returned functions left buffers and spilt registers. */
 void cthash_wipe_stack(void);
+/* The same for `length` > 0 bytes, where the usual 8192 are too few or too many. */
+void cthash_wipe_stack_bytes(size_t length);
 
 #endif

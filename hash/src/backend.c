@@ -1,0 +1,138 @@
+/* Puts together the back ends from the files in keccak/ and sha2/, and chooses among them. */
+#include "hash/backend.h"
+
+#include "../sha2/functions.h"
+#include "hash/cpu.h"
+
+#define DECLARE_KECCAK(name)                                                                       \
+    void cthash_permute_in_lanes_##name(void *state);                                              \
+    void cthash_digest_in_lanes_##name(void *digest, const void *state, size_t words)
+#define KECCAK(name)                                                                               \
+    .keccak = &cthash_keccak_##name, .keccak_permute = cthash_permute_in_lanes_##name,             \
+    .keccak_digest = cthash_digest_in_lanes_##name
+#define SHA256(blocks, lanes)                                                                      \
+    .sha256_blocks = cthash_sha256_blocks_##blocks, .sha256_lanes = cthash_sha256_lanes_##lanes,   \
+    .sha256_chain = cthash_sha256_chain_##lanes
+#define SHA512(blocks, lanes)                                                                      \
+    .sha512_blocks = cthash_sha512_blocks_##blocks, .sha512_lanes = cthash_sha512_lanes_##lanes
+
+/* SHA-256 for a `width` of so many `lanes`, by the instructions `isa` if at most `most` are used.
+ */
+#define DEFINE_STREAMS(width, lanes, isa, most)                                                    \
+    static void cthash_sha256_lanes_##width##_##isa(void *state, const void *block, size_t used)   \
+    {                                                                                              \
+        if (used <= (most))                                                                        \
+            cthash_sha256_streams_##isa(state, block, used, lanes);                                \
+        else                                                                                       \
+            cthash_sha256_lanes_##width(state, block, used);                                       \
+    }                                                                                              \
+                                                                                                   \
+    static void cthash_sha256_chain_##width##_##isa(                                               \
+        void *value, const void *header, const sha256_chain *chain, size_t steps, size_t used)     \
+    {                                                                                              \
+        if (used <= (most))                                                                        \
+            cthash_sha256_stream_chain_##isa(value, header, chain, steps, used, lanes);            \
+        else                                                                                       \
+            cthash_sha256_chain_##width(value, header, chain, steps, used);                        \
+    }
+
+DECLARE_KECCAK(portable);
+const cthash_backend cthash_backend_portable = {"portable",
+                                                0,
+                                                WIDTH_PORTABLE,
+                                                KECCAK(portable),
+                                                SHA256(portable, portable),
+                                                SHA512(portable, portable)};
+
+#ifdef CTHASH_HAVE_AVX2
+DECLARE_KECCAK(avx2);
+DECLARE_KECCAK(avx512);
+DEFINE_STREAMS(avx2, 8, sha_ni, 8)
+DEFINE_STREAMS(avx512, 16, sha_ni, 4)
+static const cthash_backend avx2 = {
+    "avx2", 0, WIDTH_AVX2, KECCAK(avx2), SHA256(bmi, avx2), SHA512(bmi, avx2)};
+static const cthash_backend avx2_sha_ni = {
+    "avx2-shani",     CPU_SHA_NI, WIDTH_AVX2, KECCAK(avx2), SHA256(sha_ni, avx2_sha_ni),
+    SHA512(bmi, avx2)};
+static const cthash_backend avx512 = {
+    "avx512", 0, WIDTH_AVX512, KECCAK(avx512), SHA256(bmi, avx512), SHA512(bmi, avx512)};
+static const cthash_backend avx512_sha_ni = {
+    "avx512-shani",     CPU_SHA_NI, WIDTH_AVX512, KECCAK(avx512), SHA256(sha_ni, avx512_sha_ni),
+    SHA512(bmi, avx512)};
+#endif
+
+#ifdef CTHASH_HAVE_NEON
+DECLARE_KECCAK(neon);
+DEFINE_STREAMS(neon, 4, armv8, 4)
+static const cthash_backend neon = {
+    "neon", 0, WIDTH_NEON, KECCAK(neon), SHA256(portable, neon), SHA512(portable, neon)};
+static const cthash_backend neon_sha2 = {
+    "neon-sha2",  CPU_NEON_SHA256,           WIDTH_NEON,
+    KECCAK(neon), SHA256(armv8, neon_armv8), SHA512(portable, neon)};
+#endif
+#ifdef CTHASH_HAVE_NEON_SHA3
+DECLARE_KECCAK(neon_sha3);
+static const cthash_backend neon_sha3 = {
+    "neon-sha3",       CPU_NEON_SHA256 | CPU_NEON_SHA512, WIDTH_NEON,
+    KECCAK(neon_sha3), SHA256(armv8, neon_armv8),         SHA512(armv8, armv8)};
+#endif
+
+static const cthash_backend *const by_preference[] = {
+#ifdef CTHASH_HAVE_AVX2
+    &avx512_sha_ni,
+    &avx512,
+    &avx2_sha_ni,
+    &avx2,
+#endif
+#ifdef CTHASH_HAVE_NEON_SHA3
+    &neon_sha3,
+#endif
+#ifdef CTHASH_HAVE_NEON
+    &neon_sha2,
+    &neon,
+#endif
+    &cthash_backend_portable,
+    NULL,
+};
+
+const cthash_backend *cthash_backend_at(size_t index)
+{
+    for (const cthash_backend *const *backend = by_preference; *backend != NULL; backend++) {
+        if (cthash_cpu_has((*backend)->needs | (*backend)->keccak->needs) && index-- == 0)
+            return *backend;
+    }
+    return NULL;
+}
+
+const cthash_backend *cthash_backend_named(const char *name)
+{
+    for (size_t i = 0;; i++) {
+        const cthash_backend *backend = cthash_backend_at(i);
+        if (backend == NULL || name == NULL || name[0] == '\0' || strcmp(name, backend->name) == 0)
+            return backend;
+    }
+}
+
+#if __STDC_HOSTED__
+#include <stdatomic.h>
+
+#include "hash/system.h"
+
+const cthash_backend *cthash_backend_chosen(cthash_choice *choice)
+{
+    static const cthash_backend none;
+    const cthash_backend *chosen = choice->chosen;
+    if (chosen == NULL) {
+        const cthash_backend *named = cthash_backend_named(cthash_setting(choice->variable));
+        atomic_compare_exchange_strong(&choice->chosen, &chosen, named != NULL ? named : &none);
+        chosen = choice->chosen;
+    }
+    return chosen == &none ? NULL : chosen;
+}
+#else
+const cthash_backend *cthash_backend_chosen(cthash_choice *choice)
+{
+    (void)choice;
+    return &cthash_backend_portable;
+}
+#endif
