@@ -57,6 +57,11 @@ bool algorithm_signs(const struct algorithm *algorithm)
     return algorithm->scheme != NULL && algorithm->scheme->sign != NULL;
 }
 
+bool algorithm_exchanges_keys(const struct algorithm *algorithm)
+{
+    return algorithm->scheme != NULL && algorithm->scheme->encapsulate != NULL;
+}
+
 unsigned category_bits(unsigned category)
 {
     /* Categories 1 and 2 are 128 bits, 3 and 4 are 192, and 5 is 256. */

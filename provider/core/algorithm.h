@@ -20,6 +20,8 @@ enum {
     ROW_COUNT
 };
 
+enum { ALIAS_BYTES = 32 };
+
 struct provider;
 
 struct algorithm {
@@ -38,6 +40,7 @@ struct algorithm {
 
     /* Set by the scheme. */
     void *detail;
+    char alias[ALIAS_BYTES]; /* another name, or empty; a signature goes by this one in TLS */
     struct lengths public_key;
     struct lengths secret_key;
     struct lengths signature;
@@ -51,6 +54,7 @@ bool algorithms_open(struct provider *provider);
 void algorithms_close(struct provider *provider);
 
 bool algorithm_signs(const struct algorithm *algorithm);
+bool algorithm_exchanges_keys(const struct algorithm *algorithm);
 unsigned category_bits(unsigned category);
 unsigned algorithm_security_bits(const struct algorithm *algorithm);
 /* Makes `identifier` the AlgorithmIdentifier of both keys and signatures: the OID alone. */

@@ -118,6 +118,26 @@ bool key_check_by_signing(struct key *key)
     return ok;
 }
 
+bool key_check_by_exchange(struct key *key)
+{
+    const struct algorithm *algorithm = key->algorithm;
+    size_t secret_bytes = algorithm->shared_secret_bytes;
+    size_t all_bytes = 2 * secret_bytes + algorithm->ciphertext_bytes;
+    uint8_t *sent = OPENSSL_malloc(all_bytes);
+
+    if (sent == NULL)
+        return FAIL_MEMORY(algorithm);
+
+    uint8_t *received = sent + secret_bytes;
+    uint8_t *ciphertext = received + secret_bytes;
+    bool ok = algorithm->scheme->encapsulate(key, ciphertext, sent) &&
+              algorithm->scheme->decapsulate(key, ciphertext, received) &&
+              (CRYPTO_memcmp(sent, received, secret_bytes) == 0 ||
+               FAIL(algorithm, PROV_R_INVALID_KEY, KEY_HALVES_DIFFER));
+    OPENSSL_clear_free(sent, all_bytes);
+    return ok;
+}
+
 struct bytes key_public(const struct key *key)
 {
     return BYTES_OF(key->public_key);

@@ -38,5 +38,7 @@ bool key_allocate_secret(struct key *key, size_t length);
 bool key_adopt_public(struct key *key, struct bytes derived);
 /* Signs and verifies once. The key must have both halves. */
 bool key_check_by_signing(struct key *key);
+/* The same for key exchange: encapsulates and decapsulates once. */
+bool key_check_by_exchange(struct key *key);
 
 #endif

@@ -76,5 +76,6 @@ bool oid_register(struct algorithm *algorithm)
         (algorithm_signs(algorithm) &&
          !provider->core.obj_add_sigid(provider->handle, oid, "", oid)))
         return REFUSE_TO_LOAD(provider, "cannot register %s as %s", algorithm->name, oid);
-    return list_names(algorithm);
+    return list_names(algorithm) && (algorithm_signs(algorithm) || *algorithm->alias == '\0' ||
+                                     add_name(algorithm, algorithm->alias));
 }

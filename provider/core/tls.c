@@ -71,7 +71,9 @@ static bool matches(const char *pattern, const struct algorithm *algorithm)
 {
     if (strcasecmp(pattern, "default") == 0 || strcmp(pattern, "*") == 0)
         return can_sign_handshake(algorithm) && !algorithm->scheme->tls_on_request;
-    return strcasecmp(pattern, "all") == 0 || fnmatch(pattern, algorithm->name, FNM_CASEFOLD) == 0;
+    return strcasecmp(pattern, "all") == 0 ||
+           fnmatch(pattern, algorithm->name, FNM_CASEFOLD) == 0 ||
+           (*algorithm->alias != '\0' && fnmatch(pattern, algorithm->alias, FNM_CASEFOLD) == 0);
 }
 
 /* A pattern that adds nothing is a mistake that would otherwise show only as failed handshakes. */
@@ -111,13 +113,15 @@ static bool choose(const struct provider *provider, const char *patterns, bool c
     return ok;
 }
 
+/* Groups and signatures are numbered apart. */
 static bool check_code_points_differ(const struct provider *provider)
 {
     const struct algorithm *end = provider->algorithms + ROW_COUNT;
 
     for (const struct algorithm *one = provider->algorithms; one < end; one++)
         for (const struct algorithm *other = one + 1; other < end; other++)
-            if (one->code_point != 0 && one->code_point == other->code_point)
+            if (one->code_point != 0 && one->code_point == other->code_point &&
+                algorithm_signs(one) == algorithm_signs(other))
                 return REFUSE_TO_LOAD(provider, "%s and %s share the code point 0x%04x", one->name,
                                       other->name, one->code_point);
     return true;
@@ -130,17 +134,21 @@ bool tls_configure(struct provider *provider)
     if (!choose(provider, provider->settings.text.tls_algorithms, chosen))
         return false;
     for (size_t row = 0; row < ROW_COUNT; row++) {
-        if (!override_code_point(&provider->algorithms[row]))
+        struct algorithm *algorithm = &provider->algorithms[row];
+
+        if (!override_code_point(algorithm))
             return false;
-        if (!chosen[row])
-            provider->algorithms[row].code_point = 0;
+        /* libssl offers a provider's group only if it is asked to. */
+        if (!chosen[row] && !algorithm_exchanges_keys(algorithm))
+            algorithm->code_point = 0;
     }
     return check_code_points_differ(provider);
 }
 
-static int announce(const struct algorithm *algorithm, OSSL_CALLBACK *callback, void *argument)
+static int announce_signature(const struct algorithm *algorithm, OSSL_CALLBACK *callback,
+                              void *argument)
 {
-    char *name = (char *)algorithm->name;
+    char *name = (char *)(*algorithm->alias != '\0' ? algorithm->alias : algorithm->name);
     char *object_name = (char *)algorithm->object_name; /* libssl finds the OID by it */
     unsigned code_point = algorithm->code_point;
     unsigned security_bits = algorithm_security_bits(algorithm);
@@ -164,16 +172,56 @@ static int announce(const struct algorithm *algorithm, OSSL_CALLBACK *callback, 
     return callback(params, argument);
 }
 
+static int announce_group(const struct algorithm *algorithm, const char *name,
+                          OSSL_CALLBACK *callback, void *argument)
+{
+    char *key_type = (char *)algorithm->name;
+    unsigned code_point = algorithm->code_point;
+    unsigned security_bits = algorithm_security_bits(algorithm);
+    unsigned is_kem = 1;
+    int oldest = TLS1_3_VERSION;
+    int any_later = 0;
+    int never = -1;
+    const OSSL_PARAM params[] = {
+        OSSL_PARAM_construct_utf8_string(OSSL_CAPABILITY_TLS_GROUP_NAME, (char *)name, 0),
+        OSSL_PARAM_construct_utf8_string(OSSL_CAPABILITY_TLS_GROUP_NAME_INTERNAL, key_type, 0),
+        OSSL_PARAM_construct_utf8_string(OSSL_CAPABILITY_TLS_GROUP_ALG, key_type, 0),
+        OSSL_PARAM_uint(OSSL_CAPABILITY_TLS_GROUP_ID, &code_point),
+        OSSL_PARAM_uint(OSSL_CAPABILITY_TLS_GROUP_SECURITY_BITS, &security_bits),
+        OSSL_PARAM_uint(OSSL_CAPABILITY_TLS_GROUP_IS_KEM, &is_kem),
+        OSSL_PARAM_int(OSSL_CAPABILITY_TLS_GROUP_MIN_TLS, &oldest),
+        OSSL_PARAM_int(OSSL_CAPABILITY_TLS_GROUP_MAX_TLS, &any_later),
+        OSSL_PARAM_int(OSSL_CAPABILITY_TLS_GROUP_MIN_DTLS, &never),
+        OSSL_PARAM_int(OSSL_CAPABILITY_TLS_GROUP_MAX_DTLS, &never),
+        OSSL_PARAM_END,
+    };
+
+    return callback(params, argument);
+}
+
+/* libssl takes a second entry with the same code point for another name of the first. */
+static int announce_group_names(const struct algorithm *algorithm, OSSL_CALLBACK *callback,
+                                void *argument)
+{
+    return announce_group(algorithm, algorithm->name, callback, argument) &&
+           (*algorithm->alias == '\0' ||
+            announce_group(algorithm, algorithm->alias, callback, argument));
+}
+
 int tls_capabilities(void *provctx, const char *capability, OSSL_CALLBACK *cb, void *arg)
 {
     const struct provider *provider = provctx;
+    bool signatures = strcasecmp(capability, "TLS-SIGALG") == 0;
+    bool groups = strcasecmp(capability, "TLS-GROUP") == 0;
 
-    /* libssl gives up if a provider fails the query for TLS-GROUP, so no entries is a success. */
-    if (strcasecmp(capability, "TLS-SIGALG") != 0)
-        return 1;
-    for (size_t row = 0; row < ROW_COUNT; row++)
-        if (can_sign_handshake(&provider->algorithms[row]) &&
-            !announce(&provider->algorithms[row], cb, arg))
+    for (size_t row = 0; row < ROW_COUNT; row++) {
+        const struct algorithm *algorithm = &provider->algorithms[row];
+
+        if (signatures && can_sign_handshake(algorithm) && !announce_signature(algorithm, cb, arg))
             return 0;
+        if (groups && algorithm_exchanges_keys(algorithm) && algorithm->code_point != 0 &&
+            !announce_group_names(algorithm, cb, arg))
+            return 0;
+    }
     return 1;
 }

@@ -91,10 +91,5 @@ static const OSSL_DISPATCH functions[] = {
 
 static const OSSL_ALGORITHM entries[] = {ENTRY("", functions)};
 
-static bool exchanges_keys(const struct algorithm *algorithm)
-{
-    return algorithm->scheme->encapsulate != NULL;
-}
-
 const struct operation kem_operation = {
-    .id = OSSL_OP_KEM, .serves = exchanges_keys, .per_row = 1, .entries = entries};
+    .id = OSSL_OP_KEM, .serves = algorithm_exchanges_keys, .per_row = 1, .entries = entries};

@@ -1,4 +1,4 @@
-/* What liboqs.c defines, or without_liboqs.c in a build that lacks it. */
+/* What liboqs*.c define, or without_liboqs.c in a build that lacks it. */
 #ifndef PROVIDER_SCHEMES_LIBOQS_H
 #define PROVIDER_SCHEMES_LIBOQS_H
 
@@ -7,5 +7,6 @@
 extern const char *const liboqs_version; /* "liboqs-0.13.0", or NULL */
 extern const struct scheme liboqs_scheme;
 extern const struct scheme liboqs_cross_scheme;
+extern const struct scheme liboqs_kem_scheme;
 
 #endif

@@ -1,4 +1,4 @@
-/* Takes the place of liboqs.c in a build without liboqs, whose rows are then not offered. */
+/* Takes the place of liboqs*.c in a build without liboqs, whose rows are then not offered. */
 #include "schemes/liboqs.h"
 
 static bool lacks(struct algorithm *algorithm)
@@ -10,3 +10,4 @@ static bool lacks(struct algorithm *algorithm)
 const char *const liboqs_version = NULL;
 const struct scheme liboqs_scheme = {.open = lacks};
 const struct scheme liboqs_cross_scheme = {.open = lacks};
+const struct scheme liboqs_kem_scheme = {.open = lacks};

@@ -2,7 +2,9 @@
  *
  *   provider-liboqs ALGORITHM keypair SECRET PUBLIC
  *   provider-liboqs ALGORITHM sign SECRET MESSAGE SIGNATURE
- *   provider-liboqs ALGORITHM verify PUBLIC MESSAGE SIGNATURE */
+ *   provider-liboqs ALGORITHM verify PUBLIC MESSAGE SIGNATURE
+ *   provider-liboqs ALGORITHM encapsulate PUBLIC CIPHERTEXT SHARED
+ *   provider-liboqs ALGORITHM decapsulate SECRET CIPHERTEXT SHARED */
 #include <oqs/oqs.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -40,11 +42,39 @@ static void save(const char *path, const uint8_t *data, size_t length)
     require(fclose(file) == 0);
 }
 
+static void exchange(const OQS_KEM *kem, int argc, char **argv)
+{
+    if (strcmp(argv[2], "keypair") == 0) {
+        require(OQS_KEM_keypair(kem, result, key) == OQS_SUCCESS);
+        save(argv[3], key, kem->length_secret_key);
+        save(argv[4], result, kem->length_public_key);
+        return;
+    }
+    if (strcmp(argv[2], "encapsulate") == 0) {
+        require(argc == 6 && load(argv[3], key) == kem->length_public_key);
+        require(OQS_KEM_encaps(kem, message, result, key) == OQS_SUCCESS);
+        save(argv[4], message, kem->length_ciphertext);
+    } else {
+        require(argc == 6 && load(argv[3], key) == kem->length_secret_key);
+        require(load(argv[4], message) == kem->length_ciphertext);
+        require(OQS_KEM_decaps(kem, result, message, key) == OQS_SUCCESS);
+    }
+    save(argv[5], result, kem->length_shared_secret);
+}
+
 int main(int argc, char **argv)
 {
     OQS_init();
+    require(argc >= 5);
 
-    OQS_SIG *scheme = argc >= 5 ? OQS_SIG_new(argv[1]) : NULL;
+    OQS_KEM *kem = OQS_KEM_new(argv[1]);
+    if (kem != NULL) {
+        exchange(kem, argc, argv);
+        OQS_KEM_free(kem);
+        return EXIT_SUCCESS;
+    }
+
+    OQS_SIG *scheme = OQS_SIG_new(argv[1]);
     size_t length = 0;
 
     require(scheme != NULL);

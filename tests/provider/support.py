@@ -169,6 +169,12 @@ def manual_block(repo, first_line):
     return block
 
 
+def flipped(data, at=0):
+    changed = bytearray(data)
+    changed[at] ^= 1
+    return bytes(changed)
+
+
 def der(tag, *parts):
     content = b"".join(parts)
     if len(content) < 0x80:

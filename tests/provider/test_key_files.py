@@ -4,13 +4,9 @@ import dataclasses
 
 import pytest
 
-from provider.support import OTHER_SCHEMES, QUICK, RawKey, der
+from provider.support import OTHER_SCHEMES, QUICK, RawKey, der, flipped
 
 NULL = der(5)
-
-
-def flipped(data, at=0):
-    return data[:at] + bytes([data[at] ^ 1]) + data[at + 1 :]
 
 
 def replaced(key, **changes):
