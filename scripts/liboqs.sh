@@ -10,7 +10,8 @@ source "$(dirname "$0")/lib/liboqs.sh"
 readonly SWEEP_ALGORITHMS=(SIG_{falcon_padded_512,mayo_1,sphincs_shake_{128,192}f_simple})
 # A baseline for the benchmark and the tests. The provider never links this code.
 readonly STATEFUL=(
-    -DOQS_ENABLE_SIG_STFL_{LMS,XMSS}=ON -DOQS_HAZARDOUS_EXPERIMENTAL_ENABLE_SIG_STFL_KEY_SIG_GEN=ON
+    -DOQS_ENABLE_SIG_STFL_LMS=ON -DOQS_ENABLE_SIG_STFL_XMSS=ON
+    -DOQS_HAZARDOUS_EXPERIMENTAL_ENABLE_SIG_STFL_KEY_SIG_GEN=ON
 )
 
 if [[ -n ${LIBOQS_PREFIX:-} ]]; then
