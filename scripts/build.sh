@@ -103,6 +103,13 @@ openssl_configuration() {
     sed '/^config_diagnostics/d' "$BUILD_DIR/openssl/ssl/openssl.cnf"
     cat <<'CNF'
 
+[openssl_init]
+alg_section = algorithm_sect
+
+# Without this, libssl silently drops SLH-DSA, whose names the default provider has too.
+[algorithm_sect]
+default_properties = ?provider=cross
+
 [provider_sect]
 cross = cross_sect
 
