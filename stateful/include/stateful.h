@@ -133,8 +133,11 @@ STATEFUL_API stateful_status stateful_hss_verify_stream(const stateful_source *s
 
 /* Signers. */
 
-/* The back ends that run on this CPU, the default first; NULL past the last. */
+/* The back ends that run on this CPU, the fastest first; NULL past the last. */
 STATEFUL_API const char *stateful_backend_at(size_t index);
+/* The default: the fastest, unless STATEFUL_BACKEND named another when it was first needed.
+ * NULL if that one does not run here; what needs it then fails with STATEFUL_ERROR_BACKEND. */
+STATEFUL_API const char *stateful_backend_name(void);
 
 /* Calls task(argument, index) once for each index below `count`, and returns when all have. The
  * calls never wait for each other, so they may run on any threads, or one by one in any order. */
@@ -144,7 +147,8 @@ typedef void stateful_parallel_for(void *context, size_t count,
 /* Zero or NULL leaves a field at its default. No option changes a key or a signature. */
 typedef struct stateful_options {
     const char *backend; /* a name from stateful_backend_at */
-    /* How many levels below its root the cache keeps of each tree: 1 to 15, the default. */
+    /* How many levels below its root the cache keeps of each tree: 1 to 15, the default. It keeps
+     * at least half, because fewer would take more memory. */
     unsigned cached_height;
     /* Spreads the building of trees over up to `threads` tasks, which `parallel_for` runs. */
     size_t threads;
@@ -175,8 +179,8 @@ STATEFUL_API stateful_status stateful_public_key(stateful_signer *signer, uint8_
 /* Builds the trees that signing at `index` needs, unless they are cached. It spends no index. */
 STATEFUL_API stateful_status stateful_prepare(stateful_signer *signer, uint64_t index);
 
-/* Writes `signature_bytes`. THE CALLER MUST HAVE RECORDED, DURABLY, THAT `index` IS SPENT, AND MUST
- * NEVER PASS IT AGAIN with this seed, in any process.
+/* Writes `signature_bytes`, which must not overlap the message. THE CALLER MUST HAVE RECORDED,
+ * DURABLY, THAT `index` IS SPENT, AND MUST NEVER PASS IT AGAIN with this seed, in any process.
  *
  * The signature depends on the seed, the index and the message alone. So whatever an upper tree
  * signs is the same each time, and indexes may come in any order. Rising order is the quick one:

@@ -1,0 +1,84 @@
+/* What the signer and the public functions ask of HSS, and of XMSS with XMSS^MT. */
+#ifndef STATEFUL_FAMILY_H
+#define STATEFUL_FAMILY_H
+
+#include "kernels.h"
+
+/* A secret key. Its levels count from the top, and the trees of a level from the left. */
+typedef struct secret_key {
+    stateful_params params;
+    const struct family *family;
+    const cthash_backend *backend;
+    uint8_t *seed;
+} secret_key;
+
+/* The leaf that signs, and its siblings from there up to the root. */
+typedef struct signing_leaf {
+    tree tree;
+    unsigned level;
+    uint32_t q;
+    uint8_t path[MAX_HEIGHT * MAX_N];
+} signing_leaf;
+
+typedef struct message_at {
+    const uint8_t *bytes;
+    size_t length;
+    uint64_t index;
+    const uint8_t *top_root;
+} message_at;
+
+/* Functions that take a secret leave copies of it on the stack. */
+typedef struct family {
+    const kernels *(*kernels)(const cthash_backend *backend);
+    void (*open_tree)(tree *t, const secret_key *key, unsigned level, uint64_t number);
+    /* Leaf `q` from the ends of its chains, which it may overwrite. */
+    void (*leaf_of_ends)(const tree *t, uint8_t *leaf, uint8_t *ends, uint32_t q);
+    join_function *join;
+    void (*write_public_key)(const secret_key *key, uint8_t *public_key, const uint8_t *root);
+    /* These two write their own part of a whole signature. */
+    void (*sign_child)(const secret_key *key, uint8_t *signature, const signing_leaf *leaf,
+                       uint64_t child_number, const uint8_t *child_root);
+    void (*sign_message)(const secret_key *key, uint8_t *signature, const signing_leaf *leaf,
+                         const message_at *message);
+
+    stateful_status (*parse)(stateful_params *params, stateful_scheme scheme, const char *text);
+    stateful_status (*inspect)(stateful_key_info *info, stateful_scheme scheme,
+                               const uint8_t *public_key, size_t length);
+    stateful_status (*verify)(const cthash_backend *backend, stateful_scheme scheme,
+                              const uint8_t *signature, size_t signature_length,
+                              const uint8_t *message, size_t message_length,
+                              const uint8_t *public_key, size_t public_key_length);
+} family;
+
+extern const family stateful_hss, stateful_xmss;
+
+/* NULL for a value that is no scheme. */
+INLINE const family *family_of(stateful_scheme scheme)
+{
+    if (scheme == STATEFUL_XMSS || scheme == STATEFUL_XMSSMT)
+        return &stateful_xmss;
+    return scheme == STATEFUL_HSS ? &stateful_hss : NULL;
+}
+
+/* A tree of this level, with no name, address or secret yet. */
+INLINE void shape_tree(tree *t, const stateful_params *params, const cthash_backend *backend,
+                       unsigned level)
+{
+    *t = (tree){.backend = backend,
+                .hash = params->hash,
+                .n = params->n,
+                .height = params->heights[level],
+                .width = params->widths[level],
+                .chains = chain_count(params->n, params->widths[level])};
+}
+
+/* The sum of the heights of the levels from `first` to the one before `end`. */
+INLINE unsigned height_between(const stateful_params *params, unsigned first, unsigned end)
+{
+    unsigned height = 0;
+    for (unsigned level = first; level < end; level++)
+        height += params->heights[level];
+    return height;
+}
+
+#endif
