@@ -125,6 +125,8 @@ const struct scheme composite_scheme = {
     .free_state = pair_free_state,
     .digester = &prehash,
     .signature_options = context_string_only,
+    /* The draft has its own pre-hash. No other verifier would expect a second one. */
+    .refuses_digest = true,
     .tls_on_request = true,
     .sign = sign,
     .verify = verify,

@@ -1,5 +1,6 @@
 """New keys and signatures against the model, and what binds the two halves together."""
 
+import os
 import re
 
 import pytest
@@ -27,15 +28,17 @@ ONE_OF_EACH_KIND = [
     "p521_CROSSrsdpg256fast",
     "p256_mldsa44",
     "p521_falcon1024",
-    "rsa3072_falconpadded512",
+    "p256_sphincssha2128fsimple",
 ]
 
 
-@pytest.mark.parametrize("name", ONE_OF_EACH_KIND)
+@pytest.mark.parametrize(
+    "name", [*ONE_OF_EACH_KIND, pytest.param("rsa3072_falconpadded512", marks=pytest.mark.slow)]
+)
 def test_keys_and_signatures_pass_both_ways(plain, name):
     ours, model = Raw(plain, name), model_of(plain, name)
     private, public = ours.generate()
-    context = b"" if "falcon" in name else bytes(range(255))
+    context = b"" if re.search("falcon|sphincs", name) else bytes(range(255))
     assert model.public_of(private) == public
     assert model.verifies(public, MESSAGE, ours.sign(private, MESSAGE, context), context)
     signature = model.sign(private, MESSAGE, context)
@@ -45,12 +48,13 @@ def test_keys_and_signatures_pass_both_ways(plain, name):
 
 
 @pytest.mark.slow
-def test_the_model_accepts_every_other_row(plain):
+def test_the_model_accepts_the_other_rows(plain):
+    """COMPOSITE_ALL_ROWS=1 adds those whose keys or signatures take about a second each."""
     names = set(re.findall(r"\b(?:p\d{3}|rsa3072)_\w+", plain("list -signature-algorithms")))
     assert len(names) >= 17 + 42  # and 12 more if liboqs has SNOVA
-    # The draft's vectors cover RSA-3072 and RSA-4096, whose keys take seconds to make.
-    names |= {name for name in COMPOSITES if not re.search("3072|4096", name)}
-    for name in sorted(names - set(ONE_OF_EACH_KIND)):
+    for name in sorted((names | set(COMPOSITES)) - set(ONE_OF_EACH_KIND)):
+        if re.search("3072|4096|ssimple|OV_V", name) and "COMPOSITE_ALL_ROWS" not in os.environ:
+            continue
         ours = Raw(plain, name)
         private, public = ours.generate()
         assert model_of(plain, name).verifies(public, MESSAGE, ours.sign(private, MESSAGE)), name
@@ -112,8 +116,28 @@ def test_an_oqs_private_key_may_lack_its_public_key(plain, name, public_bytes):
     assert ours.verifies(public, MESSAGE, ours.sign(der(4, bare), MESSAGE))
 
 
+@pytest.mark.parametrize("name", ["MLDSA44-Ed25519-SHA512", "p256_CROSSrsdpg128fast"])
+def test_a_composite_signs_the_file_itself_or_refuses(plain, tmp_path, name):
+    _, public = Raw(plain, name).generate()
+    (tmp_path / "file").write_bytes(MESSAGE)
+    assert "leave out the digest" in plain.refuses("dgst -sha256 -sign key file")
+    plain("dgst -sign key -out signed file")
+    signature = (tmp_path / "signed").read_bytes()
+    assert model_of(plain, name).verifies(public, MESSAGE, signature)
+
+
 @pytest.mark.parametrize("name", ["MLDSA44-Ed25519-SHA512", "p256_falcon512"])
-def test_a_named_digest_replaces_the_message(plain, tmp_path, name):
+def test_cms_signs_its_attributes_unhashed(plain, tmp_path, name):
+    _, public = Raw(plain, name).generate()
+    plain("req -x509 -key key -subj /CN=signer -out signer")
+    plain("cms -sign -md sha512 -signer signer -inkey key -in signer -outform DER -out cms")
+    signed_data = contents(contents(contents((tmp_path / "cms").read_bytes())[0])[1])[0]
+    *_, attributes, _, signature = contents(contents(contents(signed_data)[-1])[0])
+    assert model_of(plain, name).verifies(public, der(0x31, attributes), signature)
+
+
+def test_a_named_digest_replaces_the_message_of_an_oqs_hybrid(plain, tmp_path):
+    name = "p256_falcon512"
     _, public = Raw(plain, name).generate()
     (tmp_path / "file").write_bytes(MESSAGE)
     plain("dgst -sha256 -sign key -out signed file")

@@ -10,7 +10,14 @@ from provider.test_tools import CA_CONFIGURATION, TRUST
 
 FAMILIES = ["MLDSA65-ECDSA-P256-SHA512", "p256_CROSSrsdpg128fast", "p256_falcon512"]
 MORE_CASES = ["every_way_agrees", "small_stack"]
-FOR_FIXED_LENGTHS = ["bad_imports", "changed_signatures"]  # they expect particular causes
+ONLY_FOR = {
+    # These expect the causes that fixed lengths give.
+    "bad_imports": ["MLDSA44-Ed25519-SHA512"],
+    "changed_signatures": ["MLDSA44-Ed25519-SHA512"],
+    # A composite takes no digest.
+    "digest_signs_bare_hash": ["p256_falcon512"],
+    "no_digest_in_certificates": ["p256_falcon512"],
+}
 
 
 @pytest.mark.parametrize("name", FAMILIES)
@@ -32,7 +39,8 @@ def test_a_chain_serves_every_tool(each_build, repo, tmp_path, name):
 
     sign = "cms -sign -binary -md sha512 -signer server.pem -inkey server.key -in ca.cnf -out cms"
     verify = "cms -verify -binary -in cms -CAfile root.pem -purpose any -content"
-    for attributes in "", "-noattr":
+    # Without attributes, OpenSSL 3 would have the content's hash signed, which a composite refuses.
+    for attributes in ["", "-noattr"] if "falcon" in name else [""]:
         openssl(f"{sign} {attributes} -certfile intermediate-1.pem")
         assert "Verification successful" in openssl(f"{verify} ca.cnf")
         assert "Verification failure" in openssl.refuses(f"{verify} crl.pem")
@@ -54,11 +62,34 @@ def test_tls_offers_them_only_on_request(plain):
     assert theirs <= set(plain.configured("tls_algorithms = all").tls_algorithms())
 
 
+def test_a_ca_needs_no_setting(plain, repo):
+    plain.issue(repo, "/".join([*FAMILIES[:2], "Ed25519"]), "chain")
+    assert_signed_by(plain.handshake(served_from("chain"), "-CAfile chain/root.pem"), "ed25519")
+
+
+def test_the_environment_moves_a_code_point(plain):
+    ours = plain.configured(f"tls_algorithms = {FAMILIES[0]}")
+    moved = ours.changed(OQS_CODEPOINT_MLDSA65_ECDSA_P256_SHA512="0xfe01")
+    ours(f"req -x509 -newkey {FAMILIES[0]} -noenc -keyout key -subj /CN=localhost -out certificate")
+    options = "-key key -cert certificate", "-CAfile certificate"
+    assert_signed_by(moved.handshake(*options), FAMILIES[0])
+    assert "handshake failure" in moved.handshake(*options, client=ours).stderr
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", COMPOSITES)
+def test_the_drafts_keys_sign_handshakes(plain, vectors, tmp_path, name):
+    openssl = plain.configured(f"tls_algorithms = {name}")
+    (tmp_path / "key").write_bytes(vectors[name]["sk_pkcs8"])
+    openssl("req -x509 -key key -subj /CN=localhost -out certificate")
+    assert_signed_by(openssl.handshake("-key key -cert certificate", "-CAfile certificate"), name)
+
+
 # That case expects a context string to be refused.
 @pytest.mark.parametrize("case", sorted({*ANY_SCHEME, *MORE_CASES} - {"unsupported_options"}))
 def test_the_c_interface(each_build, case):
-    others = [] if case in FOR_FIXED_LENGTHS else FAMILIES[1:]
-    each_build.api(case, "MLDSA44-Ed25519-SHA512", *others)
+    names = ["MLDSA44-Ed25519-SHA512", *FAMILIES[1:]]
+    each_build.api(case, *ONLY_FOR.get(case, names))
 
 
 def test_no_secret_stays_on_the_heap(plain):

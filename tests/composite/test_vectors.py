@@ -66,9 +66,25 @@ def test_hybrids_have_the_identifiers_of_oqs_provider(rows, shared):
     }
 
 
+def test_a_hybrids_halves_are_those_in_its_name(rows):
+    assert len(rows) == 18 + 17 + 54
+    for name, _, _, words in rows[len(COMPOSITES) :]:
+        post_quantum, classical = words.replace("ML-DSA-", "mldsa").split()[:2]
+        prefix = classical.removesuffix("-PKCS15").replace("-", "").lower()
+        assert name == f"{prefix}_{post_quantum}"
+
+
 def test_cross_hybrids_are_under_the_uuid_that_the_manual_states(plain, repo):
     stated = re.search(r"UUID\s+`(.*?)`", (repo / "docs/composite.md").read_text())[1]
     listed = plain("list -signature-algorithms")
     for name in CROSS_HYBRIDS:
         number = IDENTIFIERS[name.partition("_")[2]][0].split(".")[-3]
         assert f"2.25.{uuid.UUID(stated).int}.{number}, {name} " in listed
+
+
+def test_the_manuals_table_fits_the_rows_and_the_vectors(repo, rows, vectors):
+    page = (repo / "docs/composite.md").read_text().replace(",", "")
+    for name, oid, code_point, _ in rows[: len(COMPOSITES)]:
+        case, number = vectors[name], oid.strip('"').split(".")[-1]
+        line = rf"\| {name} \| {number} \| {code_point} \| {len(case['pk'])} \| (\d+) \|"
+        assert 0 <= int(re.search(line, page)[1]) - len(case["s"]) <= 3 * ("ECDSA" in name)
