@@ -1,0 +1,55 @@
+#include "schemes/stateful/files.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+int file_open(const char *path, int flags)
+{
+    return open(path, flags | O_CLOEXEC | O_NOCTTY | O_NONBLOCK, S_IRUSR | S_IWUSR);
+}
+
+static bool read_up_to(int descriptor, struct buffer *out)
+{
+    for (size_t done = 0; done < out->length;) {
+        ssize_t count = read(descriptor, out->data + done, out->length - done);
+
+        if (count > 0)
+            done += (size_t)count;
+        else if (count == 0)
+            out->length = done;
+        else if (errno != EINTR)
+            return false;
+    }
+    return true;
+}
+
+bool file_read(int descriptor, struct buffer out)
+{
+    return read_up_to(descriptor, &out);
+}
+
+bool file_slurp(const char *path, struct buffer *out)
+{
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
+    bool ok = descriptor >= 0 && read_up_to(descriptor, out);
+
+    if (descriptor >= 0)
+        (void)close(descriptor);
+    return ok;
+}
+
+bool file_write(int descriptor, struct bytes data, off_t offset)
+{
+    for (size_t done = 0; done < data.length;) {
+        ssize_t count =
+            pwrite(descriptor, data.data + done, data.length - done, offset + (off_t)done);
+
+        if (count > 0)
+            done += (size_t)count;
+        else if (count == 0 || errno != EINTR)
+            return false;
+    }
+    return true;
+}

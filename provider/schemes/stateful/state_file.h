@@ -1,0 +1,55 @@
+/* The file that says which indexes a key may still use. docs/stateful.md gives its bytes.
+ *
+ * It is opened by its path for each use, and locked, which keeps out other threads as well as other
+ * processes. It changes in place, so all links to it agree, and a full disk seldom matters. Each
+ * function raises an error when it fails. */
+#ifndef PROVIDER_SCHEMES_STATEFUL_STATE_FILE_H
+#define PROVIDER_SCHEMES_STATEFUL_STATE_FILE_H
+
+#include "core/error.h"
+#include "schemes/stateful/anchor.h"
+#include "schemes/stateful/fields.h"
+
+#define FAIL_STATE(file, format, ...)                                                              \
+    FAIL((file)->algorithm, PROV_R_INVALID_STATE, "the state %s " format, (file)->path,            \
+         ##__VA_ARGS__)
+
+/* An error's text has 1024 bytes, for a path and the cause. */
+enum { STATE_ID_BYTES = 16, STATE_PATH_ROOM = 768 };
+
+struct state {
+    uint8_t key_id[CHECKSUM_BYTES];
+    uint8_t id[STATE_ID_BYTES]; /* random: tells a copy of this state from another share */
+    struct range range;
+    struct anchor anchor;
+    char home[STATE_PATH_ROOM]; /* the file's own path, which a copy of it does not have */
+};
+
+struct state_file {
+    const struct algorithm *algorithm;
+    const char *path;
+    int descriptor;
+    size_t first_written; /* of the two records */
+    struct state state;
+};
+
+enum state_use {
+    STATE_READ,
+    STATE_CHANGE,
+    STATE_ADOPT,  /* accepts a file that was moved */
+    STATE_REPAIR, /* accepts that too, and one with a damaged record */
+};
+
+/* These two leave nothing open when they fail. `path` is absolute, and outlives `file`. */
+bool state_open(struct state_file *file, const struct algorithm *algorithm, const char *path,
+                const uint8_t *key_id, enum state_use use);
+/* Makes a new file, with an empty range and no anchor. */
+bool state_create(struct state_file *file, const struct algorithm *algorithm, const char *path,
+                  const uint8_t *key_id);
+/* Once this succeeds, the file at `path` never again reads as an earlier state. */
+bool state_store(const struct state_file *file);
+/* Stores it, and gives the file its right length. */
+bool state_repair(const struct state_file *file);
+void state_close(struct state_file *file);
+
+#endif
