@@ -1,0 +1,33 @@
+"""The builds of the provider that tests/provider uses, and a software TPM."""
+
+import shutil
+import tempfile
+from pathlib import Path
+
+import pytest
+
+from provider.conftest import (  # noqa: F401
+    base,
+    builder,
+    built,
+    each_build,
+    fixed_addresses,
+    plain,
+    sanitized_base,
+)
+from state.swtpm import Tpm
+
+
+@pytest.fixture
+def tpm():
+    """A TPM of the test's own. No test names any other."""
+    if not shutil.which("swtpm"):
+        pytest.skip("swtpm is not installed")
+    # A socket's path must be short.
+    with tempfile.TemporaryDirectory(prefix="tpm") as folder:
+        running = Tpm(Path(folder))
+        running.start()
+        try:
+            yield running
+        finally:
+            running.stop()

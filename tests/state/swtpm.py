@@ -1,0 +1,57 @@
+"""swtpm on a Unix socket in a folder of its own."""
+
+import socket
+import struct
+import subprocess
+import time
+
+GET_CAPABILITY, CHANGE_AUTH = 0x17A, 0x129
+HANDLES, FIRST_NV_INDEX, OWNER, PASSWORD_SESSION = 1, 0x01000000, 0x40000001, 0x40000009
+
+
+class Tpm:
+    def __init__(self, folder):
+        self.memory = folder / "tpm2-00.permall"
+        self.socket = folder / "socket"
+        self.address = f"swtpm:path={self.socket}"
+        self.process = None
+
+    def start(self, flags="not-need-init,startup-clear"):
+        control = self.socket.with_suffix(".ctrl")
+        for stale in (self.socket, control):
+            stale.unlink(missing_ok=True)
+        command = ["swtpm", "socket", "--tpm2", "--tpmstate", f"dir={self.socket.parent}"]
+        command += ["--server", f"type=unixio,path={self.socket}"]
+        command += ["--ctrl", f"type=unixio,path={control}", "--flags", flags]
+        self.process = subprocess.Popen(command)
+        while True:
+            assert self.process.poll() is None
+            try:
+                self.exchange(struct.pack(">HII", 0x8001, 10, 0))
+                return
+            except (FileNotFoundError, ConnectionRefusedError):
+                time.sleep(0.01)
+
+    def stop(self):
+        """As a power cut would."""
+        self.process.kill()
+        self.process.wait()
+
+    def exchange(self, command):
+        with socket.socket(socket.AF_UNIX) as connection:
+            connection.connect(str(self.socket))
+            connection.sendall(command)
+            return connection.recv(4096)
+
+    def run(self, tag, code, body):
+        response = self.exchange(struct.pack(">HII", tag, 10 + len(body), code) + body)
+        assert response[6:10] == bytes(4), response.hex()
+        return response[10:]
+
+    def nv_indexes(self):
+        answer = self.run(0x8001, GET_CAPABILITY, struct.pack(">III", HANDLES, FIRST_NV_INDEX, 100))
+        return [handle for (handle,) in struct.iter_unpack(">I", answer[9:])]
+
+    def set_owner_password(self, password):
+        session = struct.pack(">IIIHBH", OWNER, 9, PASSWORD_SESSION, 0, 0, 0)
+        self.run(0x8002, CHANGE_AUTH, session + struct.pack(">H", len(password)) + password)
