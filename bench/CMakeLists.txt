@@ -21,6 +21,13 @@ target_link_libraries(cross-bench PRIVATE cross::static cross_internals OQS::oqs
                                           Threads::Threads ${CMAKE_DL_LIBS})
 target_link_options(cross-bench PRIVATE LINKER:--wrap=cross_backend_select)
 
+# Apart, because the engines' private headers share names.
+add_library(bench_stateful OBJECT stateful/contestants.c stateful/sets.c)
+target_include_directories(bench_stateful PRIVATE .)
+target_link_libraries(bench_stateful PUBLIC stateful::static
+                                     PRIVATE stateful_internals OQS::oqs OpenSSL::Crypto)
+target_link_libraries(cross-bench PRIVATE bench_stateful)
+
 cross_compile_per_isa(cross-bench cross/kernel_calls.c)
 get_property(isas GLOBAL PROPERTY CROSS_ISAS)
 list(TRANSFORM isas REPLACE ".+" "X(\\0)")

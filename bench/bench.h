@@ -55,6 +55,8 @@ double wall_seconds(void);
 /* contest.c. Runs for `seconds`, and at least five passes; prints a JSON line per contestant. */
 void run_contest(const char *subject, const char *task, const contestant *contestants, size_t count,
                  double seconds);
+void print_samples(const char *subject, const char *task, const char *who, const double *samples,
+                   size_t count);
 
 /* field.c. It frees each contestant's context after the contest, and is then empty again. */
 enum { MAX_CONTESTANTS = 72 };
@@ -83,5 +85,6 @@ OSSL_LIB_CTX *evp_load(const char *module, const char *backend, const char *thre
 void bench_schemes(char *const names[], size_t count, const options *given);
 void bench_sets(char *const names[], size_t count, const options *given);
 void bench_kernels(char *const names[], size_t count, const options *given);
+void bench_stateful(char *const names[], size_t count, const options *given);
 
 #endif

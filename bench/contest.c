@@ -32,6 +32,17 @@ static void shuffle(size_t *order, size_t count)
     }
 }
 
+void print_samples(const char *subject, const char *task, const char *who, const double *samples,
+                   size_t count)
+{
+    printf("{\"subject\":\"%s\",\"operation\":\"%s\",\"implementation\":\"%s\",\"samples\":",
+           subject, task, who);
+    for (size_t i = 0; i < count; i++)
+        printf("%c%.1f", i == 0 ? '[' : ',', samples[i]);
+    printf("]}\n");
+    (void)fflush(stdout);
+}
+
 void run_contest(const char *subject, const char *task, const contestant *contestants, size_t count,
                  double seconds)
 {
@@ -45,14 +56,8 @@ void run_contest(const char *subject, const char *task, const contestant *contes
         for (size_t i = 0; i < count; i++)
             samples[order[i]][passes] = take_turn(&contestants[order[i]]);
     }
-    for (size_t i = 0; i < count; i++) {
-        printf("{\"subject\":\"%s\",\"operation\":\"%s\",\"implementation\":\"%s\",\"samples\":",
-               subject, task, contestants[i].name);
-        for (size_t pass = 0; pass < passes; pass++)
-            printf("%c%.1f", pass == 0 ? '[' : ',', samples[i][pass]);
-        printf("]}\n");
-    }
-    (void)fflush(stdout);
+    for (size_t i = 0; i < count; i++)
+        print_samples(subject, task, contestants[i].name, samples[i], passes);
     free(samples);
     free(order);
 }

@@ -6,6 +6,7 @@
 
 #include "bench.h"
 #include "cross.h"
+#include "stateful.h"
 
 typedef struct mode {
     const char *name;
@@ -17,6 +18,7 @@ static const mode modes[] = {
     {"sets", bench_sets, cross_backend_at},
     {"kernels", bench_kernels, cross_backend_at},
     {"schemes", bench_schemes, cross_backend_at},
+    {"stateful", bench_stateful, stateful_backend_at},
 };
 
 static void describe(const mode *chosen, const char *clock)

@@ -1,6 +1,8 @@
-"""What cross-bench measured, and the two statistics taken from it."""
+"""What cross-bench measured, and the statistics taken from it."""
 
 import statistics
+from collections.abc import Collection
+from itertools import compress
 
 from pydantic import BaseModel
 
@@ -8,6 +10,10 @@ FORMAT = 1
 
 KERNEL = "kernel"
 SCHEMES = "schemes"
+
+# Two threads of one core keep about 0.7 of their speed or less, and two cores nearly all.
+_FREE_CORES = 0.9
+_MIN_PASSES = 3
 
 
 class Setting(BaseModel):
@@ -61,7 +67,11 @@ class Measurement(BaseModel):
 
     @property
     def sets(self) -> list[str]:
-        return list(dict.fromkeys(each.subject for each in self.permutations))
+        whole = (each for each in self.series if each.operation != KERNEL)
+        return list(dict.fromkeys(each.subject for each in whole if each.subject != SCHEMES))
+
+    def only(self, sets: Collection[str]) -> "Measurement":
+        return self.model_copy(update={"series": [s for s in self.series if s.subject in sets]})
 
     @property
     def kernels(self) -> list[str]:
@@ -92,3 +102,12 @@ def ratio(contest: Contest, numerator: str, denominator: str) -> float | None:
         return None
     pairs = zip(contest[numerator], contest[denominator], strict=True)
     return statistics.median(above / below for above, below in pairs)
+
+
+def on_free_cores(contest: Contest) -> Contest:
+    """The passes in which the control kept its speed beside other threads; none if too few did."""
+    pairs = zip(contest.get("alone", []), contest.get("together", []), strict=True)
+    free = [alone / together >= _FREE_CORES for alone, together in pairs]
+    if sum(free) < _MIN_PASSES:
+        return {}
+    return {who: list(compress(samples, free)) for who, samples in contest.items()}

@@ -1,20 +1,19 @@
 """`crosstls bench`."""
 
-from datetime import UTC, datetime
 from pathlib import Path
 
 import click
 from click.core import ParameterSource
 
 from crosstls.base.errors import CrosstlsError
-from crosstls.bench import output, rates, sampler, soak, tables
+from crosstls.bench import hash_based, output, rates, sampler, soak, tables
 from crosstls.measure.catalog.offer import Trial
-from crosstls.run.conduct import RESULTS_FOLDER
 from crosstls.system.toolchain import locate
 
 EXAMPLES = """\b
 Examples:
   crosstls bench --sets 'cross*128*' --schemes ''
+  crosstls bench slhdsa --sets '*128*' --threads 2
   crosstls bench versus Ed25519 ML-DSA-44@default 'RSA rsa_keygen_bits:3072'
   crosstls bench engines --set precompute=8
   crosstls bench nginx --reloads 4
@@ -25,6 +24,13 @@ _AGAINST = click.option("--against", type=_MODULE, help="Another build's cross.s
 _CLOCK = click.option(
     "--clock", type=click.Choice(["auto", "cycles", "cpu-time", "time"]), default="auto"
 )
+_SECONDS = click.option(
+    "--seconds", type=click.FloatRange(0, 3600), default=2, help="Per set and operation."
+)
+_THREADS = click.option(
+    "--threads", type=click.IntRange(1), default=1, help="Compare so many with one."
+)
+_OUT = click.option("--out", type=click.Path(file_okay=False, path_type=Path), help="A new folder.")
 _TURNS = click.option("--turns", type=click.IntRange(1), default=30, help="Batches for each side.")
 _SET = click.option("--set", "settings", multiple=True, help="A provider setting, as KEY=VALUE.")
 
@@ -37,12 +43,12 @@ _SET = click.option("--set", "settings", multiple=True, help="A provider setting
 )
 @_SETS
 @click.option("--schemes", default="*", help="Schemes for Fig. 5, likewise. Empty for none.")
-@click.option("--seconds", type=click.FloatRange(0, 3600), default=2, help="Per set and operation.")
+@_SECONDS
 @_CLOCK
 @click.option("--portable/--no-portable", default=True, help="Time liboqs's portable code too.")
-@click.option("--threads", type=click.IntRange(1), default=1, help="Compare so many with one.")
+@_THREADS
 @_AGAINST
-@click.option("--out", type=click.Path(file_okay=False, path_type=Path), help="A new folder.")
+@_OUT
 def command(
     sets: str, schemes: str, seconds: float, clock: str, portable: bool, threads: int,
     against: Path | None, out: Path | None,
@@ -54,14 +60,53 @@ def command(
         if {*map(context.get_parameter_source, context.params)} != {ParameterSource.DEFAULT}:
             raise click.UsageError(f"put the options of {part} after its name")
         return
-    folder = out or RESULTS_FOLDER / f"primitives-{datetime.now(UTC):%Y%m%d-%H%M%S}"
-    if folder.is_dir() and any(folder.iterdir()):
-        raise CrosstlsError(f"{folder} is not empty; choose another folder with --out")
+    folder = output.new_folder(out, "primitives")
     chosen = list(_sets(sets))
     facts = {name: trial.facts for name, trial in output.choose(schemes).items()}
     library = sampler.build_portable_liboqs() if portable else None
     request = sampler.Request(chosen, list(facts), seconds, clock, library, against, threads)
-    output.publish(sampler.measure(request, lambda text: click.echo(text, err=True)), facts, folder)
+    data = sampler.measure(request, _announce)
+    output.publish(data, tables.tables(data), folder, facts)
+
+
+@command.command()
+@click.option("--sets", default="*", help="Sets of FIPS 205: names or globs, with commas.")
+@_SECONDS
+@_CLOCK
+@_THREADS
+@_OUT
+def slhdsa(sets: str, seconds: float, clock: str, threads: int, out: Path | None) -> None:
+    """Time SLH-DSA against liboqs's SPHINCS+ and OpenSSL's own."""
+    folder = output.new_folder(out, "slhdsa")
+    flags = [f"--threads={threads}"] if threads > 1 else []
+    if not (names := output.choose_among(sets, hash_based.SLHDSA_SETS)):
+        raise CrosstlsError("--sets names no SLH-DSA set")
+    jobs = [(name, seconds, [*flags, "slhdsa", name]) for name in names]
+    data = sampler.collect(jobs, clock, _announce)
+    output.publish(data, hash_based.slhdsa(data), folder)
+
+
+@command.command()
+@click.argument("sets", nargs=-1)
+@_SECONDS
+@_CLOCK
+@_OUT
+def stateful(sets: tuple[str, ...], seconds: float, clock: str, out: Path | None) -> None:
+    """Time LMS and XMSS against liboqs. SETS have liboqs's names, such as XMSS-SHA2_10_256."""
+    folder = output.new_folder(out, "stateful")
+    data = sampler.collect([("LMS and XMSS", seconds, ["stateful", "--", *sets])], clock, _announce)
+    output.publish(data, hash_based.stateful(data), folder)
+
+
+@command.command()
+@_SECONDS
+@_CLOCK
+@_OUT
+def k2sn(seconds: float, clock: str, out: Path | None) -> None:
+    """Time K2SN-MSS against XMSS with SHA-512."""
+    folder = output.new_folder(out, "k2sn")
+    data = sampler.collect([("K2SN-MSS", seconds, ["k2sn"])], clock, _announce)
+    output.publish(data, hash_based.k2sn(data), folder)
 
 
 @command.command()
@@ -103,6 +148,10 @@ def classical(turns: int) -> None:
 def nginx(handshakes: int, reloads: int, settings: tuple[str, ...]) -> None:
     """Load nginx, watch its memory, and fail if a salt repeats."""
     soak.load_nginx(rates.provider(**_settings(settings)), handshakes, reloads)
+
+
+def _announce(text: str) -> None:
+    click.echo(text, err=True)
 
 
 def _sets(spellings: str) -> dict[str, Trial]:

@@ -9,9 +9,10 @@ import pytest
 from click.testing import CliRunner
 
 from crosstls.base.errors import CrosstlsError
+from crosstls.bench.columns import OPERATIONS
 from crosstls.bench.samples import Measurement, Permutations, Series, Setting, ratio
 from crosstls.bench.soak import count_salts
-from crosstls.bench.tables import OPERATIONS, every_median, tables
+from crosstls.bench.tables import every_median, tables
 from crosstls.cli import main
 from crosstls.primitives.__main__ import command
 
