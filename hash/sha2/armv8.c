@@ -4,7 +4,7 @@
 #include "quad.h"
 
 #define NAME(function) function##_armv8
-#define pack(it) (it)
+#define pack(...) (__VA_ARGS__)
 #define unpack(it) (it)
 
 INLINE stream four_rounds(stream it, quad input)

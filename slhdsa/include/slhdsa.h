@@ -46,7 +46,7 @@ typedef enum slhdsa_status {
     SLHDSA_ERROR_DIGEST_LENGTH,    /* the digest has the wrong length for its hash function */
     SLHDSA_ERROR_ENCODING,         /* a context or a pre-hash where there can be none */
     SLHDSA_ERROR_MASKING,          /* only the SHAKE sets can be masked */
-    SLHDSA_ERROR_FAULT,            /* the signature just made did not verify, and was wiped */
+    SLHDSA_ERROR_FAULT,            /* the signature just made did not verify, and was withheld */
     SLHDSA_ERROR_STREAM,           /* the reader or the writer failed */
 } slhdsa_status;
 
@@ -115,7 +115,8 @@ typedef struct slhdsa_message {
 /* The length of a pre-hash encoding's digest; 0 for any other. */
 SLHDSA_API size_t slhdsa_digest_bytes(slhdsa_encoding encoding);
 
-/* Packed keys. Output buffers have the sizes that the set gives. */
+/* Packed keys. Output buffers have the sizes that the set gives, and an error leaves them as they
+ * were. */
 
 /* Makes a key pair from the system's randomness. */
 SLHDSA_API slhdsa_status slhdsa_generate(const slhdsa_set *set, uint8_t *public_key,
@@ -139,11 +140,12 @@ SLHDSA_API slhdsa_status slhdsa_check_secret_key(const slhdsa_set *set, const ui
                                                  size_t length);
 
 /* Streams: the signature passes once, in order, and is never held whole. A callback moves exactly
- * `length` bytes, or returns false, after which it is not called again. */
+ * `length` <= 32 bytes, or returns false, after which it is not called again. */
 typedef bool slhdsa_writer(void *context, const uint8_t *bytes, size_t length);
 typedef bool slhdsa_reader(void *context, uint8_t *bytes, size_t length);
 
-/* `randomness` is `randomness_bytes` fresh bytes, or NULL for a deterministic signature. */
+/* `randomness` is `randomness_bytes` fresh bytes, or NULL for a deterministic signature. A secret
+ * key with a wrong root shows only at the end: after any error, discard what was written. */
 SLHDSA_API slhdsa_status slhdsa_sign_stream(const slhdsa_set *set, slhdsa_writer *write,
                                             void *context, const slhdsa_message *message,
                                             const uint8_t *secret_key, size_t secret_key_length,

@@ -29,4 +29,17 @@ INLINE lanes64 broadcast64(uint64_t value)
     return (lanes64){0} + value;
 }
 
+/* 0 in the first lane, 1 in the next, and so on. */
+INLINE lanes32 lane_numbers32(void)
+{
+    static const _Alignas(lanes32) uint32_t numbers[] = {SIXTEEN(+)};
+    return *(const lanes32 *)numbers;
+}
+
+INLINE lanes64 lane_numbers64(void)
+{
+    static const _Alignas(lanes64) uint64_t numbers[] = {EIGHT(+)};
+    return *(const lanes64 *)numbers;
+}
+
 #endif

@@ -1,0 +1,215 @@
+/* Key objects: making them, and all that they do but sign. */
+#include "key.h"
+
+#include <stdlib.h>
+
+#include "hash/secrets.h"
+#include "hash/system.h"
+#include "root.h"
+#include "tasks.h"
+#include "verify.h"
+
+static size_t secret_bytes(const slhdsa_key *key)
+{
+    return (key->options.masked ? 4 : 2) * key->hasher.params->n;
+}
+
+void slhdsa_key_free(slhdsa_key *key)
+{
+    if (key == NULL)
+        return;
+    if (key->secret != NULL) {
+        cthash_wipe(key->secret, secret_bytes(key));
+        if (key->options.secret_free != NULL)
+            key->options.secret_free(key->options.context, key->secret, secret_bytes(key));
+        else
+            free(key->secret);
+    }
+    slhdsa_cache_free(key->cache);
+    free(key);
+}
+
+static slhdsa_status take_secret(slhdsa_key *key, const uint8_t *secret)
+{
+    const slhdsa_key_options *options = &key->options;
+    const size_t length = 2 * key->hasher.params->n;
+    key->secret = options->secret_alloc != NULL
+                      ? options->secret_alloc(options->context, secret_bytes(key))
+                      : malloc(secret_bytes(key));
+    if (key->secret == NULL)
+        return SLHDSA_ERROR_MEMORY;
+    key->hasher.secret = key->secret;
+    if (options->masked && !cthash_random(key->secret + length, length))
+        return SLHDSA_ERROR_RANDOMNESS;
+    for (size_t i = 0; i < length; i++)
+        key->secret[i] = secret[i] ^ (options->masked ? key->secret[length + i] : 0);
+    return SLHDSA_OK;
+}
+
+static void grow_root(const slhdsa_hasher *hasher, void *root, size_t unit)
+{
+    (void)unit;
+    slhdsa_grow_root(hasher, root);
+}
+
+static slhdsa_status compute_root(const slhdsa_key *key, uint8_t *root)
+{
+    slhdsa_tasks tasks;
+    const slhdsa_status status = slhdsa_tasks_begin(&tasks, key);
+    if (status == SLHDSA_OK) {
+        slhdsa_tasks_run(&tasks, grow_root, root, 1);
+        slhdsa_tasks_end(&tasks);
+    }
+    return status;
+}
+
+/* Each is the number of parts of n bytes that it has. */
+typedef enum key_form { PUBLIC_KEY = 2, SEED = 3, SECRET_KEY = 4 } key_form;
+
+static slhdsa_status load(slhdsa_key **result, const slhdsa_set *set, key_form form,
+                          const uint8_t *bytes, size_t length, const slhdsa_key_options *given)
+{
+    if (result == NULL)
+        return SLHDSA_ERROR_ARGUMENT;
+    *result = NULL;
+    slhdsa_key_options options = given != NULL ? *given : (slhdsa_key_options){0};
+    if (set == NULL || (options.secret_alloc == NULL) != (options.secret_free == NULL))
+        return SLHDSA_ERROR_ARGUMENT;
+    const size_t n = params_of(set)->n;
+    if (length != form * n)
+        return SLHDSA_ERROR_KEY_LENGTH;
+    if (bytes == NULL)
+        return SLHDSA_ERROR_ARGUMENT;
+    if (options.masked && !set->shake && form != PUBLIC_KEY)
+        return SLHDSA_ERROR_MASKING;
+    const cthash_backend *backend =
+        options.backend != NULL ? cthash_backend_named(options.backend) : slhdsa_default_backend();
+    if (backend == NULL)
+        return SLHDSA_ERROR_BACKEND;
+    options.backend = backend->name;
+
+    slhdsa_key *key = malloc(sizeof *key);
+    if (key == NULL)
+        return SLHDSA_ERROR_MEMORY;
+    *key = (slhdsa_key){.options = options, .cache = &key->cache_itself};
+    const size_t public_at = form == PUBLIC_KEY ? 0 : 2 * n;
+    memcpy(key->public_key, bytes + public_at, length - public_at);
+    slhdsa_hasher_init(&key->hasher, set, backend, key->public_key, NULL);
+    slhdsa_cache_init(key->cache, params_of(set),
+                      options.cache_bytes > 0 ? options.cache_bytes : SLHDSA_DEFAULT_CACHE_BYTES);
+    slhdsa_status status = form == PUBLIC_KEY ? SLHDSA_OK : take_secret(key, bytes);
+    if (status == SLHDSA_OK && form == SEED)
+        status = compute_root(key, key->public_key + n);
+    if (status == SLHDSA_OK)
+        *result = key;
+    else
+        slhdsa_key_free(key);
+    return status;
+}
+
+slhdsa_status slhdsa_key_from_secret(slhdsa_key **key, const slhdsa_set *set,
+                                     const uint8_t *secret_key, size_t length,
+                                     const slhdsa_key_options *options)
+{
+    return load(key, set, SECRET_KEY, secret_key, length, options);
+}
+
+slhdsa_status slhdsa_key_from_public(slhdsa_key **key, const slhdsa_set *set,
+                                     const uint8_t *public_key, size_t length,
+                                     const slhdsa_key_options *options)
+{
+    return load(key, set, PUBLIC_KEY, public_key, length, options);
+}
+
+slhdsa_status slhdsa_key_from_seed(slhdsa_key **key, const slhdsa_set *set, const uint8_t *seed,
+                                   size_t length, const slhdsa_key_options *options)
+{
+    return load(key, set, SEED, seed, length, options);
+}
+
+const uint8_t *slhdsa_key_public(const slhdsa_key *key)
+{
+    return key != NULL ? key->public_key : NULL;
+}
+
+slhdsa_status slhdsa_key_export(const slhdsa_key *key, uint8_t *secret_key)
+{
+    if (key == NULL || secret_key == NULL)
+        return SLHDSA_ERROR_ARGUMENT;
+    if (key->secret == NULL)
+        return SLHDSA_ERROR_NO_SECRET;
+    const size_t half = 2 * key->hasher.params->n;
+    for (size_t i = 0; i < half; i++)
+        secret_key[i] = key->secret[i] ^ (key->options.masked ? key->secret[half + i] : 0);
+    memcpy(secret_key + half, key->public_key, half);
+    return SLHDSA_OK;
+}
+
+slhdsa_status slhdsa_key_check(const slhdsa_key *key)
+{
+    uint8_t root[MAX_N];
+    const slhdsa_status status = compute_root(key, root);
+    if (status != SLHDSA_OK)
+        return status;
+    return slhdsa_is_root(&key->hasher, root) ? SLHDSA_OK : SLHDSA_ERROR_KEY_MISMATCH;
+}
+
+slhdsa_status slhdsa_key_verify(const slhdsa_key *key, const uint8_t *signature,
+                                size_t signature_length, const slhdsa_message *message)
+{
+    if (key == NULL)
+        return SLHDSA_ERROR_ARGUMENT;
+    return slhdsa_verify_with(&key->hasher, signature, signature_length, message);
+}
+
+/* The f sets have fewer leaves in a tree than there may be lanes. */
+enum { WARMED_AT_ONCE = 16 };
+
+typedef struct warming {
+    slhdsa_tree trees[WARMED_AT_ONCE];
+    size_t count;
+    uint8_t leaves[];
+} warming;
+
+static void warm_unit(const slhdsa_hasher *hasher, void *work, size_t unit)
+{
+    const warming *it = work;
+    hasher->kernels->grow_leaves(hasher, it->trees, it->count, unit * hasher->kernels->lanes);
+}
+
+static slhdsa_status fill_cache(slhdsa_tasks *tasks)
+{
+    slhdsa_cache *cache = tasks->key->cache;
+    const slhdsa_params *params = cache->params;
+    warming *it = malloc(sizeof *it + WARMED_AT_ONCE * leaves_bytes(params));
+    if (it == NULL)
+        return SLHDSA_ERROR_MEMORY;
+    for (size_t slot = 0; slot < cache->slots;) {
+        for (it->count = 0; it->count < WARMED_AT_ONCE && slot < cache->slots; slot++) {
+            const slhdsa_tree tree = {.place = slhdsa_cache_place(cache, slot),
+                                      .leaves = it->leaves + it->count * leaves_bytes(params)};
+            if (slhdsa_cache_find(cache, &tree.place) == NULL)
+                it->trees[it->count++] = tree;
+        }
+        slhdsa_tasks_run(
+            tasks, warm_unit, it,
+            CEIL_DIV(it->count << params->xmss_height, tasks->key->hasher.kernels->lanes));
+        for (size_t i = 0; i < it->count; i++)
+            slhdsa_cache_keep(cache, &it->trees[i].place, it->trees[i].leaves);
+    }
+    free(it);
+    return SLHDSA_OK;
+}
+
+slhdsa_status slhdsa_key_warm(const slhdsa_key *key)
+{
+    slhdsa_tasks tasks;
+    slhdsa_status status = slhdsa_tasks_begin(&tasks, key);
+    if (status != SLHDSA_OK)
+        return status;
+    status = slhdsa_cache_open(key->cache);
+    if (status == SLHDSA_OK)
+        status = fill_cache(&tasks);
+    slhdsa_tasks_end(&tasks);
+    return status;
+}

@@ -1,0 +1,25 @@
+/* From a message to the leaves that sign it (FIPS 205, algorithms 19, 22 and 23). */
+#ifndef SLHDSA_MESSAGE_H
+#define SLHDSA_MESSAGE_H
+
+#include "kernels.h"
+
+typedef struct slhdsa_choice {
+    slhdsa_place place; /* on the lowest layer */
+    uint8_t digest[ROUND_UP(MAX_DIGEST, 4)];
+} slhdsa_choice;
+
+/* The other functions take only a message that has passed this. */
+slhdsa_status slhdsa_check_message(const slhdsa_set *set, const slhdsa_message *message);
+
+/* R = PRF_msg. `randomness` is NULL for a deterministic signature. Leaves secrets on the stack. */
+void slhdsa_randomize(const slhdsa_hasher *hasher, uint8_t *r, const slhdsa_message *message,
+                      const uint8_t *randomness);
+/* H_msg, and the place that it names. */
+void slhdsa_choose(const slhdsa_hasher *hasher, slhdsa_choice *choice, const uint8_t *r,
+                   const slhdsa_message *message);
+/* One of the choice's FORS trees, with no results yet. */
+slhdsa_tree slhdsa_fors_tree(const slhdsa_params *params, const slhdsa_choice *choice,
+                             size_t number);
+
+#endif

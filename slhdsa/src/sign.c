@@ -1,0 +1,192 @@
+/* Signing with a key object (FIPS 205, algorithm 19), in an order that fills lanes and threads.
+ *
+ * No tree depends on another: only the WOTS+ signatures need the root below them. So all trees are
+ * grown at once, and then all chains are walked again, from their starts to their digits. */
+#include <stdlib.h>
+
+#include "hash/secrets.h"
+#include "hash/system.h"
+#include "message.h"
+#include "root.h"
+#include "tasks.h"
+#include "verify.h"
+
+/* Units of work, in full lanes. A FORS unit wastes a few calls near its roots. */
+enum { FORS_UNIT_LEAVES = 64, CHAIN_UNIT = 2 };
+
+/* Nothing here is secret. */
+typedef struct signing {
+    const slhdsa_message *message;
+    const uint8_t *randomness;
+    uint8_t *signature;
+    uint8_t *hypertree; /* within the signature */
+    slhdsa_choice choice;
+
+    slhdsa_tree fors[MAX_FORS_TREES];
+    slhdsa_tree layers[MAX_LAYERS];
+    slhdsa_tree missing[MAX_LAYERS]; /* those layers that the cache does not have */
+    size_t missing_count;
+    size_t leaf_units;
+    size_t fors_per_unit;
+
+    uint8_t fors_roots[MAX_FORS_TREES * MAX_N];
+    uint8_t roots[(1 + MAX_LAYERS) * MAX_N]; /* what each layer signs, then PK.root */
+    slhdsa_chain chains[MAX_LAYERS * MAX_CHAINS];
+    uint8_t leaves[]; /* room for those of each layer */
+} signing;
+
+static void choose_leaves(const slhdsa_hasher *hasher, void *work, size_t unit)
+{
+    signing *it = work;
+    (void)unit;
+    slhdsa_randomize(hasher, it->signature, it->message, it->randomness);
+    slhdsa_choose(hasher, &it->choice, it->signature, it->message);
+}
+
+static void plan_trees(signing *it, const slhdsa_key *key)
+{
+    const slhdsa_params *params = key->hasher.params;
+    const size_t n = params->n;
+    uint8_t *next = it->signature + n;
+    for (size_t i = 0; i < params->fors_trees; i++, next += fors_tree_bytes(params)) {
+        it->fors[i] = slhdsa_fors_tree(params, &it->choice, i);
+        it->fors[i].path = next + n;
+        it->fors[i].root = it->fors_roots + i * n;
+    }
+
+    it->hypertree = next;
+    it->missing_count = 0;
+    slhdsa_place place = it->choice.place;
+    for (size_t i = 0; i < params->layers; i++, next += layer_bytes(params)) {
+        slhdsa_tree *tree = &it->layers[i];
+        *tree = xmss_tree(place);
+        tree->path = next + params->chains * n;
+        tree->root = it->roots + (i + 1) * n;
+        tree->leaves = slhdsa_cache_find(key->cache, &place);
+        if (tree->leaves == NULL) {
+            tree->leaves = it->leaves + i * leaves_bytes(params);
+            it->missing[it->missing_count++] = *tree;
+        }
+        place = place_above(params, place);
+    }
+
+    const size_t lanes = key->hasher.kernels->lanes;
+    it->leaf_units = CEIL_DIV(it->missing_count << params->xmss_height, lanes);
+    it->fors_per_unit = MAX(FORS_UNIT_LEAVES * lanes >> params->fors_height, 1);
+}
+
+static void grow_unit(const slhdsa_hasher *hasher, void *work, size_t unit)
+{
+    const signing *it = work;
+    const slhdsa_kernels *kernels = hasher->kernels;
+    if (unit < it->leaf_units) {
+        kernels->grow_leaves(hasher, it->missing, it->missing_count, unit * kernels->lanes);
+    } else {
+        const size_t first = (unit - it->leaf_units) * it->fors_per_unit;
+        kernels->grow_trees(hasher, FORS, it->fors + first,
+                            MIN(it->fors_per_unit, hasher->params->fors_trees - first));
+    }
+}
+
+static void find_roots(signing *it, const slhdsa_hasher *hasher)
+{
+    const slhdsa_params *params = hasher->params;
+    slhdsa_hash hash;
+    slhdsa_hash_init_at(&hash, hasher, &it->choice.place, FORS_ROOTS, it->choice.place.leaf, 0, 0);
+    slhdsa_hash_update(&hash, it->fors_roots, params->fors_trees * params->n);
+    slhdsa_hash_final(&hash, it->roots, params->n);
+    hasher->kernels->grow_trees(hasher, XMSS, it->layers, params->layers);
+}
+
+/* The units run from the list's end, where the longest chains are. */
+static void sign_unit(const slhdsa_hasher *hasher, void *work, size_t unit)
+{
+    const signing *it = work;
+    const size_t size = CHAIN_UNIT * hasher->kernels->lanes;
+    const size_t end = hasher->params->layers * hasher->params->chains - unit * size;
+    const size_t count = MIN(size, end);
+    hasher->kernels->sign_chains(hasher, it->layers, it->chains + end - count, count,
+                                 it->hypertree);
+}
+
+static slhdsa_status sign(signing *it, slhdsa_tasks *tasks)
+{
+    const slhdsa_key *key = tasks->key;
+    const slhdsa_hasher *hasher = &key->hasher;
+    const slhdsa_params *params = hasher->params;
+    slhdsa_tasks_run(tasks, choose_leaves, it, 1);
+    plan_trees(it, key);
+    slhdsa_tasks_run(tasks, grow_unit, it,
+                     it->leaf_units + CEIL_DIV(params->fors_trees, it->fors_per_unit));
+    find_roots(it, hasher);
+    if (!slhdsa_is_root(hasher, it->roots + params->layers * params->n))
+        return SLHDSA_ERROR_KEY_MISMATCH;
+    slhdsa_list_chains(it->chains, params, it->roots, params->layers, 0, params->chains);
+    slhdsa_tasks_run(
+        tasks, sign_unit, it,
+        CEIL_DIV(params->layers * params->chains, CHAIN_UNIT * hasher->kernels->lanes));
+    /* Verifying takes a signature as public, which it is about to be. */
+    ct_declassify(it->signature, key->options.verify_after_sign ? params->set.signature_bytes : 0);
+
+    if (key->options.verify_after_sign &&
+        slhdsa_verify_with(hasher, it->signature, params->set.signature_bytes, it->message) !=
+            SLHDSA_OK)
+        return SLHDSA_ERROR_FAULT;
+    /* Without the memory, the key just stays as fast as it is. */
+    if (atomic_exchange(&key->cache->used, true))
+        (void)slhdsa_cache_open(key->cache);
+    for (size_t i = 0; i < it->missing_count; i++)
+        slhdsa_cache_keep(key->cache, &it->missing[i].place, it->missing[i].leaves);
+    return SLHDSA_OK;
+}
+
+/* The signature is made apart. The caller's buffer may be the message's, or seen by others, and
+ * gets nothing that has not passed every check. */
+static slhdsa_status sign_apart(slhdsa_tasks *tasks, uint8_t *signature,
+                                const slhdsa_message *message, const uint8_t *randomness)
+{
+    const slhdsa_params *params = tasks->key->hasher.params;
+    const size_t length = params->set.signature_bytes;
+    const size_t all_leaves = params->layers * leaves_bytes(params);
+    signing *it = malloc(sizeof *it + all_leaves + length);
+    if (it == NULL)
+        return SLHDSA_ERROR_MEMORY;
+    it->message = message;
+    it->randomness = randomness;
+    it->signature = it->leaves + all_leaves;
+    const slhdsa_status status = sign(it, tasks);
+    if (status == SLHDSA_OK)
+        memcpy(signature, it->signature, length);
+    else
+        cthash_wipe(it->signature, length);
+    free(it);
+    return status;
+}
+
+slhdsa_status slhdsa_key_sign_with(const slhdsa_key *key, uint8_t *signature,
+                                   const slhdsa_message *message, const uint8_t *randomness)
+{
+    if (signature == NULL)
+        return SLHDSA_ERROR_ARGUMENT;
+    slhdsa_tasks tasks;
+    slhdsa_status status = slhdsa_tasks_begin(&tasks, key);
+    if (status != SLHDSA_OK)
+        return status;
+    status = slhdsa_check_message(&key->hasher.params->set, message);
+    if (status == SLHDSA_OK)
+        status = sign_apart(&tasks, signature, message, randomness);
+    slhdsa_tasks_end(&tasks);
+    return status;
+}
+
+slhdsa_status slhdsa_key_sign(const slhdsa_key *key, uint8_t *signature,
+                              const slhdsa_message *message)
+{
+    uint8_t randomness[MAX_N];
+    if (!cthash_random(randomness, sizeof randomness))
+        return SLHDSA_ERROR_RANDOMNESS;
+    ct_classify(randomness, sizeof randomness);
+    const slhdsa_status status = slhdsa_key_sign_with(key, signature, message, randomness);
+    cthash_wipe(randomness, sizeof randomness);
+    return status;
+}

@@ -1,0 +1,10 @@
+#ifndef SLHDSA_VERIFY_H
+#define SLHDSA_VERIFY_H
+
+#include "hasher.h"
+
+/* Checks its other arguments, then the signature. */
+slhdsa_status slhdsa_verify_with(const slhdsa_hasher *hasher, const uint8_t *signature,
+                                 size_t length, const slhdsa_message *message);
+
+#endif
