@@ -71,6 +71,12 @@ endif()
 cthash_add_objects(backends BACKEND SOURCES sha2/single.c src/backend.c src/sha2.c)
 cthash_add_width(portable 0)
 
+# Without a system to say what the CPU has, there is only the portable code.
+if(NOT CTHASH_HOSTED)
+    set(CTHASH_TARGETS_X86_64 OFF CACHE INTERNAL "")
+    set(CTHASH_TARGETS_AARCH64 OFF CACHE INTERNAL "")
+endif()
+
 check_c_source_compiles("int main(void) { return __x86_64__ + __GNUC__; }" CTHASH_TARGETS_X86_64)
 if(CTHASH_TARGETS_X86_64)
     cthash_add_objects(avx2 SOURCES keccak/avx2.c keccak/bmi.c FLAGS ${CTHASH_AVX2_FLAGS})

@@ -31,6 +31,8 @@ FOREIGN = {
     "neon": ("aarch64", "cortex-a53"),
     "neon-sha3": ("aarch64", "max"),
 }
+# The back ends of hash/backend.h, which has one more.
+FOREIGN_HASHING = FOREIGN | {"neon-sha2": ("aarch64", "cortex-a53")}
 
 
 @dataclass(frozen=True)
@@ -64,16 +66,21 @@ class Engine:
     def native(self):
         return Build(self.name, locate().build)
 
-    def variant(self, label, compiler, flags, *programs, launcher=(), intrinsics=""):
-        folder = _compile(self.name, label, compiler, flags, programs, intrinsics)
+    def variant(self, label, compiler, flags, *programs, launcher=(), intrinsics="", system=""):
+        folder = _compile(self.name, label, compiler, flags, programs, intrinsics, system)
         return Build(self.name, folder, launcher)
 
     def foreign(self, backend, *programs):
         """Cross-compiled, under qemu-user, on a CPU that runs this back end of FOREIGN."""
-        machine, cpu = FOREIGN[backend]
+        machine, cpu = FOREIGN_HASHING[backend]
         require(f"qemu-{machine}")
         compiler, qemu = f"{machine}-linux-gnu-gcc", (f"qemu-{machine}", "-cpu", cpu)
         return self.variant(machine, compiler, "-O2 -static", *programs, launcher=qemu)
+
+    def freestanding(self, *programs):
+        """The library as a small device gets it, but for this CPU, and in hosted programs."""
+        flags = "-O2 -ffreestanding -fbuiltin -fno-pie -no-pie"
+        return self.variant("freestanding", "gcc", flags, *programs, system="Generic")
 
     def sanitized(self, *programs):
         return self.variant("sanitized", "gcc", SANITIZE, *programs)
@@ -105,7 +112,7 @@ class Engine:
 
 
 @functools.cache
-def _compile(engine, label, compiler, flags, programs, intrinsics):
+def _compile(engine, label, compiler, flags, programs, intrinsics, system):
     require(compiler)
     tools = locate()
     folder = tools.build / "variants" / f"{engine}-{label}"
@@ -113,6 +120,8 @@ def _compile(engine, label, compiler, flags, programs, intrinsics):
     path = f"{tools.build / 'venv/bin'}{os.pathsep}{os.environ['PATH']}"
     environment = os.environ | {"PATH": path, "CC": compiler}
     options = ["-DCMAKE_BUILD_TYPE=None", f"-DCMAKE_C_FLAGS={flags}", f"-DINTRINSICS={intrinsics}"]
+    if system:
+        options.append(f"-DCMAKE_SYSTEM_NAME={system}")
     source = tools.source / "tests" / engine
     targets = [f"{engine}-test-{program}" for program in programs]
     # Test files that run in parallel may want the same build.
