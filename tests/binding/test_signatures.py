@@ -44,8 +44,10 @@ def test_every_set_signs_and_verifies(build_dir, params):
         public.verify(signature, b"date")
 
 
-def test_the_schemes_are_the_18_sets(build_dir):
-    assert sorted(each.name for each in schemes()) == sorted(SETS)
+def test_the_schemes_are_the_18_sets_and_then_the_hash_based_ones(build_dir):
+    names = [each.name for each in schemes()]
+    assert sorted(names[:18]) == sorted(SETS)
+    assert [name[:7] for name in names[18:]] == ["SLH-DSA"] * 12 + ["sphincs"] * 12
 
 
 def test_the_provider_agrees_on_keys_and_signatures(key, tool_env, tmp_path):
@@ -153,8 +155,8 @@ def test_an_installed_wheel_compiles_the_engine_alone_and_once(repo, tmp_path):
     assert (tmp_path / "site/crosstls/py.typed").exists()
     installed = os.environ | {"PYTHONPATH": str(tmp_path / "site"), "XDG_CACHE_HOME": str(tmp_path)}
 
-    def run(**settings):
-        command = [sys.executable, "-c", ROUND_TRIP]
+    def run(program=ROUND_TRIP, **settings):
+        command = [sys.executable, "-c", program]
         return subprocess.run(command, env=installed | settings, capture_output=True, text=True)
 
     assert "needs a C compiler" in run(CC="/no/such/compiler").stderr
@@ -162,3 +164,4 @@ def test_an_installed_wheel_compiles_the_engine_alone_and_once(repo, tmp_path):
     [library] = (tmp_path / "crosstls").iterdir()
     assert run(PATH="").returncode == 0
     assert list((tmp_path / "crosstls").iterdir()) == [library]
+    assert (done := run(ROUND_TRIP.replace(NAME, "SLH-DSA-SHA2-128f"))).returncode == 0, done.stderr

@@ -5,8 +5,8 @@ Every call into an engine releases the GIL, and threads may share a key.
 
 from typing import NoReturn, Self
 
-from crosstls.signatures import _cross
-from crosstls.signatures._engine import Buffer, Key, Scheme
+from crosstls.signatures import _cross, _slhdsa
+from crosstls.signatures._engine import Buffer, Key, Message, Scheme
 
 __all__ = [
     "InvalidSignature",
@@ -17,7 +17,7 @@ __all__ = [
     "schemes",
 ]
 
-_ENGINES = (_cross,)
+_ENGINES = (_cross, _slhdsa)
 
 
 class InvalidSignature(Exception):  # noqa: N818 - pyca/cryptography's name
@@ -35,8 +35,9 @@ def schemes() -> list[Scheme]:
 def _find(name: str | Scheme) -> Scheme:
     if isinstance(name, Scheme):
         return name
-    ignored = str.maketrans("", "", "-_")
-    for scheme in schemes():
+    ignored = str.maketrans("", "", "-_+")
+    # An engine is built on first use, so those after the match are left alone.
+    for scheme in (each for engine in _ENGINES for each in engine.schemes()):
         if scheme.name.lower().translate(ignored) == str.lower(name).strip().translate(ignored):
             return scheme
     raise UnsupportedAlgorithm(f"unknown scheme {name!r}; schemes() lists them")
@@ -73,9 +74,16 @@ class PublicKey(_Immutable):
     def public_bytes_raw(self) -> bytes:
         return self._key.public_bytes()
 
-    def verify(self, signature: Buffer, data: Buffer) -> None:
+    def verify(
+        self,
+        signature: Buffer,
+        data: Buffer,
+        context: Buffer | None = None,
+        *,
+        prehashed: str | None = None,
+    ) -> None:
         """Raises `InvalidSignature` unless the signature is valid."""
-        if not self._key.verify(signature, data):
+        if not self._key.verify(_copy(signature), _message(data, context, prehashed)):
             raise InvalidSignature(f"not a valid {self.scheme.name} signature of these data")
 
     def __eq__(self, other: object) -> bool:
@@ -97,7 +105,7 @@ class PrivateKey(_Immutable):
 
     @classmethod
     def from_private_bytes(cls, scheme: str | Scheme, data: Buffer) -> Self:
-        """Raises `ValueError` for a wrong length."""
+        """Raises `ValueError` for a wrong length, or if the key's parts do not belong together."""
         found = _find(scheme)
         return cls(found, found.load_private(_exactly(data, found.private_key_bytes, found)))
 
@@ -107,9 +115,28 @@ class PrivateKey(_Immutable):
     def public_key(self) -> PublicKey:
         return PublicKey.from_public_bytes(self.scheme, self._key.public_bytes())
 
-    def sign(self, data: Buffer) -> bytes:
-        """Signs with the system's randomness, hedged with the key and the data."""
-        return self._key.sign(data)
+    def sign(
+        self,
+        data: Buffer,
+        context: Buffer | None = None,
+        *,
+        prehashed: str | None = None,
+        deterministic: bool = False,
+    ) -> bytes:
+        """Signs with the system's randomness, hedged with the key and the data.
+
+        Only SLH-DSA takes a context, or as `data` a digest by the hash function `prehashed`.
+        """
+        return self._key.sign(_message(data, context, prehashed), deterministic)
+
+
+def _copy(data: Buffer) -> bytes:
+    """Another thread could change a bytearray while the engine reads it."""
+    return memoryview(data).tobytes()
+
+
+def _message(data: Buffer, context: Buffer | None, prehashed: str | None) -> Message:
+    return Message(data, b"" if context is None else _copy(context), prehashed)
 
 
 def _exactly(data: Buffer, length: int, scheme: Scheme) -> Buffer:

@@ -1,14 +1,12 @@
 """The CROSS engine, through cffi."""
 
 import functools
-import itertools
-import os
 from typing import Any
 
 from cffi import FFI
 
 from crosstls.base.errors import CrosstlsError
-from crosstls.signatures._engine import Buffer, Scheme, shared_library
+from crosstls.signatures._engine import Buffer, Message, Scheme, list_schemes, open_library, text
 
 _ffi = FFI()
 _ffi.cdef("""
@@ -38,20 +36,8 @@ _MEMORY, _KEY_ENCODING, _BAD_SIGNATURE = 2, 5, (7, 8)
 
 @functools.cache
 def schemes() -> list[Scheme]:
-    # Keys may be collected after `lib` is, so the library is never unloaded.
-    lib: Any = _ffi.dlopen(str(shared_library("cross")), os.RTLD_NOW | os.RTLD_NODELETE)
-    return [
-        Scheme(
-            _ffi.string(each.name).decode(),  # type: ignore[union-attr]
-            each.category,
-            each.public_key_bytes,
-            each.secret_key_bytes,
-            each.signature_bytes,
-            load_public=functools.partial(_Key, lib, each, secret=False),
-            load_private=functools.partial(_Key, lib, each, secret=True),
-        )
-        for each in itertools.takewhile(bool, map(lib.cross_set_at, itertools.count()))
-    ]
+    lib = open_library(_ffi, "cross")
+    return list_schemes(_ffi, lib.cross_set_at, functools.partial(_Key, lib))
 
 
 class _Key:
@@ -77,24 +63,27 @@ class _Key:
     def private_bytes(self) -> bytes:
         return _ffi.buffer(self._packed, self._set.secret_key_bytes)[:]
 
-    def sign(self, data: Buffer) -> bytes:
+    def sign(self, message: Message, deterministic: bool) -> bytes:
+        if deterministic:
+            raise ValueError("CROSS has no deterministic signatures")
         signature = _ffi.new("char[]", self._set.signature_bytes)
-        self._check(self._lib.cross_sign_digest_hedged(self._key, signature, self._digest(data)))
+        self._check(self._lib.cross_sign_digest_hedged(self._key, signature, self._digest(message)))
         return _ffi.buffer(signature)[:]
 
-    def verify(self, signature: Buffer, data: Buffer) -> bool:
-        # A copy, since another thread could change a bytearray while the engine reads it.
-        fixed = memoryview(signature).tobytes()
-        status = self._lib.cross_verify_digest(self._key, fixed, len(fixed), self._digest(data))
+    def verify(self, signature: bytes, message: Message) -> bool:
+        status = self._lib.cross_verify_digest(
+            self._key, signature, len(signature), self._digest(message)
+        )
         if status in _BAD_SIGNATURE:
             return False
         self._check(status)
         return True
 
-    def _digest(self, data: Buffer) -> object:
+    def _digest(self, message: Message) -> object:
+        message.require_plain("CROSS")
         state, digest = _ffi.new("cross_message *"), _ffi.new("char[]", self._set.digest_bytes)
         self._lib.cross_message_init(state, self._set)
-        with _ffi.from_buffer(memoryview(data)) as piece:
+        with _ffi.from_buffer(memoryview(message.data)) as piece:
             self._lib.cross_message_update(state, piece, len(piece))
         self._lib.cross_message_digest(state, digest)
         return digest
@@ -102,4 +91,4 @@ class _Key:
     def _check(self, status: int) -> None:
         if status:
             kind = {_MEMORY: MemoryError, _KEY_ENCODING: ValueError}.get(status, CrosstlsError)
-            raise kind(_ffi.string(self._lib.cross_status_text(status)).decode())  # type: ignore[union-attr]
+            raise kind(text(_ffi, self._lib.cross_status_text(status)))

@@ -8,8 +8,12 @@ import sys
 import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
+from itertools import count, takewhile
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Protocol, cast
+
+from cffi import FFI
 
 from crosstls.base.errors import CrosstlsError
 from crosstls.base.files import BUNDLED_SOURCE, SOURCE
@@ -17,11 +21,23 @@ from crosstls.base.files import BUNDLED_SOURCE, SOURCE
 Buffer = bytes | bytearray | memoryview
 
 
+@dataclass(frozen=True)
+class Message:
+    data: Buffer
+    context: bytes = b""
+    prehashed: str | None = None
+    """The hash function of which `data` is a digest."""
+
+    def require_plain(self, name: str) -> None:
+        if self.context or self.prehashed is not None:
+            raise ValueError(f"{name} takes no context and no digest")
+
+
 class Key(Protocol):
     def public_bytes(self) -> bytes: ...
     def private_bytes(self) -> bytes: ...
-    def sign(self, data: Buffer) -> bytes: ...
-    def verify(self, signature: Buffer, data: Buffer) -> bool: ...
+    def sign(self, message: Message, deterministic: bool) -> bytes: ...
+    def verify(self, signature: bytes, message: Message) -> bool: ...
 
 
 @dataclass(frozen=True)
@@ -37,7 +53,32 @@ class Scheme:
     """None generates a key."""
 
 
-def shared_library(engine: str) -> Path:
+def open_library(ffi: FFI, engine: str) -> Any:
+    # Keys may be collected after the result is, so the library is never unloaded.
+    return ffi.dlopen(str(_shared_library(engine)), os.RTLD_NOW | os.RTLD_NODELETE)
+
+
+def list_schemes(ffi: FFI, set_at: Callable[[int], Any], key: Callable[..., Key]) -> list[Scheme]:
+    """`key` takes a set, the key's bytes, and `secret`."""
+    return [
+        Scheme(
+            text(ffi, each.name),
+            each.category,
+            each.public_key_bytes,
+            each.secret_key_bytes,
+            each.signature_bytes,
+            load_public=partial(key, each, secret=False),
+            load_private=partial(key, each, secret=True),
+        )
+        for each in takewhile(bool, map(set_at, count()))
+    ]
+
+
+def text(ffi: FFI, pointer: Any) -> str:
+    return cast(bytes, ffi.string(pointer)).decode()
+
+
+def _shared_library(engine: str) -> Path:
     """The checkout's own if it is built. Otherwise the engine alone is built into the cache."""
     name = f"lib{engine}.so"
     built = Path(os.environ.get("CROSSTLS_BUILD") or SOURCE / "build", engine, name)
