@@ -14,6 +14,42 @@ static bool joins_group(const cross_key *key, const cross_key *first, size_t siz
            size < first->backend->keccak->wide->lanes;
 }
 
+/* What grouping needs of either kind of item. */
+typedef struct item_view {
+    const cross_key *key;
+    cross_status *status;
+    cross_status verdict; /* on its arguments */
+} item_view;
+
+typedef item_view item_viewer(void *items, size_t index);
+/* `alone` says that the batch has no other item. */
+typedef void group_runner(void *items, const size_t members[], size_t size, bool alone);
+
+INLINE cross_status run_batch(void *items, size_t count, item_viewer *view, group_runner *run)
+{
+    if (items == NULL && count > 0)
+        return CROSS_ERROR_ARGUMENT;
+    for (size_t next = 0; next < count;) {
+        size_t members[MAX_LANES];
+        size_t size = 0;
+        for (; next < count; next++) {
+            const item_view item = view(items, next);
+            *item.status = item.verdict;
+            if (item.verdict != CROSS_OK)
+                continue;
+            if (size > 0 && !joins_group(item.key, view(items, members[0]).key, size))
+                break;
+            members[size++] = next;
+        }
+        if (size > 0)
+            run(items, members, size, count == 1);
+    }
+    cross_status first = CROSS_OK;
+    for (size_t i = 0; i < count && first == CROSS_OK; i++)
+        first = *view(items, i).status;
+    return first;
+}
+
 /* The workspaces of a group share an allocation, which malloc then keeps for the next group. */
 typedef struct group_memory {
     uint8_t *base;
@@ -35,9 +71,16 @@ static cross_status check_signing(const cross_sign_item *item)
     return item->key->secret ? CROSS_OK : CROSS_ERROR_NO_SECRET;
 }
 
-static NOINLINE void sign_group(cross_sign_item *const items[], size_t size, bool alone)
+static item_view view_signing(void *items, size_t index)
 {
-    const group_memory memory = allocate_group(items[0]->key, ROLE_SIGNER, size, alone);
+    cross_sign_item *item = (cross_sign_item *)items + index;
+    return (item_view){item->key, &item->status, check_signing(item)};
+}
+
+static NOINLINE void sign_group(void *batch, const size_t members[], size_t size, bool alone)
+{
+    cross_sign_item *items = batch;
+    const group_memory memory = allocate_group(items[members[0]].key, ROLE_SIGNER, size, alone);
     uint8_t drawn[MAX_LANES][CROSS_MAX_RANDOMNESS_BYTES];
     cross_workspace *works[MAX_LANES];
     const uint8_t *root_seeds[MAX_LANES];
@@ -46,7 +89,7 @@ static NOINLINE void sign_group(cross_sign_item *const items[], size_t size, boo
 
     size_t count = 0;
     for (size_t i = 0; i < size; i++) {
-        cross_sign_item *item = items[i];
+        cross_sign_item *item = &items[members[i]];
         if (memory.base == NULL)
             item->status = CROSS_ERROR_MEMORY;
         else if (item->randomness == NULL)
@@ -72,28 +115,9 @@ static NOINLINE void sign_group(cross_sign_item *const items[], size_t size, boo
 
 cross_status cross_sign_batch(cross_sign_item *items, size_t count)
 {
-    if (items == NULL && count > 0)
-        return CROSS_ERROR_ARGUMENT;
-    for (size_t next = 0; next < count;) {
-        cross_sign_item *group[MAX_LANES];
-        size_t size = 0;
-        for (; next < count; next++) {
-            items[next].status = check_signing(&items[next]);
-            if (items[next].status != CROSS_OK)
-                continue;
-            if (size > 0 && !joins_group(items[next].key, group[0]->key, size))
-                break;
-            group[size++] = &items[next];
-        }
-        if (size > 0)
-            sign_group(group, size, count == 1);
-    }
+    const cross_status status = run_batch(items, count, view_signing, sign_group);
     cthash_wipe_stack();
-    for (size_t i = 0; i < count; i++) {
-        if (items[i].status != CROSS_OK)
-            return items[i].status;
-    }
-    return CROSS_OK;
+    return status;
 }
 
 cross_status cross_sign_digest(const cross_key *key, uint8_t *signature, const uint8_t *digest,
@@ -119,8 +143,17 @@ static cross_status check_verifying(const cross_verify_item *item)
     return item->signature ? CROSS_OK : CROSS_ERROR_ARGUMENT;
 }
 
-static void verify_group(cross_verify_item *const items[], size_t size, bool alone)
+static item_view view_verifying(void *items, size_t index)
 {
+    cross_verify_item *item = (cross_verify_item *)items + index;
+    return (item_view){item->key, &item->status, check_verifying(item)};
+}
+
+static void verify_group(void *batch, const size_t members[], size_t size, bool alone)
+{
+    cross_verify_item *items[MAX_LANES] = {NULL};
+    for (size_t i = 0; i < size; i++)
+        items[i] = (cross_verify_item *)batch + members[i];
     const group_memory memory = allocate_group(items[0]->key, ROLE_VERIFIER, size, alone);
     if (memory.base == NULL) {
         for (size_t i = 0; i < size; i++)
@@ -138,27 +171,7 @@ static void verify_group(cross_verify_item *const items[], size_t size, bool alo
 
 cross_status cross_verify_batch(cross_verify_item *items, size_t count)
 {
-    if (items == NULL && count > 0)
-        return CROSS_ERROR_ARGUMENT;
-    for (size_t next = 0; next < count;) {
-        cross_verify_item *group[MAX_LANES];
-        size_t size = 0;
-        for (; next < count; next++) {
-            items[next].status = check_verifying(&items[next]);
-            if (items[next].status != CROSS_OK)
-                continue;
-            if (size > 0 && !joins_group(items[next].key, group[0]->key, size))
-                break;
-            group[size++] = &items[next];
-        }
-        if (size > 0)
-            verify_group(group, size, count == 1);
-    }
-    for (size_t i = 0; i < count; i++) {
-        if (items[i].status != CROSS_OK)
-            return items[i].status;
-    }
-    return CROSS_OK;
+    return run_batch(items, count, view_verifying, verify_group);
 }
 
 cross_status cross_verify_digest(const cross_key *key, const uint8_t *signature,
