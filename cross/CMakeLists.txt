@@ -2,8 +2,6 @@
 cmake_minimum_required(VERSION 3.18)
 project(cross VERSION 0.1.0 DESCRIPTION "The CROSS 2.2 signature scheme" LANGUAGES C)
 
-option(CROSS_INSTALL "Also build the shared library, and install both" ON)
-
 if(NOT CMAKE_BUILD_TYPE AND CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
@@ -14,7 +12,19 @@ if(NOT TARGET cthash)
     add_subdirectory(../hash hash)
 endif()
 
+option(CROSS_INSTALL "Also build the shared library, and install both" ${CTHASH_HOSTED})
+
 set(shapes rsdp128 rsdp192 rsdp256 rsdpg128 rsdpg192 rsdpg256)
+if(NOT CTHASH_HOSTED)
+    set(CROSS_SHAPES ${shapes} CACHE STRING "The shapes to compile. Each serves three parameter sets")
+    set(unknown ${CROSS_SHAPES})
+    list(REMOVE_ITEM unknown ${shapes})
+    if(unknown OR NOT CROSS_SHAPES)
+        message(FATAL_ERROR "CROSS_SHAPES is \"${CROSS_SHAPES}\". List one or more of: ${shapes}")
+    endif()
+    set(shapes ${CROSS_SHAPES})
+    list(REMOVE_DUPLICATES shapes)
+endif()
 
 add_library(cross_internals INTERFACE)
 target_include_directories(cross_internals INTERFACE include src backend)
@@ -37,17 +47,36 @@ macro(cross_add_kernels isa)
     target_compile_definitions(cross_internals INTERFACE CROSS_HAVE_${upper})
 endmacro()
 
-engine_add_objects(cross_protocol
-    backend/compact.c src/backend.c src/batch.c src/flat_tree.c src/hedge.c src/key.c src/message.c
-    src/packed.c src/params.c src/phase.c src/prepared.c src/sign.c src/status.c src/system.c
-    src/transcript.c src/tree.c src/verify.c src/workspace.c)
-cross_add_kernels(portable)
-if(CTHASH_TARGETS_X86_64)
-    cross_add_kernels(avx2 ${CTHASH_AVX2_FLAGS})
-    cross_add_kernels(avx512 ${CTHASH_AVX512_BYTES_FLAGS})
-endif()
-if(CTHASH_TARGETS_AARCH64)
-    cross_add_kernels(neon ${CTHASH_NEON_FLAGS})
+# The streams, and what they share with the rest. A freestanding build has nothing else.
+engine_add_objects(cross_streams
+    src/derive.c src/message.c src/params.c src/status.c src/wipe.c src/stream/matrix.c
+    src/stream/sign.c src/stream/verify.c src/stream/walk.c src/stream/work.c)
+add_library(cross_kernels_small INTERFACE)
+target_include_directories(cross_kernels_small INTERFACE backend/small backend/portable)
+target_compile_definitions(cross_kernels_small INTERFACE CROSS_ISA=small)
+set_property(GLOBAL APPEND PROPERTY CROSS_ISAS small)
+foreach(shape IN LISTS shapes)
+    engine_add_objects(cross_stream_${shape} src/stream/round.c)
+    target_link_libraries(cross_stream_${shape} PRIVATE cross_kernels_small)
+    target_compile_definitions(cross_stream_${shape} PRIVATE CROSS_SHAPE=${shape})
+endforeach()
+list(TRANSFORM shapes REPLACE ".+" "X(\\0)" OUTPUT_VARIABLE listed)
+list(JOIN listed "" listed)
+target_compile_definitions(cross_streams PRIVATE "CROSS_STREAM_SHAPES=${listed}")
+
+if(CTHASH_HOSTED)
+    engine_add_objects(cross_protocol
+        backend/compact.c src/backend.c src/batch.c src/flat_tree.c src/hedge.c src/key.c
+        src/packed.c src/phase.c src/prepared.c src/sign.c src/system.c src/transcript.c src/tree.c
+        src/verify.c src/workspace.c)
+    cross_add_kernels(portable)
+    if(CTHASH_TARGETS_X86_64)
+        cross_add_kernels(avx2 ${CTHASH_AVX2_FLAGS})
+        cross_add_kernels(avx512 ${CTHASH_AVX512_BYTES_FLAGS})
+    endif()
+    if(CTHASH_TARGETS_AARCH64)
+        cross_add_kernels(neon ${CTHASH_NEON_FLAGS})
+    endif()
 endif()
 
 engine_add_libraries()

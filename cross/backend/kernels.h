@@ -71,5 +71,9 @@ enum {
 #ifndef VECTOR_ALIGNMENT
 #define VECTOR_ALIGNMENT 32
 #endif
+/* The alignment that a matrix must have. */
+#ifndef MATRIX_ALIGNMENT
+#define MATRIX_ALIGNMENT ALIGNMENT
+#endif
 
 #endif

@@ -5,6 +5,7 @@
 #ifndef CROSS_H
 #define CROSS_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -25,11 +26,12 @@ extern "C" {
 #define CROSS_MAX_RANDOMNESS_BYTES 96
 #define CROSS_MAX_DIGEST_BYTES 64
 #define CROSS_MAX_SECRET_PART_BYTES 512
+#define CROSS_MAX_PIECE_BYTES 315
 
 typedef enum cross_status {
     CROSS_OK = 0,
     CROSS_ERROR_ARGUMENT,         /* a required pointer is NULL */
-    CROSS_ERROR_MEMORY,           /* an allocation failed */
+    CROSS_ERROR_MEMORY,           /* an allocation failed, or a stream has too little memory */
     CROSS_ERROR_BACKEND,          /* CROSS_BACKEND names no back end that runs on this CPU */
     CROSS_ERROR_KEY_LENGTH,       /* the key has the wrong length for its set */
     CROSS_ERROR_KEY_ENCODING,     /* the public key is not canonical */
@@ -40,6 +42,9 @@ typedef enum cross_status {
     CROSS_ERROR_NOT_PREPARED,     /* there is no prepared commitment to finish */
     CROSS_ERROR_IN_USE,           /* another thread is filling or finishing the commitment */
     CROSS_ERROR_UNSUPPORTED,      /* the system cannot hide memory from forked children */
+    CROSS_ERROR_STREAM,           /* the reader or the writer failed */
+    CROSS_ERROR_MATRIX,           /* the expanded matrix is of another key, set or format */
+    CROSS_ERROR_LEFT_OUT,         /* the set is not among a freestanding build's CROSS_SHAPES */
 } cross_status;
 
 /* A short description of a status, for error messages. */
@@ -211,6 +216,71 @@ CROSS_API cross_status cross_finish(cross_prepared *prepared, uint8_t *signature
                                     const uint8_t *digest);
 /* Wipes and frees it, without using its key. NULL is allowed. */
 CROSS_API void cross_prepared_free(cross_prepared *prepared);
+
+/* Streams: a few kilobytes of the caller's memory, no heap and no system service. The signature is
+ * never held whole. Bytes and verdicts are those of the calls above; the code is always portable.
+ *
+ * A freestanding build has these calls, the sets, the messages, cross_status_text and cross_wipe.
+ */
+
+typedef enum cross_stream_task {
+    CROSS_STREAM_VERIFY,
+    CROSS_STREAM_VERIFY_EXPANDED, /* with a key whose `matrix` is given */
+    CROSS_STREAM_SIGN,            /* also to derive a public key */
+    CROSS_STREAM_SIGN_FASTER,     /* given this much, signing computes each commitment only once */
+} cross_stream_task;
+
+/* The `memory_length` that a task needs; 0 if there is no such set or task. The memory may have any
+ * alignment and contents, and holds no secret after a call. */
+CROSS_API size_t cross_stream_memory_bytes(const cross_set *set, cross_stream_task task);
+
+/* A public key, all of which may be in flash. */
+typedef struct cross_stored_key {
+    const cross_set *set;
+    const uint8_t *public_key;
+    size_t public_key_length;
+    /* NULL, or what cross_expand_matrix wrote. Protect it as you do the public key: verifying
+     * checks which key it was made for, but trusts its entries. */
+    const uint8_t *matrix;
+    size_t matrix_length;
+} cross_stored_key;
+
+/* 0 if there is no such set. */
+CROSS_API size_t cross_matrix_bytes(const cross_set *set);
+/* Expands a key's matrices ahead of time. The bytes are the same on every CPU. */
+CROSS_API cross_status cross_expand_matrix(const cross_set *set, uint8_t *matrix,
+                                           const uint8_t *public_key, size_t public_key_length);
+
+/* Bytes that need not be in memory. `read` copies `length` <= CROSS_MAX_PIECE_BYTES of them, from
+ * `offset` on. If it cannot, it returns false, and is not called again. No byte is asked for twice,
+ * so the verdict is that of the bytes that were read, even if the source changes meanwhile. */
+typedef struct cross_source {
+    bool (*read)(void *context, size_t offset, uint8_t *bytes, size_t length);
+    void *context;
+    size_t length;
+} cross_source;
+
+CROSS_API cross_status cross_verify_stream(const cross_stored_key *key,
+                                           const cross_source *signature, const uint8_t *digest,
+                                           void *memory, size_t memory_length);
+
+/* Takes the next `length` <= CROSS_MAX_PIECE_BYTES of the signature, which passes once and in
+ * order. If it cannot, it returns false, and is not called again. */
+typedef bool cross_writer(void *context, const uint8_t *bytes, size_t length);
+
+/* `randomness` must never be used again, even after an error, unless cross_hedge_stream made it. */
+CROSS_API cross_status cross_sign_stream(const cross_set *set, cross_writer *write, void *context,
+                                         const uint8_t *digest, const uint8_t *secret_key,
+                                         size_t secret_key_length, const uint8_t *randomness,
+                                         void *memory, size_t memory_length);
+/* As cross_hedge and cross_derive_public_key. */
+CROSS_API cross_status cross_hedge_stream(const cross_set *set, uint8_t *randomness,
+                                          const uint8_t *digest, const uint8_t *secret_key,
+                                          size_t secret_key_length);
+CROSS_API cross_status cross_derive_public_key_stream(const cross_set *set, uint8_t *public_key,
+                                                      const uint8_t *secret_key,
+                                                      size_t secret_key_length, void *memory,
+                                                      size_t memory_length);
 
 #ifdef __cplusplus
 }

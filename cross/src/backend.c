@@ -5,8 +5,8 @@
 
 #include "cross.h"
 #include "hash/cpu.h"
+#include "hash/system.h"
 #include "rounds.h"
-#include "system.h"
 
 #define DECLARE_ROUNDS(shape, isa) extern const cross_rounds cross_rounds_##isa##_##shape;
 #define POINT_AT_ROUNDS(shape, isa) &cross_rounds_##isa##_##shape,
@@ -83,7 +83,7 @@ const cross_backend *cross_backend_select(void)
     const cross_backend *expected = &undecided;
     if (chosen == expected)
         atomic_compare_exchange_strong(&chosen, &expected,
-                                       cross_backend_named(cross_system_setting("CROSS_BACKEND")));
+                                       cross_backend_named(cthash_setting("CROSS_BACKEND")));
     return chosen;
 }
 

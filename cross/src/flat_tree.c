@@ -1,15 +1,5 @@
 #include "flat_tree.h"
 
-static size_t group_start(const cross_params *params, size_t group)
-{
-    return group * (params->t / FLAT_GROUPS) + MIN(group, params->t % FLAT_GROUPS);
-}
-
-static size_t group_size(const cross_params *params, size_t group)
-{
-    return group_start(params, group + 1) - group_start(params, group);
-}
-
 /* The caller wipes the stack. */
 void cross_flat_tree_grow(const cross_params *params, cthash_batch *batch, uint8_t *seeds,
                           const uint8_t *root_seed, const uint8_t *salt)

@@ -2,9 +2,8 @@
 #ifndef CROSS_FLAT_TREE_H
 #define CROSS_FLAT_TREE_H
 
+#include "tree_shape.h"
 #include "xof.h"
-
-enum { FLAT_GROUPS = 4 };
 
 /* Writes the t round seeds. `seeds` needs room for t rounded up to a multiple of FLAT_GROUPS. */
 void cross_flat_tree_grow(const cross_params *params, cthash_batch *batch, uint8_t *seeds,

@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "derive.h"
 #include "hash/secrets.h"
 #include "rounds.h"
 
@@ -52,11 +53,8 @@ static NOINLINE cross_status expand_secret(cross_key *key, const uint8_t *secret
         return CROSS_ERROR_MEMORY;
     memset(key->secret, 0, sizeof(secret_part));
     memcpy(key->secret->secret_key, secret_key, seed_bytes);
-    xof_open(&xof, key, secret_key, DOMAIN_KEY_SEEDS(params));
-    cthash_squeeze(&xof, seed_e, seed_bytes);
-    cthash_squeeze(&xof, seed_pk, seed_bytes);
-    /* seed_pk is the first part of the public key. */
-    ct_declassify(seed_pk, seed_bytes);
+    xof_init(&xof, key);
+    cross_key_seeds(&xof, params, seed_e, seed_pk, secret_key);
 
     if (!key->rounds->expand_matrices(key, seed_pk))
         return CROSS_ERROR_MEMORY;
@@ -73,19 +71,9 @@ static cross_status expand_public(cross_key *key, const uint8_t *public_key)
     return key->rounds->expand_matrices(key, public_key) ? CROSS_OK : CROSS_ERROR_MEMORY;
 }
 
-static cross_status check_length(const cross_set *set, const uint8_t *packed, size_t length,
-                                 bool secret)
-{
-    if (set == NULL)
-        return CROSS_ERROR_ARGUMENT;
-    if (length != (secret ? set->secret_key_bytes : set->public_key_bytes))
-        return CROSS_ERROR_KEY_LENGTH;
-    return packed ? CROSS_OK : CROSS_ERROR_ARGUMENT;
-}
-
 cross_status cross_check_public_key(const cross_set *set, const uint8_t *public_key, size_t length)
 {
-    const cross_status status = check_length(set, public_key, length, false);
+    const cross_status status = cross_check_key_length(set, public_key, length, false);
     if (status != CROSS_OK)
         return status;
     const cross_rounds *rounds = cross_backend_portable.rounds[params_of(set)->shape];
@@ -101,7 +89,7 @@ static cross_status make_key(cross_key **key, const cross_set *set, const uint8_
     if (key == NULL)
         return CROSS_ERROR_ARGUMENT;
     *key = NULL;
-    cross_status status = check_length(set, packed, length, secret);
+    cross_status status = cross_check_key_length(set, packed, length, secret);
     if (status == CROSS_OK)
         status = allocate(key, set, options ? options : &defaults);
     if (status == CROSS_OK)
@@ -155,10 +143,4 @@ void cross_key_free(cross_key *key)
         cthash_wipe(key, key_bytes(key->rounds));
     }
     free(key);
-}
-
-void cross_wipe(void *memory, size_t length)
-{
-    if (memory != NULL)
-        cthash_wipe(memory, length);
 }

@@ -18,13 +18,22 @@ static message_state read_state(const cross_message *state)
     return it;
 }
 
-void cross_message_init(cross_message *state, const cross_set *set)
+static const cthash_keccak *default_keccak(void)
 {
+#if __STDC_HOSTED__
     /* A wrong CROSS_BACKEND is reported when the key is made. */
     const cross_backend *backend = cross_backend_select();
+    if (backend != NULL)
+        return backend->keccak;
+#endif
+    return &cthash_keccak_portable;
+}
+
+void cross_message_init(cross_message *state, const cross_set *set)
+{
     message_state it = {.params = params_of(set), .valid = set != NULL};
     if (it.valid)
-        cthash_init(&it.xof, backend ? backend->keccak : &cthash_keccak_portable, it.params->rate);
+        cthash_init(&it.xof, default_keccak(), it.params->rate);
     if (state != NULL)
         memcpy(state, &it, sizeof it);
 }

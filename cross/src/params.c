@@ -93,3 +93,13 @@ signature_layout cross_signature_layout(const cross_params *params)
     at.responses = at.cmt1 + (params->t - params->w) * digest;
     return at;
 }
+
+cross_status cross_check_key_length(const cross_set *set, const uint8_t *packed, size_t length,
+                                    bool secret)
+{
+    if (set == NULL)
+        return CROSS_ERROR_ARGUMENT;
+    if (length != (secret ? set->secret_key_bytes : set->public_key_bytes))
+        return CROSS_ERROR_KEY_LENGTH;
+    return packed ? CROSS_OK : CROSS_ERROR_ARGUMENT;
+}

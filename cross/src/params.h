@@ -52,4 +52,8 @@ typedef struct signature_layout {
 
 signature_layout cross_signature_layout(const cross_params *params);
 
+/* The status of a packed key's pointers and length. */
+cross_status cross_check_key_length(const cross_set *set, const uint8_t *packed, size_t length,
+                                    bool secret);
+
 #endif

@@ -9,26 +9,13 @@
 
 enum {
     TILE = MAX_LANES,
-    STREAM_BYTES = BUDGET_E + BUDGET_U,
-    /* u' rarely rejects more than a few candidates. Where that leaves the last block of the budget
-     * unread (rsdp256), the block is squeezed only for a round that turns out to need it. */
-    LIKELY_BYTES = MIN(STREAM_BYTES, ROUND_UP(BUDGET_E + Y_BYTES + 8, RATE)),
-    RESPONSE_BYTES = Y_BYTES + V_BYTES,
-    CMT0_INPUT_BYTES = S_BYTES + V_BYTES + DIGEST_BYTES,
-    /* With the domain separator, this many bytes of that input come before its last word. */
+    /* With the domain separator, this many bytes of cmt0's input come before its last word. */
     CMT0_OWN_BYTES = (CMT0_INPUT_BYTES + 2) / 8 * 8,
 };
 _Static_assert(KERNEL_SLACK <= Y_BYTES, "packing a y must overrun no more than the next one");
 
-#define ALIGNED _Alignas(VECTOR_ALIGNMENT)
-
-/* What the seeds of some rounds expand to: u' and lift(x'). The vectors have no slack between them,
- * to spare the cache, so they must be written in rising order. */
-typedef struct round_vectors {
-    fp *u;
-    fz *x;
-} round_vectors;
-
+/* The vectors of consecutive rounds have no slack between them, to spare the cache, so they must be
+ * written in rising order. */
 enum {
     U_STRIDE = ROUND_UP(N, VECTOR_ALIGNMENT / sizeof(fp)),
     X_STRIDE = ROUND_UP(N, VECTOR_ALIGNMENT),
@@ -36,17 +23,6 @@ enum {
 _Static_assert((CAPACITY(N) - U_STRIDE) * sizeof(fp) <= PIECE_MARGIN &&
                    CAPACITY(N) - X_STRIDE <= PIECE_MARGIN,
                "the margin must hold the last vector's slack");
-
-/* The temporaries of one round of a tile. */
-typedef struct round_scratch {
-    ALIGNED uint8_t stream[ROUND_UP(STREAM_BYTES, 8) + KERNEL_SLACK];
-    ALIGNED fz short_vector[CAPACITY(D)]; /* x' or v, before it is lifted */
-    ALIGNED fz lifted_v[CAPACITY(N)];
-    ALIGNED fp y[CAPACITY(N)];
-    ALIGNED fp scaled[CAPACITY(N)];
-    ALIGNED fp s[CAPACITY(N - K)];
-    ALIGNED uint8_t cmt0_input[CMT0_INPUT_BYTES + KERNEL_SLACK];
-} round_scratch;
 
 typedef struct tile {
     round_scratch round[TILE];
@@ -104,49 +80,21 @@ static void expand_rounds(const cross_workspace *work, cross_scratch *scratch, r
     round_scratch *round = tile_of(scratch)->round;
     squeeze_streams(work, &scratch->batch, round, rounds, count, LIKELY_BYTES);
     for (size_t i = 0; i < count; i++) {
-        const uint8_t *stream = round[i].stream;
         const round_vectors vectors = vectors_at(out, i);
-        sample_fz(D < N ? round[i].short_vector : vectors.x, D, stream, BUDGET_E);
-        if (!sample_fp(vectors.u, N, P, stream + BUDGET_E, LIKELY_BYTES - BUDGET_E) &&
-            LIKELY_BYTES < STREAM_BYTES) {
+        sample_x(&round[i], vectors);
+        if (!sample_u(&round[i], vectors, LIKELY_BYTES) && LIKELY_BYTES < STREAM_BYTES) {
             squeeze_streams(work, &scratch->batch, round + i, rounds + i, 1, STREAM_BYTES);
-            sample_fp(vectors.u, N, P, stream + BUDGET_E, BUDGET_U);
+            sample_u(&round[i], vectors, STREAM_BYTES);
         }
     }
-    for (size_t i = 0; D < N && i < count; i++)
-        lift(vectors_at(out, i).x, algebra_of(work), round[i].short_vector);
-}
-
-/* lift(v) = lift(x) - lift(x'), since lifting is linear. */
-INLINE void difference(round_scratch *round, const cross_key *key, const fz *x)
-{
-    subtract_narrow(round->lifted_v, key->secret->lifted_x, x, N, Z);
-}
-
-INLINE void pack_v(uint8_t *out, const round_scratch *round)
-{
-    pack_narrow(out, round->lifted_v + (N - D), D, FZ_BITS);
-}
-
-/* pack(y), for y = u' + a g^lift(x'). `out` may be where u' is. */
-INLINE void pack_y(uint8_t *out, round_scratch *round, round_vectors vectors, unsigned a)
-{
-    FP(exponentiate)(round->scaled, vectors.x, N);
-    FP(multiply_add)(round->y, vectors.u, a, round->scaled, N);
-    fp_pack(out, round->y, N);
-}
-
-/* scaled = g^lift(v) * vector. */
-INLINE void scale(round_scratch *round, const fp *vector)
-{
-    FP(exponentiate)(round->scaled, round->lifted_v, N);
-    FP(multiply)(round->scaled, round->scaled, vector, N);
+    for (size_t i = 0; i < count; i++)
+        lift_x(&round[i], vectors_at(out, i), &algebra_of(work)->matrices);
 }
 
 static void tile_syndromes(const cross_workspace *work, round_scratch *round, size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        syndrome(round[i].s, algebra_of(work), round[i].scaled);
+        syndrome(round[i].s, &algebra_of(work)->matrices, round[i].scaled);
 }
 
 /* cmt0 = H(pack(s') || pack(v) || salt, 2t - 1 + i) for a tile of rounds. */
@@ -157,9 +105,7 @@ static void tile_cmt0(cross_workspace *work, cross_scratch *scratch, const uint1
     for (size_t i = 0; i < count; i++) {
         uint8_t *input = round[i].cmt0_input;
         const size_t domain = DOMAIN_HASH + DOMAIN_ROUND(work->params, rounds[i]);
-        fp_pack(input, round[i].s, N - K);
-        pack_v(input + S_BYTES, &round[i]);
-        memcpy(input + S_BYTES + V_BYTES, work->salt, DIGEST_BYTES);
+        pack_cmt0_input(&round[i], work->salt);
         store_le64(input + CMT0_INPUT_BYTES, cthash_last_word(domain, 2, SHAKE_SUFFIX));
         store_le64(input + CMT0_INPUT_BYTES + 8, 0);
     }
@@ -180,7 +126,7 @@ static void commit(cross_workspace *work, cross_scratch *scratch, round_range pi
         const round_vectors kept = kept_vectors(work, first);
         expand_rounds(work, scratch, kept, rounds, count);
         for (size_t i = 0; i < count; i++) {
-            difference(&round[i], work->key, vectors_at(kept, i).x);
+            difference(&round[i], work->key->secret->lifted_x, vectors_at(kept, i).x);
             scale(&round[i], vectors_at(kept, i).u);
         }
         tile_syndromes(work, round, count);
@@ -209,7 +155,7 @@ static void open_rounds(cross_workspace *work, cross_scratch *scratch, round_ran
         const uint16_t *rounds = answered.index + first;
         const size_t count = MIN(TILE, answered.count - first);
         for (size_t i = 0; i < count; i++)
-            difference(&round[i], work->key, kept_vectors(work, rounds[i]).x);
+            difference(&round[i], work->key->secret->lifted_x, kept_vectors(work, rounds[i]).x);
         for (size_t i = 0; i < count; i++) {
             memcpy(packed + i * RESPONSE_BYTES, round_y(work, rounds[i]), Y_BYTES);
             pack_v(packed + i * RESPONSE_BYTES + Y_BYTES, &round[i]);
@@ -255,16 +201,14 @@ static bool check(cross_workspace *work, cross_scratch *scratch, round_range ran
         memcpy(packed, responses + (answered.before + first) * RESPONSE_BYTES,
                count * RESPONSE_BYTES);
         for (size_t i = 0; i < count; i++) {
-            const uint8_t *y = packed + i * RESPONSE_BYTES;
-            if (!unpack_fp(round[i].y, y, N) || !unpack_fz(round[i].short_vector, y + Y_BYTES, D))
+            if (!unpack_response(&round[i], &key->matrices, packed + i * RESPONSE_BYTES))
                 return false;
-            lift(round[i].lifted_v, key, round[i].short_vector);
         }
         for (size_t i = 0; i < count; i++)
             scale(&round[i], round[i].y);
         tile_syndromes(work, round, count);
         for (size_t i = 0; i < count; i++)
-            FP(multiply_add)(round[i].s, round[i].s, P - work->a[rounds[i]], key->s, N - K);
+            subtract_syndrome(&round[i], work->a[rounds[i]], key->s);
         tile_cmt0(work, scratch, rounds, count);
     }
     return true;

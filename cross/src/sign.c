@@ -35,7 +35,8 @@ NOINLINE void cross_sign_commit(cross_workspace *const works[], const uint8_t *c
     /* 3. Hash the commitments. */
     for (size_t i = 0; i < count; i++) {
         cross_tree_root(&works[i]->tree, batch, works[i]->root);
-        cross_digest_cmt(works[i], works[i]->digest_cmt);
+        cross_digest_cmt(&works[i]->cmt1_hash, works[i]->params, works[i]->digest_cmt,
+                         works[i]->root);
     }
 }
 
@@ -72,7 +73,8 @@ NOINLINE void cross_sign_respond(cross_workspace *const works[], uint8_t *const 
     cross_phase_spread(&responses, works, count);
     /* 6. Derive the second. */
     for (size_t i = 0; i < count; i++) {
-        cross_digest_chall2(works[i], works[i]->digest_chall2);
+        cross_digest_chall2(&works[i]->y_hash, works[i]->params, works[i]->digest_chall2,
+                            works[i]->digest_chall1);
         /* digest_chall2 is a field of the signature. */
         ct_declassify(works[i]->digest_chall2, sizeof works[i]->digest_chall2);
     }

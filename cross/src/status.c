@@ -29,6 +29,12 @@ const char *cross_status_text(cross_status status)
         return "another thread is using the prepared commitment";
     case CROSS_ERROR_UNSUPPORTED:
         return "this system cannot hide prepared commitments from forked children";
+    case CROSS_ERROR_STREAM:
+        return "the signature could not be read or written";
+    case CROSS_ERROR_MATRIX:
+        return "the expanded matrix is of another key, parameter set or format";
+    case CROSS_ERROR_LEFT_OUT:
+        return "this build leaves the parameter set out";
     }
     return "unknown status";
 }

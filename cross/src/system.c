@@ -1,23 +1,14 @@
 #define _GNU_SOURCE
 #include "system.h"
 
-#include <stdlib.h>
 #include <sys/mman.h>
-#include <sys/random.h>
 #include <unistd.h>
 
-const char *cross_system_setting(const char *name)
-{
-#ifdef __linux__
-    return secure_getenv(name);
-#else
-    return getuid() == geteuid() && getgid() == getegid() ? getenv(name) : NULL;
-#endif
-}
+#include "hash/system.h"
 
 cross_status cross_system_random(uint8_t *bytes, size_t length)
 {
-    return getentropy(bytes, length) == 0 ? CROSS_OK : CROSS_ERROR_RANDOMNESS;
+    return cthash_random(bytes, length) ? CROSS_OK : CROSS_ERROR_RANDOMNESS;
 }
 
 uint32_t cross_system_process(void)

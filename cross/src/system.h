@@ -1,11 +1,9 @@
-/* All that the engine asks of the operating system, except heap memory. */
+/* All that the engine asks of the operating system, except heap memory and CROSS_BACKEND. */
 #ifndef CROSS_SYSTEM_H
 #define CROSS_SYSTEM_H
 
 #include "cross.h"
 
-/* An environment variable; NULL if it is not set, or if the program runs with raised privileges. */
-const char *cross_system_setting(const char *name);
 /* Up to 256 random bytes. */
 cross_status cross_system_random(uint8_t *bytes, size_t length);
 uint32_t cross_system_process(void);

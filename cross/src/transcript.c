@@ -16,18 +16,6 @@ void cross_commit_to_seeds(cross_workspace *work, cross_scratch *scratch, round_
     cthash_batch_flush(&scratch->batch);
 }
 
-void cross_digest_cmt(cross_workspace *work, uint8_t *digest_cmt)
-{
-    const size_t size = work->params->set.digest_bytes;
-    uint8_t digest_cmt1[CROSS_MAX_DIGEST_BYTES];
-    cthash_sponge xof;
-    xof_digest(&work->cmt1_hash, work->params, digest_cmt1);
-    xof_init(&xof, work->key);
-    cthash_absorb(&xof, work->root, size);
-    cthash_absorb(&xof, digest_cmt1, size);
-    xof_digest(&xof, work->params, digest_cmt);
-}
-
 void cross_challenge1(cross_workspace *const works[], const uint8_t *const digests[], size_t count)
 {
     const cross_params *params = works[0]->params;
@@ -55,48 +43,12 @@ void cross_challenge1(cross_workspace *const works[], const uint8_t *const diges
         works[i]->key->rounds->challenge1(works[i]);
 }
 
-void cross_digest_chall2(cross_workspace *work, uint8_t *digest_chall2)
-{
-    cthash_absorb(&work->y_hash, work->digest_chall1, work->params->set.digest_bytes);
-    xof_digest(&work->y_hash, work->params, digest_chall2);
-}
-
-_Static_assert(MAX_ROUNDS <= 1 << 10, "a candidate has at most ten bits");
-
-/* Shuffles w ones and t - w zeros. `stream` is followed by eight zero bytes. */
-static void shuffle_vartime(const cross_params *params, bool *b, const uint8_t *stream)
-{
-    memset(b, 0, params->t);
-    memset(b, 1, params->w);
-
-    /* Reading the candidates first keeps the swaps, which may hit the same entry, off that path. */
-    uint16_t offsets[MAX_ROUNDS];
-    size_t position = 0;
-    size_t i = 0;
-    for (unsigned width = 10; width > 0; width--) {
-        /* Candidates have this width while t - i is above half of their range. */
-        const size_t floor = width > 1 ? (size_t)1 << (width - 1) : 0;
-        for (; params->t - i > floor; position += width) {
-            const uint64_t window = load_le64(stream + MIN(position / 8, params->chall2_bytes));
-            const size_t candidate = (window >> (position % 8)) & ((1U << width) - 1);
-            /* A rejected one is overwritten: a branch here would often mispredict. */
-            offsets[i] = (uint16_t)candidate;
-            i += candidate + i < params->t;
-        }
-    }
-    for (i = 0; i < params->t; i++) {
-        const bool swapped = b[i + offsets[i]];
-        b[i + offsets[i]] = b[i];
-        b[i] = swapped;
-    }
-}
-
 static void split_rounds_vartime(cross_workspace *work)
 {
     const cross_params *params = work->params;
     bool b[MAX_ROUNDS];
-    memset(work->stream + params->chall2_bytes, 0, 8);
-    shuffle_vartime(params, b, work->stream);
+    uint16_t offsets[MAX_ROUNDS];
+    cross_shuffle_vartime(params, b, work->stream, offsets);
 
     size_t seeded = 0;
     for (size_t round = 0; round < params->t; round++) {

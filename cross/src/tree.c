@@ -7,14 +7,6 @@ size_t cross_tree_capacity(const cross_params *params)
     return params->flat_trees ? ROUND_UP(params->t, FLAT_GROUPS) : 2 * params->t - 1;
 }
 
-static size_t largest_power_of_two_below(size_t count)
-{
-    size_t mask = count - 1;
-    for (unsigned shift = 1; shift < 16; shift *= 2)
-        mask |= mask >> shift;
-    return (mask + 1) / 2;
-}
-
 /* Numbers the nodes breadth first. */
 static void lay_out(cross_tree *tree)
 {
@@ -32,7 +24,7 @@ static void lay_out(cross_tree *tree)
                 tree->leaf[first] = (uint16_t)node;
                 continue;
             }
-            const size_t left = largest_power_of_two_below(count);
+            const size_t left = left_rounds(count);
             tree->left_child[node] = (uint16_t)nodes;
             rounds[nodes].first = (uint16_t)first;
             rounds[nodes++].count = (uint16_t)left;
@@ -209,10 +201,9 @@ void cross_tree_cover(cross_tree *tree, const uint16_t *seeded_rounds)
     tree->cover_size = size;
 }
 
-/* `path` runs by rising node; `proof` runs by falling node, except in flat trees. */
 static size_t proof_node(const cross_tree *tree, size_t entry)
 {
-    return tree->cover[tree->params->flat_trees ? entry : tree->cover_size - 1 - entry];
+    return tree->cover[proof_entry(tree->params, tree->cover_size, entry)];
 }
 
 void cross_tree_publish(const cross_tree *tree, uint8_t *path, uint8_t *proof)
@@ -226,14 +217,6 @@ void cross_tree_publish(const cross_tree *tree, uint8_t *path, uint8_t *proof)
     const size_t unused = tree->params->tree_nodes - tree->cover_size;
     memset(path, 0, unused * seed);
     memset(proof, 0, unused * digest);
-}
-
-static bool all_zero(const uint8_t *bytes, size_t length)
-{
-    uint8_t bits = 0;
-    for (size_t i = 0; i < length; i++)
-        bits |= bytes[i];
-    return bits == 0;
 }
 
 bool cross_tree_regrow_crown(cross_tree *tree, cthash_batch *batch, const uint8_t *path,

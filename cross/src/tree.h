@@ -8,9 +8,10 @@
 #ifndef CROSS_TREE_H
 #define CROSS_TREE_H
 
+#include "tree_shape.h"
 #include "xof.h"
 
-enum { MAX_NODES = 2 * MAX_ROUNDS - 1, MAX_LEVELS = 11, BRANCH_ROUNDS = 8 };
+enum { MAX_NODES = 2 * MAX_ROUNDS - 1, BRANCH_ROUNDS = 8 };
 
 /* The rounds below a node. */
 typedef struct node_rounds {

@@ -101,22 +101,21 @@ INLINE bool unpack_fz(fz *out, const uint8_t *packed, size_t count)
     return largest < Z && padding_is_zero(packed, count, FZ_BITS);
 }
 
-/* The public part of an expanded key. W has no columns in R-SDP, where d = n. */
-typedef struct key_algebra {
-    _Alignas(ALIGNMENT) uint8_t v[ROUND_UP(FP_MATRIX_BYTES(K, N - K), ALIGNMENT)];
-    _Alignas(ALIGNMENT) uint8_t w[ROUND_UP(MAX(1, F127_MATRIX_BYTES(D, N - D)), ALIGNMENT)];
-    _Alignas(ALIGNMENT) fp s[CAPACITY(N - K)];
-} key_algebra;
+/* W has no columns in R-SDP, where d = n. */
+typedef struct key_matrices {
+    _Alignas(MATRIX_ALIGNMENT) uint8_t v[FP_MATRIX_BYTES(K, N - K)];
+    _Alignas(MATRIX_ALIGNMENT) uint8_t w[MAX(1, F127_MATRIX_BYTES(D, N - D))];
+} key_matrices;
 
 /* lift(x): x W, then x. It is linear, and x is the last d elements of its result. */
-INLINE void lift(fz *out, const key_algebra *key, const fz *x)
+INLINE void lift(fz *out, const key_matrices *key, const fz *x)
 {
     if (D < N)
         f127_product(out, x, key->w, D, N - D, NULL);
     memcpy(out + (N - D), x, PADDED(D));
 }
 
-INLINE void syndrome(fp *out, const key_algebra *key, const fp *u)
+INLINE void syndrome(fp *out, const key_matrices *key, const fp *u)
 {
     FP(product)(out, u, key->v, K, N - K, u + K);
 }

@@ -70,8 +70,8 @@ static bool digests_match(cross_workspace *work)
     const size_t size = work->params->set.digest_bytes;
     uint8_t digest_cmt[CROSS_MAX_DIGEST_BYTES];
     uint8_t digest_chall2[CROSS_MAX_DIGEST_BYTES];
-    cross_digest_cmt(work, digest_cmt);
-    cross_digest_chall2(work, digest_chall2);
+    cross_digest_cmt(&work->cmt1_hash, work->params, digest_cmt, work->root);
+    cross_digest_chall2(&work->y_hash, work->params, digest_chall2, work->digest_chall1);
     return memcmp(digest_cmt, work->digest_cmt, size) == 0 &&
            memcmp(digest_chall2, work->digest_chall2, size) == 0;
 }

@@ -11,6 +11,12 @@ INLINE void xof_init(cthash_sponge *xof, const cross_key *key)
     cthash_init(xof, key->backend->keccak, key->params->rate);
 }
 
+/* Starts a new input, on the same Keccak. */
+INLINE void xof_restart(cthash_sponge *xof)
+{
+    cthash_init(xof, xof->keccak, xof->rate);
+}
+
 /* Ends the input with its domain separator. */
 INLINE void xof_finish(cthash_sponge *xof, size_t domain)
 {
@@ -26,11 +32,12 @@ INLINE void xof_digest(cthash_sponge *xof, const cross_params *params, uint8_t *
     cthash_squeeze(xof, digest, params->set.digest_bytes);
 }
 
-/* Opens XOF(seed, domain), for a key seed or a digest of 2L bytes. */
-INLINE void xof_open(cthash_sponge *xof, const cross_key *key, const uint8_t *seed, size_t domain)
+/* Restarts as XOF(seed, domain), for a key seed or a digest of 2L bytes. */
+INLINE void xof_open(cthash_sponge *xof, const cross_params *params, const uint8_t *seed,
+                     size_t domain)
 {
-    xof_init(xof, key);
-    cthash_absorb(xof, seed, key->params->set.digest_bytes);
+    xof_restart(xof);
+    cthash_absorb(xof, seed, params->set.digest_bytes);
     xof_finish(xof, domain);
 }
 

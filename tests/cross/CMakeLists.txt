@@ -14,6 +14,7 @@ engine_test(tampering tampering.c)
 
 engine_test(batches batches.c)
 engine_test(ranges ranges.c)
+engine_test(streams streams.c)
 engine_test(threads threads.c)
 engine_test(prepared prepared.c)
 target_link_options(cross-test-prepared PRIVATE LINKER:--wrap=madvise,--wrap=getpid)
@@ -41,7 +42,8 @@ endif()
 
 engine_test(constant_time constant_time.c)
 engine_test(leaky constant_time.c leak.c)
-target_link_options(cross-test-leaky PRIVATE LINKER:--wrap=cthash_batch_flush,--wrap=cthash_absorb_many)
+target_link_options(cross-test-leaky PRIVATE
+    LINKER:--wrap=cthash_batch_flush,--wrap=cthash_absorb_many,--wrap=cross_stream_hash_y)
 
 add_library(cross-fuzz-target OBJECT fuzz.c)
 target_link_libraries(cross-fuzz-target PUBLIC cross::static cross_internals)

@@ -56,6 +56,7 @@ static void check_refused(const example *it, size_t position, unsigned bits, uns
     CHECK(cross_check_public_key(set, changed.public_key, set->public_key_bytes) ==
           CROSS_ERROR_KEY_ENCODING);
     CHECK(verify_example(&changed) == CROSS_ERROR_KEY_ENCODING);
+    CHECK(verify_example_streamed(&changed) == CROSS_ERROR_KEY_ENCODING);
     free(changed.public_key);
 }
 

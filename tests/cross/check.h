@@ -2,35 +2,10 @@
 #ifndef CROSS_TESTS_CHECK_H
 #define CROSS_TESTS_CHECK_H
 
-#include <stdio.h>
-#include <stdlib.h>
-
+#include "../engines/check.h"
 #include "cross.h"
 
-#define CHECK(condition)                                                                           \
-    do {                                                                                           \
-        if (!(condition)) {                                                                        \
-            (void)fprintf(stderr, "%s:%d: failed: %s\n", __FILE__, __LINE__, #condition);          \
-            abort();                                                                               \
-        }                                                                                          \
-    } while (0)
 #define CHECK_OK(call) CHECK((call) == CROSS_OK)
-
-/* SplitMix64 from a fixed seed: every run tests the same inputs. */
-static inline uint64_t next_random(void)
-{
-    static _Thread_local uint64_t counter;
-    uint64_t value = counter += 0x9e3779b97f4a7c15;
-    value = (value ^ value >> 30) * 0xbf58476d1ce4e5b9;
-    value = (value ^ value >> 27) * 0x94d049bb133111eb;
-    return value ^ value >> 31;
-}
-
-static inline void fill_random(uint8_t *bytes, size_t length)
-{
-    for (size_t i = 0; i < length; i++)
-        bytes[i] = (uint8_t)next_random();
-}
 
 /* A key pair and a signature, each in an allocation of exactly its size. */
 typedef struct example {
@@ -38,14 +13,6 @@ typedef struct example {
     uint8_t *secret_key, *public_key, *randomness, *signature;
     uint8_t message[33];
 } example;
-
-static inline uint8_t *random_bytes(size_t length)
-{
-    uint8_t *bytes = malloc(length);
-    CHECK(bytes != NULL);
-    fill_random(bytes, length);
-    return bytes;
-}
 
 static inline cross_status verify_example(const example *it)
 {
@@ -62,16 +29,40 @@ static inline void digest_of(const cross_set *set, uint8_t *digest, const uint8_
     cross_message_digest(&state, digest);
 }
 
-/* The least helpful parallel_for that cross.h allows: one by one, and backwards. */
-static inline void run_backwards(void *context, size_t count, void (*task)(void *, size_t),
-                                 void *argument)
+/* More than any stream needs. */
+enum { STREAM_MEMORY_BYTES = 96000 };
+
+static inline bool read_memory(void *signature, size_t offset, uint8_t *bytes, size_t length)
 {
-    (void)context;
-    while (count-- > 0)
-        task(argument, count);
+    memcpy(bytes, (const uint8_t *)signature + offset, length);
+    return true;
 }
 
-/* All from SIGN to SIGN_IN_PIECES give the same signature. */
+static inline bool append(void *end, const uint8_t *bytes, size_t length)
+{
+    memcpy(*(uint8_t **)end, bytes, length);
+    *(uint8_t **)end += length;
+    return true;
+}
+
+/* `matrix` may be NULL. */
+static inline cross_stored_key stored_key(const example *it, const uint8_t *matrix)
+{
+    return (cross_stored_key){it->set, it->public_key, it->set->public_key_bytes, matrix,
+                              cross_matrix_bytes(it->set)};
+}
+
+static inline cross_status verify_example_streamed(const example *it)
+{
+    static uint8_t memory[STREAM_MEMORY_BYTES];
+    uint8_t digest[CROSS_MAX_DIGEST_BYTES];
+    digest_of(it->set, digest, it->message, sizeof it->message);
+    const cross_stored_key key = stored_key(it, NULL);
+    const cross_source source = {read_memory, it->signature, it->set->signature_bytes};
+    return cross_verify_stream(&key, &source, digest, memory, sizeof memory);
+}
+
+/* All from SIGN to SIGN_IN_PIECES give the same signature, and so do the two streams that sign. */
 typedef enum operation {
     KEYGEN,
     PREPARE_ONLY,
@@ -80,8 +71,33 @@ typedef enum operation {
     SIGN_BATCH,
     SIGN_IN_PIECES,
     VERIFY,
+    STREAM_KEYGEN,
+    STREAM_SIGN,
+    STREAM_SIGN_FASTER,
     OPERATIONS
 } operation;
+
+/* The streams have no back ends, so only a run on the portable one goes on to them. */
+static inline operation operations_to_run(void)
+{
+    return strcmp(cross_backend_name(), "portable") == 0 ? OPERATIONS : STREAM_KEYGEN;
+}
+
+static inline cross_status run_stream(example *it, operation task)
+{
+    static uint8_t memory[STREAM_MEMORY_BYTES];
+    const cross_set *set = it->set;
+    const size_t length = cross_stream_memory_bytes(
+        set, task == STREAM_SIGN_FASTER ? CROSS_STREAM_SIGN_FASTER : CROSS_STREAM_SIGN);
+    if (task == STREAM_KEYGEN)
+        return cross_derive_public_key_stream(set, it->public_key, it->secret_key,
+                                              set->secret_key_bytes, memory, length);
+    uint8_t digest[CROSS_MAX_DIGEST_BYTES];
+    uint8_t *end = it->signature;
+    digest_of(set, digest, it->message, sizeof it->message);
+    return cross_sign_stream(set, append, &end, digest, it->secret_key, set->secret_key_bytes,
+                             it->randomness, memory, length);
+}
 
 static inline cross_status run_with_key(example *it, operation task, const cross_key *key)
 {
@@ -113,6 +129,8 @@ static inline cross_status run_example(example *it, operation task)
                           set->secret_key_bytes, it->randomness);
     if (task == VERIFY)
         return verify_example(it);
+    if (task >= STREAM_KEYGEN)
+        return run_stream(it, task);
 
     const cross_key_options options = {.threads = task == SIGN_IN_PIECES ? 2 : 1,
                                        .parallel_for = run_backwards};

@@ -12,10 +12,11 @@ static void sign_in_secret(const cross_set *set, operation signing)
     ct_classify(it.secret_key, set->secret_key_bytes);
     ct_classify(it.randomness, set->randomness_bytes);
 
-    CHECK_OK(run_example(&it, KEYGEN));
+    CHECK_OK(run_example(&it, signing > VERIFY ? STREAM_KEYGEN : KEYGEN));
     cross_key *key = expand_example(&it, NULL);
     CHECK_OK(cross_hedge(key, it.randomness, digest));
     cross_key_free(key);
+    CHECK_OK(cross_hedge_stream(set, it.randomness, digest, it.secret_key, set->secret_key_bytes));
     CHECK_OK(run_example(&it, signing));
 
     /* Both are published. Under Valgrind, verifying also shows that no undefined byte is used. */
@@ -25,12 +26,17 @@ static void sign_in_secret(const cross_set *set, operation signing)
     free_example(&it);
 }
 
-/* The other ways to sign differ with the kind of tree, but not with the size of the set. */
+/* The other ways to sign differ with the kind of tree, but not with the size of the set. The
+ * streams have code for each shape, too. */
 static void check_set(const cross_set *set)
 {
     const operation last = set->category == 1 ? SIGN_IN_PIECES : SIGN;
     for (operation signing = SIGN; signing <= last; signing++)
         sign_in_secret(set, signing);
+    if (operations_to_run() > STREAM_SIGN && strstr(set->name, "fast"))
+        sign_in_secret(set, STREAM_SIGN_FASTER);
+    if (operations_to_run() > STREAM_SIGN && strstr(set->name, "g128balanced"))
+        sign_in_secret(set, STREAM_SIGN);
 }
 
 int main(int argc, char **argv)

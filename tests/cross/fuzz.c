@@ -40,7 +40,8 @@ static void parse_key(const cross_set *set, const uint8_t *data, size_t size)
 }
 
 /* An edit is a position of three bytes, and a byte to XOR in. Only the original may verify. */
-static void verify_edited(const example *valid, const uint8_t *data, size_t size)
+static void verify_edited(const example *valid, const uint8_t *data, size_t size,
+                          cross_status (*verify)(const example *))
 {
     const size_t key_bytes = valid->set->public_key_bytes;
     const size_t signature_bytes = valid->set->signature_bytes;
@@ -54,7 +55,7 @@ static void verify_edited(const example *valid, const uint8_t *data, size_t size
     }
     const bool unchanged = memcmp(it.public_key, valid->public_key, key_bytes) == 0 &&
                            memcmp(it.signature, valid->signature, signature_bytes) == 0;
-    CHECK((verify_example(&it) == CROSS_OK) == unchanged);
+    CHECK((verify(&it) == CROSS_OK) == unchanged);
     free(it.public_key);
     free(it.signature);
 }
@@ -76,6 +77,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         CHECK(cross_verify(set, data + 2, size - 2, valid->message, sizeof valid->message,
                            valid->public_key, set->public_key_bytes) != CROSS_OK);
     if (data[1] % 3 == EDITS)
-        verify_edited(valid, data + 2, size - 2);
+        verify_edited(valid, data + 2, size - 2,
+                      data[1] % 2 ? verify_example_streamed : verify_example);
     return 0;
 }

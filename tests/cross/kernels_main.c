@@ -3,6 +3,7 @@
 
 #include "check.h"
 
+void check_kernels_small(void);
 void check_kernels_portable(void);
 void check_kernels_avx2(void);
 void check_kernels_avx512(void);
@@ -11,23 +12,24 @@ void check_kernels_neon(void);
 int main(void)
 {
     static const struct {
-        const char *backend;
+        const char *backend, *name;
         void (*check)(void);
     } suites[] = {
-        {"portable", check_kernels_portable},
+        {"portable", "portable", check_kernels_portable},
+        {"portable", "small", check_kernels_small},
 #ifdef CROSS_HAVE_AVX2
-        {"avx2", check_kernels_avx2},
-        {"avx512", check_kernels_avx512},
+        {"avx2", "avx2", check_kernels_avx2},
+        {"avx512", "avx512", check_kernels_avx512},
 #endif
 #ifdef CROSS_HAVE_NEON
-        {"neon", check_kernels_neon},
+        {"neon", "neon", check_kernels_neon},
 #endif
     };
     for (size_t i = 0; cross_backend_at(i) != NULL; i++) {
         for (size_t j = 0; j < sizeof suites / sizeof *suites; j++) {
             if (strcmp(cross_backend_at(i), suites[j].backend) == 0) {
                 suites[j].check();
-                puts(suites[j].backend);
+                puts(suites[j].name);
             }
         }
     }

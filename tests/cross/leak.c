@@ -2,11 +2,13 @@
  * which.
  *
  *   seed      a round's seed, which has been through the Keccak lanes
- *   response  a y, which has been through the samplers, the arithmetic and the packing too */
+ *   response  a y, which has been through the samplers, the arithmetic and the packing too
+ *   stream    the same, in a stream */
 #include <stdlib.h>
 
 #include "hash/batch.h"
 #include "hash/sponge.h"
+#include "stream/work.h"
 
 enum { DIGEST_BYTES = 32 };
 
@@ -20,6 +22,7 @@ static void leak(const char *kind, const uint8_t *secret)
 
 void __real_cthash_batch_flush(cthash_batch *batch);
 void __real_cthash_absorb_many(cthash_feed *feeds, size_t count);
+void __real_cross_stream_hash_y(stream_work *work, size_t round, const uint8_t *seed);
 
 void __wrap_cthash_batch_flush(cthash_batch *batch)
 {
@@ -35,4 +38,10 @@ void __wrap_cthash_absorb_many(cthash_feed *feeds, size_t count)
     if (feeds->length % DIGEST_BYTES != 0)
         leak("response", feeds->input);
     __real_cthash_absorb_many(feeds, count);
+}
+
+void __wrap_cross_stream_hash_y(stream_work *work, size_t round, const uint8_t *seed)
+{
+    __real_cross_stream_hash_y(work, round, seed);
+    leak("stream", work->scratch);
 }

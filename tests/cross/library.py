@@ -4,6 +4,7 @@ import ctypes
 from ctypes import byref, c_char_p, c_size_t, c_uint, c_void_p, create_string_buffer
 
 OK, BACKEND, SIGNATURE = 0, 3, 8
+STREAM_VERIFY, STREAM_SIGN = 0, 2
 SIZES = ("public_key", "secret_key", "signature", "randomness", "digest")
 
 
@@ -12,6 +13,24 @@ class Set(ctypes.Structure):
         ("name", c_char_p),
         ("category", c_uint),
         *((f"{name}_bytes", c_size_t) for name in SIZES),
+    ]
+
+
+Writer = ctypes.CFUNCTYPE(ctypes.c_bool, c_void_p, c_void_p, c_size_t)
+Reader = ctypes.CFUNCTYPE(ctypes.c_bool, c_void_p, c_size_t, c_void_p, c_size_t)
+
+
+class Source(ctypes.Structure):
+    _fields_ = [("read", Reader), ("context", c_void_p), ("length", c_size_t)]
+
+
+class StoredKey(ctypes.Structure):
+    _fields_ = [
+        ("set", ctypes.POINTER(Set)),
+        ("public_key", c_char_p),
+        ("public_key_length", c_size_t),
+        ("matrix", c_char_p),
+        ("matrix_length", c_size_t),
     ]
 
 
@@ -47,6 +66,34 @@ class Scheme:
     def verify(self, signature, message, public_key):
         arguments = (*sized(signature), *sized(message), *sized(public_key))
         return self.library.cross_verify(self.pointer, *arguments)
+
+    def sign_streamed(self, message, secret_key, randomness):
+        pieces = []
+
+        @Writer
+        def write(_, piece, length):
+            pieces.append(ctypes.string_at(piece, length))
+            return True
+
+        (digest,) = self.digests([message])
+        arguments = (*sized(secret_key), randomness, *sized(self.memory(STREAM_SIGN)))
+        assert self.library.cross_sign_stream(self.pointer, write, None, digest, *arguments) == OK
+        return b"".join(pieces)
+
+    def memory(self, task):
+        return create_string_buffer(self.library.cross_stream_memory_bytes(self.pointer, task))
+
+    def verify_streamed(self, signature, message, public_key):
+        @Reader
+        def read(_, offset, out, length):
+            ctypes.memmove(out, signature[offset : offset + length], length)
+            return True
+
+        (digest,) = self.digests([message])
+        key = StoredKey(self.pointer, public_key, len(public_key))
+        source = Source(read, None, len(signature))
+        memory = self.memory(STREAM_VERIFY)
+        return self.library.cross_verify_stream(byref(key), byref(source), digest, *sized(memory))
 
     def digests(self, pieces):
         """The digest after each piece."""

@@ -1,5 +1,6 @@
 /* Watches the heap: each allocation fails in turn, none leaks, and the signer's are wiped.
- * Prints the most bytes that any operation held at once, for each signature. */
+ * The streams make none. Prints the most bytes that any operation held at once, for each signature.
+ */
 #include <stdbool.h>
 
 #include "check.h"
@@ -79,13 +80,13 @@ int main(void)
     size_t peak = 0;
     for (size_t i = 0; i < CROSS_SET_COUNT; i++) {
         example it = make_example(cross_set_at(i));
-        for (operation task = KEYGEN; task < OPERATIONS; task++) {
+        for (operation task = KEYGEN; task < operations_to_run(); task++) {
             heap.peak = 0;
             CHECK_OK(watch(&it, task, 0));
             const size_t each = task == SIGN_BATCH ? heap.peak / 2 : heap.peak;
             peak = each > peak ? each : peak;
             const size_t calls = heap.calls;
-            CHECK(calls > 0);
+            CHECK((calls > 0) == (task < STREAM_KEYGEN));
             for (size_t failing = 1; failing <= calls; failing++)
                 CHECK(watch(&it, task, failing) == CROSS_ERROR_MEMORY);
         }

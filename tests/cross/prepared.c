@@ -8,7 +8,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "pthreads.h"
+#include "check.h"
 
 enum { RACERS = 4, RACES = 20 };
 

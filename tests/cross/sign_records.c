@@ -1,12 +1,12 @@
 /* Signs records from standard input, so that one test can drive any CPU, compiler or back end.
  *
- * Usage: sign_records SET packed|prepared|batched|threaded
+ * Usage: sign_records SET packed|prepared|batched|threaded|streamed
  * In:  secret key, randomness, message length (two bytes, low first), message.
  * Out: public key, signature. The exit status is not 0 if a signature does not verify. */
 #include <stdbool.h>
 #include <string.h>
 
-#include "pthreads.h"
+#include "check.h"
 
 enum { MAX_RECORDS = 100, MAX_MESSAGE_BYTES = 4096 };
 
@@ -71,6 +71,26 @@ static void sign_threaded(record *it)
     CHECK_OK(cross_verify_digest(it->key, it->signature, set->signature_bytes, it->digest));
 }
 
+/* Records take turns with the least memory and the most, and with and without a stored matrix. */
+static void sign_streamed(record *it)
+{
+    static uint8_t memory[STREAM_MEMORY_BYTES], matrix[STREAM_MEMORY_BYTES];
+    const bool odd = (it - records) % 2;
+    const size_t length = odd ? sizeof memory : cross_stream_memory_bytes(set, CROSS_STREAM_SIGN);
+    uint8_t *end = it->signature;
+    memset(it->public_key, 0, sizeof it->public_key);
+    CHECK_OK(cross_derive_public_key_stream(set, it->public_key, it->secret_key,
+                                            set->secret_key_bytes, memory, length));
+    CHECK_OK(cross_sign_stream(set, append, &end, it->digest, it->secret_key, set->secret_key_bytes,
+                               it->randomness, memory, length));
+    if (odd)
+        CHECK_OK(cross_expand_matrix(set, matrix, it->public_key, set->public_key_bytes));
+    const cross_stored_key key = {set, it->public_key, set->public_key_bytes, odd ? matrix : NULL,
+                                  cross_matrix_bytes(set)};
+    const cross_source source = {read_memory, it->signature, (size_t)(end - it->signature)};
+    CHECK_OK(cross_verify_stream(&key, &source, it->digest, memory, length));
+}
+
 static void sign_batched(size_t count)
 {
     cross_sign_item signing[MAX_RECORDS];
@@ -94,16 +114,20 @@ int main(int argc, char **argv)
     const bool prepared = strcmp(argv[2], "prepared") == 0;
     const bool batched = strcmp(argv[2], "batched") == 0;
     const bool threaded = strcmp(argv[2], "threaded") == 0;
-    CHECK(packed || prepared || batched || threaded);
+    const bool streamed = strcmp(argv[2], "streamed") == 0;
+    CHECK(packed || prepared || batched || threaded || streamed);
 
     const cross_key_options options = {.threads = threaded ? 2 : 1, .parallel_for = run_in_threads};
     size_t count = 0;
-    while (count < MAX_RECORDS && read_record(&records[count], packed ? NULL : &options))
+    while (count < MAX_RECORDS &&
+           read_record(&records[count], packed || streamed ? NULL : &options))
         count++;
     if (batched)
         sign_batched(count);
     for (record *it = records; it < records + count; it++) {
-        if (!batched)
+        if (streamed)
+            sign_streamed(it);
+        else if (!batched)
             (packed ? sign_packed : prepared ? sign_prepared : sign_threaded)(it);
         CHECK(fwrite(it->public_key, set->public_key_bytes, 1, stdout) == 1);
         CHECK(fwrite(it->signature, set->signature_bytes, 1, stdout) == 1);

@@ -1,17 +1,18 @@
 /* Changes a signature, one bit at a time, and prints how many changes were rejected.
  *
- * Usage: tampering SET STRIDE
+ * Usage: tampering SET STRIDE [streamed]
  * Changes every STRIDE-th byte, and always the ends of the tree padding and the spare packed bits.
  */
 #include "check.h"
 #include "params.h"
 
 static size_t rejected;
+static cross_status (*verify)(const example *it);
 
 static void check_flip(example *it, size_t byte, size_t bit)
 {
     it->signature[byte] ^= 1U << bit;
-    CHECK(verify_example(it) == CROSS_ERROR_SIGNATURE);
+    CHECK(verify(it) == CROSS_ERROR_SIGNATURE);
     it->signature[byte] ^= 1U << bit;
     rejected++;
 }
@@ -28,7 +29,8 @@ static void check_padding(example *it, size_t end)
 
 int main(int argc, char **argv)
 {
-    CHECK(argc == 3);
+    CHECK(argc == 3 || argc == 4);
+    verify = argc == 4 ? verify_example_streamed : verify_example;
     const cross_set *set = cross_set_by_name(argv[1]);
     const size_t stride = strtoul(argv[2], NULL, 10);
     CHECK(set != NULL && stride > 0);
@@ -44,7 +46,7 @@ int main(int argc, char **argv)
         check_flip(&it, at.responses + params->y_bytes - 1, bit);
         check_flip(&it, set->signature_bytes - 1, bit);
     }
-    CHECK_OK(verify_example(&it));
+    CHECK_OK(verify(&it));
     free_example(&it);
     printf("%zu\n", rejected);
     return 0;

@@ -25,7 +25,8 @@ def check_clean(build, backends, sets=()):
 
 def check_leaks_are_found(build, backends, monkeypatch):
     for backend in backends:
-        for kind, status in (("none", 0), ("seed", LEAK_FOUND), ("response", LEAK_FOUND)):
+        leaks = ("seed", "response", *(["stream"] if backend == "portable" else []))
+        for kind, status in ({"none": 0} | dict.fromkeys(leaks, LEAK_FOUND)).items():
             monkeypatch.setenv("LEAK", kind)
             done = build.attempt("leaky", "CROSSrsdpg128fast", backend=backend)
             assert done.returncode == status, (backend, kind, done.stderr.decode())

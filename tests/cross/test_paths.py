@@ -1,4 +1,4 @@
-"""Prepared signing, batches, threads, a key's options and the system's services."""
+"""Prepared signing, batches, threads, streams, a key's options and the system's services."""
 
 import os
 import platform
@@ -6,6 +6,7 @@ import shutil
 
 import pytest
 
+from cross.sets import SETS
 from engines.builds import Build
 
 AVX2, AVX512, BYTES = 1, 2, 4  # as in hash/cpu.h
@@ -27,6 +28,10 @@ def test_each_item_of_a_batch_has_its_own_verdict(native, backend):
 def test_each_item_of_a_batch_has_its_own_verdict_on_other_cpus(foreign):
     build, backend = foreign
     build.run("batches", backend=backend)
+
+
+def test_streams_move_each_byte_once_and_stay_in_their_memory(native):
+    assert native.run("streams").decode().split() == list(SETS)
 
 
 def test_a_prepared_commitment_is_finished_at_most_once(native):

@@ -6,6 +6,7 @@ import itertools
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from cross.known_answers import WHOLE_BUDGET
 from cross.library import BACKEND, OK, SIGNATURE, Scheme, sized
 from cross.model import Signer, candidates
 from cross.sets import SETS
@@ -61,8 +62,7 @@ def test_hedging_depends_on_the_key_the_randomness_the_message_and_the_set(libcr
 
 def test_a_round_that_needs_its_whole_budget(libcross_on, backend):
     """One rsdp256 round in 100,000 reads a fourth block, which the engine squeezes on demand."""
-    params, secret_key = SETS["CROSSrsdp256fast"], bytes(64)
-    randomness = (209).to_bytes(96)
+    params, (_, secret_key, randomness) = SETS["CROSSrsdp256fast"], WHOLE_BUDGET
     signer, scheme = Signer(params, secret_key), Scheme(libcross_on(backend), params.name)
     _, streams = signer.round_streams(randomness[:32], randomness[32:])
     kept = [sum(candidates(stream.read(3 * 136)[179:], 7) < 127) for stream in streams]
@@ -73,6 +73,8 @@ def test_a_round_that_needs_its_whole_budget(libcross_on, backend):
         signature, answered = signer.sign(message, randomness, cheat_round=kept.index(min(kept)))
         assert scheme.sign(message, secret_key, randomness) == signature
         assert scheme.verify(signature, message, signer.public_key) == OK
+        assert scheme.sign_streamed(message, secret_key, randomness) == signature
+        assert scheme.verify_streamed(signature, message, signer.public_key) == OK
         replayed |= not answered
     assert replayed
 

@@ -21,9 +21,9 @@ EVERY_BYTE = [
 ]
 
 
-def check_tampering(build, backend, strides):
+def check_tampering(build, backend, strides, *mode):
     def rejected(name):
-        return int(build.run("tampering", name, str(strides[name]), backend=backend))
+        return int(build.run("tampering", name, str(strides[name]), *mode, backend=backend))
 
     for name, count in zip(strides, in_parallel(rejected, strides), strict=True):
         assert count > SETS[name].sig_bytes // strides[name]
@@ -36,6 +36,18 @@ def test_a_changed_byte_is_rejected(native, backend):
 @pytest.mark.slow
 def test_any_changed_byte_is_rejected(native, backend):
     check_tampering(native, backend, dict.fromkeys(SETS, 251) | dict.fromkeys(EVERY_BYTE, 1))
+
+
+def test_a_stream_rejects_a_changed_byte(native):
+    check_tampering(native, "", dict.fromkeys(SETS, 9973), "streamed")
+
+
+@pytest.mark.slow
+def test_a_stream_rejects_any_changed_entry(native):
+    """No entry of a signature has fewer than 16 bytes."""
+    check_tampering(
+        native, "", dict.fromkeys(SETS, 997) | dict.fromkeys(EVERY_BYTE, 15), "streamed"
+    )
 
 
 @pytest.mark.slow
@@ -91,6 +103,7 @@ def dishonest_signature(name, field, encode):
 def test_only_canonical_responses_verify(libcross_on, backend, name, field, encode, status):
     scheme = Scheme(libcross_on(backend), name)
     assert scheme.verify(*dishonest_signature(name, field, encode)) == status
+    assert scheme.verify_streamed(*dishonest_signature(name, field, encode)) == status
 
 
 @functools.cache

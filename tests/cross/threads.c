@@ -3,7 +3,7 @@
  * Usage: threads [SET]... (default: all) */
 #include <string.h>
 
-#include "pthreads.h"
+#include "check.h"
 
 typedef struct pool {
     cross_parallel_for *run;

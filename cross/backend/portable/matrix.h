@@ -45,12 +45,9 @@ INLINE void f127_product(uint8_t *out, const uint8_t *vector, const void *matrix
     int16_t widened[MAX_MATRIX_ROWS];
     for (size_t row = 0; row < COLUMN_LENGTH(rows); row++)
         widened[row] = vector[row];
-    for (size_t column = 0; column < columns; column++) {
-        const uint32_t sum =
-            column_product(widened, matrix, rows, column) + (addend ? addend[column] : 0);
-        /* 2^14 = 1, and the sum is below 2^22. */
-        out[column] = f127_reduce((uint16_t)((sum & 16383) + (sum >> 14)));
-    }
+    for (size_t column = 0; column < columns; column++)
+        out[column] = f127_reduce_sum(column_product(widened, matrix, rows, column) +
+                                      (addend ? addend[column] : 0));
 }
 
 INLINE void f509_product(uint16_t *out, const uint16_t *vector, const void *matrix, size_t rows,

@@ -18,6 +18,12 @@ INLINE uint8_t f127_reduce(uint16_t x)
     return (uint8_t)subtract_once(x, 7, 1);
 }
 
+/* For x < 2^22, as the sum over a column is: 2^14 = 1. */
+INLINE uint8_t f127_reduce_sum(uint32_t x)
+{
+    return f127_reduce((uint16_t)((x & 16383) + (x >> 14)));
+}
+
 /* For x < 2^28: 2^9 = 3 and 2^18 = 9, so the folds leave at most 11,251, then 511 + 63. */
 INLINE uint16_t f509_reduce(uint32_t x)
 {
