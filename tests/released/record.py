@@ -19,7 +19,14 @@ import sys
 import time
 from pathlib import Path
 
-from surface import commands, exported_symbols, header_of, make_targets, python_modules
+from surface import (
+    commands,
+    exported_symbols,
+    header_of,
+    make_targets,
+    python_modules,
+    python_names,
+)
 
 KEYS = ("CROSSrsdp128balanced", "CROSSrsdpg128small", "falcon512", "mayo1")
 SHORT = "--seconds 0.04 --batches 2 --min-handshakes 2"
@@ -112,6 +119,7 @@ def record_surface(release):
         "primitives": {path.name: header_of(path) for path in Path("primitives").glob("*.csv")},
     }
     shell("rm -r compared primitives")
+    Path("python.json").write_text(json.dumps(python_names(), indent=0) + "\n")
     Path("surface.json").write_text(json.dumps(surface, indent=1) + "\n")
 
 

@@ -1,6 +1,7 @@
 """Programs and command lines written for 0.1.0 keep working."""
 
 import json
+import pkgutil
 import re
 import sys
 
@@ -50,6 +51,38 @@ def test_the_python_modules_and_their_exports_stay(run):
         for module, names in SURFACE["python"].items()
     )
     run(sys.executable, "-c", "\n".join(imports))
+
+
+def test_every_public_python_name_stays_and_takes_the_same_calls():
+    released = json.loads((RELEASE / "python.json").read_text())
+    assert len(released) > 800
+    today = {path: surface.parameters(path) for path in released}
+    assert {
+        path: (then, today[path])
+        for path, then in released.items()
+        if then is not None and not takes_the_same_calls(then.split(), today[path].split())
+    } == {}
+
+
+def takes_the_same_calls(then, now):
+    def names(parameters, starred=True):
+        return [each.strip("*=") for each in parameters if starred or each[0] != "*"]
+
+    def required(parameters):
+        return set(names(each for each in parameters if each[-1] != "="))
+
+    by_place = names(then, starred=False)
+    return (
+        names(now, starred=False)[: len(by_place)] == by_place
+        and set(names(then)) <= set(names(now))
+        and required(now) <= required(then)
+    )
+
+
+def test_the_released_way_to_order_a_chain_issues_one(run, repo, tmp_path):
+    order = pkgutil.resolve_name("crosstls.chains:Order")("default", ("Ed25519",) * 2, 0, True)
+    run(repo / "certs/issue.sh", *order.arguments(), "pki")
+    assert (tmp_path / "pki/client.pem").exists()
 
 
 def test_the_make_targets_stay(repo):

@@ -1,7 +1,6 @@
 """`crosstls compare`."""
 
 import math
-from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -24,13 +23,24 @@ Examples:
 SIDE = click.Path(exists=True, path_type=Path)
 
 
-def _positive(units: Mapping[str, float], example: str, scale: float) -> Callable[[str], float]:
-    def convert(typed: str) -> float:
-        if not 0 < (value := reader(units, example)(typed)) < math.inf:
-            raise ValueError(f"{typed!r} is not a positive number")
-        return value * scale
+class Amount(click.ParamType):  # type: ignore[type-arg,unused-ignore]
+    """A positive number, with or without its unit."""
 
-    return convert
+    name = "amount"
+
+    def __init__(self, unit: str, scale: float) -> None:
+        self.unit, self.scale = unit, scale
+
+    def convert(
+        self, value: str, param: click.Parameter | None, ctx: click.Context | None
+    ) -> float:
+        try:
+            number = reader({self.unit.lower(): 1}, f"10{self.unit}")(value)
+        except ValueError as error:
+            self.fail(str(error), param, ctx)
+        if not 0 < number < math.inf:
+            self.fail(f"{value!r} is not a positive number", param, ctx)
+        return number * self.scale
 
 
 @click.command("compare", epilog=EXAMPLES)
@@ -61,13 +71,13 @@ def _positive(units: Mapping[str, float], example: str, scale: float) -> Callabl
     "--max-flight",
     "most_bytes",
     metavar="KB",
-    type=_positive({"kb": 1}, "90kB", 1000),
+    type=Amount("kB", 1000),
     help="Only algorithms whose server sends less than this.",
 )
 @click.option(
     "--tolerance",
     metavar="PERCENT",
-    type=_positive({"%": 1}, "10%", 0.01),
+    type=Amount("%", 0.01),
     help="Exit with status 1 if a difference is larger, or if something cannot be compared.",
 )
 @click.option(

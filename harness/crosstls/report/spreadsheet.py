@@ -4,8 +4,9 @@ import csv
 import io
 from collections.abc import Iterable, Mapping, Sequence
 
+from crosstls.report import records as columns
 from crosstls.report.baseline import Normalized
-from crosstls.report.records import MEASURED_COLUMNS, records
+from crosstls.report.records import MEASURED_COLUMNS
 from crosstls.report.rows import Row
 
 __all__ = ["MEASURED_COLUMNS", "results_csv", "to_csv"]
@@ -15,14 +16,14 @@ _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 def results_csv(rows: Sequence[Row], normalized: Normalized | None = None) -> bytes:
-    return to_csv(records(rows, normalized))
+    return to_csv(columns.records(rows, normalized))
 
 
-def to_csv(lines: Iterable[Mapping[str, object]]) -> bytes:
+def to_csv(records: Iterable[Mapping[str, object]]) -> bytes:
     """The first record's keys are the header."""
     text = io.StringIO()
     writer = csv.writer(text)
-    for index, record in enumerate(lines):
+    for index, record in enumerate(records):
         if index == 0:
             writer.writerow(record)
         writer.writerow(map(_field, record.values()))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from crosstls.base.errors import CrosstlsError
@@ -29,7 +30,11 @@ class Report:
     """The outputs, by what they are."""
     notes: list[str]
     """What the reader must know, such as a change of baseline."""
-    summary: Summary
+    normalized: Normalized | None = None
+
+    @cached_property
+    def summary(self) -> Summary:
+        return summarize(self.study, self.normalized, self.notes)
 
 
 def write_report(
@@ -50,7 +55,8 @@ def write_report(
     with style.styled():
         pictures = _draw(figures.draw(study, baseline), out / FIGURES_FOLDER, notes)
         timelines = _draw(write_captures(study, folders, out, notes), out / CAPTURES_FOLDER, notes)
-    summary = summarize(study, normalized, notes)
+    report = Report(study, paths, notes, normalized)
+    summary = report.summary
     paths["Markdown"] = write_file(out / "results.md", exports.to_markdown(summary))
     paths["LaTeX"] = write_file(out / "results.tex", exports.to_latex(summary))
     paths["JSON"] = write_file(out / "results.json", exports.to_json(summary, values))
@@ -60,9 +66,9 @@ def write_report(
         paths["All figures"] = main.parent
     if any(row.captured for row in study.rows):
         paths["Captures"] = out / CAPTURES_FOLDER
-    page = render_page(study, summary, pictures, timelines)
+    page = render_page(study, pictures, notes, timelines, summary)
     paths["Report"] = write_file(out / "report.html", page)
-    return Report(study, paths, notes, summary)
+    return report
 
 
 def write_figure(sheet: figures.Sheet, folder: Path) -> dict[str, bytes]:

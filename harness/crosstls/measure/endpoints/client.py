@@ -52,15 +52,14 @@ class Witness(Protocol):
         """Values for the fields of the cell's result, as far as they are known."""
 
 
-@dataclass(frozen=True)
-class Listener:
+class _Listener:
     """Waits for the answers of a peer that sends heartbeats."""
 
     peer: Peer
     timeout: float
-    watch: Watch = lambda: None
+    watch: Watch
 
-    def answers(self, request: str, patience: float) -> Iterator[Reply]:
+    def _answers(self, request: str, patience: float) -> Iterator[Reply]:
         self.peer.send(request)
         deadline = time.monotonic() + patience
         while True:
@@ -74,10 +73,12 @@ class Listener:
 
 
 @dataclass
-class Client:
-    listener: Listener
+class Client(_Listener):
+    peer: Peer
     expected: Mapping[str, Any]
     """What each handshake must report. `response_bytes` stands beside what was negotiated."""
+    timeout: float
+    watch: Watch = lambda: None
     interval: float = 0
     """The seconds that the probe was told to leave between the starts of handshakes."""
     notes: dict[str, Any] = field(default_factory=dict)
@@ -104,7 +105,7 @@ class Client:
         """Keep one more handshake whole, among the facts."""
         self.batch(1, 0)  # A process's first handshake is slower than the rest.
         for _ in range(_MOST_FAILURES_IN_A_ROW):
-            reply = next(self.listener.answers("capture", self._patience(1)))
+            reply = next(self._answers("capture", self._patience(1)))
             if not reply["failure"]:
                 self._check(reply)
                 self._facts["capture"] = Capture.model_validate(reply)
@@ -115,10 +116,10 @@ class Client:
         return self._facts
 
     def _patience(self, count: int) -> float:
-        return count * (self.interval + self.listener.timeout * _TIMEOUTS_PER_HANDSHAKE)
+        return count * (self.interval + self.timeout * _TIMEOUTS_PER_HANDSHAKE)
 
     def _run(self, count: int, seconds: float, handshakes: list[Reply]) -> Reply:
-        answers = self.listener.answers(f"{count} {seconds:f}", seconds + self._patience(count))
+        answers = self._answers(f"{count} {seconds:f}", seconds + self._patience(count))
         approved: Reply = {}
         while "wall_us" not in (reply := next(answers)):
             if any(reply.get(key) != approved.get(key) for key in ("negotiated", "response_bytes")):
@@ -144,15 +145,17 @@ class Client:
         self._facts["verified_by"] = tuple(providers["verified"])
 
 
-@dataclass(frozen=True)
-class STime:
+@dataclass
+class STime(_Listener):
     """s_time runs for whole seconds, and only counts."""
 
-    listener: Listener
+    peer: Peer
+    timeout: float
+    watch: Watch = lambda: None
 
     def batch(self, count: int, seconds: float) -> Batch:
-        patience = seconds + 2 + self.listener.timeout
-        reply = next(self.listener.answers(str(max(1, round(seconds))), patience))
+        patience = seconds + 2 + self.timeout
+        reply = next(self._answers(str(max(1, round(seconds))), patience))
         counted = re.search(r"(\d+) connections in \d+ real seconds", reply["output"])
         if not (reply["succeeded"] and counted):
             raise ProbeError(f"s_time failed: {' '.join(reply['output'].split())[-300:]}")
@@ -191,7 +194,7 @@ def start_client(
         wanted = negotiated.expected(cell, scheme) | profiles.expected(cell, credentials)
         if cell.until != "handshake" and cell.server != "s_server":
             wanted["response_bytes"] = cell.response
-        client = Client(Listener(peer, timeout, watch), wanted)
+        client = Client(peer, wanted, timeout, watch)
         if capture:
             client.capture()
         if cell.probe == "probe":
@@ -206,4 +209,4 @@ def start_client(
         ]
         with side.probe("client", ["time", HEARTBEAT, "--", *s_time]) as timer:
             timer.receive(START_TIMEOUT_S)
-            yield STime(Listener(timer, timeout, watch))
+            yield STime(timer, timeout, watch)

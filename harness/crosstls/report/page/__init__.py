@@ -11,7 +11,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from crosstls.report import axes, table
 from crosstls.report.doubts import NOISY_MARGIN
 from crosstls.report.rows import Row, Study
-from crosstls.report.summary import Summary
+from crosstls.report.summary import Summary, summarize
 from crosstls.stats import RESAMPLES
 
 _AGREED = ("group", "signature", "cipher")
@@ -30,8 +30,14 @@ class Picture:
 
 
 def render_page(
-    study: Study, summary: Summary, pictures: Sequence[Picture], timelines: Sequence[Picture]
+    study: Study,
+    pictures: Sequence[Picture],
+    notes: Sequence[str],
+    timelines: Sequence[Picture] = (),
+    summary: Summary | None = None,
 ) -> bytes:
+    """A caller that already has the `summary` of the study and the notes may pass it."""
+    summary = summary or summarize(study, None, notes)
     environment = Environment(
         loader=PackageLoader(__name__, "."),
         autoescape=True,
