@@ -14,6 +14,7 @@ from crosstls.base.files import expand_home
 from crosstls.base.spelling import split_commas
 from crosstls.plan import Plan, built_in_plans, load_plan, override
 from crosstls.plan.names.known import known_algorithms
+from crosstls.plan.names.stateful import DEFAULT_SETS, without_separators
 from crosstls.plan.sampling import Sampling
 from crosstls.results.cell import AXES, DEFAULT_STACK
 from crosstls.results.link import LINK_AXES
@@ -41,7 +42,8 @@ def _complete_plan(_: click.Context, __: click.Parameter, typed: str) -> list[Co
 def _complete_algorithm(_: click.Context, __: click.Parameter, typed: str) -> list[str]:
     cut = max(typed.rfind(","), typed.rfind("/")) + 1
     start = typed[cut:].lower()
-    return [typed[:cut] + name for name in known_algorithms() if name.lower().startswith(start)]
+    names = (*known_algorithms(), *DEFAULT_SETS.values())
+    return [typed[:cut] + name for name in names if name.lower().startswith(start)]
 
 
 def _together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
@@ -116,7 +118,7 @@ def chosen_plan(values: Mapping[str, Any]) -> Plan:
 def with_options(plan: Plan, values: Mapping[str, Any]) -> Plan:
     for flag, key in _LISTS.items():
         if values[key] is not None:
-            if not (items := split_commas(values[key])):
+            if not (items := split_commas(without_separators(values[key]))):
                 raise click.BadParameter("needs at least one value", param_hint=flag)
             if re.search(r"\d,0\d\d", values[key]):
                 message = "commas part the values; write thousands without one"

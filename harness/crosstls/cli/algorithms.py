@@ -20,6 +20,7 @@ EXAMPLES = """\b
 Examples:
   crosstls algorithms
   crosstls algorithms 'cross*128*' mldsa44
+  crosstls algorithms 'MLDSA65-*' 'p256_*' HSS-H10W4-H5W8
   crosstls algorithms --provider ~/lib/oqsprovider.so --json
 """
 _CATEGORIES = {None: "", 0: "classical"}
@@ -41,9 +42,10 @@ def command(names: tuple[str, ...], provider: tuple[str, ...], as_json: bool) ->
     with open_catalogs(plan.provider_stacks()) as catalogs:
         catalog = catalogs[DEFAULT_STACK]
         offered = catalog.inventory.algorithms
-        chosen = [name for each in names or ("*",) for name in resolve_algorithms(each, offered)]
+        named = [name for each in names for name in resolve_algorithms(each, offered)]
+        chosen = named or offered
         for name in chosen:
-            if name not in offered:
+            if not catalog.inventory.offers(name):
                 raise CrosstlsError(unavailable(name, DEFAULT_STACK))
         catalog.try_out(chosen)
         trials = [catalog.trial(name) for name in dict.fromkeys(chosen)]

@@ -6,6 +6,7 @@ import click
 
 from crosstls.base.errors import CrosstlsError
 from crosstls.plan.names.known import canonical_name
+from crosstls.plan.names.stateful import without_separators
 from crosstls.report import print_summary, write_report
 
 EXAMPLES = """\b
@@ -35,5 +36,7 @@ def command(folders: tuple[Path, ...], out: Path | None, baseline: str | None) -
     if len(folders) > 1 and out is None:
         raise CrosstlsError("several runs need a folder for their joint report: add --out DIR")
     if baseline:
-        baseline = "/".join(canonical_name(name) or name for name in baseline.split("/"))
+        baseline = "/".join(
+            canonical_name(name) or name for name in without_separators(baseline).split("/")
+        )
     print_summary(write_report(*folders, out=out, baseline=baseline))

@@ -1,6 +1,7 @@
 """The certificate chains of a run, each issued once by certs/issue.sh."""
 
 import os
+import shutil
 import subprocess
 import time
 from collections.abc import Iterable, Iterator, Mapping
@@ -165,6 +166,8 @@ class Authority:
         for key in list(folder.rglob("*.key")):
             self._keys[key] = key.read_bytes()
             key.unlink()
+        # A stateful CA signs nothing after its chain. Without its state, no copy of its key can.
+        shutil.rmtree(f"{folder}.state", ignore_errors=True)
         return folder
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from crosstls.base.errors import CrosstlsError
 from crosstls.base.spelling import is_pattern
 from crosstls.plan.model import MAX_CELLS, MAX_DEPTH, SWEPT_AXES, Plan, Sweep, too_many_cells
-from crosstls.plan.names.resolve import resolve_algorithms, resolve_group
+from crosstls.plan.names.resolve import resolve_algorithms, resolve_groups
 from crosstls.results import Cell
 
 Chain = tuple[str, ...]
@@ -44,9 +44,8 @@ class _Expansion:
             axes[name] = sweep.values(name)
         axes["stack"] = list(self._plan.stacks)
         try:
-            axes["group"] = [
-                resolve_group(name, self._groups) for name in dict.fromkeys(axes["group"])
-            ]
+            typed = dict.fromkeys(axes["group"])
+            axes["group"] = [name for each in typed for name in resolve_groups(each, self._groups)]
         except CrosstlsError as error:
             raise self._plan.error("groups", error) from None
         return {name: list(dict.fromkeys(values)) for name, values in axes.items()}

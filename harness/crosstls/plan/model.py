@@ -9,7 +9,7 @@ from crosstls.base.errors import CrosstlsError
 from crosstls.base.quantities import Count
 from crosstls.plan.sampling import Sampling, Stack
 from crosstls.plan.schemes import Schemes
-from crosstls.plan.values import Axis, Links, Names
+from crosstls.plan.values import Axis, Chains, Links, Names
 from crosstls.results.cell import (
     AXES,
     DEFAULT_DEPTH,
@@ -54,9 +54,9 @@ class _Chains(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
-    algorithms: Names = ()
-    ca: Names = ()
-    leaf: Names = ()
+    algorithms: Chains = ()
+    ca: Chains = ()
+    leaf: Chains = ()
     links: Links = tuple(LinkProfile(delay_ms=delay) for delay in PAPER_DELAYS_MS)
     depth: Axis[Annotated[Count, Field(ge=2, le=MAX_DEPTH)]] = (DEFAULT_DEPTH,)
 

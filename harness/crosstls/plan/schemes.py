@@ -7,6 +7,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validat
 from crosstls.base.quantities import Bytes, Count, Milliseconds
 from crosstls.base.spelling import fold
 from crosstls.plan.names.known import canonical_name
+from crosstls.plan.names.stateful import key_type
 
 MAX_SCHEMES = 64
 # A Certificate message gives its length in three bytes.
@@ -58,7 +59,7 @@ def _named_apart(schemes: dict[str, Scheme]) -> dict[str, Scheme]:
         if not (bare.isascii() and bare.isalnum() and name[0].isalpha() and len(name) <= 40):
             rule = "a letter, and then up to 39 letters, digits, and the signs - _ +"
             raise ValueError(f"cannot name a scheme {name!r:.60}; a name is {rule}")
-        if taken := canonical_name(name) or seen.get(fold(name)):
+        if taken := canonical_name(name) or key_type(name) or seen.get(fold(name)):
             raise ValueError(f"the name {name} already means {taken}; try my-{name}")
         seen[fold(name)] = name
     return schemes

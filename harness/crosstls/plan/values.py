@@ -6,6 +6,7 @@ from pydantic import BeforeValidator
 
 from crosstls.base.spelling import split_commas
 from crosstls.plan.links import EMPTY_LIST, sweep
+from crosstls.plan.names.stateful import without_separators
 from crosstls.results.link import LinkProfile, ProfileError
 
 MAX_LINKS = 1000
@@ -23,6 +24,13 @@ def _as_list(value: object) -> list[object]:
 
 def _as_names(value: object) -> list[object]:
     return _as_list(split_commas(value) if isinstance(value, str) else value)
+
+
+def _as_chains(value: object) -> list[object]:
+    def joined(each: object) -> object:
+        return without_separators(each) if isinstance(each, str) else each
+
+    return list(map(joined, _as_names(joined(value))))
 
 
 def _links(value: object) -> list[LinkProfile]:
@@ -47,4 +55,5 @@ T = TypeVar("T")
 
 Axis = Annotated[tuple[T, ...], BeforeValidator(_as_list)]
 Names = Annotated[tuple[str, ...], BeforeValidator(_as_names)]
+Chains = Annotated[tuple[str, ...], BeforeValidator(_as_chains)]
 Links = Annotated[tuple[LinkProfile, ...], BeforeValidator(_links)]

@@ -78,7 +78,7 @@ def _observe(side: Side, chain: Chain, timeout: float) -> Flights:
         *(*tls_options(cell, client), *provider_options(side)),
         f"--name={chain.client.host_name or HOST_NAME}",
     ]
-    with side.probe("probe", arguments) as peer:
+    with side.with_leaves(cell.leaf).probe("probe", arguments) as peer:
         sizes = peer.receive(START_TIMEOUT_S)
         withdraw_key(side, server)
         withdraw_key(side, client)

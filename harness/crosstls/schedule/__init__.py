@@ -3,18 +3,20 @@
 import secrets
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
 from crosstls.base.errors import CrosstlsError
+from crosstls.base.spelling import fold
 from crosstls.measure.catalog.offer import Catalog, Trial, open_catalogs
 from crosstls.measure.unit import Unit
 from crosstls.plan import Plan
 from crosstls.plan.cells import expand
-from crosstls.plan.names.known import canonical_name, known_algorithms
+from crosstls.plan.names.known import canonical_name, known_facts
 from crosstls.plan.names.resolve import resolve_algorithms
+from crosstls.plan.names.stateful import without_separators
 from crosstls.plan.sampling import Stack
-from crosstls.results import Cell, CellResult, Run, Software
+from crosstls.results import Algorithm, Cell, CellResult, Run, Software
 from crosstls.results.cell import DEFAULT_STACK
 from crosstls.schedule import inputs
 from crosstls.schedule.estimate import cell_seconds, mostly_waits
@@ -34,17 +36,23 @@ class Schedule:
     """The cells that are not tried. Those of a plug-in that does not work count as failed."""
     seconds: Mapping[str, float]
     """The time that each cell of a unit is expected to take, by cell id."""
+    software: Mapping[str, Software] = field(default_factory=dict)
+    """That of each stack. The run has only the first one's."""
 
 
 def build_for(plan: Plan) -> None:
-    """Finish a partial build, unless it has every algorithm that the plan names."""
+    """Finish a partial build, unless it has every algorithm and group that the plan names."""
     if toolchain.locate().is_partial:
         with open_catalogs({"": Stack()}, whole=False) as catalogs:
-            offered = catalogs[""].inventory.algorithms
+            offered = catalogs[""].inventory
         typed = [name for each in plan.sweeps for name in (*each.algorithms, *each.ca, *each.leaf)]
         parts = {part.strip() for name in typed for part in name.split("/")} - plan.schemes.keys()
-        names = set(map(canonical_name, parts))
-        if not names <= set(offered) or plan.provider_stacks() != {DEFAULT_STACK: Stack()}:
+        groups = {fold(group) for sweep in plan.sweeps for group in sweep.values("group")}
+        if not (
+            all(offered.offers(canonical_name(part) or "") for part in parts)
+            and groups <= set(map(fold, offered.groups))
+            and plan.provider_stacks() == {DEFAULT_STACK: Stack()}
+        ):
             toolchain.locate().complete()
 
 
@@ -93,7 +101,7 @@ def prepare(plan: Plan, testbed: str = "auto", *, spread: bool = False) -> Sched
         baseline=baseline,
         host=describe_host(),
         software=_whole([each.software for each in inventories]),
-        algorithms={n: trials[n].facts if n in trials else known_algorithms()[n] for n in names},
+        algorithms={name: _facts(name, trials) for name in names},
         cells=tuple(cells),
     )
     stacks = {name: plugins.added_to(stack) for name, stack in plan.provider_stacks().items()}
@@ -117,7 +125,8 @@ def prepare(plan: Plan, testbed: str = "auto", *, spread: bool = False) -> Sched
         for cell, why in reasons.items()
         if why
     )
-    return Schedule(run, units, tuple(skipped), seconds)
+    software = {name: catalog.inventory.software for name, catalog in catalogs.items()}
+    return Schedule(run, units, tuple(skipped), seconds, software)
 
 
 def share_out(cells: Sequence[Cell], *, spread: bool) -> Iterator[list[Cell]]:
@@ -152,11 +161,18 @@ def _try_out(names: Sequence[str], catalogs: Sequence[Catalog]) -> dict[str, Tri
     return trials
 
 
+def _facts(name: str, trials: Mapping[str, Trial]) -> Algorithm:
+    facts = trials[name].facts if name in trials else known_facts(name)
+    assert facts, "a name resolves only if it is offered or known"
+    return facts
+
+
 def _baseline(plan: Plan, offered: Sequence[str]) -> str | None:
     if plan.baseline is None:
         return None
     try:
-        levels = [resolve_algorithms(part.strip(), offered) for part in plan.baseline.split("/")]
+        parts = without_separators(plan.baseline).split("/")
+        levels = [resolve_algorithms(part.strip(), offered) for part in parts]
     except CrosstlsError as error:
         raise plan.error("baseline", error) from None
     if any(len(names) > 1 for names in levels):

@@ -6,8 +6,9 @@ from crosstls.measure.catalog.offer import MAX_HANDSHAKE_SIGNATURE, Catalog
 from crosstls.measure.endpoints import profiles
 from crosstls.measure.endpoints.obstacles import of_endpoints
 from crosstls.measure.outlines import Outline
-from crosstls.plan.names.known import known_algorithms
-from crosstls.results import Cell
+from crosstls.plan.names.known import known_facts, post_quantum_half
+from crosstls.plan.names.stateful import DEFAULT_SETS, WHY_NO_LEAF
+from crosstls.results import Algorithm, Cell
 from crosstls.results.link import LinkProfile
 from crosstls.schedule.estimate import certificate_bytes
 from crosstls.system import testbed as testbeds
@@ -22,8 +23,8 @@ _STAPLE_FRAME_BYTES = 260
 
 _WHERE_TO_GET = {
     "SNOVA": "it needs liboqs 0.14 or later: build with LIBOQS_PREFIX set to one",
-    "SPHINCS+": "it needs the cross provider, built with liboqs 0.15 or earlier",
-    "CROSS": "it needs the cross provider",
+    "SPHINCS+": "it needs the cross provider and, if its engine is liboqs, liboqs 0.15 or earlier",
+    **dict.fromkeys(("CROSS", "ML-DSA", *DEFAULT_SETS), "it needs the cross provider"),
 }
 _FROM_LIBOQS = "it needs the cross provider, built with liboqs"
 
@@ -63,13 +64,18 @@ def _of_algorithms(cell: Cell, catalog: Catalog) -> Iterator[str]:
         elif not trial.certifies:
             yield f"the provider of {name} cannot put its key into a certificate"
         elif name == cell.leaf and not trial.facts.signs_handshakes:
-            size = trial.facts.signature_bytes or 0
-            cause = "libssl has no TLS signature scheme for it"
-            if size > MAX_HANDSHAKE_SIGNATURE:
-                cause = f"its {size:,}-byte signature exceeds TLS's {MAX_HANDSHAKE_SIGNATURE:,}"
-            yield f"{name} can only be a CA: {cause}"
+            yield f"{name} can only be a CA: {_why_no_leaf(trial.facts)}"
     if (size := certificate_bytes(cell, catalog)) > _MAX_CERTIFICATE_MESSAGE:
         yield f"the chain's {size:,} bytes exceed TLS's {_MAX_CERTIFICATE_MESSAGE:,}"
+
+
+def _why_no_leaf(facts: Algorithm) -> str:
+    if facts.family in DEFAULT_SETS:
+        return WHY_NO_LEAF
+    if (size := facts.signature_bytes or 0) > MAX_HANDSHAKE_SIGNATURE:
+        return f"its {size:,}-byte signature exceeds TLS's {MAX_HANDSHAKE_SIGNATURE:,}"
+    hint = ", unless cross is the stack's first provider" * (facts.family == "SLH-DSA")
+    return f"libssl has no TLS signature scheme for it{hint}"
 
 
 def _of_certificates(cell: Cell, catalog: Catalog, outline: Outline | None) -> Iterator[str]:
@@ -86,7 +92,7 @@ def _of_certificates(cell: Cell, catalog: Catalog, outline: Outline | None) -> I
 
 
 def unavailable(name: str, stack: str) -> str:
-    known = known_algorithms().get(name)
+    known = known_facts(post_quantum_half(name) or name)
     if known is None:
         return f"no provider of stack {stack} offers {name}"
     return f"{name} is not available: {_WHERE_TO_GET.get(known.family, _FROM_LIBOQS)}"

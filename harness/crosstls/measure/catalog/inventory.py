@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib import metadata
 
 from crosstls.base.errors import ProbeError
 from crosstls.base.spelling import choices, fold
 from crosstls.measure.endpoints.side import START_TIMEOUT_S, Side
 from crosstls.plan.names.known import known_algorithms
+from crosstls.plan.names.stateful import DEFAULT_SETS, key_type
 from crosstls.plan.sampling import Stack
 from crosstls.results import Software
 
@@ -22,8 +23,17 @@ class Inventory:
     algorithms: tuple[str, ...]
     groups: tuple[str, ...]
     compressions: tuple[str, ...]
-    settings: Mapping[str, Sequence[str]]
+    settings: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """The settings of each provider that lists them."""
+    providers: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """Those that have each key type, by its folded name."""
+
+    def offers(self, name: str) -> bool:
+        """`algorithms` has one set of each stateful scheme, which stands for all."""
+        return DEFAULT_SETS.get(key_type(name) or "", name) in self.algorithms
+
+    def providers_of(self, name: str) -> Sequence[str]:
+        return self.providers.get(fold(key_type(name) or name), ())
 
     def check_settings(self, stack: Stack) -> None:
         """OpenSSL passes over a misspelt setting, and the wrong thing would be measured."""
@@ -53,7 +63,10 @@ def take_inventory(side: Side) -> Inventory:
     algorithms = _algorithms(reply["signers"])
     settings = {each["name"]: list(each["settings"] or ()) for each in reply["providers"]}
     groups, compressions = tuple(reply["groups"]), tuple(reply["compressions"])
-    return Inventory(software, algorithms, groups, compressions, settings)
+    holders: dict[str, list[str]] = {}
+    for signer in reply["signers"]:
+        holders.setdefault(fold(signer["name"].removeprefix("id-")), []).append(signer["provider"])
+    return Inventory(software, algorithms, groups, compressions, settings, holders)
 
 
 def _backend(build: str) -> str | None:
@@ -73,4 +86,5 @@ def _algorithms(signers: list[dict[str, str]]) -> tuple[str, ...]:
         for name, facts in known_algorithms().items()
         if offered.pop(fold(name), None) or facts.family in _BUILT_IN_FAMILIES
     ]
-    return (*known, *(each["name"] for each in offered.values() if each["provider"] != "default"))
+    others = (each["name"] for each in offered.values() if each["provider"] != "default")
+    return (*known, *(DEFAULT_SETS.get(name, name) for name in others))

@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from crosstls.base.errors import CrosstlsError, ProbeError
 from crosstls.measure.catalog.inventory import take_inventory
 from crosstls.measure.endpoints.peer import Reply
-from crosstls.measure.endpoints.side import START_TIMEOUT_S, Side, configure
+from crosstls.measure.endpoints.side import OUR_PROVIDER, START_TIMEOUT_S, Side, configure
 from crosstls.plan.names.known import known_algorithms
+from crosstls.plan.names.stateful import stateful_set
 from crosstls.plan.sampling import Stack
 from crosstls.results import Algorithm
 from crosstls.system import toolchain
@@ -56,13 +57,20 @@ class Catalog:
 
     def try_out(self, names: Iterable[str]) -> None:
         """Make the trials of `names` on all cores. Some keys take a second."""
-        offered = set(self.inventory.algorithms) - self._trials.keys()
-        due = [name for name in dict.fromkeys(names) if name in offered]
+        due = []
+        for name in filter(self.inventory.offers, dict.fromkeys(names)):
+            if facts := stateful_set(name):
+                provider = self.inventory.providers_of(name)[0]
+                self._trials[name] = Trial(facts.model_copy(update={"provider": provider}))
+            elif name not in self._trials:
+                due.append(name)
+        ours = (name for name in due if OUR_PROVIDER in self.inventory.providers_of(name))
+        side = self._side.with_leaves(*ours)
         workers = min(len(due), os.cpu_count() or 1)
         shares = [due[start::workers] for start in range(workers)]
         with ExitStack() as stack:
             peers = [
-                stack.enter_context(self._side.probe("probe", ["describe", "--", *share]))
+                stack.enter_context(side.probe("probe", ["describe", "--", *share]))
                 for share in shares
             ]
             for peer, share in zip(peers, shares, strict=True):
@@ -70,7 +78,7 @@ class Catalog:
 
     def trial(self, name: str) -> Trial | None:
         """None if the stack does not offer the algorithm."""
-        if name not in self._trials and name in self.inventory.algorithms:
+        if name not in self._trials and self.inventory.offers(name):
             self.try_out([name])
         return self._trials.get(name)
 

@@ -177,6 +177,7 @@ def start_client(
     watch: Watch = lambda: None,
     capture: bool = False,
 ) -> Iterator[Sampler]:
+    side = side.with_leaves(cell.leaf)
     files = credentials.place(side)
     arguments = [
         "client",

@@ -1,10 +1,11 @@
 """The check that a handshake was the one that its cell describes."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from crosstls.base.errors import ProbeError
 from crosstls.base.spelling import fold
+from crosstls.plan.names.stateful import key_type
 from crosstls.results import Cell
 
 
@@ -26,10 +27,15 @@ def expected(cell: Cell, scheme: str | None) -> dict[str, Any]:
 
 def check(wanted: Mapping[str, Any], negotiated: Mapping[str, Any]) -> None:
     for key, value in wanted.items():
-        asked, found = _text(value), _text(negotiated[key])
+        asked, found = _text(_key_types(value) if key == "chain" else value), _text(negotiated[key])
         if fold(asked) != fold(found):
             what = key.replace("_", " ")
             raise ProbeError(f"{what}: asked for {asked}, but the handshake had {found}")
+
+
+def _key_types(chain: Sequence[str]) -> list[str]:
+    """A stateful public key does not tell all of its parameters."""
+    return [key_type(name) or name for name in chain]
 
 
 def _text(value: object) -> str:

@@ -40,6 +40,7 @@ def start_server(
     side: Side, cell: Cell, credentials: Credentials, *, port: int, timeout: float
 ) -> Iterator[Server]:
     """Listen on the host's address. Only the probe's own server can pick a port, given 0."""
+    side = side.with_leaves(cell.leaf)
     files = credentials.place(side)
     address = side.host.address
     socket = socket_options(address, port, timeout)

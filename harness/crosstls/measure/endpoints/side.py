@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
 from crosstls.base.errors import CrosstlsError
 from crosstls.measure.endpoints.peer import Peer
+from crosstls.plan.names.known import known_algorithms, post_quantum_half
 from crosstls.plan.sampling import Stack
 from crosstls.system import toolchain
 from crosstls.system.scratch import scratch_folder
@@ -17,6 +18,11 @@ from crosstls.system.testbed.local import LocalHost
 START_TIMEOUT_S = 120.0
 # In the OPENSSL_MODULES of every host, so it needs no path.
 PLUGIN_MODULE = "plugin-scheme.so"
+OUR_PROVIDER = "cross"
+# Through this variable, one openssl.cnf gives each process the signatures that its cell needs.
+_LEAVES = "CROSSTLS_TLS_LEAVES"
+# With composites and hybrids, these are what our provider's `tls_algorithms = *` may leave out.
+_ON_REQUEST = ("SLH-DSA", "SPHINCS+")
 
 
 @dataclass(frozen=True)
@@ -25,6 +31,19 @@ class Side:
     environment: Mapping[str, str]
     modules: Mapping[str, str]
     """The module of each provider that must load: a path, or a name in OPENSSL_MODULES."""
+
+    def with_leaves(self, *names: str) -> "Side":
+        """This side, with those of `names` switched on that our provider keeps out of TLS.
+
+        A cell names only its own leaf, so its ClientHello does not depend on the rest of the plan.
+        """
+        known = known_algorithms()
+        off = [
+            name
+            for name in names
+            if name in known and (known[name].family in _ON_REQUEST or post_quantum_half(name))
+        ]
+        return replace(self, environment={**self.environment, _LEAVES: " ".join(off)})
 
     @contextmanager
     def probe(self, role: str, arguments: Sequence[str], transport: str = "tcp") -> Iterator[Peer]:
@@ -55,7 +74,7 @@ def configure(host: Host, stack: Stack) -> Side:
     config = put_text(
         host, "openssl.cnf", _config(providers, preferred=next(iter(modules), "default"))
     )
-    return Side(host, {"OPENSSL_CONF": str(config)}, modules)
+    return Side(host, {"OPENSSL_CONF": str(config), _LEAVES: ""}, modules)
 
 
 def put_text(host: Host, name: str, text: str) -> PurePosixPath:
@@ -65,9 +84,13 @@ def put_text(host: Host, name: str, text: str) -> PurePosixPath:
 
 
 def _config(providers: Mapping[str, Mapping[str, str]], preferred: str) -> str:
-    """Without a preference, OpenSSL's own ML-DSA would stand in for another provider's."""
+    """Without a preference, OpenSSL's own ML-DSA would stand in for another provider's.
+
+    And libssl would drop the TLS signature schemes that a provider declares for SLH-DSA.
+    """
     providers = {"default": {}, **providers}
     lines = [
+        f"{_LEAVES} =",  # For a process without the variable.
         "openssl_conf = init",
         "config_diagnostics = 1",
         "[init]",
@@ -78,9 +101,13 @@ def _config(providers: Mapping[str, Mapping[str, str]], preferred: str) -> str:
         "[providers]",
         *(f"{name} = provider_{index}" for index, name in enumerate(providers)),
     ]
-    for index, settings in enumerate(providers.values()):
+    for index, (name, settings) in enumerate(providers.items()):
+        values = {key: quoted(value) for key, value in settings.items()}
+        if settings.get("identity", name) == OUR_PROVIDER:
+            usual = values.get("tls_algorithms", "*")
+            values["tls_algorithms"] = f"{usual} $ENV::{_LEAVES}"
         lines += [f"[provider_{index}]", "activate = 1"]
-        lines += [f"{key} = {quoted(value)}" for key, value in settings.items()]
+        lines += [f"{key} = {value}" for key, value in values.items()]
     return "\n".join(lines) + "\n"
 
 

@@ -5,6 +5,7 @@ from functools import cache
 from importlib import resources
 
 from crosstls.base.spelling import fold
+from crosstls.plan.names.stateful import stateful_set
 from crosstls.results import Algorithm
 
 NICKNAMES = {"ecdsa": "ECDSA-P256", "p256": "ECDSA-P256", "p384": "ECDSA-P384"}
@@ -20,6 +21,18 @@ def known_algorithms() -> dict[str, Algorithm]:
     }
 
 
+def known_facts(name: str) -> Algorithm | None:
+    return known_algorithms().get(name) or stateful_set(name)
+
+
+def post_quantum_half(name: str) -> str | None:
+    """Of a composite or a hybrid, such as MLDSA44-Ed25519-SHA512 or p256_falcon512."""
+    family = known_algorithms()[name].family if name in known_algorithms() else ""
+    if family.startswith("Composite"):
+        return canonical_name(name.partition("-")[0])
+    return canonical_name(name.partition("_")[2]) if family.endswith("hybrid") else None
+
+
 def canonical_name(spelling: str) -> str | None:
     """Return the known algorithm that `spelling` means, or None.
 
@@ -29,6 +42,8 @@ def canonical_name(spelling: str) -> str | None:
     for algorithm in known:
         if algorithm.paper_label == spelling.strip():
             return algorithm.name
+    if stateful := stateful_set(spelling):
+        return stateful.name
     return _folded_names().get(fold(spelling))
 
 

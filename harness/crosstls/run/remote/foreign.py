@@ -42,7 +42,9 @@ _ADVICE = {
     "verify error": "--ca names the file of the root that the server's chain leads to",
     "protocol version": "the server does not speak TLS 1.3",
     "wrong version number": "what listens there does not speak TLS",
-    "handshake failure": "the server may have none of the groups or signatures offered",
+    "handshake failure": "the server may have none of the groups or signatures offered. SLH-DSA, "
+    "composites, hybrids and our provider's groups are offered only if --signatures or --groups "
+    "names them",
     "certificate required": "the server wants a client certificate, and `connect` has none",
     "answered HTTP/1.1 3": "redirects are not followed, so give the page's final address",
 }
@@ -67,8 +69,9 @@ def measure_foreign(
 ) -> int:
     """Return the exit status. A server that cannot be measured at all is an error."""
     with scratch_folder() as folder, open_catalogs({"client": stack}) as catalogs:
+        leaves = filter(catalogs["client"].inventory.offers, _algorithms(visit.signatures))
+        side = configure(LocalHost("127.0.0.1", folder), stack).with_leaves(*leaves)
         visit = replace(visit, signatures=_schemes(visit.signatures, catalogs["client"]))
-        side = configure(LocalHost("127.0.0.1", folder), stack)
         with _greeted(side, visit, sampling.timeout) as (client, address, rtt_ms):
             seen = client.facts()["negotiated"]
             client.expected = {key: seen[key] for key in _DEFINING}
@@ -93,9 +96,13 @@ def measure_foreign(
             return conduct(schedule, out, one_by_one(lambda *_: nullcontext(station)))
 
 
+def _algorithms(signatures: tuple[str, ...]) -> list[str]:
+    return [canonical_name(name) or name for name in signatures]
+
+
 def _schemes(names: tuple[str, ...], catalog: Catalog) -> tuple[str, ...]:
     """An algorithm, as a plan names it, stands for its TLS scheme. libssl reads the other names."""
-    trials = {name: catalog.trial(canonical_name(name) or name) for name in names}
+    trials = dict(zip(names, map(catalog.trial, _algorithms(names)), strict=True))
     return tuple(dict.fromkeys((trial and trial.scheme) or name for name, trial in trials.items()))
 
 
