@@ -60,6 +60,8 @@ def command(out: Path | None, against: Path | None, **plan_values: Any) -> None:
         paths |= accuracy.write(folder, pairs)
         for line in accuracy.verdict(pairs):
             say(console, line)
+        for line in accuracy.other_code(result, pairs):
+            say(console, line, "yellow")
     for what, path in paths.items():
         say(console, f"  {what:<16} {path}")
     statuses = {each.status for each in result.predictions}

@@ -1,5 +1,6 @@
 """The differences between two sides."""
 
+import itertools
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -8,7 +9,7 @@ from pathlib import Path
 from crosstls.base.errors import CrosstlsError
 from crosstls.base.spelling import fold, is_pattern
 from crosstls.compare.authors import SECONDS, from_csv
-from crosstls.compare.likeness import same_machine, unlike_settings
+from crosstls.compare.likeness import same_machine, unlike_code, unlike_settings
 from crosstls.compare.pairing import Pair, pair_columns
 from crosstls.compare.side import Column, Side, from_run
 from crosstls.plan.names.known import canonical_name
@@ -106,6 +107,12 @@ def compare(first_path: Path, second_path: Path, question: Question) -> Comparis
     obstacles: list[str] = []
     if not question.pairs:  # Another's CSV file is not expected to have just a run's delays.
         (obstacles if two_runs else notes).extend(_unpaired((first, second), pairs, chosen))
+    notes += _other_code(pairs, chosen - {baseline})
+    if baseline:
+        obstacles += (
+            f"{text} As the baseline, it moves every ratio; name another with --baseline."
+            for text in _other_code(pairs, {baseline})
+        )
     differences, own_rates = [], []
     for pair in pairs:
         obstacles += _gaps((first, second), pair, chosen)
@@ -204,6 +211,17 @@ def _unpaired(sides: Sequence[Side], pairs: Sequence[Pair], chosen: set[str]) ->
         ]
         if alone:
             yield f"Only {side.name} has {listing(alone, _MOST_NAMES)}; --pair chooses a part."
+
+
+def _other_code(pairs: Sequence[Pair], names: set[str]) -> list[str]:
+    by_code: dict[str, dict[str, None]] = {}
+    for pair, name in itertools.product(pairs, sorted(names)):
+        if code := unlike_code(pair, name):
+            by_code.setdefault(code, {})[name] = None
+    return [
+        f"The code differs for {listing(list(own), _MOST_NAMES)}: {code}."
+        for code, own in by_code.items()
+    ]
 
 
 def _gaps(sides: Sequence[Side], pair: Pair, chosen: set[str]) -> Iterator[str]:

@@ -2,6 +2,7 @@
 
 from crosstls.compare.pairing import Pair
 from crosstls.report import axes
+from crosstls.report.implementations import authors, implementation
 from crosstls.report.rows import Row
 from crosstls.results.cell import AXES
 from crosstls.results.link import LINK_AXES
@@ -18,6 +19,20 @@ def unlike_settings(pair: Pair) -> list[str]:
         for key in first
         if key in second and first[key] != second[key]
     ]
+
+
+def unlike_code(pair: Pair, algorithm: str) -> str | None:
+    """Such as `crosstls avx2 against liboqs 0.13.0`. A newer version is still the same code."""
+    if not all(algorithm in column.readings for column in pair):
+        return None
+    rows = [column.readings[algorithm].row for column in pair]
+    if not any(row and row.family == "SPHINCS+" for row in rows) and not all(rows):
+        return None
+    # The authors' SPHINCS+ is liboqs's. A CSV file tells nothing of the other algorithms' code.
+    first, second = (set(authors(row)) if row else {"liboqs"} for row in rows)
+    if not first or not second or first == second:
+        return None
+    return " against ".join(implementation(row) if row else "the paper's liboqs" for row in rows)
 
 
 def same_machine(pair: Pair) -> bool:

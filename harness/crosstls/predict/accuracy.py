@@ -12,6 +12,7 @@ from crosstls.predict import files
 from crosstls.predict.forecast import Forecast
 from crosstls.predict.scope import TOLERANCE
 from crosstls.report import records, stand_ins, style
+from crosstls.report.implementations import authors, implementation
 from crosstls.report.rows import Row, load_study, timed
 from crosstls.report.spreadsheet import to_csv
 
@@ -43,6 +44,18 @@ def pair_up(forecast: Forecast, rows: Sequence[Row], folder: Path) -> list[Pair]
     if not pairs:
         raise CrosstlsError(f"{folder} measured none of these cells; give its plan and options")
     return pairs
+
+
+def other_code(forecast: Forecast, pairs: Sequence[Pair]) -> list[str]:
+    """The run may have timed another implementation, which is no error of the model."""
+    return list(
+        dict.fromkeys(
+            f"{row.cell.algorithm} is predicted for {implementation(ours)}, but was measured with "
+            f"{implementation(row)}."
+            for row, ours in ((pair.row, forecast.row(pair.row.cell)) for pair in pairs)
+            if authors(row) and authors(ours) and authors(row) != authors(ours)
+        )
+    )
 
 
 def verdict(pairs: Sequence[Pair]) -> Iterator[str]:

@@ -10,8 +10,7 @@ from crosstls.base.files import UNFINISHED, write_file
 from crosstls.predict.forecast import Forecast, Prediction
 from crosstls.predict.mix import Mix
 from crosstls.predict.ranking import Ranking
-from crosstls.predict.rows import row_of
-from crosstls.report import records, stand_ins
+from crosstls.report import implementations, records, stand_ins
 from crosstls.report.rows import Row
 from crosstls.report.spreadsheet import to_csv
 
@@ -46,7 +45,7 @@ def write(
     inputs = write_file(folder / RECORD_FILE, json.dumps(record, indent=1).encode())
     for name in (ACCURACY_TABLE, ACCURACY_FIGURE):
         (folder / name).unlink(missing_ok=True)
-    cells = (_cell(row_of(run, each.cell), each) for each in forecast.predictions)
+    cells = (_cell(forecast.row(each.cell), each) for each in forecast.predictions)
     ranks = (line for ranking in rankings for line in _ranks(ranking))
     return {
         "Predicted cells": write_file(folder / "results.csv", to_csv(cells)),
@@ -77,6 +76,7 @@ def _cell(row: Row, prediction: Prediction) -> records.Record:
         **marks(row),
         **records.place(row),
         "cpu": row.host.cpu,
+        "implementation": implementations.implementation(row) if timing else None,
     }
 
 

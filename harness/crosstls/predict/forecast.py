@@ -2,13 +2,15 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from crosstls.predict import scope, simulator
 from crosstls.predict.flights import Flights, calibrate, handshake_of
+from crosstls.predict.rows import row_of
 from crosstls.predict.simulator import Timing
-from crosstls.results import Cell, Run
+from crosstls.report.rows import Row
+from crosstls.results import Cell, Run, Software
 from crosstls.schedule import Schedule
 
 Status = Literal["predicted", "declined", "skipped", "failed"]
@@ -33,6 +35,11 @@ class Forecast:
     run: Run
     predictions: Sequence[Prediction]
     flights: Mapping[Cell, Flights]
+    software: Mapping[str, Software] = field(default_factory=dict)
+    """By stack."""
+
+    def row(self, cell: Cell) -> Row:
+        return row_of(self.run, cell, self.software.get(cell.stack))
 
 
 def forecast(schedule: Schedule, say: Callable[[str], None]) -> Forecast:
@@ -62,7 +69,8 @@ def forecast(schedule: Schedule, say: Callable[[str], None]) -> Forecast:
     cases = [(cell, flights) for handshake, flights in known.items() for cell in due[handshake]]
     say(f"Simulating {len(cases):,} cells.")
     outcomes |= {each.cell: each for each in predict(cases)}
-    return Forecast(schedule.run, [outcomes[cell] for cell in schedule.run.cells], known)
+    predictions = [outcomes[cell] for cell in schedule.run.cells]
+    return Forecast(schedule.run, predictions, known, schedule.software)
 
 
 def predict(cases: Sequence[simulator.Case]) -> list[Prediction]:

@@ -7,9 +7,8 @@ from rich.console import Console
 
 from crosstls.predict.forecast import Forecast
 from crosstls.predict.ranking import Candidate, Ranking
-from crosstls.predict.rows import row_of
 from crosstls.predict.scope import TOLERANCE
-from crosstls.report import stand_ins
+from crosstls.report import implementations, stand_ins
 from crosstls.report.table import Column, Entry
 from crosstls.report.terminal import print_columns, say
 from crosstls.report.wording import listing, significant
@@ -27,12 +26,15 @@ def print_forecast(console: Console, forecast: Forecast, rankings: Sequence[Rank
             if advice := recommendation(ranking):
                 say(console, advice)
                 console.print()
+    predicted = [forecast.row(each.cell) for each in forecast.predictions if each.timing]
+    if code := implementations.summary(predicted):
+        say(console, code, "dim")
     for note in stand_ins.notes([each.row for ranking in rankings for each in ranking.candidates]):
         say(console, note, "yellow")
     problems: dict[tuple[str, str], dict[str, None]] = {}
     for each in forecast.predictions:
         if not each.timing:
-            name = stand_ins.algorithm(row_of(forecast.run, each.cell))
+            name = stand_ins.algorithm(forecast.row(each.cell))
             problems.setdefault((each.status, each.reason), {})[name] = None
     for (status, reason), names in problems.items():
         look = "red" if status == "failed" else "yellow"

@@ -62,6 +62,7 @@ def records(rows: Sequence[Row], normalized: Normalized | None = None) -> list[R
             | _provenance(row)
             | _disturbance(row.measured)
             | place(row)
+            | {"baseline_implementation": (divisor and implementation(divisor)) or None}
         )
     return found
 

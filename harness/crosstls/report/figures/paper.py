@@ -41,6 +41,8 @@ def normalized(name: str, rows: Sequence[Row], asked: str | None) -> Sheet:
         missing = " or ".join(each.wanted for each in substitutes if each.subject == subject)
         sheet.warn(f"No complete results for {missing}, so {subject} is the baseline instead.")
 
+    _explain_code(sheet, [divisor for row in rows if (divisor := ratios.divisor(row))])
+
     def height(group: Group, series: str) -> Estimate | None:
         return ratios.of(group.rows[series]) if series in group.rows else None
 
@@ -95,6 +97,16 @@ def spread(rows: Sequence[Row]) -> Iterator[Sheet]:
         "how far the uncertainty of their rates moves it."
     )
     yield sheet.finish(8, 0.8 + 0.36 * len(by_delay))
+
+
+def _explain_code(sheet: Sheet, baselines: Sequence[Row]) -> None:
+    """The figure looks like the paper's, and a faster baseline would lower every bar unnoticed."""
+    sphincs = [row for row in baselines if row.family == "SPHINCS+"]
+    if any("crosstls" in implementations.authors(row) for row in sphincs):
+        sheet.warn(
+            "The baseline is crosstls's own SPHINCS+. The paper and release 0.1.0 divide by "
+            "liboqs's, so these ratios do not compare with theirs; those of the plan `paper` do."
+        )
 
 
 def _explain_delay(sheet: Sheet, rows: Sequence[Row]) -> None:
