@@ -21,8 +21,8 @@ ONLY_FOR = {
 
 
 @pytest.mark.parametrize("name", FAMILIES)
-def test_a_chain_serves_every_tool(each_build, repo, tmp_path, name):
-    each_build.issue(repo, "--client", name, name, "chain")
+def test_a_chain_serves_every_tool(plain, each_build, repo, tmp_path, name):
+    plain.issue(repo, "--client", name, name, "chain")
     folder = tmp_path / "chain"
     openssl = each_build.configured(f"tls_algorithms = {name}").at(folder)
 
