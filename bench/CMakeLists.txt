@@ -13,7 +13,8 @@ if(NOT TARGET OQS::oqs)
     return()
 endif()
 
-add_executable(cross-bench clock.c contest.c evp.c field.c main.c schemes.c support.c threaded.c
+add_executable(cross-bench clock.c contest.c evp.c field.c k2sn.c main.c schemes.c support.c
+    threaded.c
     cross/batch.c cross/engine.c cross/internals.c cross/kernel_contests.c cross/liboqs.c
     cross/prepared.c cross/provider.c cross/sets.c)
 target_include_directories(cross-bench PRIVATE .)
@@ -26,7 +27,7 @@ add_library(bench_stateful OBJECT stateful/contestants.c stateful/sets.c)
 target_include_directories(bench_stateful PRIVATE .)
 target_link_libraries(bench_stateful PUBLIC stateful::static
                                      PRIVATE stateful_internals OQS::oqs OpenSSL::Crypto)
-target_link_libraries(cross-bench PRIVATE bench_stateful)
+target_link_libraries(cross-bench PRIVATE bench_stateful k2sn)
 
 cross_compile_per_isa(cross-bench cross/kernel_calls.c)
 get_property(isas GLOBAL PROPERTY CROSS_ISAS)

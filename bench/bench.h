@@ -86,5 +86,7 @@ void bench_schemes(char *const names[], size_t count, const options *given);
 void bench_sets(char *const names[], size_t count, const options *given);
 void bench_kernels(char *const names[], size_t count, const options *given);
 void bench_stateful(char *const names[], size_t count, const options *given);
+void bench_k2sn(char *const names[], size_t count, const options *given);
+const char *k2sn_backend_at(size_t index);
 
 #endif

@@ -19,6 +19,7 @@ static const mode modes[] = {
     {"kernels", bench_kernels, cross_backend_at},
     {"schemes", bench_schemes, cross_backend_at},
     {"stateful", bench_stateful, stateful_backend_at},
+    {"k2sn", bench_k2sn, k2sn_backend_at},
 };
 
 static void describe(const mode *chosen, const char *clock)

@@ -5,13 +5,18 @@
 
 typedef int16_t lanes[SWIFFT_POLYNOMIALS];
 
-/* `ratio` is within 1 of 2^16 twiddle / 257, so while |high| < 2^11 the product is from -9 to 266.
+#define TWIDDLE(value) {value, (value)*65536 / SWIFFT_MODULUS},
+static const struct twiddle {
+    int16_t value, ratio;
+} twiddles[SWIFFT_DEGREE] = {EACH_TWIDDLE(TWIDDLE)};
+
+/* `ratio` is within 1 of 2^16 value / 257, so while |high| < 2^11 the product is from -9 to 266.
  * Six layers then keep every value below 256 + 6 * 266 < 2^11. */
-static void butterfly(int16_t *restrict low, int16_t *restrict high, int16_t twiddle, int16_t ratio)
+static void butterfly(int16_t *restrict low, int16_t *restrict high, struct twiddle twiddle)
 {
     for (unsigned i = 0; i < SWIFFT_POLYNOMIALS; i++) {
-        const int16_t quotient = (int16_t)(high[i] * ratio >> 16);
-        const int16_t product = (int16_t)(high[i] * twiddle - quotient * SWIFFT_MODULUS);
+        const int16_t quotient = (int16_t)(high[i] * twiddle.ratio >> 16);
+        const int16_t product = (int16_t)(high[i] * twiddle.value - quotient * SWIFFT_MODULUS);
         high[i] = (int16_t)(low[i] - product);
         low[i] = (int16_t)(low[i] + product);
     }
@@ -32,9 +37,8 @@ static void compress(uint8_t *output, const uint8_t *key, lanes z[SWIFFT_DEGREE]
 
     for (unsigned half = SWIFFT_DEGREE / 2, block = 1; half > 0; half /= 2) {
         for (unsigned start = 0; start < SWIFFT_DEGREE; start += 2 * half, block++) {
-            const int16_t ratio = (int16_t)(twiddles[block] * 65536 / SWIFFT_MODULUS);
             for (unsigned k = start; k < start + half; k++)
-                butterfly(z[k], z[k + half], twiddles[block], ratio);
+                butterfly(z[k], z[k + half], twiddles[block]);
         }
     }
     for (unsigned position = 0; position < SWIFFT_DEGREE; position++) {

@@ -10,13 +10,24 @@
 
 enum { QUARTER = SWIFFT_DEGREE / 4 };
 
-/* Congruent to x * factor, and at most 129 + |x| / 128 in size. */
-INLINE __m256i times(__m256i x, int16_t factor)
+/* Each number is there twice, because only a broadcast of 32 bits is a plain load. */
+#define TWICE(number) ((uint16_t)(number)*0x10001U)
+#define TWIDDLE(value) {TWICE(value), TWICE((value)*32768 / SWIFFT_MODULUS)},
+static const struct twiddle {
+    uint32_t value, ratio;
+} twiddles[SWIFFT_DEGREE] = {EACH_TWIDDLE(TWIDDLE)};
+
+INLINE __m256i times_unreduced(__m256i x, const struct twiddle *factor)
 {
-    const __m256i ratio = _mm256_set1_epi16((int16_t)(factor * 32768 / SWIFFT_MODULUS));
-    const __m256i excess =
-        _mm256_mullo_epi16(_mm256_mulhrs_epi16(x, ratio), _mm256_set1_epi16(SWIFFT_MODULUS));
-    return _mm256_sub_epi16(_mm256_mullo_epi16(x, _mm256_set1_epi16(factor)), excess);
+    return _mm256_mullo_epi16(x, _mm256_set1_epi32((int)factor->value));
+}
+
+/* Congruent to x * factor, and at most 129 + |x| / 127 in size. */
+INLINE __m256i times(__m256i x, const struct twiddle *factor)
+{
+    const __m256i quotient = _mm256_mulhrs_epi16(x, _mm256_set1_epi32((int)factor->ratio));
+    return _mm256_sub_epi16(times_unreduced(x, factor),
+                            _mm256_mullo_epi16(quotient, _mm256_set1_epi16(SWIFFT_MODULUS)));
 }
 
 INLINE void butterfly(__m256i *low, __m256i *high, __m256i product)
@@ -25,12 +36,12 @@ INLINE void butterfly(__m256i *low, __m256i *high, __m256i product)
     *low = _mm256_add_epi16(*low, product);
 }
 
-INLINE void layer(__m256i *z, unsigned count, unsigned half, const int16_t *factors)
+INLINE void layer(__m256i *z, unsigned count, unsigned half, const struct twiddle *factors)
 {
     UNROLLED
     for (unsigned pair = 0; pair < count / 2; pair++) {
         const unsigned k = pair + pair / half * half;
-        butterfly(&z[k], &z[k + half], times(z[k + half], factors[pair / half]));
+        butterfly(&z[k], &z[k + half], times(z[k + half], &factors[pair / half]));
     }
 }
 
@@ -45,14 +56,14 @@ INLINE void finish_quarter(__m256i *products, const uint8_t *key, const __m256i 
     for (unsigned k = 0; k < QUARTER / 2; k++) {
         v[k] = z[k];
         butterfly(&v[k], &v[k + QUARTER / 2],
-                  _mm256_mullo_epi16(z[k + QUARTER / 2], _mm256_set1_epi16(twiddles[4 + quarter])));
+                  times_unreduced(z[k + QUARTER / 2], &twiddles[4 + quarter]));
     }
     layer(v, QUARTER, 4, &twiddles[8 + 2 * quarter]);
     layer(v, QUARTER, 2, &twiddles[16 + 4 * quarter]);
     layer(v, QUARTER, 1, &twiddles[32 + 8 * quarter]);
     UNROLLED
     for (unsigned k = 0; k < QUARTER; k++) {
-        const size_t j = point_at(QUARTER * quarter + k);
+        const size_t j = (size_t)point_at(QUARTER * quarter) + point_at(k);
         const __m128i multipliers = _mm_loadu_si128((const void *)(key + SWIFFT_POLYNOMIALS * j));
         products[j] = _mm256_madd_epi16(v[k], _mm256_cvtepu8_epi16(multipliers));
     }
@@ -107,9 +118,9 @@ static void finish(uint8_t *output, const uint8_t *key, const __m256i z[SWIFFT_D
     const __m256i low_byte = _mm256_set1_epi16(0xff);
     __m256i products[SWIFFT_DEGREE];
 
-    UNROLLED
-    for (unsigned quarter = 0; quarter < 4; quarter++)
-        finish_quarter(products, key, &z[QUARTER * (size_t)quarter], quarter);
+    _Pragma("GCC unroll 1") /* or gcc turns each multiplication into many shifts */
+        for (unsigned quarter = 0; quarter < 4; quarter++)
+            finish_quarter(products, key, &z[QUARTER * (size_t)quarter], quarter);
     for (size_t j = 0; j < SWIFFT_DEGREE; j += 32) {
         const __m256i first = sum_sixteen(products + j);
         const __m256i second = sum_sixteen(products + j + 16);
@@ -183,7 +194,7 @@ static void general(uint8_t *output, const uint8_t *key, const uint16_t *entries
     layer(z, SWIFFT_DEGREE, 2 * QUARTER, &twiddles[1]);
     layer(z, SWIFFT_DEGREE, QUARTER, &twiddles[2]);
     for (unsigned k = 0; k < SWIFFT_DEGREE; k++)
-        z[k] = times(z[k], 1); /* from at most 520 in size to at most 133 */
+        z[k] = times(z[k], &twiddles[0]); /* by 1: from at most 520 in size to at most 133 */
     finish(output, key, z);
 }
 

@@ -10,11 +10,17 @@
 
 /* Entry m is omega = 42 to the power of m with its six bits reversed, from -128 to 128. Block b of
  * a layer that has n blocks uses entry n + b. */
-static const int16_t twiddles[SWIFFT_DEGREE] = {
-    1,   16,  4,   64,  2,    32,  8,   128,  -60, 68,  17,  15,  -120, -121, 34,   30,
-    -35, -46, 117, 73,  -70,  -92, -23, -111, 44,  -67, -81, -11, 88,   123,  95,   -22,
-    42,  -99, -89, 118, 84,   59,  79,  -21,  50,  29,  -57, 116, 100,  58,   -114, -25,
-    72,  124, 31,  -18, -113, -9,  62,  -36,  49,  13,  -61, 52,  98,   26,   -122, 104};
+/* clang-format off */
+#define EACH_TWIDDLE(X) \
+    X(1) X(16) X(4) X(64) X(2) X(32) X(8) X(128) \
+    X(-60) X(68) X(17) X(15) X(-120) X(-121) X(34) X(30) \
+    X(-35) X(-46) X(117) X(73) X(-70) X(-92) X(-23) X(-111) \
+    X(44) X(-67) X(-81) X(-11) X(88) X(123) X(95) X(-22) \
+    X(42) X(-99) X(-89) X(118) X(84) X(59) X(79) X(-21) \
+    X(50) X(29) X(-57) X(116) X(100) X(58) X(-114) X(-25) \
+    X(72) X(124) X(31) X(-18) X(-113) X(-9) X(62) X(-36) \
+    X(49) X(13) X(-61) X(52) X(98) X(26) X(-122) X(104)
+/* clang-format on */
 
 /* After the last layer, this position holds the value at omega^(2j + 1). Returns j. */
 static inline unsigned point_at(unsigned position)
