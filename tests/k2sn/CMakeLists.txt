@@ -1,0 +1,6 @@
+include(CheckIncludeFile)
+check_include_file(valgrind/memcheck.h K2SN_HAS_VALGRIND)
+if(K2SN_HAS_VALGRIND)
+    add_executable(k2sn-test-secrets secrets.c)
+    target_link_libraries(k2sn-test-secrets PRIVATE k2sn)
+endif()
