@@ -16,10 +16,10 @@ endif()
 add_executable(cross-bench clock.c contest.c evp.c field.c k2sn.c main.c schemes.c support.c
     threaded.c
     cross/batch.c cross/engine.c cross/internals.c cross/kernel_contests.c cross/liboqs.c
-    cross/prepared.c cross/provider.c cross/sets.c)
+    cross/prepared.c cross/provider.c cross/sets.c slhdsa/engine.c slhdsa/others.c slhdsa/sets.c)
 target_include_directories(cross-bench PRIVATE .)
 target_link_libraries(cross-bench PRIVATE cross::static cross_internals OQS::oqs OpenSSL::Crypto
-                                          Threads::Threads ${CMAKE_DL_LIBS})
+                                          slhdsa::static Threads::Threads ${CMAKE_DL_LIBS})
 target_link_options(cross-bench PRIVATE LINKER:--wrap=cross_backend_select)
 
 # Apart, because the engines' private headers share names.

@@ -84,6 +84,7 @@ OSSL_LIB_CTX *evp_load(const char *module, const char *backend, const char *thre
 /* The kinds of run. */
 void bench_schemes(char *const names[], size_t count, const options *given);
 void bench_sets(char *const names[], size_t count, const options *given);
+void bench_slhdsa(char *const names[], size_t count, const options *given);
 void bench_kernels(char *const names[], size_t count, const options *given);
 void bench_stateful(char *const names[], size_t count, const options *given);
 void bench_k2sn(char *const names[], size_t count, const options *given);

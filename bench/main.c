@@ -6,6 +6,7 @@
 
 #include "bench.h"
 #include "cross.h"
+#include "slhdsa.h"
 #include "stateful.h"
 
 typedef struct mode {
@@ -18,6 +19,7 @@ static const mode modes[] = {
     {"sets", bench_sets, cross_backend_at},
     {"kernels", bench_kernels, cross_backend_at},
     {"schemes", bench_schemes, cross_backend_at},
+    {"slhdsa", bench_slhdsa, slhdsa_backend_at},
     {"stateful", bench_stateful, stateful_backend_at},
     {"k2sn", bench_k2sn, k2sn_backend_at},
 };
