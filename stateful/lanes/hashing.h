@@ -173,7 +173,7 @@ INLINE void lanes_block(lane_hasher *h, const lanes32 *block, lanes32 *digest)
         copy_value(digest, h->sha2, h->value_words);
 }
 
-static inline void lanes_finish(lane_hasher *h, const lanes32 *words, size_t blocks,
+static NOINLINE void lanes_finish(lane_hasher *h, const lanes32 *words, size_t blocks,
                                 lanes32 *digest)
 {
     for (size_t i = 0; i < blocks; i++)
@@ -224,7 +224,7 @@ static inline void message_fix(lane_hasher *h, lane_message *m, size_t count)
     }
 }
 
-static inline void message_hash(lane_hasher *h, const lane_message *m, lanes32 *digest)
+static NOINLINE void message_hash(lane_hasher *h, const lane_message *m, lanes32 *digest)
 {
     lanes_begin(h, &m->start);
     lanes_finish(h, m->words + m->first_block * h->block_words, m->blocks - m->first_block, digest);
