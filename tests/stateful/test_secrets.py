@@ -29,7 +29,8 @@ def check_constant_time(build, backends, monkeypatch):
 @pytest.mark.parametrize(
     ("compiler", "level"),
     [
-        ("gcc", "-O3"),
+        ("gcc", "-O2"),
+        pytest.param("gcc", "-O3", marks=cases.exhaustive_only),
         pytest.param("gcc", "-Os", marks=cases.exhaustive_only),
         pytest.param("clang", "-O2", marks=cases.exhaustive_only),
     ],
@@ -40,6 +41,7 @@ def test_secrets_steer_nothing_under_valgrind(engine, libstateful, compiler, lev
 
 
 @pytest.mark.slow
+@cases.exhaustive_only
 def test_secrets_steer_nothing_under_memory_sanitizer(engine, libstateful, monkeypatch):
     check_constant_time(engine.under_msan(*PROGRAMS), libstateful.backends(), monkeypatch)
 
