@@ -5,6 +5,8 @@ import dataclasses
 import hashlib
 import re
 
+import pytest
+
 from provider.support import TLS_SETS, Setup, contents, der
 
 COMPOSITES = """
@@ -202,3 +204,8 @@ def flipped(data, index):
     changed = bytearray(data)
     changed[index] ^= 1
     return bytes(changed)
+
+
+def quick_only(names, quick):
+    """Parameters that leave all but those in `quick` to the slow tier."""
+    return [pytest.param(name, marks=() if name in quick else pytest.mark.slow) for name in names]

@@ -16,6 +16,7 @@ from composite.model import (
     joined,
     model_of,
     parted,
+    quick_only,
 )
 from provider.support import contents, der
 
@@ -29,12 +30,12 @@ ONE_OF_EACH_KIND = [
     "p256_mldsa44",
     "p521_falcon1024",
     "p256_sphincssha2128fsimple",
+    "rsa3072_falconpadded512",
 ]
+QUICK = ["MLDSA87-Ed448-SHAKE256", "p256_CROSSrsdpg128fast", "p256_sphincssha2128fsimple"]
 
 
-@pytest.mark.parametrize(
-    "name", [*ONE_OF_EACH_KIND, pytest.param("rsa3072_falconpadded512", marks=pytest.mark.slow)]
-)
+@pytest.mark.parametrize("name", quick_only(ONE_OF_EACH_KIND, QUICK))
 def test_keys_and_signatures_pass_both_ways(plain, name):
     ours, model = Raw(plain, name), model_of(plain, name)
     private, public = ours.generate()

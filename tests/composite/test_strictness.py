@@ -2,7 +2,7 @@
 
 import pytest
 
-from composite.model import Raw, cut, flipped, joined, parted
+from composite.model import Raw, cut, flipped, joined, parted, quick_only
 from provider.support import contents, der
 
 MESSAGE = b"A message\n"
@@ -122,7 +122,7 @@ def test_the_optional_public_key_must_match(each_build):
         assert "the private key does not match its public key" in text
 
 
-@pytest.mark.parametrize("name", ["p256_mldsa44", "p256_falcon512"])
+@pytest.mark.parametrize("name", quick_only(["p256_mldsa44", "p256_falcon512"], ["p256_mldsa44"]))
 def test_oqs_layout(each_build, name):
     ours = Raw(each_build, name)
     private, public = ours.generate()

@@ -2,7 +2,7 @@
 
 import pytest
 
-from composite.model import COMPOSITES, CROSS_HYBRIDS
+from composite.model import COMPOSITES, CROSS_HYBRIDS, quick_only
 from provider.support import assert_signed_by, served_from
 from provider.test_api import ANY_SCHEME
 from provider.test_stock import GREETING, nginx, stock  # noqa: F401
@@ -20,7 +20,7 @@ ONLY_FOR = {
 }
 
 
-@pytest.mark.parametrize("name", FAMILIES)
+@pytest.mark.parametrize("name", quick_only(FAMILIES, FAMILIES[:1]))
 def test_a_chain_serves_every_tool(plain, each_build, repo, tmp_path, name):
     plain.issue(repo, "--client", name, name, "chain")
     folder = tmp_path / "chain"

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from composite.model import COMPOSITES, CROSS_HYBRIDS, Composite, Raw, flipped
+from composite.model import COMPOSITES, CROSS_HYBRIDS, Composite, Raw, flipped, quick_only
 from provider.foreign import IDENTIFIERS
 
 
@@ -35,7 +35,7 @@ def test_the_drafts_signatures_verify_and_changed_ones_do_not(plain, vectors, tm
     assert "OK" in plain("verify -no_check_time -check_ss_sig -trusted certificate certificate")
 
 
-@pytest.mark.parametrize("name", COMPOSITES)
+@pytest.mark.parametrize("name", quick_only(COMPOSITES, COMPOSITES[:4]))
 def test_the_drafts_keys_load_and_sign(plain, vectors, tmp_path, name):
     case, ours = vectors[name], Raw(plain, name)
     assert ours.private_info(case["sk"]) == case["sk_pkcs8"]

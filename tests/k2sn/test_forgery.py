@@ -91,6 +91,7 @@ def test_lattice_reduction_forges_a_signature(library, number):
     assert library.open(public, with_sum(seen, forged) + NEVER_SIGNED) == NEVER_SIGNED
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("entry", "accepted"), [(BOUND, True), (BOUND + 1, False)])
 def test_the_verifier_holds_entries_to_the_papers_bound(library, entry, accepted):
     """Or the forgery would show nothing. Nobody's secret is needed to fit a key to a sum."""

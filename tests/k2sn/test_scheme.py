@@ -49,7 +49,7 @@ def test_changes_are_rejected(library, backend):
     assert library.open(key.public, signature[:-1]) is None
 
 
-@pytest.mark.parametrize(("height", "built"), [(1, 1), (2, 2), (3, 3), (9, 4), (7, 7), (8, 8)])
+@pytest.mark.parametrize(("height", "built"), [(1, 1), (2, 2), (3, 3), (9, 4), (6, 6), (7, 7)])
 def test_the_traversal_gives_every_path_and_then_stops(library, height, built):
     key = Key(library, next(iter(library.backends.values())), SEED, height, built)
     signatures = list(key.sign_in_order(MESSAGE))
