@@ -88,48 +88,52 @@ INLINE void chi(shared b[5], word *spare)
     *spare = waiting.share[0];
 }
 
-static NOINLINE void masked_round(masked_state *to, const masked_state *from, uint64_t constant)
+/* The next round's column parities are summed on the way. */
+INLINE void masked_round(masked_state *to, const masked_state *from, word parity[2][5], word *spare, uint64_t constant)
 {
     word d[2][5];
-    UNROLL
-    for (size_t s = 0; s < 2; s++) {
-        const word *in = (const word *)from->shares[s];
-        word parity[5];
-        UNROLL
-        for (size_t x = 0; x < 5; x++)
-            parity[x] = PARITY(PARITY(in[x], in[x + 5], in[x + 10]), in[x + 15], in[x + 20]);
-        UNROLL
-        for (size_t x = 0; x < 5; x++)
-            d[s][x] = parity[(x + 4) % 5] ^ rotate_left(parity[(x + 1) % 5], 1);
-        COMPILER_BARRIER();
-    }
+    UNROLL_FULLY
+    for (size_t i = 0; i < 10; i++)
+        d[i / 5][i % 5] = parity[i / 5][(i + 4) % 5] ^ rotate_left(parity[i / 5][(i + 1) % 5], 1);
 
-    word spare = (word)from->spare;
     UNROLL
     for (size_t plane = 0; plane < KECCAK_WORDS; plane += 5) {
         shared b[5];
         UNROLL_FULLY
         for (size_t i = 0; i < 10; i++) {
             const size_t x = i % 5, s = i / 5, source = sources[plane + x];
-            b[x].share[s] =
-                rotate_left((word)from->shares[s][source] ^ d[s][source % 5], rotations[plane + x]);
+            b[x].share[s] = rotate_left((word)from->shares[s][source] ^ d[s][source % 5], rotations[plane + x]);
         }
-        chi(b, &spare);
+        chi(b, spare);
         if (plane == 0)
             b[0].share[0] ^= constant;
         UNROLL_FULLY
-        for (size_t i = 0; i < 10; i++)
-            to->shares[i / 5][plane + i % 5] = (lanes64)b[i % 5].share[i / 5];
+        for (size_t i = 0; i < 10; i++) {
+            const size_t x = i % 5, s = i / 5;
+            to->shares[s][plane + x] = (lanes64)b[x].share[s];
+            parity[s][x] = b[x].share[s] ^ (plane == 0 ? (word){0} : parity[s][x]);
+            HIDE(parity[s][x]);
+        }
         COMPILER_BARRIER();
     }
-    to->spare = (lanes64)spare;
 }
 
 void cthash_masked_permute(masked_state *state)
 {
     masked_state other;
-    for (size_t round = 0; round < 24; round += 2) {
-        masked_round(&other, state, round_constants[round]);
-        masked_round(state, &other, round_constants[round + 1]);
+    masked_state *from = state, *to = &other;
+    word spare = (word)state->spare;
+    word parity[2][5];
+    UNROLL_FULLY
+    for (size_t i = 0; i < 10; i++) {
+        const word *column = (const word *)state->shares[i / 5] + i % 5;
+        parity[i / 5][i % 5] = column[0] ^ column[5] ^ column[10] ^ column[15] ^ column[20];
     }
+    for (size_t round = 0; round < 24; round++) {
+        masked_round(to, from, parity, &spare, round_constants[round]);
+        masked_state *const next = from;
+        from = to;
+        to = next;
+    }
+    state->spare = (lanes64)spare;
 }

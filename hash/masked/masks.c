@@ -4,6 +4,7 @@
 enum {
     MASK_BYTES = (KECCAK_WORDS + 1) * sizeof(lanes64),
     BLOCKS = CEIL_DIV(MASK_BYTES, 16 * sizeof(lanes32)),
+    AT_ONCE = LANES32 == 16 ? 2 : 1, /* as many as the registers hold */
     DOUBLE_ROUNDS = 4,
 };
 
@@ -28,35 +29,38 @@ INLINE void chacha_round(lanes32 x[16], size_t skew)
     }
 }
 
-static void chacha_block(lanes32 out[16], const cthash_masks *masks, uint32_t block)
+INLINE lanes32 input_word(const cthash_masks *masks, uint32_t block, size_t i)
 {
     static const uint32_t expand_32_byte_k[4] = {0x61707865, 0x3320646e, 0x79622d32, 0x6b206574};
-    lanes32 input[16];
-    lanes32 x[16];
+    if (i < 12)
+        return broadcast32(i < 4 ? expand_32_byte_k[i] : masks->key[i - 4]);
+    if (i == 12)
+        return lane_numbers32() + block * LANES32;
+    return broadcast32(i == 15 ? masks->stream : (uint32_t)(masks->calls >> 32 * (i - 13)));
+}
+
+static void chacha_blocks(lanes32 *restrict out, const cthash_masks *masks, uint32_t first)
+{
+    lanes32 x[16 * AT_ONCE];
     UNROLL_FULLY
-    for (size_t i = 0; i < 12; i++)
-        input[i] = broadcast32(i < 4 ? expand_32_byte_k[i] : masks->key[i - 4]);
-    input[12] = lane_numbers32() + block * LANES32;
-    input[13] = broadcast32((uint32_t)masks->calls);
-    input[14] = broadcast32((uint32_t)(masks->calls >> 32));
-    input[15] = broadcast32(masks->stream);
-    UNROLL_FULLY
-    for (size_t i = 0; i < 16; i++)
-        x[i] = input[i];
+    for (uint32_t i = 0; i < 16 * AT_ONCE; i++)
+        x[i] = input_word(masks, first + i / 16, i % 16);
     for (size_t round = 0; round < DOUBLE_ROUNDS; round++) {
-        chacha_round(x, 0);
-        chacha_round(x, 1);
+        UNROLL
+        for (size_t i = 0; i < 2 * AT_ONCE; i++)
+            chacha_round(x + 16 * (i % AT_ONCE), i / AT_ONCE);
     }
+    COMPILER_BARRIER(); /* so that the input is read again, and not kept in registers */
     UNROLL_FULLY
-    for (size_t i = 0; i < 16; i++)
-        out[i] = x[i] + input[i];
+    for (uint32_t i = 0; i < 16 * AT_ONCE; i++)
+        out[i] = x[i] + input_word(masks, first + i / 16, i % 16);
 }
 
 void cthash_masked_refresh(masked_state *state, cthash_masks *masks)
 {
     _Alignas(lanes64) lanes32 stream[16 * BLOCKS];
-    for (uint32_t block = 0; block < BLOCKS; block++)
-        chacha_block(stream + 16 * block, masks, block);
+    for (uint32_t block = 0; block < BLOCKS; block += AT_ONCE)
+        chacha_blocks(stream + 16 * block, masks, block);
     masks->calls++;
     const lanes64 *words = (const lanes64 *)stream;
     UNROLL_FULLY
