@@ -7,12 +7,12 @@
 #include "params.h"
 
 /* Hosted, the streams take a whole part of a signature at a time, to fill the lanes. On a small
- * device they take the least that they can. STACK_BYTES is more than any call below the public
- * functions uses, which tests/slhdsa/stack.c checks. */
+ * device they take the least that they can. SECRET_STACK_BYTES is more than any call below the
+ * public functions uses, which tests/slhdsa/stack.c checks. */
 #if __STDC_HOSTED__
-enum { CHAINS_AT_ONCE = MAX_CHAINS, FORS_TREES_AT_ONCE = 16, STACK_BYTES = 20480 };
+enum { CHAINS_AT_ONCE = MAX_CHAINS, FORS_TREES_AT_ONCE = 16, SECRET_STACK_BYTES = 20480 };
 #else
-enum { CHAINS_AT_ONCE = 1, FORS_TREES_AT_ONCE = 1, STACK_BYTES = 2688 };
+enum { CHAINS_AT_ONCE = 1, FORS_TREES_AT_ONCE = 1, SECRET_STACK_BYTES = 2560 };
 #endif
 
 typedef struct slhdsa_hasher {

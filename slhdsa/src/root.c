@@ -51,7 +51,7 @@ slhdsa_status slhdsa_derive_keys(const slhdsa_set *set, uint8_t *public_key, uin
     memmove(secret_key, seed, seed_length);
     root_of_seeds(set, backend, secret_key + seed_length, secret_key);
     memmove(public_key, secret_key + set->public_key_bytes, set->public_key_bytes);
-    cthash_wipe_stack_bytes(STACK_BYTES);
+    cthash_wipe_stack_bytes(SECRET_STACK_BYTES);
     return SLHDSA_OK;
 }
 
@@ -67,7 +67,7 @@ slhdsa_status slhdsa_check_secret_key(const slhdsa_set *set, const uint8_t *secr
         return status;
     uint8_t root[MAX_N];
     root_of_seeds(set, backend, root, secret_key);
-    cthash_wipe_stack_bytes(STACK_BYTES);
+    cthash_wipe_stack_bytes(SECRET_STACK_BYTES);
     const bool matches = memcmp(root, secret_key + set->seed_bytes, params_of(set)->n) == 0;
     return matches ? SLHDSA_OK : SLHDSA_ERROR_KEY_MISMATCH;
 }

@@ -95,6 +95,6 @@ slhdsa_status slhdsa_sign_stream(const slhdsa_set *set, slhdsa_writer *write, vo
     if (status != SLHDSA_OK)
         return status;
     status = sign(set, backend, write, context, message, secret_key, randomness);
-    cthash_wipe_stack_bytes(STACK_BYTES);
+    cthash_wipe_stack_bytes(SECRET_STACK_BYTES);
     return status;
 }

@@ -38,7 +38,7 @@ static NOINLINE void take_units(job *it, size_t task)
 static void run_task(void *argument, size_t task)
 {
     take_units(argument, task);
-    cthash_wipe_stack_bytes(STACK_BYTES);
+    cthash_wipe_stack_bytes(SECRET_STACK_BYTES);
 }
 
 void slhdsa_tasks_run(slhdsa_tasks *tasks, slhdsa_step *step, void *work, size_t units)
