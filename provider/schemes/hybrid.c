@@ -35,7 +35,10 @@ static bool decode_private(struct key *key, struct bytes der)
         return false;
     if (parts.post_quantum.length != secret_bytes + public_bytes)
         return key_fill(key, content, NO_BYTES);
-    if (!key_allocate_secret(key, content.length - public_bytes))
+    /* key_fill would want the whole public key, and this is only a part of it. */
+    if (!algorithm_check_length(key->algorithm, PROV_R_INVALID_KEY_LENGTH, "private key",
+                                content.length - public_bytes, key->algorithm->secret_key) ||
+        !key_allocate_secret(key, content.length - public_bytes))
         return false;
     memcpy(key->secret_key.data, content.data, key->secret_key.length);
     return pair_prepare_secret(key,

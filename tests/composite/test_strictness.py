@@ -144,3 +144,14 @@ def test_oqs_layout(each_build, name):
         (der(4, flipped(content, -100)), "does not match its public key"),
     ):
         assert cause in refusal(each_build, ours.private_info(bad))
+
+
+def test_an_oversized_rsa_half_is_refused(each_build):
+    """The same limit holds for both forms of the file, before any number is read."""
+    name = "rsa3072_falcon512"
+    ours = Raw(each_build, name)
+    n, e, small, huge = b"\0" + b"\xff" * 384, b"\1\0\1", b"\3", b"\1" * 1000
+    classical = integers([b"\0", n, e, small, huge, huge, huge, huge, small])
+    for post_quantum in bytes(1281), bytes(1281 + 897):  # without its public key, and with it
+        text = refusal(each_build, ours.private_info(der(4, joined(classical, post_quantum))))
+        assert f"{name}: the private key has {4 + len(classical) + 1281} bytes, not" in text
