@@ -5,6 +5,7 @@ import subprocess
 import pytest
 
 from crosstls.bench import hash_based, sampler
+from crosstls.bench.samples import ratio
 
 
 @pytest.mark.slow
@@ -16,6 +17,11 @@ def test_every_contestant_gets_a_row(library):
     assert [*rows][: len(ours)] == ours
     for name in *ours, f"K2SN-MSS, tree kept@{data.setting.backend}", "LMS@liboqs":
         assert all(rows[name][operation] > 0 for operation in ("keygen", "sign", "verify"))
+
+    signing, kept = data.contest("k2sn", "sign"), f"K2SN-MSS, tree kept@{data.setting.backend}"
+    for name in signing:
+        baseline = kept if "tree kept" in name else ours[0]
+        assert rows[name]["sign ratio"] == ratio(signing, name, baseline)
 
 
 @pytest.mark.parametrize("name", ["XMSSMT-SHA2_20/2_512", "H25/W4"])

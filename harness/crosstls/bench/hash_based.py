@@ -25,6 +25,7 @@ SLHDSA_SETS = [
 ]
 # XMSS with SHA-512 over K2SN-MSS, as its authors measured them.
 _PAPER_RATIOS = {"keygen ratio": 2.76, "sign ratio": 2.89, "verify ratio": 2.65}
+_TREE_KEPT = ", tree kept"
 
 
 def slhdsa(data: Measurement) -> list[Table]:
@@ -55,17 +56,24 @@ def stateful(data: Measurement) -> list[Table]:
 
 def k2sn(data: Measurement) -> list[Table]:
     contests = {each: data.contest("k2sn", each) for each in OPERATIONS}
-    first, *_ = names = list(contests["sign"])
+    names = list(contests["sign"])
+    # Keeping the tree saves either scheme most of a signature, so like is set against like. The
+    # first of each kind is K2SN-MSS on its best back end.
+    first_of_kind = {_TREE_KEPT in who: who for who in reversed(names)}
     records: list[dict[str, Value]] = [
         {
             "scheme": who,
             **{each: statistics.median(contest[who]) / 1e3 for each, contest in contests.items()},
-            **{f"{each} ratio": ratio(contest, who, first) for each, contest in contests.items()},
+            **{
+                f"{each} ratio": ratio(contest, who, first_of_kind[_TREE_KEPT in who])
+                for each, contest in contests.items()
+            },
         }
         for who in names
     ]
     records.append({**dict.fromkeys(records[0]), "scheme": "The paper's XMSS", **_PAPER_RATIOS})
-    return [Table("k2sn", f"In {data.kilo_unit}, and over the cost of {first}", records)]
+    title = f"In {data.kilo_unit}, and over the cost of the best K2SN-MSS that signs the same way"
+    return [Table("k2sn", title, records)]
 
 
 def _each_index(data: Measurement) -> Table:
