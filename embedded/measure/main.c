@@ -14,6 +14,16 @@
 #include "meter.h"
 #include "scheme.h"
 
+/* This program has no image, and keeps here what is no part of a task's cost. */
+typedef struct store {
+    char name[32];
+    sizes size;
+    record current;
+    uint8_t residue[];
+} store;
+
+static store *const flash = (store *)flash_image;
+
 void require(bool condition, const char *complaint)
 {
     if (!condition) {
@@ -47,11 +57,10 @@ bool write_signature(void *argument, const uint8_t *bytes, size_t length)
 
 void run_task(const char *name, void (*task)(void *), record *it)
 {
-    uint8_t *residue = flash_image + UINT16_MAX; /* past any message */
     it->position = 0;
-    const size_t length = meter(name, task, it, residue);
+    const size_t length = meter(name, task, it, flash->residue);
     const int file = create(name);
-    put(file, residue, length);
+    put(file, flash->residue, length);
     close(file);
 }
 
@@ -59,21 +68,21 @@ int main(void)
 {
     const int questions = open("questions", O_RDONLY);
     const int answers = create("answers");
-    char name[32];
-    sizes size;
-    take(questions, name, sizeof name);
-    require(name[sizeof name - 1] == '\0' && choose_set(name, &size), "there is no such set");
+    const sizes *size = &flash->size;
+    record *it = &flash->current;
+    take(questions, flash->name, sizeof flash->name);
+    flash->name[sizeof flash->name - 1] = '\0';
+    require(choose_set(flash->name, &flash->size), "there is no such set");
 
-    record it = {.message = flash_image};
-    while (read(questions, it.seed, size.seed) == (ssize_t)size.seed) {
+    while (read(questions, it->seed, size->seed) == (ssize_t)size->seed) {
         uint8_t length[2];
-        take(questions, it.randomness, size.randomness);
+        take(questions, it->randomness, size->randomness);
         take(questions, length, sizeof length);
-        it.message_length = length[0] | (size_t)length[1] << 8;
-        take(questions, flash_image, it.message_length);
-        run_tasks(&it);
-        put(answers, it.public_key, size.public_key);
-        put(answers, flash_signature, size.signature);
+        it->message_length = length[0] | (size_t)length[1] << 8;
+        take(questions, it->message, it->message_length);
+        run_tasks(it);
+        put(answers, it->public_key, size->public_key);
+        put(answers, flash_signature, size->signature);
     }
     return 0;
 }

@@ -10,14 +10,14 @@ typedef struct sizes {
     size_t seed, randomness, public_key, signature;
 } sizes;
 
-/* The message and the signature are in flash. The rest is in RAM, and is counted. */
+/* A task's input and output. It is in flash, and so is the signature. */
 typedef struct record {
     uint8_t seed[128]; /* key generation turns it into the secret key */
     uint8_t randomness[96];
     uint8_t public_key[153];
-    const uint8_t *message;
-    size_t message_length;
     size_t position; /* in the signature; 0 when a task starts */
+    size_t message_length;
+    uint8_t message[UINT16_MAX];
 } record;
 
 /* False if there is no such set. */

@@ -14,7 +14,7 @@ from microcontrollers import BOARDS, Board, FirmwareError
 
 CAVEAT = """
 These figures come from an emulator, QEMU. It counts instructions, not cycles.
-RAM is all of the program's data and stack, in bytes."""
+RAM is all of the program's data and stack, in bytes. Keys and signatures are in flash."""
 
 
 def print_table(title: str, rows: list[list[str]]) -> None:
