@@ -13,7 +13,7 @@ add_library(cross_provider MODULE ${sources})
 target_include_directories(cross_provider PRIVATE .)
 target_compile_definitions(cross_provider PRIVATE _GNU_SOURCE PROVIDER_VERSION="${PROJECT_VERSION}")
 target_link_libraries(cross_provider PRIVATE
-    cross::static $<TARGET_NAME_IF_EXISTS:slhdsa::static> $<TARGET_NAME_IF_EXISTS:stateful::static>
+    cross::static slhdsa::static stateful::static
     $<TARGET_NAME_IF_EXISTS:OQS::oqs> OpenSSL::Crypto Threads::Threads ${CMAKE_DL_LIBS})
 target_link_options(cross_provider PRIVATE
     "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")

@@ -26,12 +26,11 @@ struct input {
 };
 
 struct scheme {
-    /* Optional: serves the same rows under `engine = liboqs`. */
-    const struct scheme *stock;
-
     /* Sets the algorithm's sizes and its `detail`. False if this build lacks the algorithm. */
     bool (*open)(struct algorithm *algorithm);
     void (*close)(struct algorithm *algorithm); /* optional */
+    /* Optional: judges the value of one of the scheme's options, as soon as it is set. */
+    bool (*accepts)(const struct algorithm *algorithm, const OSSL_PARAM *option);
 
     /* Keys */
 
@@ -40,6 +39,8 @@ struct scheme {
     const OSSL_PARAM *keygen_options; /* optional: at most MAX_OPTIONS */
     /* Fills an empty key. `options` has those of `keygen_options` that the caller set. */
     bool (*generate)(struct key *key, const OSSL_PARAM options[]);
+    /* Optional: stands before key_fill when a program gives the halves as parameters. */
+    bool (*import)(struct key *key, struct bytes secret_key, struct bytes public_key);
     /* Checks the halves that a loaded, imported or copied key was given, and completes it. */
     bool (*prepare)(struct key *key);
     /* Tests a key that has both halves. Unless signing changes a key, key_check_by_signing does. */
@@ -73,7 +74,9 @@ struct scheme {
     bool (*decapsulate)(const struct key *key, const uint8_t *ciphertext, uint8_t *shared_secret);
 };
 
-/* Refuses settings that this build or CPU cannot serve, and names the code in use. */
+/* Refuses settings that this build or CPU cannot serve. */
 bool engines_open(struct provider *provider);
+/* Names the code in use, for `openssl list -providers -verbose` and the harness. */
+void engines_describe(struct provider *provider);
 
 #endif

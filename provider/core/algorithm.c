@@ -30,14 +30,19 @@ bool algorithms_open(struct provider *provider)
 
         *algorithm = rows[row];
         algorithm->provider = provider;
-        if (provider->settings.stock_engine && algorithm->scheme->stock != NULL)
-            algorithm->scheme = algorithm->scheme->stock;
+        algorithm->tls_circle = algorithm->scheme->tls_on_request ? IN_ALL : IN_STAR;
         if (!algorithm->scheme->open(algorithm))
             algorithm->scheme = NULL;
         else if (!oid_register(algorithm))
             return false;
     }
     return true;
+}
+
+bool algorithm_open_as(struct algorithm *algorithm, const struct scheme *scheme)
+{
+    algorithm->scheme = scheme;
+    return scheme->open(algorithm);
 }
 
 void algorithms_close(struct provider *provider)

@@ -22,6 +22,9 @@ enum {
 
 enum { ALIAS_BYTES = 32 };
 
+/* The narrowest word of `tls_algorithms` that includes a row. */
+enum tls_circle { IN_STAR, IN_DEFAULT, IN_ALL };
+
 struct provider;
 
 struct algorithm {
@@ -35,7 +38,7 @@ struct algorithm {
     /* Set when the provider loads. */
     const struct provider *provider;
     ASN1_OBJECT *oid;
-    const char *object_name; /* the OID's short name in this process, which may not be `name` */
+    const char *object_name; /* a name of the OID in this process, which may not be `name` */
     char *names;             /* all that OpenSSL may ask for it by, separated by colons */
 
     /* Set by the scheme. */
@@ -44,6 +47,8 @@ struct algorithm {
     struct lengths public_key;
     struct lengths secret_key;
     struct lengths signature;
+    unsigned key_bits; /* if a key's "bits" are not its security bits */
+    enum tls_circle tls_circle;
     size_t digest_bytes; /* with a digester */
     size_t ciphertext_bytes;
     size_t shared_secret_bytes;
@@ -52,6 +57,8 @@ struct algorithm {
 /* Fills the provider's rows, opens each in its scheme, and registers the OIDs with OpenSSL. */
 bool algorithms_open(struct provider *provider);
 void algorithms_close(struct provider *provider);
+/* For a scheme's `open`: hands the row over to another scheme. */
+bool algorithm_open_as(struct algorithm *algorithm, const struct scheme *scheme);
 
 bool algorithm_signs(const struct algorithm *algorithm);
 bool algorithm_exchanges_keys(const struct algorithm *algorithm);

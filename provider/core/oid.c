@@ -42,13 +42,17 @@ static bool create_object(const struct algorithm *algorithm)
 static bool list_names(struct algorithm *algorithm)
 {
     int nid = OBJ_obj2nid(algorithm->oid);
+    const char *short_name = algorithm->name;
     char long_name[DECODER_NAME_BYTES] = "";
 
-    if (nid != NID_undef && OBJ_nid2sn(nid) != NULL)
-        algorithm->object_name = OBJ_nid2sn(nid);
     (void)OBJ_obj2txt(long_name, sizeof long_name, algorithm->oid, 0);
+    if (nid != NID_undef && OBJ_nid2sn(nid) != NULL)
+        short_name = OBJ_nid2sn(nid);
+    if (strcmp(long_name, algorithm->name) != 0)
+        algorithm->object_name = short_name;
 
-    const char *names[] = {algorithm->object_name, algorithm->name, algorithm->oid_text, long_name};
+    const char *names[] = {algorithm->object_name, algorithm->name, short_name, algorithm->oid_text,
+                           long_name};
     for (size_t index = 0; index < sizeof names / sizeof *names; index++) {
         const char *name = names[index];
 

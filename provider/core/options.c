@@ -1,6 +1,6 @@
 #include "core/options.h"
 
-#include "core/error.h"
+#include "scheme.h"
 
 #include <openssl/params.h>
 #include <string.h>
@@ -23,6 +23,8 @@ bool options_set(struct options *options, const struct algorithm *algorithm,
     if (kind(param) != kind(known) || (param->data == NULL && param->data_size != 0))
         return FAIL(algorithm, PROV_R_FAILED_TO_GET_PARAMETER, "\"%s\" has the wrong type",
                     param->key);
+    if (algorithm->scheme->accepts != NULL && !algorithm->scheme->accepts(algorithm, param))
+        return false;
 
     void *value = OPENSSL_zalloc(param->data_size + 1); /* a text ends with a zero */
     if (value == NULL)
@@ -55,10 +57,11 @@ void options_clear(struct options *options)
         options_drop(options, options->given);
 }
 
-static OSSL_PARAM *append(OSSL_PARAM *next, const OSSL_PARAM *list)
+static OSSL_PARAM *append(OSSL_PARAM *next, const OSSL_PARAM *list, const OSSL_PARAM *except)
 {
     for (size_t index = 0; index < MAX_OPTIONS && list[index].key != NULL; index++)
-        *next++ = list[index];
+        if (OSSL_PARAM_locate_const(except, list[index].key) == NULL)
+            *next++ = list[index];
     return next;
 }
 
@@ -67,7 +70,7 @@ const OSSL_PARAM *options_settable(struct options *options, const OSSL_PARAM *co
 {
     if (own == NULL)
         return common;
-    *append(append(options->settable, own), common) = OSSL_PARAM_construct_end();
+    *append(append(options->settable, own, NULL), common, own) = OSSL_PARAM_construct_end();
     return options->settable;
 }
 

@@ -200,6 +200,7 @@ __attribute__((visibility("default"))) int OSSL_provider_init(const OSSL_CORE_HA
         teardown(provider);
         return 0;
     }
+    engines_describe(provider);
     provider->uses_pool = provider->settings.threads > 1;
     if (provider->uses_pool)
         pool_open();

@@ -7,7 +7,7 @@
 
 #include <openssl/core_dispatch.h>
 
-enum { OPERATION_COUNT = 5, BUILD_INFO_BYTES = 128 };
+enum { OPERATION_COUNT = 5, BUILD_INFO_BYTES = 320 };
 
 struct provider {
     const OSSL_CORE_HANDLE *handle;

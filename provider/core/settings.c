@@ -33,21 +33,17 @@ static bool copy_text(const struct provider *provider, const char *name, const c
     return *text != NULL || REFUSE_TO_LOAD(provider, "out of memory");
 }
 
-static bool read_engine(struct provider *provider)
+static bool read_engine(const struct provider *provider, const char *name, char *text, bool *stock)
 {
-    struct settings *settings = &provider->settings;
-    char *text = settings->text.engine;
+    *stock = strcasecmp(text, "liboqs") == 0;
 
-    settings->stock_engine = strcasecmp(text, "liboqs") == 0;
-
-    const char *name = settings->stock_engine ? "liboqs" : "native";
-    if (strcasecmp(text, name) != 0)
-        return REFUSE_TO_LOAD(provider, "engine = %s: choose native or liboqs", text);
-    memcpy(text, name, strlen(name) + 1); /* in lower case */
+    const char *engine = *stock ? "liboqs" : "native";
+    if (strcasecmp(text, engine) != 0)
+        return REFUSE_TO_LOAD(provider, "%s = %s: choose native or liboqs", name, text);
+    memcpy(text, engine, strlen(engine) + 1); /* in lower case */
     return true;
 }
 
-/* `least` is the default, and the only value that liboqs can honour. */
 static bool read_count(const struct provider *provider, const char *name, char *text,
                        unsigned least, unsigned most, unsigned *count)
 {
@@ -57,10 +53,40 @@ static bool read_count(const struct provider *provider, const char *name, char *
     if (length == 0 || strspn(text, "0123456789") != length || value < least || value > most)
         return REFUSE_TO_LOAD(provider, "%s = %s: give a whole number from %u to %u", name, text,
                               least, most);
-    if (value != least && provider->settings.stock_engine)
-        return REFUSE_TO_LOAD(provider, "%s = %s needs engine = native", name, text);
     *count = (unsigned)value;
     (void)snprintf(text, length + 1, "%u", *count); /* without leading zeros */
+    return true;
+}
+
+/* Takes the words that OpenSSL's own `activate` does. */
+static bool read_switch(const struct provider *provider, const char *name, char **text, bool *on)
+{
+    static const char *const words[] = {"off", "on", "no", "yes", "false", "true", "0", "1"};
+
+    for (size_t index = 0; index < sizeof words / sizeof *words; index++) {
+        if (strcasecmp(*text, words[index]) == 0) {
+            *on = index % 2 == 1;
+            OPENSSL_free(*text);
+            *text = OPENSSL_strdup(words[*on]);
+            return *text != NULL || REFUSE_TO_LOAD(provider, "out of memory");
+        }
+    }
+    return REFUSE_TO_LOAD(provider, "%s = %s: choose on or off", name, *text);
+}
+
+/* liboqs would ignore these settings, and nothing would show it. */
+static bool check_engines_honour(const struct provider *provider)
+{
+    const struct settings *settings = &provider->settings;
+
+    if (settings->stock_engine && settings->threads != 1)
+        return REFUSE_TO_LOAD(provider, "threads = %u needs engine = native", settings->threads);
+    if (settings->stock_engine && settings->precompute != 0)
+        return REFUSE_TO_LOAD(provider, "precompute = %u needs engine = native",
+                              settings->precompute);
+    if (settings->stock_sphincs && (settings->slhdsa_masking || settings->slhdsa_verify))
+        return REFUSE_TO_LOAD(provider, "%s = on needs sphincs_engine = native",
+                              settings->slhdsa_masking ? "slhdsa_masking" : "slhdsa_verify");
     return true;
 }
 
@@ -115,6 +141,8 @@ static void warn_of_unknown(const struct provider *provider)
     OPENSSL_free(path);
 }
 
+#define NAMED(setting) #setting, settings->text.setting
+
 bool settings_read(struct provider *provider)
 {
     struct settings *settings = &provider->settings;
@@ -125,11 +153,17 @@ bool settings_read(struct provider *provider)
     SETTINGS
 #undef SETTING
     warn_of_unknown(provider);
-    return read_engine(provider) &&
-           read_count(provider, "threads", settings->text.threads, 1, MAX_THREADS,
-                      &settings->threads) &&
-           read_count(provider, "precompute", settings->text.precompute, 0, MAX_PRECOMPUTE,
-                      &settings->precompute);
+    return read_engine(provider, NAMED(engine), &settings->stock_engine) &&
+           read_engine(provider, NAMED(sphincs_engine), &settings->stock_sphincs) &&
+           read_count(provider, NAMED(threads), 1, MAX_THREADS, &settings->threads) &&
+           read_count(provider, NAMED(precompute), 0, MAX_PRECOMPUTE, &settings->precompute) &&
+           read_count(provider, NAMED(slhdsa_cache_kib), 0, MAX_CACHE_KIB,
+                      &settings->slhdsa_cache_kib) &&
+           read_switch(provider, "slhdsa_masking", &settings->text.slhdsa_masking,
+                       &settings->slhdsa_masking) &&
+           read_switch(provider, "slhdsa_verify", &settings->text.slhdsa_verify,
+                       &settings->slhdsa_verify) &&
+           check_engines_honour(provider);
 }
 
 void settings_free(struct settings *settings)

@@ -9,10 +9,14 @@
     SETTING(engine, "native")                                                                      \
     SETTING(tls_algorithms, "default")                                                             \
     SETTING(threads, "1")                                                                          \
-    SETTING(precompute, "0")
+    SETTING(precompute, "0")                                                                       \
+    SETTING(sphincs_engine, settings->text.engine)                                                 \
+    SETTING(slhdsa_masking, "off")                                                                 \
+    SETTING(slhdsa_verify, "off")                                                                  \
+    SETTING(slhdsa_cache_kib, "256")
 
 /* A commitment takes up to 1 MiB. */
-enum { MAX_PRECOMPUTE = 1024 };
+enum { MAX_PRECOMPUTE = 1024, MAX_CACHE_KIB = 1024 * 1024 };
 
 struct settings {
     struct {
@@ -23,6 +27,10 @@ struct settings {
     bool stock_engine;
     unsigned threads;
     unsigned precompute;
+    bool stock_sphincs;
+    bool slhdsa_masking;
+    bool slhdsa_verify;
+    unsigned slhdsa_cache_kib;
 };
 
 /* The names, each after a space. */

@@ -66,11 +66,13 @@ static bool override_code_point(struct algorithm *algorithm)
     return true;
 }
 
-/* A bare `*` is the default set, so that a stored file does not come to offer every hybrid too. */
+/* A bare `*` means what it did in release 0.1.0, so that a stored file's ClientHello stays. */
 static bool matches(const char *pattern, const struct algorithm *algorithm)
 {
-    if (strcasecmp(pattern, "default") == 0 || strcmp(pattern, "*") == 0)
-        return can_sign_handshake(algorithm) && !algorithm->scheme->tls_on_request;
+    if (strcmp(pattern, "*") == 0)
+        return can_sign_handshake(algorithm) && algorithm->tls_circle == IN_STAR;
+    if (strcasecmp(pattern, "default") == 0)
+        return can_sign_handshake(algorithm) && algorithm->tls_circle <= IN_DEFAULT;
     return strcasecmp(pattern, "all") == 0 ||
            fnmatch(pattern, algorithm->name, FNM_CASEFOLD) == 0 ||
            (*algorithm->alias != '\0' && fnmatch(pattern, algorithm->alias, FNM_CASEFOLD) == 0);

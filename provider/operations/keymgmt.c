@@ -128,6 +128,14 @@ static bool read_halves(const struct algorithm *algorithm, const OSSL_PARAM para
     return true;
 }
 
+static bool fill(struct key *key, struct halves halves)
+{
+    const struct scheme *scheme = key->algorithm->scheme;
+
+    return (scheme->import != NULL ? scheme->import : key_fill)(key, halves.secret_key,
+                                                                halves.public_key);
+}
+
 static int import_key(void *keydata, int selection, const OSSL_PARAM params[])
 {
     struct key *key = keydata;
@@ -139,7 +147,7 @@ static int import_key(void *keydata, int selection, const OSSL_PARAM params[])
         return 0;
     if (!(selection & OSSL_KEYMGMT_SELECT_PRIVATE_KEY))
         halves.secret_key = NO_BYTES;
-    return key_fill(key, halves.secret_key, halves.public_key);
+    return fill(key, halves);
 }
 
 static OSSL_PARAM *append_half(OSSL_PARAM *next, const char *name, struct bytes half)
@@ -203,6 +211,8 @@ static bool answer(const struct key *key, OSSL_PARAM *param)
     const struct algorithm *algorithm = key->algorithm;
     const char *name = param->key;
 
+    if (strcmp(name, OSSL_PKEY_PARAM_BITS) == 0 && algorithm->key_bits != 0)
+        return OSSL_PARAM_set_uint(param, algorithm->key_bits);
     if (strcmp(name, OSSL_PKEY_PARAM_BITS) == 0 || strcmp(name, OSSL_PKEY_PARAM_SECURITY_BITS) == 0)
         return OSSL_PARAM_set_uint(param, category_bits(key_category(key)));
     if (strcmp(name, OSSL_PKEY_PARAM_MAX_SIZE) == 0)
@@ -211,6 +221,9 @@ static bool answer(const struct key *key, OSSL_PARAM *param)
                                                 : algorithm->ciphertext_bytes);
     if (strcmp(name, PARAM_CATEGORY) == 0)
         return OSSL_PARAM_set_uint(param, key_category(key));
+    /* As OpenSSL's own schemes say it. EVP_PKEY_get_default_digest_name makes it "UNDEF". */
+    if (strcmp(name, OSSL_PKEY_PARAM_MANDATORY_DIGEST) == 0 && algorithm->scheme->refuses_digest)
+        return OSSL_PARAM_set_utf8_string(param, "");
     if (strcmp(name, OSSL_PKEY_PARAM_DEFAULT_DIGEST) == 0 ||
         strcmp(name, OSSL_PKEY_PARAM_MANDATORY_DIGEST) == 0)
         return OSSL_PARAM_set_utf8_string(param, "UNDEF");
@@ -251,8 +264,7 @@ static int set_params(void *keydata, const OSSL_PARAM params[])
 
     if (!read_halves(key->algorithm, params, &halves))
         return 0;
-    return (halves.secret_key.data == NULL && halves.public_key.data == NULL) ||
-           key_fill(key, halves.secret_key, halves.public_key);
+    return (halves.secret_key.data == NULL && halves.public_key.data == NULL) || fill(key, halves);
 }
 
 /* Only the two functions that start without a key need to be told their row. */

@@ -1,8 +1,8 @@
 /* CROSS from libcross. */
-#include "core/pool.h"
 #include "core/provider.h"
 #include "schemes/cross_reserve.h"
 #include "schemes/cross_status.h"
+#include "schemes/engines.h"
 #include "schemes/liboqs.h"
 #include "schemes/oqs_encoding.h"
 
@@ -26,6 +26,8 @@ static bool open_set(struct algorithm *algorithm)
 {
     const cross_set *set = cross_set_by_name(algorithm->variant);
 
+    if (algorithm->provider->settings.stock_engine)
+        return algorithm_open_as(algorithm, &liboqs_cross_scheme);
     if (set == NULL)
         return false;
     algorithm->detail = (void *)set;
@@ -34,24 +36,6 @@ static bool open_set(struct algorithm *algorithm)
     algorithm->signature = EXACTLY(set->signature_bytes);
     algorithm->digest_bytes = set->digest_bytes;
     return true;
-}
-
-static void *allocate_secret(void *context, size_t length)
-{
-    (void)context;
-    return OPENSSL_secure_malloc(length);
-}
-
-static void free_secret(void *context, void *memory, size_t length)
-{
-    (void)context;
-    OPENSSL_secure_clear_free(memory, length);
-}
-
-static void parallel_for(void *context, size_t count, void (*task)(void *, size_t), void *argument)
-{
-    (void)context;
-    pool_run(count, task, argument);
 }
 
 /* NULL after an error. Of threads that race to expand a key, the first to finish wins. */
@@ -66,10 +50,10 @@ static const cross_key *expanded(const struct key *key)
 
     unsigned threads = algorithm->provider->settings.threads;
     const cross_key_options options = {
-        .secret_alloc = allocate_secret,
-        .secret_free = free_secret,
+        .secret_alloc = engine_allocate_secret,
+        .secret_free = engine_free_secret,
         .threads = threads,
-        .parallel_for = threads > 1 ? parallel_for : NULL,
+        .parallel_for = threads > 1 ? engine_parallel_for : NULL,
     };
     cross_key *own = NULL;
     cross_status status =
@@ -197,7 +181,6 @@ static const struct digester digester = {start_digest, copy_digest, add_to_diges
                                          end_digest};
 
 const struct scheme cross_scheme = {
-    .stock = &liboqs_cross_scheme,
     .open = open_set,
     .secret_is_seed = true,
     .generate = generate,

@@ -1,5 +1,5 @@
-/* The other schemes, and CROSS for comparison, from liboqs as it is: it draws its own randomness,
- * takes whole messages, and keeps its temporaries on the stack. */
+/* The other schemes, and CROSS and SPHINCS+ for comparison, from liboqs as it is: it draws its own
+ * randomness, takes whole messages, and keeps its temporaries on the stack. */
 #include "schemes/liboqs.h"
 
 #include "core/provider.h"

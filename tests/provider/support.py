@@ -18,6 +18,15 @@ CROSS_SETS = [
     for corner in ("balanced", "fast", "small")
 ]
 TLS_SETS = [name for name in CROSS_SETS if name != "CROSSrsdp256fast"]
+SLH_DSA_SETS = [
+    f"SLH-DSA-{family}-{bits}{corner}"
+    for family in ("SHA2", "SHAKE")
+    for bits in (128, 192, 256)
+    for corner in "sf"
+]
+SPHINCS_SETS = [f"sphincs{name[8:].replace('-', '').lower()}simple" for name in SLH_DSA_SETS]
+# For the end of a configuration.
+PREFER_CROSS = "[init]\nalg_section = query\n[query]\ndefault_properties = ?provider=cross"
 QUICK = "CROSSrsdpg128fast"
 OTHER_SCHEMES = ["falcon512", "sphincssha2128fsimple", "mayo1", "OV_Ip_pkc"]
 SANITIZER_REPORT = re.compile(r"Sanitizer|runtime error:")
@@ -135,6 +144,12 @@ def assert_signed_by(done, algorithm):
     assert f"Peer signature type: {algorithm}\n" in done.stdout
     assert "Verify return code: 0 (ok)" in done.stdout
     assert "HTTP/1.0 200 ok" in done.stdout
+
+
+def signatures_offered(done):
+    """The code points in the ClientHello of an `s_client -trace`."""
+    hello = re.search(r"signature_algorithms\(13\).*?extension_type", done.stdout, re.DOTALL)
+    return re.findall(r"\(0x(\w{4})\)", hello[0])
 
 
 @contextlib.contextmanager

@@ -5,6 +5,8 @@ import shutil
 
 import pytest
 
+from provider.support import PREFER_CROSS
+
 pytestmark = pytest.mark.slow
 
 
@@ -24,7 +26,7 @@ def test_classical_handshakes_do_no_more_work(plain, repo, tmp_path, algorithm):
     if not shutil.which("valgrind"):
         pytest.skip("counting instructions needs valgrind")
     plain.issue(repo, algorithm, "chain")
-    loaded = plain.at(tmp_path / "chain")
+    loaded = plain.configured(PREFER_CROSS).at(tmp_path / "chain")
     absent = loaded.changed(OPENSSL_CONF="/dev/null")
     assert 1 < instructions(loaded) / instructions(absent) < 1.05
 

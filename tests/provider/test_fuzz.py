@@ -9,14 +9,17 @@ import pytest
 
 from provider.support import QUICK, RawKey, der
 
+OTHER_FORMATS = ["sphincssha2128fsimple", "p256_mlkem512"]
+
 
 def write_seeds(plain, corpus):
     corpus.mkdir()
-    for name in QUICK, "CROSSrsdp128fast", "CROSSrsdp256small":
+    for name in QUICK, "CROSSrsdp128fast", "CROSSrsdp256small", *OTHER_FORMATS:
         key = RawKey.generate(plain, name)
         (corpus / f"{name}.pair").write_bytes(key.private_info())
         (corpus / f"{name}.seed").write_bytes(key.private_info(der(4, key.secret)))
         (corpus / f"{name}.public").write_bytes(key.public_info())
+    plain(f"genpkey -algorithm SLH-DSA-SHA2-128f -outform DER -out {corpus}/slh-dsa")
     plain(f"req -x509 -newkey {QUICK} -noenc -subj /CN=x -keyout {corpus}/key.pem "
           f"-outform DER -out {corpus}/certificate")  # fmt: skip
     plain(f"pkeyutl -sign -inkey {corpus}/key.pem -in raw.pub -out {corpus}/signature")

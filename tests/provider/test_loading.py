@@ -7,9 +7,16 @@ import shutil
 
 import pytest
 
-from provider.support import CROSS_SETS, QUICK, TLS_SETS
+from provider.groups import CODE_POINTS, WITH_MLKEM
+from provider.support import CROSS_SETS, QUICK, SPHINCS_SETS, TLS_SETS
+from released.files import SURFACE
 
 NOT_LOADED = "cross provider not loaded: "
+
+
+def released_signatures(setup):
+    """Those on offer, of the names that release 0.1.0 had."""
+    return set(re.findall(r"\w+", setup("list -signature-algorithms"))) & set(SURFACE["provider"])
 
 
 def test_list_shows_version_and_back_end(plain):
@@ -43,6 +50,15 @@ def test_the_command_line_can_load_it(plain):
         ("precompute = 1.5", {}, "precompute = 1.5: give a whole number"),
         ("engine = liboqs\nthreads = 2", {}, "threads = 2 needs engine = native"),
         ("engine = liboqs\nprecompute = 1", {}, "precompute = 1 needs engine = native"),
+        ("sphincs_engine = oqs", {}, "sphincs_engine = oqs: choose native or liboqs"),
+        ("slhdsa_masking = 2", {}, "slhdsa_masking = 2: choose on or off"),
+        ("slhdsa_cache_kib = 1M", {}, "slhdsa_cache_kib = 1M: give a whole number from 0 to"),
+        ("engine = liboqs\nslhdsa_masking = 1", {}, "masking = on needs sphincs_engine = native"),
+        ("sphincs_engine = liboqs\nslhdsa_verify = on", {}, "verify = on needs sphincs_engine"),
+        ("tls_algorithms = bikel1", {}, "bikel1: it is a group"),
+        ("", {"STATEFUL_BACKEND": "sse9"}, "STATEFUL_BACKEND names no back end"),
+        ("", {"SLHDSA_BACKEND": "sse9"}, "SLHDSA_BACKEND names no back end"),
+        ("", {"OQS_CODEPOINT_BIKEL1": "0xfe13"}, "bikel1 and bikel3 share the code point"),
         ("", {"CROSS_BACKEND": "sse9"}, "CROSS_BACKEND names no back end"),
         ("", {"OQS_CODEPOINT_CROSSRSDP128FAST": "65536"}, "FAST=65536: give a number"),
         ("", {"OQS_CODEPOINT_CROSSRSDP128FAST": "ff54"}, "FAST=ff54: give a number"),
@@ -85,10 +101,16 @@ def test_a_program_can_read_the_settings_in_force(plain):
         "tls_algorithms": "default",
         "threads": "1",
         "precompute": "0",
+        "sphincs_engine": "native",
+        "slhdsa_masking": "off",
+        "slhdsa_verify": "off",
+        "slhdsa_cache_kib": "256",
     }
+    assert read("slhdsa_masking = Yes")["slhdsa_masking"] == "on"
     assert {"threads": "2", "precompute": "8"}.items() <= read("threads=02\nprecompute=8").items()
     changed = read("engine = LibOQS\ntls_algorithms = CROSS*")
     assert (changed["engine"], changed["tls_algorithms"]) == ("liboqs", "CROSS*")
+    assert changed["sphincs_engine"] == "liboqs"
 
 
 @pytest.mark.parametrize("configured", [False, True])
@@ -109,12 +131,19 @@ def with_one_snova_set(builder, build_dir):
 @pytest.mark.slow
 def test_any_subset_of_liboqs_serves(with_one_snova_set, tmp_path):
     def offered(settings):
-        text = with_one_snova_set.at(tmp_path).configured(settings)("list -signature-algorithms")
-        return re.findall(r"(\w+) } @ cross", text)
+        return released_signatures(with_one_snova_set.at(tmp_path).configured(settings))
 
-    assert offered("") == [*CROSS_SETS, "snova2454"]
+    assert offered("") == {*CROSS_SETS, *SPHINCS_SETS, "snova2454"}
     # What was asked of liboqs is never served by our engine in its place.
-    assert offered("engine = liboqs") == ["snova2454"]
+    assert offered("engine = liboqs") == {"snova2454"}
+
+
+@pytest.mark.slow
+def test_a_code_point_is_served_only_by_its_own_frodokem(with_one_snova_set, tmp_path):
+    listing = with_one_snova_set.at(tmp_path).configured("")("list -tls-groups")
+    assert re.findall(r"\w*frodo\w*", listing) == [
+        f"{curve}frodo976aes" for curve in ("", "p384_", "x448_")
+    ]
 
 
 @pytest.mark.slow
@@ -136,7 +165,8 @@ def test_every_scheme_that_liboqs_has_is_offered_and_works(plain, repo, build_di
         if name not in CROSS_SETS and any(one.endswith(letters(in_liboqs)) for one in enabled)
     ]
     assert expected
-    assert plain.tls_algorithms()[-len(TLS_SETS + expected) :] == TLS_SETS + expected
+    offered = plain.configured("tls_algorithms = *").tls_algorithms()
+    assert offered[-len(TLS_SETS + expected) :] == TLS_SETS + expected
     plain.api("signs", *expected)
 
 
@@ -178,12 +208,13 @@ def test_soft_load_keeps_other_old_programs_quiet(old, tmp_path):
 
 
 @pytest.mark.slow
-def test_without_liboqs_it_is_cross_on_libcrypto_alone(without_liboqs, tmp_path):
+def test_without_liboqs_it_needs_libcrypto_alone(without_liboqs, tmp_path):
     alone = without_liboqs.at(tmp_path).configured("")
     dynamic = alone.execute("readelf", "-d", alone.build / "modules/cross.so").stdout
     assert set(re.findall(r"NEEDED.*\[(\w+)\.so", dynamic)) == {"libcrypto", "libc"}
-    assert re.findall(r"(\w+) } @ cross", alone("list -signature-algorithms")) == CROSS_SETS
-    assert alone.tls_algorithms()[-len(TLS_SETS) :] == TLS_SETS
+    assert released_signatures(alone) == {*CROSS_SETS, *SPHINCS_SETS}
+    assert {*WITH_MLKEM} == {*CODE_POINTS} & {*alone("list -tls-groups").strip().split(":")}
+    assert alone.configured("tls_algorithms = *").tls_algorithms()[-len(TLS_SETS) :] == TLS_SETS
     for settings, cause in (
         ("engine = liboqs", "built without liboqs"),
         ("tls_algorithms = falcon512", "needs a build with a liboqs"),

@@ -13,7 +13,6 @@ ROWS = f"""
 #define SCHEME toy_scheme
 ALGORITHM({TOY}, 1, "1.3.6.1.4.1.32473.10.1", 0xfe01, "")
 ALGORITHM(Toy-Absent, 1, "1.3.6.1.4.1.32473.10.2", 0xfe02, "absent")
-ALGORITHM(SLH-DSA-SHA2-128f, 1, "2.16.840.1.101.3.4.3.21", 0, "")
 #undef SCHEME
 #define SCHEME toy_exchange_scheme
 ALGORITHM(Toy-KEM, 1, "1.3.6.1.4.1.32473.10.3", 0, "")
@@ -46,7 +45,9 @@ def test_only_schemes_know_an_engine(repo):
     shared += repo.glob("provider/operations/*")
     assert len(shared) > 20
     for path in shared:
-        assert not re.findall(r'<cross\.h>|<oqs/|"schemes/|\bcross_\w+|OQS_SIG', path.read_text())
+        assert not re.findall(
+            r'<(?:cross|slhdsa|stateful)\.h>|<oqs/|"schemes/|\bcross_\w+|OQS_SIG', path.read_text()
+        )
 
 
 def test_each_row_gets_the_operations_that_its_scheme_has(toy):
@@ -94,14 +95,6 @@ def test_its_context_string_reaches_it(toy, sign):
     assert "Verified Successfully" in toy(f"{verify} -pkeyopt context-string:one")
     for other in "-pkeyopt context-string:two", "":
         assert "does not verify" in toy.refuses(f"{verify} {other}")
-
-
-def test_a_property_chooses_between_providers_of_one_name(toy, tmp_path):
-    for provider, length in ("cross", 64), ("default", 17088):
-        query = f"-propquery ?provider={provider}"
-        toy(f"genpkey -algorithm SLH-DSA-SHA2-128f {query} -out key")
-        toy(f"pkeyutl -sign -rawin -inkey key -in message {query} -out signature")
-        assert (tmp_path / "signature").stat().st_size == length
 
 
 def test_it_exchanges_keys(toy, tmp_path):

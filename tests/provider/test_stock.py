@@ -67,6 +67,29 @@ def test_nginx_serves_curl_and_python(stock, repo):
             assert "unable to get local issuer certificate" in done.stderr
 
 
+def test_nginx_serves_an_slh_dsa_leaf_under_the_manuals_query(stock, repo):
+    name, unpreferred = "SLH-DSA-SHA2-128f", manual_block(repo, "# openssl.cnf")
+    configuration = stock.folder / "openssl.cnf"
+    configuration.write_text(unpreferred + manual_block(repo, "# Prefer this provider"))
+    with nginx(stock, repo, name) as (port, _):
+        curl = "curl", "--verbose", "--cacert", "demo/root.pem", f"https://localhost:{port}/"
+        done = stock.execute(*curl)
+        assert GREETING in done.stdout, done.stderr
+        assert re.search(f"level 0: Public key type {name} ", done.stderr)
+
+        configuration.write_text(unpreferred)
+        assert "handshake failure" in stock.execute(*curl).stderr
+    done = stock.execute("sh", "-c", f"{manual_block(repo, 'nginx ').strip()} -t")
+    assert "unknown certificate type" in done.stderr
+
+
+def test_nginx_and_curl_agree_on_a_hybrid_group(stock, repo):
+    with nginx(stock, repo, QUICK, "ssl_ecdh_curve x448_mlkem768;") as (port, _):
+        curl = "curl", "--cacert", "demo/root.pem", f"https://localhost:{port}/"
+        assert GREETING in stock.execute(*curl, "--curves", "x448_mlkem768").stdout
+        assert "handshake failure" in stock.execute(*curl).stderr
+
+
 def test_nginx_shows_cross_to_those_who_know_it(stock, repo):
     stock.issue(repo, "ECDSA-P256", "classical")
     more = "ssl_certificate classical/chain.pem; ssl_certificate_key classical/server.key;"

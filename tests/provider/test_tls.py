@@ -1,7 +1,5 @@
 """Handshakes, and what a ClientHello offers."""
 
-import re
-
 import pytest
 
 from provider.support import (
@@ -11,6 +9,7 @@ from provider.support import (
     assert_signed_by,
     manual_block,
     served_from,
+    signatures_offered,
     tiered,
 )
 
@@ -94,8 +93,7 @@ def offered(plain, repo):
 
     def connect(client):
         done = plain.handshake(served_from("chain"), "-CAfile chain/root.pem -trace", client)
-        hello = re.search(r"signature_algorithms\(13\).*?extension_type", done.stdout, re.DOTALL)
-        return re.findall(r"\(0x(f[ef]\w\w)\)", hello[0]), done
+        return [point for point in signatures_offered(done) if point >= "fe00"], done
 
     return connect
 

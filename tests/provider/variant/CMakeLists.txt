@@ -19,12 +19,10 @@ else()
 endif()
 
 foreach(engine cross slhdsa stateful)
-    if(EXISTS "${ENGINES}/${engine}/lib${engine}.a")
-        add_library(${engine}::static STATIC IMPORTED)
-        set_target_properties(${engine}::static PROPERTIES
-            IMPORTED_LOCATION "${ENGINES}/${engine}/lib${engine}.a"
-            INTERFACE_INCLUDE_DIRECTORIES "${PROJECT_SOURCE_DIR}/../../../${engine}/include")
-    endif()
+    add_library(${engine}::static STATIC IMPORTED)
+    set_target_properties(${engine}::static PROPERTIES
+        IMPORTED_LOCATION "${ENGINES}/${engine}/lib${engine}.a"
+        INTERFACE_INCLUDE_DIRECTORIES "${PROJECT_SOURCE_DIR}/../../../${engine}/include")
 endforeach()
 
 add_subdirectory("${PROVIDER}" provider)

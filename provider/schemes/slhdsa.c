@@ -1,0 +1,286 @@
+/* SLH-DSA as OpenSSL presents it, and SPHINCS+ as oqs-provider does, both from libslhdsa.
+ *
+ * A private key's state is its slhdsa_key. A public key needs none. */
+#include "core/provider.h"
+#include "schemes/engines.h"
+#include "schemes/liboqs.h"
+#include "schemes/oqs_encoding.h"
+
+#include <openssl/core_names.h>
+#include <openssl/params.h>
+#include <slhdsa.h>
+#include <string.h>
+
+static const slhdsa_set *set_of(const struct algorithm *algorithm)
+{
+    return algorithm->detail;
+}
+
+static int reason_for(slhdsa_status status)
+{
+    switch (status) {
+    case SLHDSA_ERROR_MEMORY:
+        return ERR_R_MALLOC_FAILURE;
+    case SLHDSA_ERROR_SIGNATURE:
+        return PROV_R_INVALID_DATA;
+    case SLHDSA_ERROR_RANDOMNESS:
+        return PROV_R_ERROR_RETRIEVING_ENTROPY;
+    case SLHDSA_ERROR_FAULT:
+        return PROV_R_FAILED_TO_SIGN;
+    default:
+        return ERR_R_OPERATION_FAIL;
+    }
+}
+
+static bool succeeded(const struct algorithm *algorithm, slhdsa_status status)
+{
+    switch (status) {
+    case SLHDSA_OK:
+        return true;
+    case SLHDSA_ERROR_KEY_MISMATCH:
+        return FAIL(algorithm, PROV_R_INVALID_KEY, KEY_HALVES_DIFFER ": the root is wrong");
+    case SLHDSA_ERROR_MASKING:
+        return FAIL(algorithm, PROV_R_NOT_SUPPORTED,
+                    "slhdsa_masking is on, and only the SHAKE sets can be masked");
+    case SLHDSA_ERROR_ENCODING:
+        return FAIL(algorithm, PROV_R_NOT_SUPPORTED,
+                    "a context string has no place with message-encoding 0");
+    default:
+        return FAIL(algorithm, reason_for(status), "%s", slhdsa_status_text(status));
+    }
+}
+
+static bool open_set(struct algorithm *algorithm)
+{
+    const slhdsa_set *set = slhdsa_set_by_name(algorithm->name);
+
+    if (set == NULL)
+        return false;
+    algorithm->detail = (void *)set;
+    algorithm->public_key = EXACTLY(set->public_key_bytes);
+    algorithm->secret_key = EXACTLY(set->secret_key_bytes);
+    algorithm->signature = EXACTLY(set->signature_bytes);
+    return true;
+}
+
+static bool open_slhdsa(struct algorithm *algorithm)
+{
+    if (!open_set(algorithm))
+        return false;
+    /* libssl drops these unless the configuration prefers this provider, which is the switch. */
+    algorithm->tls_circle = IN_DEFAULT;
+    algorithm->key_bits = 8 * (unsigned)algorithm->public_key.most;
+    (void)OPENSSL_strlcpy(algorithm->alias, algorithm->variant, sizeof algorithm->alias);
+    return true;
+}
+
+static bool open_sphincs(struct algorithm *algorithm)
+{
+    if (algorithm->provider->settings.stock_sphincs)
+        return algorithm_open_as(algorithm, &liboqs_scheme);
+    if (liboqs_version == NULL) /* such a build's ClientHello has never had them */
+        algorithm->tls_circle = IN_ALL;
+    return open_set(algorithm);
+}
+
+/* Keys */
+
+static slhdsa_key_options options_for(const struct algorithm *algorithm)
+{
+    const struct settings *settings = &algorithm->provider->settings;
+    size_t cache_bytes = (size_t)settings->slhdsa_cache_kib * 1024;
+
+    return (slhdsa_key_options){
+        .secret_alloc = engine_allocate_secret,
+        .secret_free = engine_free_secret,
+        .threads = settings->threads,
+        .parallel_for = settings->threads > 1 ? engine_parallel_for : NULL,
+        .cache_bytes = cache_bytes != 0 ? cache_bytes : SLHDSA_NO_CACHE,
+        .masked = settings->slhdsa_masking,
+        .verify_after_sign = settings->slhdsa_verify,
+    };
+}
+
+static bool adopt_pair(struct key *key, slhdsa_key *pair)
+{
+    key->state = pair;
+    return key_adopt_public(
+        key, (struct bytes){slhdsa_key_public(pair), key->algorithm->public_key.most});
+}
+
+/* Checking the root costs as much as making the key, so `check` and signing do that. */
+static bool prepare(struct key *key)
+{
+    const struct algorithm *algorithm = key->algorithm;
+    const slhdsa_key_options options = options_for(algorithm);
+    slhdsa_key *pair = NULL;
+
+    return key->secret_key.data == NULL ||
+           (succeeded(algorithm,
+                      slhdsa_key_from_secret(&pair, set_of(algorithm), key->secret_key.data,
+                                             key->secret_key.length, &options)) &&
+            adopt_pair(key, pair));
+}
+
+static bool derive(struct key *key, const uint8_t *seed)
+{
+    const struct algorithm *algorithm = key->algorithm;
+    const slhdsa_set *set = set_of(algorithm);
+    const slhdsa_key_options options = options_for(algorithm);
+    slhdsa_key *pair = NULL;
+
+    return succeeded(algorithm,
+                     slhdsa_key_from_seed(&pair, set, seed, set->seed_bytes, &options)) &&
+           adopt_pair(key, pair) &&
+           succeeded(algorithm, slhdsa_key_export(pair, key->secret_key.data));
+}
+
+static bool generate(struct key *key, const OSSL_PARAM options[])
+{
+    const struct algorithm *algorithm = key->algorithm;
+    const OSSL_PARAM *seed = OSSL_PARAM_locate_const(options, OSSL_PKEY_PARAM_SLH_DSA_SEED);
+
+    if (!key_allocate_secret(key, algorithm->secret_key.most))
+        return false;
+    if (seed != NULL)
+        return derive(key, seed->data);
+    return algorithm_draw_random(algorithm, key->secret_key.data, set_of(algorithm)->seed_bytes) &&
+           derive(key, key->secret_key.data);
+}
+
+/* OpenSSL also takes SK.seed and SK.prf alone, if the public key comes with them. */
+static bool import(struct key *key, struct bytes secret_key, struct bytes public_key)
+{
+    size_t half = key->algorithm->public_key.most;
+    uint8_t whole[SLHDSA_MAX_SECRET_KEY_BYTES];
+
+    if (secret_key.length != half || public_key.length != half)
+        return key_fill(key, secret_key, public_key);
+    memcpy(mempcpy(whole, secret_key.data, half), public_key.data, half);
+
+    bool ok = key_fill(key, (struct bytes){whole, 2 * half}, public_key);
+    OPENSSL_cleanse(whole, sizeof whole);
+    return ok;
+}
+
+static bool check(struct key *key)
+{
+    return succeeded(key->algorithm, slhdsa_key_check(key->state));
+}
+
+static void free_state(struct key *key)
+{
+    slhdsa_key_free(key->state);
+}
+
+/* Options */
+
+static const OSSL_PARAM keygen_options[] = {
+    OSSL_PARAM_octet_string(OSSL_PKEY_PARAM_SLH_DSA_SEED, NULL, 0), OSSL_PARAM_END};
+
+static const OSSL_PARAM signature_options[] = {
+    OSSL_PARAM_octet_string(OSSL_SIGNATURE_PARAM_CONTEXT_STRING, NULL, 0),
+    OSSL_PARAM_octet_string(OSSL_SIGNATURE_PARAM_TEST_ENTROPY, NULL, 0),
+    OSSL_PARAM_int(OSSL_SIGNATURE_PARAM_DETERMINISTIC, NULL),
+    OSSL_PARAM_int(OSSL_SIGNATURE_PARAM_MESSAGE_ENCODING, NULL),
+    OSSL_PARAM_END,
+};
+
+static bool accepts(const struct algorithm *algorithm, const OSSL_PARAM *option)
+{
+    const slhdsa_set *set = set_of(algorithm);
+    int number = 0;
+
+    if (strcmp(option->key, OSSL_PKEY_PARAM_SLH_DSA_SEED) == 0)
+        return algorithm_check_length(algorithm, PROV_R_INVALID_SEED_LENGTH, "seed",
+                                      option->data_size, EXACTLY(set->seed_bytes));
+    if (strcmp(option->key, OSSL_SIGNATURE_PARAM_TEST_ENTROPY) == 0)
+        return algorithm_check_length(algorithm, PROV_R_INVALID_SEED_LENGTH, "test-entropy",
+                                      option->data_size, EXACTLY(set->randomness_bytes));
+    if (strcmp(option->key, OSSL_SIGNATURE_PARAM_CONTEXT_STRING) == 0)
+        return algorithm_check_length(algorithm, PROV_R_BAD_LENGTH, "context string",
+                                      option->data_size,
+                                      (struct lengths){0, SLHDSA_MAX_CONTEXT_BYTES});
+    return OSSL_PARAM_get_int(option, &number) ||
+           FAIL(algorithm, PROV_R_FAILED_TO_GET_PARAMETER, "\"%s\" must be 0 or 1", option->key);
+}
+
+static bool flag(const OSSL_PARAM options[], const char *name, bool usual)
+{
+    const OSSL_PARAM *option = OSSL_PARAM_locate_const(options, name);
+    int number = 0;
+
+    return option != NULL && OSSL_PARAM_get_int(option, &number) ? number != 0 : usual;
+}
+
+/* Signatures */
+
+static slhdsa_message message_of(struct input input)
+{
+    const OSSL_PARAM *context =
+        OSSL_PARAM_locate_const(input.options, OSSL_SIGNATURE_PARAM_CONTEXT_STRING);
+    bool encoded = flag(input.options, OSSL_SIGNATURE_PARAM_MESSAGE_ENCODING, true);
+
+    return (slhdsa_message){
+        .bytes = input.message.data,
+        .length = input.message.length,
+        .context = context != NULL ? context->data : NULL,
+        .context_length = context != NULL ? context->data_size : 0,
+        .encoding = encoded ? SLHDSA_PURE : SLHDSA_INTERNAL,
+    };
+}
+
+static bool sign(struct key *key, struct input input, uint8_t *signature, size_t *length)
+{
+    const struct algorithm *algorithm = key->algorithm;
+    const slhdsa_message message = message_of(input);
+    const OSSL_PARAM *given =
+        OSSL_PARAM_locate_const(input.options, OSSL_SIGNATURE_PARAM_TEST_ENTROPY);
+    bool draws = given == NULL && !flag(input.options, OSSL_SIGNATURE_PARAM_DETERMINISTIC, false);
+    uint8_t drawn[SLHDSA_MAX_RANDOMNESS_BYTES];
+    const uint8_t *randomness = given != NULL ? given->data : draws ? drawn : NULL;
+    bool ok =
+        (!draws || algorithm_draw_random(algorithm, drawn, set_of(algorithm)->randomness_bytes)) &&
+        succeeded(algorithm, slhdsa_key_sign_with(key->state, signature, &message, randomness));
+
+    OPENSSL_cleanse(drawn, sizeof drawn);
+    if (ok)
+        *length = algorithm->signature.most;
+    return ok;
+}
+
+static bool verify(struct key *key, struct input input, struct bytes signature)
+{
+    const slhdsa_message message = message_of(input);
+
+    return succeeded(key->algorithm,
+                     slhdsa_verify(set_of(key->algorithm), signature.data, signature.length,
+                                   &message, key->public_key.data, key->public_key.length));
+}
+
+const struct scheme slhdsa_scheme = {
+    .open = open_slhdsa,
+    .accepts = accepts,
+    .keygen_options = keygen_options,
+    .generate = generate,
+    .import = import,
+    .prepare = prepare,
+    .check = check,
+    .free_state = free_state,
+    .signature_options = signature_options,
+    .refuses_digest = true,
+    .sign = sign,
+    .verify = verify,
+};
+
+const struct scheme sphincs_scheme = {
+    .open = open_sphincs,
+    .generate = generate,
+    .prepare = prepare,
+    .check = check,
+    .free_state = free_state,
+    .encode_private = oqs_encode_private,
+    .decode_private = oqs_decode_private,
+    .sign = sign,
+    .verify = verify,
+};
