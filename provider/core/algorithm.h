@@ -23,7 +23,7 @@ enum {
 enum { ALIAS_BYTES = 32 };
 
 /* The narrowest word of `tls_algorithms` that includes a row. */
-enum tls_circle { IN_STAR, IN_DEFAULT, IN_ALL };
+enum tls_circle { IN_STAR, IN_USUAL, IN_ALL };
 
 struct provider;
 

@@ -7,7 +7,7 @@
 /* SETTING(name, default). Each is also a parameter of the provider, with its value in force. */
 #define SETTINGS                                                                                   \
     SETTING(engine, "native")                                                                      \
-    SETTING(tls_algorithms, "default")                                                             \
+    SETTING(tls_algorithms, "usual")                                                               \
     SETTING(threads, "1")                                                                          \
     SETTING(precompute, "0")                                                                       \
     SETTING(sphincs_engine, settings->text.engine)                                                 \

@@ -66,13 +66,14 @@ static bool override_code_point(struct algorithm *algorithm)
     return true;
 }
 
-/* A bare `*` means what it did in release 0.1.0, so that a stored file's ClientHello stays. */
+/* A bare `*` means what it did in release 0.1.0, so that a stored file's ClientHello stays.
+ * No word can be "default": OpenSSL would take that value for the section of the same name. */
 static bool matches(const char *pattern, const struct algorithm *algorithm)
 {
     if (strcmp(pattern, "*") == 0)
         return can_sign_handshake(algorithm) && algorithm->tls_circle == IN_STAR;
-    if (strcasecmp(pattern, "default") == 0)
-        return can_sign_handshake(algorithm) && algorithm->tls_circle <= IN_DEFAULT;
+    if (strcasecmp(pattern, "usual") == 0)
+        return can_sign_handshake(algorithm) && algorithm->tls_circle <= IN_USUAL;
     return strcasecmp(pattern, "all") == 0 ||
            fnmatch(pattern, algorithm->name, FNM_CASEFOLD) == 0 ||
            (*algorithm->alias != '\0' && fnmatch(pattern, algorithm->alias, FNM_CASEFOLD) == 0);

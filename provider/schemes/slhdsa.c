@@ -68,7 +68,7 @@ static bool open_slhdsa(struct algorithm *algorithm)
     if (!open_set(algorithm))
         return false;
     /* libssl drops these unless the configuration prefers this provider, which is the switch. */
-    algorithm->tls_circle = IN_DEFAULT;
+    algorithm->tls_circle = IN_USUAL;
     algorithm->key_bits = 8 * (unsigned)algorithm->public_key.most;
     (void)OPENSSL_strlcpy(algorithm->alias, algorithm->variant, sizeof algorithm->alias);
     return true;

@@ -98,7 +98,7 @@ def test_a_program_can_read_the_settings_in_force(plain):
 
     assert read("") == {
         "engine": "native",
-        "tls_algorithms": "default",
+        "tls_algorithms": "usual",
         "threads": "1",
         "precompute": "0",
         "sphincs_engine": "native",

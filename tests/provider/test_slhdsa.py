@@ -226,7 +226,7 @@ def test_the_query_is_what_puts_it_in_the_client_hello(plain, ours, base, built)
 
 
 def test_the_build_information_counts_the_sets_announced(plain):
-    for names, count in ("default", 12), ("*", 0), ("SLH-DSA-SHAKE*", 6):
+    for names, count in ("usual", 12), ("*", 0), ("SLH-DSA-SHAKE*", 6):
         text = plain.configured(f"tls_algorithms = {names}")("list -providers -verbose")
         assert f" slhdsa_tls={count} " in text
 
