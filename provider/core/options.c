@@ -70,6 +70,8 @@ const OSSL_PARAM *options_settable(struct options *options, const OSSL_PARAM *co
 {
     if (own == NULL)
         return common;
+    if (options == NULL)
+        return own;
     *append(append(options->settable, own, NULL), common, own) = OSSL_PARAM_construct_end();
     return options->settable;
 }

@@ -23,7 +23,8 @@ bool options_copy(struct options *copy, const struct algorithm *algorithm,
 /* These wipe the values, which may be seeds. `param` is one of those given. */
 void options_drop(struct options *options, OSSL_PARAM *param);
 void options_clear(struct options *options);
-/* One list of the operation's parameters and the scheme's, if it has any. */
+/* One list of the operation's parameters and the scheme's, if it has any. Without `options` to keep
+ * that list in, it is the scheme's alone. */
 const OSSL_PARAM *options_settable(struct options *options, const OSSL_PARAM *common,
                                    const OSSL_PARAM *own);
 

@@ -167,7 +167,8 @@ int context_set_params(void *opaque, const OSSL_PARAM params[])
     return 1;
 }
 
-const OSSL_PARAM *context_settable_params(void *opaque, void *provider)
+const OSSL_PARAM *context_settable_params(const struct algorithm *algorithm,
+                                          struct context *context)
 {
     static const OSSL_PARAM settable[] = {
         OSSL_PARAM_utf8_string(OSSL_SIGNATURE_PARAM_DIGEST, NULL, 0),
@@ -175,13 +176,9 @@ const OSSL_PARAM *context_settable_params(void *opaque, void *provider)
         OSSL_PARAM_octet_string(OSSL_SIGNATURE_PARAM_CONTEXT_STRING, NULL, 0), /* if empty */
         OSSL_PARAM_END,
     };
-    struct context *context = opaque;
 
-    (void)provider;
-    if (context == NULL || context->key == NULL)
-        return settable;
-    return options_settable(&context->options, settable,
-                            context->key->algorithm->scheme->signature_options);
+    return options_settable(context != NULL ? &context->options : NULL, settable,
+                            algorithm->scheme->signature_options);
 }
 
 static bool answer_identifier(const struct algorithm *algorithm, OSSL_PARAM *param)

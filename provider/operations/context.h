@@ -37,7 +37,9 @@ int context_start(struct context *context, enum family family, int half, struct 
 struct bytes context_signature(const struct context *context);
 
 int context_set_params(void *opaque, const OSSL_PARAM params[]);
-const OSSL_PARAM *context_settable_params(void *opaque, void *provider);
+/* `context` is NULL when a program asks about the algorithm, as `openssl list` does. */
+const OSSL_PARAM *context_settable_params(const struct algorithm *algorithm,
+                                          struct context *context);
 int context_get_params(void *opaque, OSSL_PARAM params[]);
 const OSSL_PARAM *context_gettable_params(void *context, void *provider);
 

@@ -61,14 +61,12 @@ int keygen_set_params(void *genctx, const OSSL_PARAM params[])
     return 1;
 }
 
-const OSSL_PARAM *keygen_settable_params(void *genctx, void *provctx)
+const OSSL_PARAM *keygen_settable_params(const struct algorithm *algorithm, void *genctx)
 {
     struct keygen *keygen = genctx;
 
-    (void)provctx;
-    if (keygen == NULL)
-        return seed_only;
-    return options_settable(&keygen->options, seed_only, keygen->algorithm->scheme->keygen_options);
+    return options_settable(keygen != NULL ? &keygen->options : NULL, seed_only,
+                            algorithm->scheme->keygen_options);
 }
 
 static bool fill(struct keygen *keygen, struct key *key)

@@ -11,7 +11,7 @@
 
 void *keygen_begin(const struct algorithm *algorithm, int selection, const OSSL_PARAM params[]);
 OSSL_FUNC_keymgmt_gen_set_params_fn keygen_set_params;
-OSSL_FUNC_keymgmt_gen_settable_params_fn keygen_settable_params;
+const OSSL_PARAM *keygen_settable_params(const struct algorithm *algorithm, void *genctx);
 OSSL_FUNC_keymgmt_gen_fn keygen_run;
 OSSL_FUNC_keymgmt_gen_cleanup_fn keygen_end;
 

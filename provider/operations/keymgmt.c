@@ -267,7 +267,7 @@ static int set_params(void *keydata, const OSSL_PARAM params[])
     return (halves.secret_key.data == NULL && halves.public_key.data == NULL) || fill(key, halves);
 }
 
-/* Only the two functions that start without a key need to be told their row. */
+/* Only the functions that start without a key need to be told their row. */
 #define ALGORITHM(...)                                                                             \
     static void *OF_ROW(new_key)(void *provider)                                                   \
     {                                                                                              \
@@ -277,11 +277,15 @@ static int set_params(void *keydata, const OSSL_PARAM params[])
     {                                                                                              \
         return keygen_begin(THIS_ROW(provider), selection, params);                                \
     }                                                                                              \
+    static const OSSL_PARAM *OF_ROW(settable)(void *keygen, void *provider)                        \
+    {                                                                                              \
+        return keygen_settable_params(THIS_ROW(provider), keygen);                                 \
+    }                                                                                              \
     static const OSSL_DISPATCH OF_ROW(functions)[] = {                                             \
         FUNCTION(KEYMGMT_NEW, OF_ROW(new_key)),                                                    \
         FUNCTION(KEYMGMT_GEN_INIT, OF_ROW(begin)),                                                 \
         FUNCTION(KEYMGMT_GEN_SET_PARAMS, keygen_set_params),                                       \
-        FUNCTION(KEYMGMT_GEN_SETTABLE_PARAMS, keygen_settable_params),                             \
+        FUNCTION(KEYMGMT_GEN_SETTABLE_PARAMS, OF_ROW(settable)),                                   \
         FUNCTION(KEYMGMT_GEN, keygen_run),                                                         \
         FUNCTION(KEYMGMT_GEN_CLEANUP, keygen_end),                                                 \
         FUNCTION(KEYMGMT_FREE, free_key),                                                          \

@@ -153,36 +153,53 @@ static int verify_message_final(void *opaque)
     return verify(context, context_signature(context), NULL);
 }
 
-static const OSSL_DISPATCH functions[] = {
-    FUNCTION(SIGNATURE_NEWCTX, context_new),
-    FUNCTION(SIGNATURE_DUPCTX, context_duplicate),
-    FUNCTION(SIGNATURE_FREECTX, context_free),
-    FUNCTION(SIGNATURE_SET_CTX_PARAMS, context_set_params),
-    FUNCTION(SIGNATURE_SETTABLE_CTX_PARAMS, context_settable_params),
-    FUNCTION(SIGNATURE_GET_CTX_PARAMS, context_get_params),
-    FUNCTION(SIGNATURE_GETTABLE_CTX_PARAMS, context_gettable_params),
-    FUNCTION(SIGNATURE_SIGN_INIT, sign_init),
-    FUNCTION(SIGNATURE_SIGN, sign_whole),
-    FUNCTION(SIGNATURE_VERIFY_INIT, verify_init),
-    FUNCTION(SIGNATURE_VERIFY, verify_whole),
-    FUNCTION(SIGNATURE_SIGN_MESSAGE_INIT, sign_message_init),
-    FUNCTION(SIGNATURE_SIGN_MESSAGE_UPDATE, update),
-    FUNCTION(SIGNATURE_SIGN_MESSAGE_FINAL, sign_final),
-    FUNCTION(SIGNATURE_VERIFY_MESSAGE_INIT, verify_message_init),
-    FUNCTION(SIGNATURE_VERIFY_MESSAGE_UPDATE, update),
-    FUNCTION(SIGNATURE_VERIFY_MESSAGE_FINAL, verify_message_final),
-    FUNCTION(SIGNATURE_DIGEST_SIGN_INIT, digest_sign_init),
-    FUNCTION(SIGNATURE_DIGEST_SIGN_UPDATE, update),
-    FUNCTION(SIGNATURE_DIGEST_SIGN_FINAL, sign_final),
-    FUNCTION(SIGNATURE_DIGEST_SIGN, sign_whole),
-    FUNCTION(SIGNATURE_DIGEST_VERIFY_INIT, digest_verify_init),
-    FUNCTION(SIGNATURE_DIGEST_VERIFY_UPDATE, update),
-    FUNCTION(SIGNATURE_DIGEST_VERIFY_FINAL, digest_verify_final),
-    FUNCTION(SIGNATURE_DIGEST_VERIFY, verify_whole),
-    OSSL_DISPATCH_END,
+/* A program may ask for the options before there is a key, so that function is told its row. */
+#define ALGORITHM(...)                                                                             \
+    static const OSSL_PARAM *OF_ROW(settable)(void *context, void *provider)                       \
+    {                                                                                              \
+        return context_settable_params(THIS_ROW(provider), context);                               \
+    }                                                                                              \
+    static const OSSL_DISPATCH OF_ROW(functions)[] = {                                             \
+        FUNCTION(SIGNATURE_NEWCTX, context_new),                                                   \
+        FUNCTION(SIGNATURE_DUPCTX, context_duplicate),                                             \
+        FUNCTION(SIGNATURE_FREECTX, context_free),                                                 \
+        FUNCTION(SIGNATURE_SET_CTX_PARAMS, context_set_params),                                    \
+        FUNCTION(SIGNATURE_SETTABLE_CTX_PARAMS, OF_ROW(settable)),                                 \
+        FUNCTION(SIGNATURE_GET_CTX_PARAMS, context_get_params),                                    \
+        FUNCTION(SIGNATURE_GETTABLE_CTX_PARAMS, context_gettable_params),                          \
+        FUNCTION(SIGNATURE_SIGN_INIT, sign_init),                                                  \
+        FUNCTION(SIGNATURE_SIGN, sign_whole),                                                      \
+        FUNCTION(SIGNATURE_VERIFY_INIT, verify_init),                                              \
+        FUNCTION(SIGNATURE_VERIFY, verify_whole),                                                  \
+        FUNCTION(SIGNATURE_SIGN_MESSAGE_INIT, sign_message_init),                                  \
+        FUNCTION(SIGNATURE_SIGN_MESSAGE_UPDATE, update),                                           \
+        FUNCTION(SIGNATURE_SIGN_MESSAGE_FINAL, sign_final),                                        \
+        FUNCTION(SIGNATURE_VERIFY_MESSAGE_INIT, verify_message_init),                              \
+        FUNCTION(SIGNATURE_VERIFY_MESSAGE_UPDATE, update),                                         \
+        FUNCTION(SIGNATURE_VERIFY_MESSAGE_FINAL, verify_message_final),                            \
+        FUNCTION(SIGNATURE_DIGEST_SIGN_INIT, digest_sign_init),                                    \
+        FUNCTION(SIGNATURE_DIGEST_SIGN_UPDATE, update),                                            \
+        FUNCTION(SIGNATURE_DIGEST_SIGN_FINAL, sign_final),                                         \
+        FUNCTION(SIGNATURE_DIGEST_SIGN, sign_whole),                                               \
+        FUNCTION(SIGNATURE_DIGEST_VERIFY_INIT, digest_verify_init),                                \
+        FUNCTION(SIGNATURE_DIGEST_VERIFY_UPDATE, update),                                          \
+        FUNCTION(SIGNATURE_DIGEST_VERIFY_FINAL, digest_verify_final),                              \
+        FUNCTION(SIGNATURE_DIGEST_VERIFY, verify_whole),                                           \
+        OSSL_DISPATCH_END,                                                                         \
+    };
+#include "algorithms.def"
+#undef ALGORITHM
+
+static const OSSL_ALGORITHM entries[] = {
+#define ALGORITHM(...) ENTRY("", OF_ROW(functions)),
+#include "algorithms.def"
+#undef ALGORITHM
 };
 
-static const OSSL_ALGORITHM entries[] = {ENTRY("", functions)};
-
 const struct operation signature_operation = {
-    .id = OSSL_OP_SIGNATURE, .serves = algorithm_signs, .per_row = 1, .entries = entries};
+    .id = OSSL_OP_SIGNATURE,
+    .serves = algorithm_signs,
+    .per_row = 1,
+    .rows_differ = true,
+    .entries = entries,
+};

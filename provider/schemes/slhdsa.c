@@ -176,7 +176,11 @@ static void free_state(struct key *key)
 /* Options */
 
 static const OSSL_PARAM keygen_options[] = {
-    OSSL_PARAM_octet_string(OSSL_PKEY_PARAM_SLH_DSA_SEED, NULL, 0), OSSL_PARAM_END};
+    OSSL_PARAM_octet_string(OSSL_PKEY_PARAM_SLH_DSA_SEED, NULL, 0),
+    /* OpenSSL's own fetches its hashes by this query. We fetch none, so any query will do. */
+    OSSL_PARAM_utf8_string(OSSL_PKEY_PARAM_PROPERTIES, NULL, 0),
+    OSSL_PARAM_END,
+};
 
 static const OSSL_PARAM signature_options[] = {
     OSSL_PARAM_octet_string(OSSL_SIGNATURE_PARAM_CONTEXT_STRING, NULL, 0),
@@ -201,7 +205,7 @@ static bool accepts(const struct algorithm *algorithm, const OSSL_PARAM *option)
         return algorithm_check_length(algorithm, PROV_R_BAD_LENGTH, "context string",
                                       option->data_size,
                                       (struct lengths){0, SLHDSA_MAX_CONTEXT_BYTES});
-    return OSSL_PARAM_get_int(option, &number) ||
+    return option->data_type == OSSL_PARAM_UTF8_STRING || OSSL_PARAM_get_int(option, &number) ||
            FAIL(algorithm, PROV_R_FAILED_TO_GET_PARAMETER, "\"%s\" must be 0 or 1", option->key);
 }
 

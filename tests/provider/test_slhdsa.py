@@ -66,7 +66,9 @@ def signature(openssl, *options):
 @pytest.mark.parametrize("name", SLH_DSA_SETS)
 def test_a_seed_gives_openssls_files(ours, theirs, name):
     seed = os.urandom(3 * hash_bytes(name)).hex()
-    command = f"genpkey -algorithm {name} -pkeyopt hexseed:{seed} -text"
+    command = (
+        f"genpkey -algorithm {name} -pkeyopt hexseed:{seed} -pkeyopt properties:?fips=no -text"
+    )
     written = theirs(command)
     assert ours(command) == written
     assert ours("pkey -pubout", stdin=written) == theirs("pkey -pubout", stdin=written)
@@ -109,6 +111,14 @@ def test_options_mean_what_they_do_in_openssl(checked, theirs, options):
     checked(f"{VERIFY} {' '.join(f'-pkeyopt {option}' for option in options)}")
     if "entropy" not in options[0]:
         assert "does not verify" in checked.refuses(VERIFY)
+
+
+@pytest.mark.parametrize("kind", ["signature-algorithms", "key-managers"])
+def test_it_lists_the_options_that_openssl_does(plain, kind):
+    listing = plain(f"list -{kind} -select {SHA2} -verbose")
+    found = re.findall(r"@ (\w+)\n.*?settable[^\n]*\n((?: {6}[^\n]*\n)+)", listing, re.DOTALL)
+    options = {provider: set(lines.splitlines()) for provider, lines in found}
+    assert options["cross"] >= options["default"]
 
 
 def test_signing_is_hedged_unless_asked(ours, theirs):
