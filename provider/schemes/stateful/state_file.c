@@ -97,12 +97,12 @@ static bool load(struct state_file *file, enum state_use use)
     bool intact[RECORDS];
     struct stat status;
 
-    if (fstat(file->descriptor, &status) != 0)
+    if (fstat(file->lock.descriptor, &status) != 0)
         return FAIL_STATE(file, "cannot be read: %m");
     if (!S_ISREG(status.st_mode))
         return FAIL_STATE(file, "is not a regular file");
 
-    bool ok = (file_read(file->descriptor, (struct buffer){(uint8_t *)records, sizeof records}) ||
+    bool ok = (file_read(file->lock.descriptor, (struct buffer){(uint8_t *)records, sizeof records}) ||
                FAIL_STATE(file, "cannot be read: %m")) &&
               decode(file, records[0], &states[0], &intact[0]) &&
               decode(file, records[1], &states[1], &intact[1]) &&
@@ -114,10 +114,7 @@ static bool load(struct state_file *file, enum state_use use)
 
 static bool lock(const struct state_file *file, int mode)
 {
-    while (flock(file->descriptor, mode) != 0)
-        if (errno != EINTR)
-            return FAIL_STATE(file, "cannot be locked: %m");
-    return true;
+    return lock_take(&file->lock, mode) || FAIL_STATE(file, "cannot be locked: %m");
 }
 
 static bool is_at(const struct state_file *file, const char *path)
@@ -125,7 +122,7 @@ static bool is_at(const struct state_file *file, const char *path)
     struct stat opened;
     struct stat named;
 
-    return fstat(file->descriptor, &opened) == 0 && stat(path, &named) == 0 &&
+    return fstat(file->lock.descriptor, &opened) == 0 && stat(path, &named) == 0 &&
            opened.st_dev == named.st_dev && opened.st_ino == named.st_ino;
 }
 
@@ -174,8 +171,7 @@ bool state_open(struct state_file *file, const struct algorithm *algorithm, cons
                 const uint8_t *key_id, enum state_use use)
 {
     *file = (struct state_file){.algorithm = algorithm, .path = path};
-    file->descriptor = file_open(path, use == STATE_READ ? O_RDONLY : O_RDWR);
-    if (file->descriptor < 0)
+    if (!lock_open(&file->lock, path, use == STATE_READ ? O_RDONLY : O_RDWR))
         return errno == ENOENT
                    ? FAIL_STATE(file, "is missing; if it was moved, see `crosstls keys relocate`")
                    : FAIL_STATE(file, "cannot be opened: %m");
@@ -205,8 +201,7 @@ bool state_create(struct state_file *file, const struct algorithm *algorithm, co
     *file = (struct state_file){.algorithm = algorithm, .path = path};
     memcpy(file->state.key_id, key_id, CHECKSUM_BYTES);
     (void)OPENSSL_strlcpy(file->state.home, path, sizeof file->state.home);
-    file->descriptor = file_open(path, O_RDWR | O_CREAT | O_EXCL);
-    if (file->descriptor < 0)
+    if (!lock_open(&file->lock, path, O_RDWR | O_CREAT | O_EXCL))
         return FAIL_STATE(file, "cannot be created: %m");
     if (lock(file, LOCK_EX) && algorithm_draw_random(algorithm, file->state.id, STATE_ID_BYTES) &&
         state_store(file) && sync_folder(file))
@@ -220,9 +215,9 @@ bool state_create(struct state_file *file, const struct algorithm *algorithm, co
  * success. The next change writes both records anew. */
 static bool write_record(const struct state_file *file, const uint8_t *record, size_t place)
 {
-    return (file_write(file->descriptor, (struct bytes){record, RECORD_BYTES},
+    return (file_write(file->lock.descriptor, (struct bytes){record, RECORD_BYTES},
                        (off_t)(place * RECORD_BYTES)) &&
-            fdatasync(file->descriptor) == 0) ||
+            fdatasync(file->lock.descriptor) == 0) ||
            FAIL_STATE(file, "cannot be written: %m");
 }
 
@@ -240,15 +235,13 @@ bool state_store(const struct state_file *file)
 
 bool state_repair(const struct state_file *file)
 {
-    return (ftruncate(file->descriptor, (off_t)RECORDS * RECORD_BYTES) == 0 ||
+    return (ftruncate(file->lock.descriptor, (off_t)RECORDS * RECORD_BYTES) == 0 ||
             FAIL_STATE(file, "cannot be written: %m")) &&
            state_store(file);
 }
 
-/* Closing alone would leave the lock with a child that another thread has forked meanwhile. */
 void state_close(struct state_file *file)
 {
-    (void)flock(file->descriptor, LOCK_UN);
-    (void)close(file->descriptor);
+    lock_close(&file->lock);
     OPENSSL_cleanse(&file->state, sizeof file->state);
 }

@@ -9,6 +9,7 @@
 #include "core/error.h"
 #include "schemes/stateful/anchor.h"
 #include "schemes/stateful/fields.h"
+#include "schemes/stateful/lock.h"
 
 #define FAIL_STATE(file, format, ...)                                                              \
     FAIL((file)->algorithm, PROV_R_INVALID_STATE, "the state %s " format, (file)->path,            \
@@ -28,7 +29,7 @@ struct state {
 struct state_file {
     const struct algorithm *algorithm;
     const char *path;
-    int descriptor;
+    struct lock lock;
     size_t first_written; /* of the two records */
     struct state state;
 };
