@@ -1,9 +1,9 @@
 /* A failing disk, for LD_PRELOAD.
  *
- * FAULT_AT=N    makes the Nth lock, write, sync, truncation or rename go wrong, and names it on
- * stderr FAULT=KIND    error, torn (half is written, then the disk is full), short (half is
- * written, or the call is interrupted), or kill FAULT_LIE=F   makes the function F do nothing and
- * report success
+ * FAULT_AT=N    spoils the Nth lock, write, sync, truncation or rename, and names it on stderr
+ * FAULT=KIND    error; torn (half is written, then the disk is full); short (half is written, or
+ *               the call is interrupted); kill; or wait (for a byte on stdin)
+ * FAULT_LIE=F   makes the function F do nothing and report success
  *
  * What a file holds at each sync is kept in FILE.disk: that is what a power cut would leave. */
 #include <errno.h>
@@ -36,6 +36,8 @@ static bool strikes(const char *function)
     (void)fprintf(stderr, "fault in %s\n", function);
     if (is_set("FAULT", "kill"))
         (void)raise(SIGKILL);
+    if (is_set("FAULT", "wait"))
+        return read(STDIN_FILENO, &(char){0}, 1) != 1;
     errno = is_set("FAULT", "short") ? EINTR : EIO;
     return true;
 }

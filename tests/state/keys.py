@@ -6,6 +6,7 @@ import re
 import shlex
 import subprocess
 
+from crosstls.system.toolchain import locate
 from provider.support import DEADLINE_S, SANITIZER_REPORT, Setup
 
 # Small trees, so that signing often moves on to a new one.
@@ -77,12 +78,12 @@ class Key:
 
     def under(self, **variables):
         """The same key on the disk of faults.c."""
-        faults = str(self.openssl.build / "bin/state-faults.so")
+        faults = str(locate().build / "bin/state-faults.so")
         return Key(self.openssl.changed(LD_PRELOAD=faults, **variables), self.name)
 
     def start(self, *arguments, program="state-signer", **streams):
         setup = self.openssl
-        path = setup.program if program == "openssl" else setup.build / "bin" / program
+        path = setup.program if program == "openssl" else locate().build / "bin" / program
         streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | streams
         command = [*setup.launcher, path, *map(str, arguments)]
         return subprocess.Popen(command, env=setup.environment, cwd=setup.folder, **streams)

@@ -101,6 +101,24 @@ static void in_children(long count)
     CHECK(pthread_join(thread, NULL) == 0);
 }
 
+/* At SIGUSR1, forks and dies while another thread is signing. */
+static void in_an_orphan(void)
+{
+    enum { PATIENCE_S = 60 };
+    pthread_t thread;
+    sigset_t signals;
+
+    CHECK(sigemptyset(&signals) == 0 && sigaddset(&signals, SIGUSR1) == 0);
+    CHECK(pthread_sigmask(SIG_BLOCK, &signals, NULL) == 0);
+    CHECK(pthread_create(&thread, NULL, sign_while_wanted, NULL) == 0);
+    CHECK(sigwait(&signals, &(int){0}) == 0);
+    if (fork() != 0)
+        (void)raise(SIGKILL);
+    (void)alarm(PATIENCE_S);
+    sign_once(key);
+    _exit(0);
+}
+
 /* Everything short of signing, and then one signature each by a copy and by an import. */
 static void handle(void)
 {
@@ -183,6 +201,8 @@ int main(int argc, char **argv)
         in_threads(count);
     else if (strcmp(argv[1], "fork") == 0)
         in_children(count);
+    else if (strcmp(argv[1], "orphan") == 0)
+        in_an_orphan();
     else if (strcmp(argv[1], "handle") == 0)
         handle();
     else

@@ -1,11 +1,14 @@
 """swtpm on a Unix socket in a folder of its own."""
 
+import contextlib
 import socket
+import socketserver
 import struct
 import subprocess
+import threading
 import time
 
-GET_CAPABILITY, CHANGE_AUTH = 0x17A, 0x129
+GET_CAPABILITY, CHANGE_AUTH, DEFINE, INCREMENT, READ = 0x17A, 0x129, 0x12A, 0x134, 0x14E
 HANDLES, FIRST_NV_INDEX, OWNER, PASSWORD_SESSION = 1, 0x01000000, 0x40000001, 0x40000009
 
 
@@ -55,3 +58,28 @@ class Tpm:
     def set_owner_password(self, password):
         session = struct.pack(">IIIHBH", OWNER, 9, PASSWORD_SESSION, 0, 0, 0)
         self.run(0x8002, CHANGE_AUTH, session + struct.pack(">H", len(password)) + password)
+
+    @contextlib.contextmanager
+    def relay(self, script):
+        """The address of a go-between. For a command's code, `script` lists the next response codes
+        to give in the TPM's place. None passes the command on, and "lost" then drops the answer."""
+        tpm, path = self, self.socket.with_name("relay")
+
+        class Handler(socketserver.BaseRequestHandler):
+            def handle(self):
+                if command := self.request.recv(4096):
+                    step = (script.get(int.from_bytes(command[6:10], "big")) or [None]).pop(0)
+                    if isinstance(step, int):
+                        self.request.sendall(struct.pack(">HII", 0x8001, 10, step))
+                    elif (answer := tpm.exchange(command)) and step is None:
+                        self.request.sendall(answer)
+
+        path.with_suffix(".ctrl").symlink_to(self.socket.with_suffix(".ctrl"))
+        with socketserver.UnixStreamServer(str(path), Handler) as server:
+            thread = threading.Thread(target=server.serve_forever, args=[0.01])
+            thread.start()
+            try:
+                yield f"swtpm:path={path}"
+            finally:
+                server.shutdown()
+                thread.join()

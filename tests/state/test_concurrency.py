@@ -4,6 +4,7 @@ import os
 import random
 import shutil
 import signal
+import subprocess
 import time
 
 import pyhsslms
@@ -127,9 +128,30 @@ def test_splitting_while_others_sign(plain):
 def test_a_running_signer_notices_a_restored_state(plain):
     key = Key.generate(plain)
     snapshot = key.state.read_bytes()
-    with key.start("request", key.name, stdin=-1) as signer:
+    with key.start("request", key.name, stdin=subprocess.PIPE) as signer:
         os.write(signer.stdin.fileno(), b".")
         assert indexes(records(signer.stdout.read(RECORD_BYTES))) == [0]
         key.state.write_bytes(snapshot)
         output, errors = signer.communicate(b".")
     assert not output and b"has gone back to index 0" in errors
+
+
+def stalled_in_its_last_sync(key, mode):
+    signer = key.under(FAULT="wait", FAULT_AT="5").start(mode, key.name, stdin=subprocess.PIPE)
+    assert signer.stderr.readline() == b"fault in fdatasync\n"
+    return signer
+
+
+def test_a_child_does_not_keep_the_lock_of_a_parent_that_died(plain):
+    with stalled_in_its_last_sync(Key.generate(plain), "orphan") as signer:
+        signer.send_signal(signal.SIGUSR1)
+        assert indexes(records(signer.stdout.read())) == [1]
+
+
+def test_a_state_that_is_replaced_during_a_signature_gives_none(plain):
+    key = Key.generate(plain)
+    copy = shutil.copy(key.state, plain.folder / "copy")
+    with stalled_in_its_last_sync(key, "threads") as signer:
+        copy.replace(key.state)
+        output, errors = signer.communicate(b".")
+    assert not output and b"was replaced or deleted while it was in use" in errors

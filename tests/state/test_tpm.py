@@ -8,6 +8,9 @@ import pytest
 
 from state.formats import Record
 from state.keys import CAPACITY, Key, genpkey, indexes, records, reused
+from state.swtpm import DEFINE, INCREMENT, READ
+
+RETRY, NO_SPACE, FAILURE = 0x922, 0x14B, 0x101
 
 
 @pytest.mark.parametrize("anchored", [True, False])
@@ -102,6 +105,21 @@ def test_a_tpm_that_is_away_older_or_cleared_refuses(each_build, tpm):
     assert key.state.read_bytes() == before and not (each_build.folder / "s").exists()
 
 
+def test_a_tpm_that_is_busy_full_or_faulty(each_build, tpm):
+    script = {DEFINE: [None, NO_SPACE]}
+    with tpm.relay(script) as address:
+        assert "has no room" in each_build.refuses(genpkey("key", state="key.state", tpm=address))
+        assert not tpm.nv_indexes()
+        key = Key.generate(each_build, tpm=address)
+        script[INCREMENT] = [RETRY, None, FAILURE, "lost"]
+        assert key.sign() == [0]
+        assert "refused command 0x134" in key.refusal()
+        assert "does not answer" in key.refusal()
+        script[READ] = [0]
+        assert "malformed answer" in key.refusal()
+        assert key.sign() == [2]  # The step whose answer was lost has cost an index.
+
+
 def test_the_owners_password_is_needed_only_to_make_and_free_a_counter(plain, tpm):
     tpm.set_owner_password(b"owner")
     owner = plain.changed(CROSS_TPM_OWNER_PASSWORD="owner")
@@ -133,4 +151,5 @@ def test_a_tpm_must_be_named_in_full(plain, tmp_path):
         f"device:{absent}{'x' * 300}",
     ):
         assert "name the TPM as" in plain.refuses(genpkey("key", state="s", tpm=address))
+    assert "cannot be reached" in plain.refuses(genpkey("key", state="s", tpm=f"device:{absent}"))
     assert not absent.exists()
