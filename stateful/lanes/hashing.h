@@ -174,7 +174,7 @@ INLINE void lanes_block(lane_hasher *h, const lanes32 *block, lanes32 *digest)
 }
 
 static NOINLINE void lanes_finish(lane_hasher *h, const lanes32 *words, size_t blocks,
-                                lanes32 *digest)
+                                  lanes32 *digest)
 {
     for (size_t i = 0; i < blocks; i++)
         lanes_block(h, words + i * h->block_words, i + 1 == blocks ? digest : NULL);

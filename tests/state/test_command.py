@@ -79,6 +79,7 @@ def test_refusals_change_nothing(plain):
         ("generate key", "a key is never overwritten"),
         ("generate new --state key.state", "a state is never overwritten"),
         ("generate new --state ./new", "a file each"),
+        ("generate new.tree-cache --state new", "named like a state's cache"),
         ("generate no/new", "cannot create no/new"),
         ("generate new --algorithm xmss --parameters H5/W2", "parameters:H5/W2: "),
         ("generate new --pass stdin", "give ask, env:VARIABLE"),
@@ -94,6 +95,25 @@ def test_refusals_change_nothing(plain):
     ]:
         assert reason in keys(*arguments.split(), status=2)
     assert {name: Path(name).read_bytes() for name in files()} == before
+
+
+def test_copies_of_a_folder():
+    Path("ca").mkdir()
+    keys("generate", "ca/key", *SMALL)
+    shutil.copytree("ca", "backup")
+    keys("split", "ca/key", "ca/share", "--signatures", "1")
+    keys("list")
+    assert "looks like a copy" in keys("delete", "backup/key", "--yes", status=2)
+    assert "may be a copy" in keys("relocate", "backup/key", status=2)
+
+    Path("ca/key").rename("ca/root")
+    Path("ca/key.state").rename("ca/root.state")
+    keys("relocate", "ca/root")
+    # Now nothing tells the backup from a state that was moved, until they are seen together.
+    assert "If it came from a backup" in keys("relocate", "backup/key")
+    listed = keys("list", status=1)
+    assert "backup/key and ca/root hold the same indexes" in listed
+    assert "backup/key and ca/share hold" in listed and "ca/root and ca/share" not in listed
 
 
 def test_an_encrypted_key_stays_encrypted(plain):

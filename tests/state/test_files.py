@@ -1,6 +1,7 @@
 """What users do to keys and states: copy, link, move, damage, divide and use up."""
 
 import os
+import shlex
 import shutil
 import signal
 
@@ -54,6 +55,51 @@ def test_a_moved_folder_refuses_until_it_is_relocated(plain, successor):
     assert old.state.exists() == successor
     key.openssl(key.action("relocate", "new", state="key.state"))
     assert Key(key.openssl, "new").sign() == [2]
+
+
+@pytest.mark.parametrize("backup", ["backup", "key.state"])
+def test_a_key_is_not_relocated_from_its_state_to_a_backup(each_build, backup):
+    old = Key.generate(each_build)
+    snapshot = old.state.read_bytes()
+    old.state.rename(each_build.folder / "new.state")
+    moving = each_build.attempt(old.action("relocate", "new", state="new.state"))
+    assert "goes on from index 0. If it came from a backup" in moving.stderr
+    key = Key(each_build, "new")
+    assert key.sign() == [0]
+    (each_build.folder / backup).write_bytes(snapshot)
+    assert f"the key names {key.state}" in each_build.refuses(key.action("relocate", state=backup))
+    assert key.sign() == [1]
+
+
+def test_messages_stay_out_of_the_state_when_streams_are_closed(plain):
+    key = Key.generate(plain)
+    key.split("rest", "all")
+    before = key.state.read_bytes()
+    request = "openssl req -new -key key -subj /CN=root"
+    for closed in ("2>&-", ">&- 2>&-", "<&- >&- 2>&-"):
+        assert plain.execute("bash", "-c", f"{request} {closed}").returncode == 1
+        assert key.state.read_bytes() == before
+
+
+def test_read_only_files_and_folders(plain):
+    key = Key.generate(inside(plain, "ca"))
+    key.cache.unlink()
+    # Without this, root would ignore the modes.
+    drop = ["setpriv", "--bounding-set=-all"] if os.geteuid() == 0 else []
+
+    def run(command):
+        return plain.execute(*drop, "openssl", *shlex.split(command))
+
+    sign = "pkeyutl -sign -inkey ca/key -in ca/key -out signature"
+    key.path.chmod(0o400)
+    key.openssl.folder.chmod(0o500)
+    signing, generating = run(sign), run(genpkey("new", state="ca/new"))
+    key.openssl.folder.chmod(0o700)
+    assert signing.returncode == 0 and "so signing will be slower" in signing.stderr
+    assert "cannot be created: Permission denied" in generating.stderr
+    key.state.chmod(0o400)
+    assert "cannot be opened: Permission denied" in run(sign).stderr
+    assert not (plain.folder / "signature").read_bytes() and key.range().start == 1
 
 
 def test_links_lead_to_one_state(plain):

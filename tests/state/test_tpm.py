@@ -54,6 +54,7 @@ def test_clones_that_share_a_tpm_repeat_no_index(plain, tpm):
     """Each has a state and a lock of its own, as two machines would."""
     key = Key.generate(plain, tpm=tpm.address)
     record, clones = Record.parse(key.state.read_bytes()), []
+    key.state.unlink()
     for number in range(4):
         clone = Key(plain, f"clone{number}")
         clone.state.write_bytes(replace(record, home=bytes(clone.state)).encode() * 2)

@@ -12,7 +12,7 @@ from rich.text import Text
 
 from crosstls.base.errors import CrosstlsError
 from crosstls.keys import changes
-from crosstls.keys.inventory import Key, find_keys, read_key
+from crosstls.keys.inventory import Key, find_keys, find_overlaps, read_key
 from crosstls.keys.openssl import ALGORITHMS, Passphrase, Unlock
 
 EXAMPLES = """\b
@@ -83,7 +83,7 @@ def _print_table(keys: list[Key]) -> None:
     table = Table(*columns, "State", "TPM", box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for key in keys:
         counts = ("?" if each is None else f"{each:,}" for each in (key.next_index, key.remaining))
-        names = (key.path, key.algorithm, key.parameters, f"..{key.fingerprint}")
+        names = (key.path, key.algorithm, key.parameters, f"..{key.public_key[-8:]}")
         table.add_row(*map(_shown, (*names, *counts, key.state, key.tpm or "none")))
     Console(width=_UNWRAPPED_WIDTH).print(table)
 
@@ -111,7 +111,7 @@ def list_keys(places: tuple[Path, ...], source: str | None, as_json: bool) -> No
     """Show keys, and how many signatures each has left.
 
     Folders are searched with all below them; the default is the current one. The exit status is 1
-    if a key or its state cannot be read.
+    if a key or its state cannot be read, or if two states hold the same index.
     """
     unlock = _unlock(source, may_ask=False)
     found = [each for place in places or (Path(),) for each in find_keys(place, unlock)]
@@ -124,6 +124,11 @@ def list_keys(places: tuple[Path, ...], source: str | None, as_json: bool) -> No
         click.echo("No stateful key was found.")
     problems = [f"{key.path} cannot sign: {key.problem}" for key in keys if key.problem]
     problems += [str(each) for each in found if not isinstance(each, Key)]
+    problems += [
+        f"{one.path} and {other.path} hold the same indexes: a state was restored or cloned. "
+        "Signing with the older one allows forgery"
+        for one, other in find_overlaps(keys)
+    ]
     for problem in problems:
         click.echo(f"crosstls: {_shown(problem)}", err=True)
     if problems:
@@ -199,10 +204,11 @@ def split(
 def relocate(path: Path, state: Path | None, source: str | None) -> None:
     """Tell a key where its state was moved to.
 
-    STATE is by default the file of the old name beside KEY. It must be the only copy.
+    STATE is by default KEY.state, or else the file of the old name beside KEY. It must be the
+    only copy, and no backup.
     """
     key = read_key(path, _unlock(source))
-    changes.relocate(key, state or path.resolve().with_name(key.state.name))
+    changes.relocate(key, state or changes.moved_state(key))
     _print_table([read_key(path, lambda _: key.passphrase)])
 
 

@@ -1,5 +1,6 @@
 """Finding stateful keys, and what their states say."""
 
+import itertools
 import mmap
 import re
 from collections.abc import Iterator
@@ -34,13 +35,19 @@ class Key:
     passphrase: Passphrase = field(repr=False)
     algorithm: str
     parameters: str
-    fingerprint: str  # The end of the public key, which all shares of a key have in common.
+    public_key: str  # In hexadecimal. All shares of a key have the same.
     capacity: int
     state: Path
     tpm: str | None
     next_index: int | None
     remaining: int | None
     problem: str | None  # Why `remaining` is unknown.
+
+    @property
+    def indexes(self) -> range:
+        """Those that it may still use."""
+        first = self.next_index or 0
+        return range(first, first + (self.remaining or 0))
 
 
 def form_of(path: Path) -> Form | None:
@@ -78,7 +85,7 @@ def read_key(path: Path, unlock: Unlock) -> Key:
         passphrase=passphrase,
         algorithm=algorithm,
         parameters=facts["parameters"],
-        fingerprint="".join(public_key[-4:]),
+        public_key="".join(public_key),
         capacity=int(facts["capacity"]),
         state=Path(facts["state"]),
         tpm=facts.get("tpm"),
@@ -100,3 +107,11 @@ def find_keys(place: Path, unlock: Unlock) -> Iterator[Key | CrosstlsError]:
             yield error
         except OSError as error:
             yield CrosstlsError(f"cannot read {path}: {error.strerror}")
+
+
+def find_overlaps(keys: list[Key]) -> Iterator[tuple[Key, Key]]:
+    """Pairs that would sign at the same index, because a state was restored or cloned."""
+    for one, other in itertools.combinations((key for key in keys if key.indexes), 2):
+        meet = one.indexes.start in other.indexes or other.indexes.start in one.indexes
+        if meet and one.public_key == other.public_key and not one.state.samefile(other.state):
+            yield one, other

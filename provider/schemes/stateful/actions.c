@@ -186,14 +186,15 @@ bool action_split(struct key *key, struct secret *secret, const struct request *
 
 bool action_relocate(struct key *key, struct secret *secret, const struct request *request)
 {
+    char former[STATE_PATH_ROOM];
     struct state_file file;
 
+    memcpy(former, secret->state_path, sizeof former);
     if (!name_existing(secret, key->algorithm, request->state) || !secret_write(secret, key) ||
         !state_open(&file, key->algorithm, secret->state_path, secret->id, STATE_ADOPT))
         return false;
-    memcpy(file.state.home, secret->state_path, sizeof file.state.home);
 
-    bool ok = state_store(&file);
+    bool ok = state_adopt(&file, former);
     state_close(&file);
     return ok;
 }

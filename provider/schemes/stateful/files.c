@@ -7,7 +7,15 @@
 
 int file_open(const char *path, int flags)
 {
-    return open(path, flags | O_CLOEXEC | O_NOCTTY | O_NONBLOCK, S_IRUSR | S_IWUSR);
+    int descriptor = open(path, flags | O_CLOEXEC | O_NOCTTY | O_NONBLOCK, S_IRUSR | S_IWUSR);
+
+    if (descriptor < 0 || descriptor > STDERR_FILENO)
+        return descriptor;
+
+    /* In the place of a closed stdout or stderr, the file would receive the program's messages. */
+    int higher = fcntl(descriptor, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    (void)close(descriptor);
+    return higher;
 }
 
 static bool read_up_to(int descriptor, struct buffer *out)

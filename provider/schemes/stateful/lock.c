@@ -56,7 +56,8 @@ bool lock_take(const struct lock *lock, int mode)
 
 void lock_close(struct lock *lock)
 {
-    /* A child of vfork or clone runs no handler, and has the descriptor until it starts a program. */
+    /* A child of vfork or clone runs no handler, and has the descriptor until it starts a program.
+     */
     (void)flock(lock->descriptor, LOCK_UN);
     enter();
     LIST_REMOVE(lock, link);

@@ -1,8 +1,8 @@
 /* A file that is open in order to be locked. The functions report through errno.
  *
- * The kernel drops the lock when its last descriptor closes, so none is ever stale. But a child that
- * another thread forks would have such a descriptor, and would keep the lock of a parent that died.
- * So a child closes all of these. */
+ * The kernel drops the lock when its last descriptor closes, so none is ever stale. But a child
+ * that another thread forks would have such a descriptor, and would keep the lock of a parent that
+ * died. So a child closes all of these. */
 #ifndef PROVIDER_SCHEMES_STATEFUL_LOCK_H
 #define PROVIDER_SCHEMES_STATEFUL_LOCK_H
 

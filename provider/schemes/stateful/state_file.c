@@ -7,11 +7,14 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <libgen.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#define SEE_RELOCATE "see `crosstls keys relocate`"
 
 enum { VERSION = 1, RECORDS = 2, RECORD_BYTES = 4096, CHECKED = RECORD_BYTES - CHECKSUM_BYTES };
 
@@ -102,11 +105,12 @@ static bool load(struct state_file *file, enum state_use use)
     if (!S_ISREG(status.st_mode))
         return FAIL_STATE(file, "is not a regular file");
 
-    bool ok = (file_read(file->lock.descriptor, (struct buffer){(uint8_t *)records, sizeof records}) ||
-               FAIL_STATE(file, "cannot be read: %m")) &&
-              decode(file, records[0], &states[0], &intact[0]) &&
-              decode(file, records[1], &states[1], &intact[1]) &&
-              choose(file, states, intact, status.st_size == sizeof records, use);
+    bool ok =
+        (file_read(file->lock.descriptor, (struct buffer){(uint8_t *)records, sizeof records}) ||
+         FAIL_STATE(file, "cannot be read: %m")) &&
+        decode(file, records[0], &states[0], &intact[0]) &&
+        decode(file, records[1], &states[1], &intact[1]) &&
+        choose(file, states, intact, status.st_size == sizeof records, use);
     OPENSSL_cleanse(records, sizeof records);
     OPENSSL_cleanse(states, sizeof states);
     return ok;
@@ -158,7 +162,28 @@ static bool check_home(const struct state_file *file, enum state_use use)
                           "that is not gone. For a second signer, see `crosstls keys split`",
                           home);
     return use == STATE_ADOPT || use == STATE_REPAIR ||
-           FAIL_STATE(file, "was moved from %s; see `crosstls keys relocate`", home);
+           FAIL_STATE(file, "was moved from %s; unless it is a backup or a copy, " SEE_RELOCATE,
+                      home);
+}
+
+bool state_adopt(struct state_file *file, const char *former)
+{
+    struct state *state = &file->state;
+    bool moved = !is_at(file, state->home);
+
+    if (!is_at(file, former) && !has_left(file, former))
+        return FAIL_STATE(file,
+                          "may be a copy, which would repeat indexes: the key names %s, and that "
+                          "is not gone",
+                          former);
+    (void)OPENSSL_strlcpy(state->home, file->path, sizeof state->home);
+    if (!state_store(file))
+        return false;
+    if (moved && state->anchor.handle == 0)
+        error_warn("the state %s goes on from index %" PRIu64 ". If it came from a backup, or a "
+                   "copy of it signs elsewhere, do not sign: a repeated index allows forgery",
+                   file->path, state->range.next);
+    return true;
 }
 
 static bool check_key(const struct state_file *file, const uint8_t *key_id)
@@ -173,7 +198,8 @@ bool state_open(struct state_file *file, const struct algorithm *algorithm, cons
     *file = (struct state_file){.algorithm = algorithm, .path = path};
     if (!lock_open(&file->lock, path, use == STATE_READ ? O_RDONLY : O_RDWR))
         return errno == ENOENT
-                   ? FAIL_STATE(file, "is missing; if it was moved, see `crosstls keys relocate`")
+                   ? FAIL_STATE(file,
+                                "is missing. Never restore it; if it was moved, " SEE_RELOCATE)
                    : FAIL_STATE(file, "cannot be opened: %m");
     if (lock(file, use == STATE_READ ? LOCK_SH : LOCK_EX) && load(file, use) &&
         check_key(file, key_id) && check_home(file, use))

@@ -49,6 +49,8 @@ bool state_create(struct state_file *file, const struct algorithm *algorithm, co
                   const uint8_t *key_id);
 /* Once this succeeds, the file at `path` never again reads as an earlier state. */
 bool state_store(const struct state_file *file);
+/* Stores it as being at home here, unless it is also still at `former`, which its key names. */
+bool state_adopt(struct state_file *file, const char *former);
 /* Stores it, and gives the file its right length. */
 bool state_repair(const struct state_file *file);
 void state_close(struct state_file *file);
