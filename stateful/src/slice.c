@@ -95,7 +95,7 @@ static void grow_in_tasks(builder *b, uint32_t end, const stateful_options *opti
     const unsigned height = b->unit_height = MAX(s->low, (unsigned)BATCH_HEIGHT);
     const uint32_t first_unit = CEIL_DIV(s->built, (uint32_t)1 << height);
     b->end_unit = end >> height;
-    if (b->end_unit < first_unit + 2)
+    if (height >= s->high || b->end_unit < first_unit + 2)
         return;
     add_leaves(b, s->nodes, s->built, first_unit << height, s->high);
 

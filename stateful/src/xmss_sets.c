@@ -56,8 +56,11 @@ static void describe(stateful_params *params, stateful_scheme scheme, uint32_t t
                                 .signatures = UINT64_C(1) << set.shape->height,
                                 .seed_bytes = 3 * n,
                                 .public_key_bytes = 4 + 2 * n};
-    memset(params->heights, set.shape->height / (int)layers, layers);
-    memset(params->widths, WIDTH, layers);
+    unsigned layer = 0;
+    do {
+        params->heights[layer] = (uint8_t)(set.shape->height / layers);
+        params->widths[layer] = WIDTH;
+    } while (++layer < layers);
     params->signature_bytes = xmss_layer_offset(params, layers);
 
     stateful_append(params->name, layers == 1 ? "XMSS-" : "XMSSMT-");
