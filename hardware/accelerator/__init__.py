@@ -1,0 +1,1 @@
+"""Simulates and synthesizes the CROSS accelerator. `make hardware` runs it."""
