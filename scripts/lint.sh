@@ -44,12 +44,21 @@ layers() {
     "$VENV/lint-imports" --no-cache
 }
 
+# The RTL is one design, whichever of its files are listed, and each parameter set elaborates its own.
+rtl() {
+    local sources
+    mapfile -t sources < <(find hardware/rtl -name '*.sv')
+    seq 0 17 | xargs -P "$JOBS" -I % \
+        verilator --lint-only -Wall -Ihardware/rtl --top-module cross_core -GSET=% "${sources[@]}"
+}
+
 check "ruff check" '\.py$' "$VENV/ruff" check --quiet
 check "ruff format" '\.py$' "$VENV/ruff" format --check --quiet
-check mypy '^(harness/crosstls|provider/bench)/.*\.py$' "$VENV/mypy"
+check mypy '^(harness/crosstls|hardware/accelerator|provider/bench)/.*\.py$' "$VENV/mypy"
 check import-linter '^harness/crosstls/.*\.py$|^\.importlinter$' layers
 check shellcheck '\.sh$|^\.ci/run$' shellcheck --external-sources
-check clang-format '\.[ch]$' clang-format --dry-run --Werror
+check clang-format '\.([ch]|cpp)$' clang-format --dry-run --Werror
 check clang-tidy '\.c$' tidy
+check verilator '\.svh?$' rtl
 
 ((${#failed[@]} == 0)) || die "these linters found faults:$(printf ' [%s]' "${failed[@]}")"

@@ -10,6 +10,7 @@ from pathlib import Path
 from accelerator import verilate
 from accelerator.software import Software
 from accelerator.tools import HARDWARE
+from crosstls.system.toolchain import locate
 
 
 class Command(enum.IntEnum):
@@ -63,27 +64,28 @@ def _view(data: bytes) -> _Bytes:
     return _Bytes(ctypes.cast(c_char_p(data), c_void_p), len(data))
 
 
-def build(software: Software) -> Path:
-    """The library for one set, which is also a plug-in scheme."""
-    flags = [
-        "-O1",
-        f"-DPUBLIC_KEY_BYTES={software.public_key_bytes}",
-        f"-DSECRET_KEY_BYTES={software.secret_key_bytes}",
-        f"-DSIGNATURE_BYTES={software.signature_bytes}",
+def build(software: Software, verilog: Path | None = None) -> Path:
+    """The library for one set, which is also a plug-in scheme. `verilog` replaces the sources."""
+    name, sources = software.name, verilate.rtl(SET=software.number)
+    if verilog:
+        name, sources = verilog.stem, ["-Wno-fatal", verilog]
+    return verilate.library(
+        verilate.model(name, "cross_core", sources, HARDWARE / "simulation" / "core.cpp"),
+        f"-DSET={software.number}",
+        f"-I{HARDWARE.parent / 'cross' / 'include'}",
+        HARDWARE / "simulation" / "plugin.cpp",
+        locate().build / "cross" / "libcross.a",
         # The harness copies a plug-in into containers that have no C++ library.
         *("-static-libstdc++", "-static-libgcc", "-Wl,--exclude-libs,ALL"),
-    ]
-    driver = HARDWARE / "simulation" / "core.cpp"
-    parameters = {"SET": software.number}
-    return verilate.library(software.name, "cross_core", parameters, driver, lambda _: flags)
+    )
 
 
 class Core:
     """One instance, which is reset once and then takes command after command."""
 
-    def __init__(self, software: Software) -> None:
+    def __init__(self, software: Software, verilog: Path | None = None) -> None:
         self.software = software
-        self._library = ctypes.CDLL(str(build(software)))
+        self._library = ctypes.CDLL(str(build(software, verilog)))
         self._library.cross_rtl_new.restype = c_void_p
         self._library.cross_rtl_state.restype = _Bytes
         self._handle = c_void_p(self._library.cross_rtl_new())

@@ -49,11 +49,12 @@ def _paths(cell: dict[str, Any]) -> dict[int, list[int]]:
         }
     addresses = r"(ADDR[A-D]|A\d?|DPRA\d?)"
     pattern = ".*" if kind in LOGIC or kind in IN_SLICE else addresses
-    paths = {}
+    paths: dict[int, list[int]] = {}
     for output in outputs:
         own = {"DPO": r"DPRA\d?", "SPO": r"A\d?"} | {f"DO{x}": f"ADDR{x}" for x in "ABCD"}
         names = (n for n in ports if n not in outputs and re.fullmatch(own.get(output, pattern), n))
-        paths |= dict.fromkeys(ports[output], [bit for name in names for bit in ports[name]])
+        inputs = [bit for name in names for bit in ports[name]]
+        paths |= dict.fromkeys(ports[output], inputs)
     return paths
 
 

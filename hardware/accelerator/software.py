@@ -5,9 +5,11 @@ import functools
 from ctypes import POINTER, c_char_p, c_size_t, c_uint, create_string_buffer
 from itertools import count, takewhile
 
+from accelerator.tools import HardwareError
 from crosstls.system.toolchain import locate
 
-from accelerator.tools import HardwareError
+# Both fields, and both kinds of tree.
+USUAL = ("CROSSrsdp128fast", "CROSSrsdpg128balanced")
 
 
 class _Set(ctypes.Structure):

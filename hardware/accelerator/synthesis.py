@@ -21,7 +21,7 @@ def _yosys(script: str, folder: Path) -> None:
 
 
 def _map(name: str, top: str, rtlil: str) -> Path:
-    """Maps `top`, leaving out the shared units below it. Only what it uses can outdate it."""
+    """Maps `top`, leaving out the shared units below it."""
     others = " ".join(unit for unit in SHARED if unit != top)
 
     def make(folder: Path) -> None:
@@ -47,7 +47,7 @@ def synthesize(software: Software) -> netlist.Resources:
         parts = [_map(f"netlists/{name}", unit, rtlil) for unit, name in variants.items()]
 
         (folder / "parts.il").write_text("".join(part.read_text() for part in parts))
-        joining = "read_verilog -lib +/xilinx/cells_sim.v; read_rtlil parts.il"
+        joining = "read_verilog -lib -nowb +/xilinx/cells_sim.v; read_rtlil parts.il"
         joining += "; hierarchy -top cross_core -purge_lib; flatten; opt_clean"
         _yosys(f"{joining}; write_json netlist.json", folder)
         module = json.loads((folder / "netlist.json").read_text())["modules"]["cross_core"]

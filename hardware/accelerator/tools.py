@@ -3,6 +3,7 @@
 import fcntl
 import functools
 import hashlib
+import os
 import shutil
 import subprocess
 from collections.abc import Callable, Iterable
@@ -19,9 +20,11 @@ class HardwareError(Exception):
     """A tool failed, or the core did."""
 
 
-def run(*command: object, folder: Path | None = None) -> str:
-    words = [str(word) for word in command]
-    done = subprocess.run(words, cwd=folder, capture_output=True, text=True, check=False)
+def run(*command: object, folder: Path | None = None, **variables: str) -> str:
+    words, environment = [str(word) for word in command], os.environ | variables
+    done = subprocess.run(
+        words, cwd=folder, env=environment, capture_output=True, text=True, check=False
+    )
     if done.returncode != 0:
         raise HardwareError(f"{words[0]} failed:\n{(done.stdout + done.stderr)[-4000:]}")
     return done.stdout

@@ -56,6 +56,10 @@ module cross_core #(
   // Zeros need a few cycles to pass from the memories through the registers behind them.
   localparam int SETTLING = 8;
 
+  if (NODES < K) begin : g_check_clearing
+    $error("the short clearing must cover the matrix V too");
+  end
+
   // Control: the supervisor, the sequencer and the mover.
 
   logic clear, generating, verifying, program_finished, mover_idle, writer_idle;
@@ -106,7 +110,8 @@ module cross_core #(
   always_comb begin
     valid = '1;
     {valid[FROM_INPUT], valid[FROM_REST]} = {2{input_valid}};
-    {valid[FROM_RANDOM], valid[FROM_XOF], valid[FROM_DIGEST]} = {random_valid, xof_valid, digest_valid};
+    valid[FROM_RANDOM] = random_valid;
+    {valid[FROM_XOF], valid[FROM_DIGEST]} = {xof_valid, digest_valid};
     {valid[FROM_S], valid[FROM_V], valid[FROM_Y]} = {s_valid, v_valid, y_valid};
   end
 
@@ -159,7 +164,7 @@ module cross_core #(
   always_ff @(posedge clk) begin
     if (shuffle_valid) shuffling <= 1'b1;
     if (clear || cover_known) shuffling <= 1'b0;
-    expansion_idle <= clear || !start && planner_idle && expander_idle && fz_idle && fp_idle && !shuffling;
+    expansion_idle <= !start && planner_idle && expander_idle && fz_idle && fp_idle && !shuffling;
   end
 
   cross_planner #(.T(T), .FLAT(FLAT), .PB(PB)) planner (
@@ -184,7 +189,7 @@ module cross_core #(
       .clk, .clear, .in_valid(cmt1_valid), .in_ready(cmt1_ready), .in_data(expanded),
       .out_valid(xof_valid), .out_ready(taken[FROM_XOF]), .out_data(xof_data));
 
-  // The program lets the mover use the seeds only while the expander does not.
+  // The mover uses the seeds only while the expander is idle.
   cross_seed_memory #(.L(L), .NODES(NODES)) seeds (
       .clk, .clear, .write(child_valid || |(written & TO_SEED)),
       .write_node(child_valid ? child_node : address),

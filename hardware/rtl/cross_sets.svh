@@ -1,4 +1,5 @@
-// The 18 parameter sets of CROSS 2.2, numbered as by cross_set_at() in libcross.
+// The 18 parameter sets of CROSS 2.2, numbered as by cross_set_at() in libcross:
+// R-SDP and then R-SDP(G), each by category 1, 3, 5, and those as fast, balanced, small.
 
 function automatic int pick(input int column, input int c0, input int c1, input int c2,
                             input int c3, input int c4, input int c5, input int c6, input int c7);
@@ -22,23 +23,23 @@ endfunction
 // Columns: t, w, the entries of a path or proof, and the budgets in bits of the two challenges.
 function automatic int round_parameter(input int set, input int column);
   case (set)
-    0:       round_parameter = pick(column, 157,  82,  82, 1421,  3656, 0, 0, 0);  // rsdp128fast
-    1:       round_parameter = pick(column, 256, 215, 108, 2170,  4776, 0, 0, 0);  // rsdp128balanced
-    2:       round_parameter = pick(column, 520, 488, 129, 4130, 10390, 0, 0, 0);  // rsdp128small
-    3:       round_parameter = pick(column, 239, 125, 125, 2163,  5264, 0, 0, 0);  // rsdp192fast
-    4:       round_parameter = pick(column, 384, 321, 165, 3255,  8586, 0, 0, 0);  // rsdp192balanced
-    5:       round_parameter = pick(column, 580, 527, 184, 4718, 12880, 0, 0, 0);  // rsdp192small
-    6:       round_parameter = pick(column, 321, 167, 167, 2905,  8343, 0, 0, 0);  // rsdp256fast
-    7:       round_parameter = pick(column, 512, 427, 220, 4347, 10746, 0, 0, 0);  // rsdp256balanced
-    8:       round_parameter = pick(column, 832, 762, 251, 6734, 18150, 0, 0, 0);  // rsdp256small
-    9:       round_parameter = pick(column, 147,  76,  76, 1647,  3472, 0, 0, 0);  // rsdpg128fast
-    10:      round_parameter = pick(column, 256, 220, 101, 2682,  4776, 0, 0, 0);  // rsdpg128balanced
-    11:      round_parameter = pick(column, 512, 484, 117, 5085,  9153, 0, 0, 0);  // rsdpg128small
-    12:      round_parameter = pick(column, 224, 119, 119, 2502,  5128, 0, 0, 0);  // rsdpg192fast
-    13:      round_parameter = pick(column, 268, 196, 138, 2925,  6444, 0, 0, 0);  // rsdpg192balanced
-    14:      round_parameter = pick(column, 512, 463, 165, 5238,  9981, 0, 0, 0);  // rsdpg192small
-    15:      round_parameter = pick(column, 300, 153, 153, 3357,  7929, 0, 0, 0);  // rsdpg256fast
-    16:      round_parameter = pick(column, 356, 258, 185, 3897,  8937, 0, 0, 0);  // rsdpg256balanced
-    default: round_parameter = pick(column, 642, 575, 220, 6597, 15140, 0, 0, 0);  // rsdpg256small
+    0:       round_parameter = pick(column, 157,  82,  82, 1421,  3656, 0, 0, 0);
+    1:       round_parameter = pick(column, 256, 215, 108, 2170,  4776, 0, 0, 0);
+    2:       round_parameter = pick(column, 520, 488, 129, 4130, 10390, 0, 0, 0);
+    3:       round_parameter = pick(column, 239, 125, 125, 2163,  5264, 0, 0, 0);
+    4:       round_parameter = pick(column, 384, 321, 165, 3255,  8586, 0, 0, 0);
+    5:       round_parameter = pick(column, 580, 527, 184, 4718, 12880, 0, 0, 0);
+    6:       round_parameter = pick(column, 321, 167, 167, 2905,  8343, 0, 0, 0);
+    7:       round_parameter = pick(column, 512, 427, 220, 4347, 10746, 0, 0, 0);
+    8:       round_parameter = pick(column, 832, 762, 251, 6734, 18150, 0, 0, 0);
+    9:       round_parameter = pick(column, 147,  76,  76, 1647,  3472, 0, 0, 0);
+    10:      round_parameter = pick(column, 256, 220, 101, 2682,  4776, 0, 0, 0);
+    11:      round_parameter = pick(column, 512, 484, 117, 5085,  9153, 0, 0, 0);
+    12:      round_parameter = pick(column, 224, 119, 119, 2502,  5128, 0, 0, 0);
+    13:      round_parameter = pick(column, 268, 196, 138, 2925,  6444, 0, 0, 0);
+    14:      round_parameter = pick(column, 512, 463, 165, 5238,  9981, 0, 0, 0);
+    15:      round_parameter = pick(column, 300, 153, 153, 3357,  7929, 0, 0, 0);
+    16:      round_parameter = pick(column, 356, 258, 185, 3897,  8937, 0, 0, 0);
+    default: round_parameter = pick(column, 642, 575, 220, 6597, 15140, 0, 0, 0);
   endcase
 endfunction

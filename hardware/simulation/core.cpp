@@ -1,45 +1,13 @@
-// Drives the Verilated core through its ports, and offers it in two ways: cross_rtl_*, with stalls
-// and cycle counts, and NIST's signature API, which makes it a plug-in scheme for the harness.
-// The build defines PUBLIC_KEY_BYTES, SECRET_KEY_BYTES and SIGNATURE_BYTES.
-#include <unistd.h>
+// Drives the Verilated core through its ports, and checks that it keeps to their protocol.
+#include "core.h"
 
-#include <algorithm>
-#include <array>
-#include <cstring>
 #include <random>
 
 #include "Vtop.h"
 #include "Vtop__Syms.h"
 
-#define EXPORT extern "C" __attribute__((visibility("default")))
-
-struct Bytes {
-    const uint8_t *data;
-    uint64_t size;
-};
-
-// accelerator/core.py mirrors this layout.
-struct Operation {
-    uint64_t command;
-    std::array<Bytes, 3> packets;
-    uint64_t packet_count;
-    Bytes randomness;
-    uint64_t stall_percent;
-    uint64_t stall_seed;
-    uint64_t reset_after; // cycles, or 0 to let it finish
-    uint8_t *output;
-    uint64_t output_room;
-    // Results.
-    std::array<uint64_t, 2> output_ends;
-    uint64_t output_count;
-    uint64_t cycles; // from the command to the status
-};
-
 namespace
 {
-enum Command { GENERATE, SIGN, VERIFY };
-enum Outcome { WAS_RESET = -1, HUNG = -2, BROKE_PROTOCOL = -3 };
-
 // No port of any set is quiet for this long.
 constexpr uint64_t PATIENCE = 1000000;
 
@@ -122,7 +90,7 @@ int Core::run(Operation &operation)
     std::array<bool, PORTS> stalled{};
     uint64_t packet = 0, offset = 0, drawn = 0, written = 0, quiet = 0;
     bool was_offered = false;
-    uint64_t offered = 0;
+    std::array<uint64_t, 3> offered{};
 
     operation.output_count = operation.cycles = 0;
     top.command = operation.command;
@@ -135,7 +103,8 @@ int Core::run(Operation &operation)
             }
         }
         if (!top.in_valid) {
-            const Bytes from = packet < operation.packet_count ? operation.packets[packet] : Bytes{};
+            const Bytes from =
+                packet < operation.packet_count ? operation.packets[packet] : Bytes{};
             top.in_valid = packet < operation.packet_count && !stalled[IN];
             top.in_data = top.in_valid ? beat(from, offset, random()) : random();
             top.in_last = top.in_valid ? from.size - offset <= 8 : random() % 2;
@@ -149,10 +118,11 @@ int Core::run(Operation &operation)
         top.status_ready = !stalled[STATUS];
         settle();
 
-        if (was_offered && (!top.out_valid || top.out_data != offered))
+        const std::array<uint64_t, 3> shown{top.out_data, top.out_bytes, top.out_last};
+        if (was_offered && (!top.out_valid || shown != offered))
             return BROKE_PROTOCOL;
         was_offered = top.out_valid && !top.out_ready;
-        offered = top.out_data;
+        offered = shown;
         if (top.out_valid && top.out_ready) {
             if (written + top.out_bytes > operation.output_room || operation.output_count == 2 ||
                 (!top.out_last && top.out_bytes != 8))
@@ -193,82 +163,19 @@ int Core::run(Operation &operation)
     }
     return HUNG;
 }
-
-// The harness may call from several threads.
-int run_on_own_core(Operation &operation)
-{
-    thread_local Core core;
-    return core.run(operation);
-}
 } // namespace
 
-EXPORT void *cross_rtl_new()
+void *cross_rtl_new()
 {
     return new Core;
 }
 
-// Returns the core's status, or an Outcome.
-EXPORT int cross_rtl_run(void *core, Operation *operation)
+int cross_rtl_run(void *core, Operation *operation)
 {
     return static_cast<Core *>(core)->run(*operation);
 }
 
-// Every register and memory of the model, as bytes.
-EXPORT Bytes cross_rtl_state(void *core)
+Bytes cross_rtl_state(void *core)
 {
     return static_cast<Core *>(core)->state();
-}
-
-EXPORT int crypto_sign_keypair(unsigned char *pk, unsigned char *sk)
-{
-    std::array<uint8_t, SECRET_KEY_BYTES> seed{};
-    std::array<uint8_t, PUBLIC_KEY_BYTES + SECRET_KEY_BYTES> keys{};
-    Operation operation{};
-    operation.command = GENERATE;
-    operation.randomness = {seed.data(), seed.size()};
-    operation.output = keys.data();
-    operation.output_room = keys.size();
-    if (getentropy(seed.data(), seed.size()) != 0 || run_on_own_core(operation) != 0)
-        return -1;
-    std::copy_n(keys.begin(), PUBLIC_KEY_BYTES, pk);
-    std::copy_n(keys.begin() + PUBLIC_KEY_BYTES, SECRET_KEY_BYTES, sk);
-    explicit_bzero(seed.data(), seed.size());
-    explicit_bzero(keys.data(), keys.size());
-    return 0;
-}
-
-EXPORT int crypto_sign(unsigned char *sm, unsigned long long *smlen, const unsigned char *m,
-                       unsigned long long mlen, const unsigned char *sk)
-{
-    std::array<uint8_t, SECRET_KEY_BYTES * 3 / 2> randomness{};
-    std::memmove(sm, m, mlen);
-    Operation operation{};
-    operation.command = SIGN;
-    operation.packets = {{{sk, SECRET_KEY_BYTES}, {sm, mlen}}};
-    operation.packet_count = 2;
-    operation.randomness = {randomness.data(), randomness.size()};
-    operation.output = sm + mlen;
-    operation.output_room = SIGNATURE_BYTES;
-    if (getentropy(randomness.data(), randomness.size()) != 0 || run_on_own_core(operation) != 0)
-        return -1;
-    explicit_bzero(randomness.data(), randomness.size());
-    *smlen = mlen + SIGNATURE_BYTES;
-    return 0;
-}
-
-EXPORT int crypto_sign_open(unsigned char *m, unsigned long long *mlen, const unsigned char *sm,
-                            unsigned long long smlen, const unsigned char *pk)
-{
-    if (smlen < SIGNATURE_BYTES)
-        return -1;
-    const uint64_t size = smlen - SIGNATURE_BYTES;
-    Operation operation{};
-    operation.command = VERIFY;
-    operation.packets = {{{pk, PUBLIC_KEY_BYTES}, {sm, size}, {sm + size, SIGNATURE_BYTES}}};
-    operation.packet_count = 3;
-    if (run_on_own_core(operation) != 0)
-        return -1;
-    std::memmove(m, sm, size);
-    *mlen = size;
-    return 0;
 }

@@ -131,6 +131,6 @@ module cross_arithmetic #(
       .clk, .clear, .in_valid(our_v_valid), .in_ready(our_v_ready), .in_data(our_v),
       .out_valid(v_valid), .out_ready(v_ready), .out_data(v_data));
   cross_packer #(.B(PB), .LENGTH(N), .LANES(LANES)) pack_y (
-      .clk, .clear, .in_valid(scaled_valid && is_response), .in_ready(our_y_ready), .in_data(scaled),
-      .out_valid(y_valid), .out_ready(y_ready), .out_data(y_data));
+      .clk, .clear, .in_valid(scaled_valid && is_response), .in_ready(our_y_ready),
+      .in_data(scaled), .out_valid(y_valid), .out_ready(y_ready), .out_data(y_data));
 endmodule

@@ -27,7 +27,8 @@ module cross_lift #(
 
   wire copying = index >= 7'(N - M);
   assign in_ready = matrix_ready && ready[0];
-  assign {valid[0], copy[0+:B], ready[QUEUES]} = {in_valid && in_ready, in_data, out_ready && copying};
+  assign {valid[0], copy[0+:B]} = {in_valid && in_ready, in_data};
+  assign ready[QUEUES] = out_ready && copying;
   assign out_valid = copying ? valid[QUEUES] : product_valid;
   assign out_data = copying ? copy[B*QUEUES+:B] : product;
 

@@ -54,8 +54,8 @@ module cross_matrix #(
     if (summed) outputs_left <= 7'(COLUMNS);
     if (clear) begin
       {row, load_beat, entering, element, ending, outputs_left, out_valid, out_data} <= '0;
-      // Sweeps the rows with zeros. The first vector or row sets the address again.
-      address <= address < RW'(ROWS - 1) ? address + 1'b1 : '0;
+      // Sweeps the rows with zeros, from the first, in ROWS + 2 cycles.
+      address <= &writing[1:0] && address < RW'(ROWS - 1) ? address + 1'b1 : '0;
       writing <= '1;
     end
   end

@@ -75,7 +75,8 @@ module cross_expander #(
   assign {data, last} = {first_bytes(word, bytes), bytes <= 8};
   assign {fz_data, fz_last} = {first_bytes(word, fz_bytes), fz_bytes <= 8};
   assign {fz_valid, fp_valid} = {step && for_fz, step && for_fp};
-  assign {shuffle_valid, digest_valid, child_valid} = {3{offered}} & {to_shuffle, to_digest, to_seeds};
+  assign {shuffle_valid, digest_valid} = {offered && to_shuffle, offered && to_digest};
+  assign child_valid = offered && to_seeds;
   assign idle = !active;
   assign stream_ready = seed_read && !active;
   wire load = stream_valid && stream_ready;
@@ -88,12 +89,16 @@ module cross_expander #(
     if (operand_valid) operand <= {operand_word, operand[16*L-1:64]};
     // The next seed may be the one that is being written.
     seed_read <= stream_valid && !load && !child_valid;
-    if (step) {active, bytes, fz_bytes} <= {!last, bytes - 14'd8, fz_last ? 14'd0 : fz_bytes - 14'd8};
+    if (step)
+      {active, bytes, fz_bytes} <= {!last, bytes - 14'd8, fz_last ? 14'd0 : fz_bytes - 14'd8};
     if (child_valid) child_word <= child_word + 1'b1;
-    if (child_valid && child_word == 2'(L / 8 - 1)) {child_node, child_word} <= {child_node + 1'b1, 2'd0};
+    if (child_valid && child_word == 2'(L / 8 - 1))
+      {child_node, child_word} <= {child_node + 1'b1, 2'd0};
     if (load) begin
-      {active, bytes, fz_bytes, child_node} <= {1'b1, stream_bytes, stream_fz_bytes, stream_first_child};
-      to_fp <= stream_task == TASK_MATRICES || stream_task == TASK_CHALL1 || stream_task == TASK_ROUND;
+      {active, bytes, fz_bytes} <= {1'b1, stream_bytes, stream_fz_bytes};
+      child_node <= stream_first_child;
+      to_fp <= stream_task == TASK_MATRICES || stream_task == TASK_CHALL1
+            || stream_task == TASK_ROUND;
       to_digest <= stream_task == TASK_KEY_SEEDS || stream_task == TASK_CMT1;
       {to_shuffle, to_seeds} <= {stream_task == TASK_CHALL2, stream_task == TASK_CHILDREN};
       sample_kind <= stream_task == TASK_MATRICES ? SAMPLE_MATRIX

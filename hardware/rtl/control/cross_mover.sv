@@ -102,10 +102,14 @@ module cross_mover #(
   always_ff @(posedge clk) begin
     primed <= 1'b1;
     if (step) {word, cell_address} <= {word + 1'b1, next_cell};
-    if (step && !rest) {left, final_piece, want} <= {left - 13'd8, left <= 16, left < 16 ? 4'(left[2:0]) : 4'd8};
+    if (step && !rest) begin
+      {left, final_piece} <= {left - 13'd8, left <= 16};
+      want <= left < 16 ? 4'(left[2:0]) : 4'd8;
+    end
     if (move_ready) begin
       {active, source, targets, address} <= {move_valid, move_source, move_targets, move_address};
-      {left, final_piece, want} <= {move_bytes, move_bytes <= 8, move_bytes < 8 ? move_bytes[3:0] : 4'd8};
+      {left, final_piece} <= {move_bytes, move_bytes <= 8};
+      want <= move_bytes < 8 ? move_bytes[3:0] : 4'd8;
       {primed, word, domain} <= {1'b0, 3'd0, move_domain};
       cell_address <= AW'(move_address) * AW'(WORDS);
       if (move_valid) long_hash <= move_long_hash;
@@ -119,7 +123,8 @@ module cross_mover #(
 
     if (clear) begin
       {active, source, targets, address, left, final_piece, want, primed, word, domain} <= '0;
-      {cell_address, long_hash, key_closed, wrong_key_length, wrong_signature_length, mismatch} <= '0;
+      {cell_address, long_hash, key_closed} <= '0;
+      {wrong_key_length, wrong_signature_length, mismatch} <= '0;
     end
   end
 endmodule

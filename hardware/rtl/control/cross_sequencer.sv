@@ -94,7 +94,8 @@ module cross_sequencer #(
       CLOSE_KEY: `MOVE(FROM_REST, TO_NOWHERE, 0, 8, verifying ? READ_MESSAGE : SPLIT_KEY);
       SPLIT_KEY: `TASK(TASK_KEY_SEEDS, KEEP_SEED_E);
       KEEP_SEED_E: `SLOT(FROM_XOF, TO_SLOT, SEED_E, TAKE_SEED_PK);
-      TAKE_SEED_PK: `SLOT(FROM_XOF, TO_OPERAND | (generating ? TO_OUTPUT : TO_NOWHERE), 0, MATRICES);
+      TAKE_SEED_PK:
+        `SLOT(FROM_XOF, TO_OPERAND | (generating ? TO_OUTPUT : TO_NOWHERE), 0, MATRICES);
       MATRICES:
         `TASK(TASK_MATRICES, generating ? TAKE_SEED_E : verifying ? READ_SYNDROME : READ_MESSAGE);
       READ_MESSAGE: `MOVE(FROM_REST, TO_HASH, 0, 8, END_MESSAGE);
@@ -137,7 +138,8 @@ module cross_sequencer #(
       END_CMT1: `SLOT(FROM_DIGEST, TO_SLOT, DIGEST_CMT1, verifying ? RESPOND : CMT_ROOT);
       CMT_ROOT: `SLOT(FROM_NODE, TO_HASH, 0, CMT_CMT1);
       CMT_CMT1: `SLOT(FROM_SLOT, TO_HASH, DIGEST_CMT1, END_CMT);
-      END_CMT: `SLOT(FROM_DIGEST, keep_or_expect, DIGEST_CMT, verifying ? FINISHED : CHALL1_MESSAGE);
+      END_CMT:
+        `SLOT(FROM_DIGEST, keep_or_expect, DIGEST_CMT, verifying ? FINISHED : CHALL1_MESSAGE);
 
       // The first challenge.
       CHALL1_MESSAGE: `SLOT(FROM_SLOT, TO_HASH, DIGEST_MESSAGE, CHALL1_CMT);
@@ -158,7 +160,8 @@ module cross_sequencer #(
         next = verifying && round >= NW'(LAG) ? LEAF : last_round ? CHALL2_CHALL1 : ROUND;
       CHALL2_CHALL1: `SLOT(FROM_SLOT, TO_HASH, DIGEST_CHALL1, END_CHALL2);
       END_CHALL2:
-        `SLOT(FROM_DIGEST, keep_or_expect | TO_OPERAND, DIGEST_CHALL2, verifying ? CMT_ROOT : CHALL2);
+        `SLOT(FROM_DIGEST, keep_or_expect | TO_OPERAND, DIGEST_CHALL2,
+              verifying ? CMT_ROOT : CHALL2);
       CHALL2: `TASK(TASK_CHALL2, verifying ? CHALL1_MESSAGE : HEAD_SALT);
 
       // The signature, written or read.
@@ -226,6 +229,7 @@ module cross_sequencer #(
         default: ;
       endcase
     end
-    if (clear) {step, node, round, committed, rank, entries, in_proof, answered} <= {START, (5 * NW + 2)'(0)};
+    if (clear) step <= START;
+    if (clear) {node, round, committed, rank, entries, in_proof, answered} <= '0;
   end
 endmodule

@@ -35,7 +35,7 @@ module cross_supervisor #(
   always_ff @(posedge clk) begin
     if (cycles_left != 0) cycles_left <= cycles_left - 1'b1;
     case (phase)
-      RESETTING: if (cycles_left == 0) {phase, clear} <= {READY, 1'b1};
+      RESETTING: if (cycles_left == 0) phase <= READY;
       READY: if (command_valid) begin
         {generating, verifying} <= {command == OP_GENERATE, command == OP_VERIFY};
         if (command > OP_VERIFY) {phase, status} <= {REPORTING, STATUS_OPERATION};

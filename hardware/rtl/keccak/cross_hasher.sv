@@ -45,17 +45,20 @@ module cross_hasher #(
   assign out_valid = ended && !permuting;
   assign out_data  = digest[{lane[$clog2(WORDS)-1:0], 6'b0}+:64];
 
-  always_ff @(posedge clk) begin
-    if (permuting) state <= next;
-    else if (swapping) state <= parked_state;
-    else begin
-      for (int i = 0; i < RATE; i++)
-        if (adding && lane == 5'(i)) state[64*i+:64] <= state[64*i+:64] ^ word;
+  for (genvar i = 0; i < 25; i++) begin : g_lane
+    logic [63:0] value;
+    assign state[64*i+:64] = value;
+    always_ff @(posedge clk) begin
+      if (permuting) value <= next[64*i+:64];
+      else if (swapping) value <= parked_state[64*i+:64];
+      else if (i < RATE && adding && lane == 5'(i)) value <= value ^ word;
       // The last bit of the padding. `word` never sets it too, since it ends with 0x1f.
-      if (pad_now) state[64*RATE-1] <= !state[64*RATE-1];
+      if (i == RATE - 1 && pad_now) value[63] <= !value[63];
+      if (clear || emptied) value <= '0;
     end
-    if (clear || emptied) state <= '0;
+  end
 
+  always_ff @(posedge clk) begin
     if (clear) {parked_state, parked_spare, parked_count, parked_lane} <= '0;
     else if (swapping)
       {parked_state, parked_spare, parked_count, parked_lane} <= {state, spare, count, lane};

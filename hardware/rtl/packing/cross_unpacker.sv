@@ -13,7 +13,7 @@ module cross_unpacker #(
     output logic               out_valid,
     input  logic               out_ready,
     output logic [LANES*B-1:0] out_data,
-    output logic               malformed  // stays set after a padding bit or an element of Q or more
+    output logic               malformed  // from the first padding bit or element of Q or more
 );
   localparam int WORDS = (LENGTH * B + 63) / 64, BEATS = (LENGTH + LANES - 1) / LANES;
   localparam int LAST_BITS = LENGTH * B - 64 * (WORDS - 1);

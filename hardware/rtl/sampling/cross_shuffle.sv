@@ -15,22 +15,26 @@ module cross_shuffle #(
 );
   localparam int TW = $clog2(T);
 
-  logic [63:0] revealed;
-  logic [TW-1:0] window, mask, candidate, left, round, other;
+  logic [63:0] revealed, queued;
+  logic queued_valid, queued_ready, queued_last, finish;
+  logic [TW-1:0] window, mask, candidate, left, round, swap_round, other;
   logic [3:0] width;
   logic valid, swapping, round_moved, other_moved, unused_idle;
-  logic [TW-1:0] swap_round;
 
   // The stream is valid only for the XOF of digest_chall2, which is part of the signature.
   cross_declassify #(.WIDTH(64)) challenge (.secret(in_valid ? in_data : '0), .revealed);
 
   assign candidate = window & mask;
-  wire accepted = valid && candidate <= left;
+  wire accepted = valid && !finish && candidate <= left;
+
+  cross_fifo #(.WIDTH(65)) words (
+      .clk, .clear, .in_valid, .in_ready, .in_data({in_last, revealed}),
+      .out_valid(queued_valid), .out_ready(queued_ready), .out_data({queued_last, queued}));
 
   cross_bit_reader #(.WIDTH(TW)) bits (
-      .clk, .clear, .in_valid, .in_ready, .in_data(revealed), .in_last, .in_skip(6'd0),
-      .idle(unused_idle), .valid, .window, .take(valid), .take_bits(6'(width)),
-      .finish(accepted && left == 0));
+      .clk, .clear, .in_valid(queued_valid), .in_ready(queued_ready), .in_data(queued),
+      .in_last(queued_last), .in_skip(6'd0), .idle(unused_idle), .valid, .window, .take(valid),
+      .take_bits(6'(width)), .finish);
 
   // The memories hold how b differs from its first value, so that clearing them initializes it.
   wire at_round = round_moved ^ (swap_round < TW'(W));
@@ -45,7 +49,7 @@ module cross_shuffle #(
       .read_address(other), .read_data(other_moved));
 
   always_ff @(posedge clk) begin
-    swapping <= accepted;
+    {swapping, finish} <= {accepted, accepted && left == 0};
     if (accepted) begin
       {swap_round, other} <= {round, round + candidate};
       {round, left} <= {round + 1'b1, left - 1'b1};
@@ -53,7 +57,7 @@ module cross_shuffle #(
     end
     {out_valid, out_seeded} <= {swapping, at_other};
     if (clear) begin
-      {swapping, swap_round, other, round, out_valid, out_seeded} <= '0;
+      {swapping, finish, swap_round, other, round, out_valid, out_seeded} <= '0;
       {left, mask, width} <= {TW'(T - 1), {TW{1'b1}}, 4'(TW)};
     end
   end

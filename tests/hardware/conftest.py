@@ -1,0 +1,26 @@
+import functools
+import os
+
+import pytest
+
+from accelerator import software
+from accelerator.core import Core
+from engines.builds import require
+
+# `make hardware` names its sets here.
+NAMES = os.environ.get("HARDWARE_SETS", "").split() or software.USUAL
+
+
+@pytest.fixture(scope="session", autouse=True)
+def tools():
+    require("verilator", "yosys", "g++")
+
+
+@functools.cache
+def _core(name):
+    return Core(software.named(name))
+
+
+@pytest.fixture(params=NAMES)
+def core(request):
+    return _core(request.param)
