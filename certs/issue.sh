@@ -9,7 +9,8 @@ Usage: issue.sh [OPTION]... CHAIN FOLDER
 CHAIN is one algorithm for every level, or one per level from the root down:
   CROSSrsdp128balanced    SLH-DSA-SHA2-128s/ML-DSA-65/ECDSA-P256    RSA-4096/Ed25519
 An algorithm is RSA-BITS, RSA-PSS-BITS, ECDSA-P256, ECDSA-P384, ECDSA-P521, or a name from
-`openssl list -signature-algorithms`.
+`openssl list -signature-algorithms`. A CA, but no leaf, may be stateful, with its parameters:
+  HSS-H10W4-H5W8/HSS-H10W4/ML-DSA-44    XMSSMT-SHA2_20_2_256/XMSS-SHA2_10_256/Ed25519
 
   --name NAME        a host name or IP address of the server; may be repeated (default: localhost)
   --intermediates N  0 to 8 intermediate CAs (default: 1, or as many as CHAIN names)
@@ -27,6 +28,8 @@ FOLDER must be new or empty. It receives:
   client.pem client.key client-chain.pem with --client
   trust.pem                              with a profile or --like: all that a client must trust
   ocsp.der                               with --ocsp
+Stateful keys record their spent indexes in FOLDER.state, which must be new. It stays where it is
+when FOLDER is moved or copied. Never restore it from a backup.
 
 OPENSSL names the openssl program (default: the one on PATH). The last three options also need
 crosstls-certify on PATH.
@@ -38,7 +41,8 @@ openssl=${OPENSSL:-openssl}
 # Under the enterprise number that is set aside for examples, so no software gives it a meaning.
 padding_oid=1.3.6.1.4.1.32473.1
 names=() intermediates='' client='' pad=0 days=365 operands=() levels=()
-profile='' like='' outline='' ocsp=false scts=0
+profile='' like='' outline='' ocsp=false scts=0 states=''
+stateful='^(hss|lms|xmss[-^]?mt|xmss)([-_: ](.+))?$'
 
 fail() {
     printf 'issue.sh: %s\n' "$1" >&2
@@ -117,12 +121,14 @@ read_outline() {
 
 # Fills `levels` with one algorithm per certificate, root first.
 parse_chain() {
-    local given i asker="--intermediates asks for"
+    local given i chain asker="--intermediates asks for"
     [[ -z $like ]] || asker="'$like' has"
-    [[ $1 =~ ^[^/[:cntrl:]]+(/[^/[:cntrl:]]+){0,9}$ ]] ||
+    # The slashes of H10/W4 and SHA2_20/2_256 part no levels.
+    chain=$(sed -zE 's,(h[0-9]+)/(w[0-9]),\1_\2,gI; s,(_[0-9]{2})/([0-9]+_),\1_\2,g' <<<"$1")
+    [[ $chain =~ ^[^/[:cntrl:]]+(/[^/[:cntrl:]]+){0,9}$ ]] ||
         fail "cannot read the chain '$1'; write ALGORITHM or ROOT/INTERMEDIATE/LEAF" 2
-    IFS=/ read -ra given <<<"$1"
-    ((${#given[@]} > 1)) || given=("$1" "$1" "$1")
+    IFS=/ read -ra given <<<"$chain"
+    ((${#given[@]} > 1)) || given=("$chain" "$chain" "$chain")
     local named=$((${#given[@]} - 2))
     : "${intermediates:=$named}"
     ((named == 1 || named == intermediates)) ||
@@ -132,6 +138,30 @@ parse_chain() {
         levels+=("${given[named == 1 ? 1 : i]}")
     done
     levels+=("${given[-1]}")
+}
+
+refuse_stateful_leaves() {
+    local leaf
+    for leaf in "${levels[-1]}" "$client"; do
+        [[ ! ${leaf,,} =~ $stateful ]] || fail "'$leaf' can only be a CA: it is stateful, so each \
+handshake would use up an index of the key. Write a chain such as '$leaf/$leaf/ML-DSA-44'" 2
+    done
+}
+
+# States lie beside the folder, since a key names its state by a path that the last rename must not
+# change. So, too, every copy of the folder draws its indexes from the one record.
+make_room_for_states() {
+    local refusal
+    [[ -z $states ]] || return 0
+    refusal=$(mkdir -m 700 -- "$folder.state" 2>&1) || fail "cannot create '$folder.state': \
+${refusal##*: }. An earlier chain's keys may need it; name a new folder"
+    states=$folder.state
+}
+
+# Once the keys are in place, their states must stay.
+clean_up() {
+    [[ -z $states || ! -d $work ]] || rm -rf -- "$states"
+    rm -rf -- "$staging"
 }
 
 # Runs openssl quietly; if it fails, says what for and shows what it printed.
@@ -149,18 +179,24 @@ produce() {
 
 # generate_key STEM ALGORITHM
 generate_key() {
-    local options
+    local options doubt="Is it in \`openssl list -signature-algorithms\`"
     if [[ ${2,,} =~ ^(rsa|rsa-?pss)[-_:]?([0-9]{3,5})?$ ]]; then
         options=(-algorithm RSA -pkeyopt "rsa_keygen_bits:${BASH_REMATCH[2]:-2048}")
         [[ ${BASH_REMATCH[1]} == rsa ]] || options[1]=RSA-PSS
     elif [[ ${2,,} =~ ^(ecdsa[-_:]?|ec[-_:]?)?(p-?|secp|prime)(256|384|521)(r1|v1)?$ ]]; then
         options=(-algorithm EC -pkeyopt "ec_paramgen_curve:P-${BASH_REMATCH[3]}")
+    elif [[ ${2,,} =~ $stateful ]]; then
+        local type=${BASH_REMATCH[1]/lms/hss} parameters=${BASH_REMATCH[3]}
+        make_room_for_states
+        options=(-algorithm "${type//[-^]/}" -pkeyopt "state:$states/$1.state")
+        [[ -z $parameters ]] || options+=(-pkeyopt "parameters:${parameters^^}")
+        doubt="Are its parameters right"
     else
         options=(-algorithm "$2")
     fi
     install -m 600 /dev/null "$work/$1.key"
-    attempt "cannot make a key for '$2'. Is it in \`openssl list -signature-algorithms\`, and is \
-its provider loaded?" genpkey "${options[@]}" -out "$work/$1.key"
+    attempt "cannot make a key for '$2'. $doubt, and is its provider loaded?" \
+        genpkey "${options[@]}" -out "$work/$1.key"
 }
 
 # copy_certificate STEM ISSUER
@@ -222,7 +258,7 @@ witnessed() {
         keys+=("witness-$i.key")
     done
     produce server.pem "$1" "${@:3}" "${keys[@]}"
-    rm -f -- "$work"/witness-*.key
+    rm -f -- "$work"/witness-*.key ${states:+"$states"/witness-*}
 }
 
 # issue_leaf server|client ALGORITHM CHAIN_FILE [EXTENSION]...
@@ -288,6 +324,7 @@ parse_arguments "$@"
     fail "cannot find crosstls-certify; run \`make build\`, and then \`. build/env.sh\`"
 [[ -z $like ]] || read_outline
 parse_chain "${operands[0]}"
+refuse_stateful_leaves
 command -v -- "$openssl" >/dev/null || fail "cannot find '$openssl'; put it on PATH or set OPENSSL"
 
 folder=$(realpath -m -- "${operands[1]}")
@@ -298,8 +335,8 @@ fi
 parent=$(dirname -- "$folder")
 { mkdir -p -- "$parent" && staging=$(mktemp -d -- "$parent/.issuing.XXXXXX"); } 2>/dev/null ||
     fail "cannot write in '$parent'"
-trap 'rm -rf -- "$staging"' EXIT
 work=$staging/chain
+trap clean_up EXIT
 mkdir -- "$work"
 [[ ! -d $folder ]] || chmod --reference="$folder" -- "$work"
 

@@ -111,7 +111,7 @@ def _xmss_sets(kind: str) -> dict[str, Algorithm]:
 def _chains(n: int, width: int) -> int:
     """One for each digit of an n-byte hash, and of its checksum."""
     digits = 8 * n // width
-    return digits + math.ceil((digits * (2**width - 1)).bit_length() / width)
+    return digits + math.ceil((digits * ((1 << width) - 1)).bit_length() / width)
 
 
 def _facts(name: str, preimage_bits: int, public_key: int, signature: int) -> Algorithm:
