@@ -14,6 +14,7 @@ from crosstls.plan.sampling import Sampling, Stack
 from crosstls.results import Cell
 from crosstls.results.cell import DEFAULT_STACK
 from crosstls.results.link import LinkProfile
+from crosstls.run import slh_dsa_order
 from crosstls.system import testbed
 from crosstls.system.host import describe_host
 
@@ -34,6 +35,7 @@ def examine() -> Iterator[Finding]:
     checks: dict[str, Callable[[], Iterator[Finding]]] = {
         "host": _host,
         "build": _build,
+        "SLH-DSA": _slh_dsa,
         "testbed": _testbed,
         "handshake": _handshake,
     }
@@ -66,6 +68,22 @@ def _build() -> Iterator[Finding]:
     program = nginx.program()
     obstacle = nginx.obstacle(program)
     yield Finding("note" if obstacle else "ok", "nginx", obstacle or str(program))
+
+
+def _slh_dsa() -> Iterator[Finding]:
+    """Only notes: a run writes a configuration of its own, and these are for other programs."""
+    for setup in slh_dsa_order.setups():
+        try:
+            declared = setup.declared()
+            if not declared:
+                yield Finding("ok", "SLH-DSA", f"{setup.label} does not put it into TLS")
+            elif setup.keeps(declared):
+                yield Finding("ok", "SLH-DSA", f"{len(declared)} sets in TLS with {setup.label}")
+            else:
+                text = f"with {setup.label}, the order of providers silently drops it from TLS"
+                yield Finding("note", "SLH-DSA", f"{text}; {slh_dsa_order.CURE}")
+        except CrosstlsError as error:
+            yield Finding("note", "SLH-DSA", f"{setup.label}: {error}")
 
 
 def _testbed() -> Iterator[Finding]:

@@ -1,5 +1,6 @@
 """The commands that only tell: help, version, completion, algorithms, plans and doctor."""
 
+import itertools
 import json
 import subprocess
 import tomllib
@@ -9,6 +10,7 @@ from click.testing import CliRunner
 
 from crosstls.cli import main
 from crosstls.plan import load_plan
+from crosstls.run.doctor import examine
 
 
 def crosstls(*arguments):
@@ -76,3 +78,27 @@ def test_the_doctor_makes_a_handshake_or_says_what_is_wrong(monkeypatch):
     sick = crosstls("doctor")
     assert sick.exit_code == 1
     assert sick.output.splitlines()[-1].startswith("FAIL") and "CROSS_BACKEND" in sick.output
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "query", "verdict"),
+    [
+        ("default", "cross", "", "the order of providers silently drops it"),
+        ("default", "cross", "default_properties = ?provider=cross", "12 sets in TLS"),
+        ("cross", "default", "", "12 sets in TLS"),
+        ("default", "base", "", "does not put it into TLS"),
+    ],
+)
+def test_the_doctor_reads_the_users_order_of_providers(
+    first, second, query, verdict, tmp_path, monkeypatch
+):
+    own = tmp_path / "my openssl.cnf"
+    own.write_text(
+        "openssl_conf = init\n[init]\nproviders = providers\nalg_section = algorithms\n"
+        f"[algorithms]\n{query}\n[providers]\n{first} = on\n{second} = on\n[on]\nactivate = 1\n"
+    )
+    monkeypatch.setenv("OPENSSL_CONF", str(own))
+    built, users = itertools.islice((each for each in examine() if each.topic == "SLH-DSA"), 2)
+    assert (built.verdict, built.text[:14]) == ("ok", "12 sets in TLS")
+    assert verdict in users.text and str(own) in users.text
+    assert (users.verdict == "note") == ("drops" in verdict)
