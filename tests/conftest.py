@@ -18,6 +18,9 @@ pytest_plugins = ["docs.marks"]
 UNAVAILABLE = 3  # the exit status of a script whose dependency this host cannot get
 SLOW_TIMEOUT_S = 1800
 
+# It halves the cost of every report. The tests of the figures' formats unset it.
+os.environ["CROSSTLS_NO_PDF"] = "1"
+
 
 def pytest_collection_modifyitems(items):
     for item in items:

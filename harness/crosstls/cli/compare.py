@@ -100,6 +100,6 @@ def command(first: Path, second: Path, algs: str, out: Path | None, **choices: A
     print_comparison(comparison, console)
     if out:
         write_comparison(comparison, out)
-        say(console, f"comparison.csv, .png, .svg and .pdf are in {out}")
+        say(console, f"comparison.csv and its figure are in {out}")
     if comparison.fails:
         raise SystemExit(1)

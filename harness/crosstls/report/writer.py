@@ -1,5 +1,6 @@
 """Write every output of a study."""
 
+import os
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -73,7 +74,11 @@ def write_report(
 
 def write_figure(sheet: figures.Sheet, folder: Path) -> dict[str, bytes]:
     """Write a figure in every format, and return the files' contents by format."""
-    files = {each: style.render(sheet.figure, each) for each in style.FORMATS}
+    formats = list(style.FORMATS)
+    if os.environ.get("CROSSTLS_NO_PDF"):  # Cutting fonts down for it takes half of the time.
+        formats.remove("pdf")
+        (folder / f"{sheet.name}.pdf").unlink(missing_ok=True)  # It may show other numbers.
+    files = {each: style.render(sheet.figure, each) for each in formats}
     for file_format, content in files.items():
         write_file(folder / f"{sheet.name}.{file_format}", content)
     sheet.figure.clear()  # Its artists refer to each other, and would wait for the collector.

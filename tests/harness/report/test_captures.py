@@ -81,7 +81,8 @@ def test_quics_acknowledgements_do_not_split_a_flight(tmp_path):
 
 
 @pytest.mark.slow
-def test_a_report_writes_the_pcap_file_its_key_log_and_the_timeline(tmp_path):
+def test_a_report_writes_the_pcap_file_its_key_log_and_the_timeline(tmp_path, monkeypatch):
+    monkeypatch.delenv("CROSSTLS_NO_PDF")
     folder, capture = captured(tmp_path, TCP)
     files = {path.suffix: path for path in write_report(folder).paths["Captures"].iterdir()}
     assert files.keys() == {".pcap", ".keylog", ".png", ".svg", ".pdf"}

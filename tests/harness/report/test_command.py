@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 from html.parser import HTMLParser
 
 import pytest
@@ -48,7 +49,9 @@ def reported(tmp_path_factory):
         CellResult(cell=cell("snova2454", delay_ms=20), status="skipped", reason="needs liboqs"),
     ]
     folder = write_run(tmp_path_factory.mktemp("run"), made, name=MARKUP, description=MARKUP)
-    done = report(folder)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.delenv("CROSSTLS_NO_PDF")
+        done = report(folder)
     assert done.exit_code == 0, done.output
     return folder, done.output
 
@@ -81,9 +84,16 @@ def test_the_page_is_self_contained_and_keeps_text_as_text(reported):
         assert expected in page.text
 
 
-def test_a_report_rebuilds_to_the_same_bytes(reported, tmp_path):
+def test_a_report_rebuilds_to_the_same_bytes(reported, tmp_path, monkeypatch):
+    monkeypatch.delenv("CROSSTLS_NO_PDF")
     assert report(reported[0], "--out", tmp_path).exit_code == 0
     assert outputs(tmp_path) == outputs(reported[0])
+
+
+def test_a_report_without_pdfs_keeps_no_old_one(reported, tmp_path):
+    folder = shutil.copytree(reported[0], tmp_path / "run")
+    assert report(folder).exit_code == 0
+    assert {path.suffix for path in folder.glob("figures/*")} == {".png", ".svg"}
 
 
 def test_a_run_without_a_measured_cell_still_gets_its_table_and_page(tmp_path):
