@@ -61,12 +61,18 @@ def _levels(row: Row) -> list[tuple[str, str]]:
     chain = row.cell.chain
     providers = row.verified_by if len(row.verified_by) == len(chain) else [""] * len(chain)
     return [
-        (
-            _family(name),
-            _code(name, provider, row.software) if provider or known_facts(name) else "",
-        )
+        (_family(name), _at_both_ends(name, provider, row))
         for name, provider in zip(chain, providers, strict=True)
     ]
+
+
+def _at_both_ends(name: str, provider: str, row: Row) -> str:
+    known = known_facts(name)
+    here = _code(name, provider, row.software) if provider or known else ""
+    there = _code(name, "", row.server_software) if row.server_software and known else ""
+    if here and there and here != there:
+        return f"{there} at the server and {here} at the client"
+    return here
 
 
 def _key_exchange(row: Row) -> Iterator[tuple[str, str]]:

@@ -72,6 +72,8 @@ class Row:
     captured: bool = False
     foreign: bool = False
     """The server was somebody else's, so the axes that set up ours say nothing of it."""
+    server_software: Software | None = None
+    """That of a bundle's server. `software` is then the client's."""
 
     def relative_to(self, other: "Row") -> Estimate:
         """This cell's rate over another's. Cells that took turns are paired turn by turn."""
@@ -205,7 +207,17 @@ def _row(result: CellResult, run: Run) -> Row:
         negotiated=result.negotiated,
         captured=result.capture is not None,
         foreign="address" in result.negotiated or "offer" in run.plan,
+        server_software=_server_software(run),
     )
+
+
+def _server_software(run: Run) -> Software | None:
+    """A bundle describes only its first stack."""
+    server = run.plan.get("server")
+    if not isinstance(server, dict) or "software" not in server:
+        return None
+    one_stack = len({cell.stack for cell in run.cells}) == 1
+    return Software.model_validate(server["software"]) if one_stack else None
 
 
 def _precision(run: Run) -> float | None:

@@ -3,6 +3,7 @@
 import csv
 import json
 import os
+import re
 import signal
 import socket
 from pathlib import Path
@@ -11,6 +12,8 @@ import pytest
 
 from crosstls.base.errors import CrosstlsError
 from crosstls.plan.bundle import BundleError, read_bundle
+from crosstls.report.implementations import implementation
+from crosstls.report.rows import load_study
 from crosstls.results import iter_results, load_run
 from crosstls.run.remote.client import find_server
 from crosstls.run.remote.server import Place
@@ -105,6 +108,29 @@ def test_what_the_handshake_carries_works_remotely(serve, crosstls, tmp_path):
     assert [result.status for result in plain] == ["ok"] * 8
     assert len({each.port for each in read_bundle(tmp_path / "bundle.json").services}) == 4
     assert mutual.status == "skipped" and "private key" in mutual.reason
+
+
+@pytest.mark.slow
+def test_a_client_switches_on_what_is_served_and_names_the_code_of_both_ends(
+    serve, crosstls, tmp_path
+):
+    plan = """
+        algorithms = [
+            "HSS-H5W2/SLH-DSA-SHA2-128f", "MLDSA44-Ed25519-SHA512",
+            "sphincssha2128fsimple", "CROSSrsdp128fast",
+        ]
+        groups = "x25519_frodo640aes"
+        stacks.default.cross.engine = "liboqs"
+        sampling = { seconds = 0.01, batches = 1, min_handshakes = 2 }
+    """
+    with serve(tmp_path, plan):
+        done = crosstls("connect", "bundle.json", "--out", "out", cwd=tmp_path)
+    assert done.returncode == 0, done.stderr
+    rows = load_study([tmp_path / "out"]).rows
+    assert [row.status for row in rows] == ["ok"] * 4
+    sphincs, cross = map(implementation, rows[2:])
+    assert re.fullmatch(r"liboqs \S+", sphincs)
+    assert re.fullmatch(r"liboqs \S+ at the server and crosstls \w+ at the client", cross)
 
 
 def test_a_stopped_server_leaves_no_key_and_its_clients_say_so(serve, crosstls, tmp_path):

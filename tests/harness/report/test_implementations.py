@@ -26,7 +26,9 @@ def row(chain, build, verified_by=(), **others):
     )
     levels = tuple(chain.split("/")) if "/" in chain else (chain,) * 3
     cell = Cell(chain=levels, link=LinkProfile())
-    return SimpleNamespace(foreign=False, cell=cell, software=software, verified_by=verified_by)
+    return SimpleNamespace(
+        foreign=False, cell=cell, software=software, server_software=None, verified_by=verified_by
+    )
 
 
 @pytest.mark.parametrize(

@@ -17,10 +17,12 @@ from crosstls.base.errors import CrosstlsError
 from crosstls.measure.catalog.offer import Catalog, open_catalogs
 from crosstls.measure.catalog.plugins import Plugins
 from crosstls.measure.endpoints import Credentials, Sampler, Side, configure, start_client
+from crosstls.measure.endpoints.side import OUR_PROVIDER
 from crosstls.measure.target import Station, one_by_one
 from crosstls.measure.unit import Observer, Unit
 from crosstls.plan.bundle import Bundle
 from crosstls.plan.sampling import Stack
+from crosstls.report.implementations import in_our_provider
 from crosstls.results import Cell, CellResult, Run
 from crosstls.run.conduct import conduct
 from crosstls.run.remote.plugins import client_plugins
@@ -81,12 +83,22 @@ def measure_site(
     libraries: Mapping[str, Path] | None = None,
 ) -> int:
     """Run the bundle's cells with this host's providers, and return the exit status."""
+    stack = _like_the_server(stack, bundle)
     plugins = client_plugins(bundle, libraries or {})
     schedule = _schedule(bundle, site, stack, plugins)
     stack = plugins.added_to(stack)
     with scratch_folder() as folder:
         side = configure(LocalHost("127.0.0.1", folder), stack)
         return conduct(schedule, out, one_by_one(_Site(bundle, site, schedule.run, side, folder)))
+
+
+def _like_the_server(stack: Stack, bundle: Bundle) -> Stack:
+    """Against the paper's SPHINCS+, our faster verifier would make a row of two implementations."""
+    stock = in_our_provider("SPHINCS+", bundle.software).startswith("liboqs")
+    used = any(facts.family.startswith("SPHINCS+") for facts in bundle.algorithms.values())
+    if stock and used and stack == Stack():
+        return Stack(providers={OUR_PROVIDER: {"sphincs_engine": "liboqs"}})
+    return stack
 
 
 def _reach(bundle: Bundle) -> Route:
