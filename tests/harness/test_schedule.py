@@ -19,7 +19,7 @@ from harness.plans import NO_DELAY, schedule_of
     ("sweep", "reason"),
     [
         ('algorithms = "CROSSrsdp256fast"', "74,590-byte signature exceeds TLS's 65,535"),
-        ('algorithms = "SLH-DSA-SHA2-128f"', "can only be a CA: libssl has no TLS signature"),
+        ('algorithms = "HSS-H25W8"', "HSS-H25W8 can only be a CA: it is stateful"),
         ('algorithms = "snova2454"', "LIBOQS_PREFIX"),
         ("resumption = true\nmutual = true", "a resumed handshake has no certificate"),
         ("depth = 2\nsend_intermediates = false", "no intermediate to leave out"),
@@ -38,6 +38,11 @@ def test_what_cannot_work_is_skipped_and_the_rest_goes_on(sweep, reason, monkeyp
     assert (skipped.status, skipped.batches) == ("skipped", ())
     assert reason in skipped.reason
     assert [unit.cells for unit in schedule.units] == [schedule.run.cells[:1]]
+
+
+def test_slh_dsa_is_no_leaf_without_our_provider():
+    with pytest.raises(CrosstlsError, match="scheme for it, unless cross is the stack's first"):
+        schedule_of('algorithms = "SLH-DSA-SHA2-128f"\nstacks.openssl = {}')
 
 
 def test_a_compression_that_is_not_built_in_is_skipped():

@@ -109,6 +109,18 @@ def test_from_a_chain_to_a_ranking(crosstls, issue, tmp_path):
     assert "holds no run" in crosstls("check", "out", "--fail-if", "median_ms > 1", status=2)
 
 
+@pytest.mark.slow
+def test_a_prediction_switches_on_its_leaves_and_names_their_code(crosstls, tmp_path):
+    chains = "MLDSA44-Ed25519-SHA512,HSS-H5W2/SLH-DSA-SHA2-128f"
+    crosstls(
+        "predict", "--algs", chains, "--groups", "frodo640aes", "--delays", "20", "--out", "out"
+    )
+    composite, hash_based = table(tmp_path / "out/results.csv")
+    assert composite["implementation"].endswith("joined by crosstls")
+    assert hash_based["implementation"].startswith("crosstls")
+    assert int(hash_based["bytes_received"]) > 9720 + 17_088  # FrodoKEM's, and SLH-DSA's.
+
+
 def test_a_prediction_replaces_nobodys_results(crosstls, tmp_path):
     (tmp_path / "results.csv").write_text("measured")
     assert "holds no prediction" in crosstls("predict", "--out", ".", status=2)

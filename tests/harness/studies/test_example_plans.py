@@ -5,7 +5,8 @@ import subprocess
 
 import pytest
 
-from crosstls.plan import built_in_plans
+from crosstls.plan import built_in_plans, load_plan
+from crosstls.schedule import prepare
 
 pytestmark = pytest.mark.slow
 
@@ -44,6 +45,7 @@ def test_every_example_plan_has_a_test():
 def test_paper(run):
     rows = run("paper", "--algs ED-25519,CROSS-RSDP-1-b --delays 0,20", "normalized absolute mtu")
     assert statuses(rows) == {"ok"}
+    assert {row["stack"] for row in rows} == {"default"}  # As in the reference run.
     assert {row["mtu"] for row in rows} == {"1500", "65535"}
 
 
@@ -96,6 +98,36 @@ def test_capacity(run, stock_prefix):
 def test_engines(run):
     rows = run("engines", "--algs CROSSrsdp128fast", "providers")
     assert [(row["stack"], row["status"]) for row in rows] == [("native", "ok"), ("liboqs", "ok")]
+
+
+def test_composite(run):
+    rows = run("composite", "--algs ML-DSA-44,MLDSA44-Ed25519-SHA512 --links city", "costs")
+    pure, composite = (int(row["bytes_received"]) for row in rows)
+    assert composite - pure == pytest.approx(3 * 64 + 2 * 32, abs=16)  # Ed25519's part.
+
+
+def test_key_exchange(run):
+    rows = run("key-exchange", "--algs ECDSA-P256 --links city", "groups")
+    assert (len(rows), statuses(rows)) == (5, {"ok"})
+    assert received(rows, group="p384_frodo976aes") - received(rows, group="x25519") > 15_744
+
+
+def test_slh_dsa(run):
+    rows = run("slh-dsa", "--algs ML-DSA-44,ML-DSA-44/SLH-DSA-SHAKE-128f --links city", "costs")
+    assert [row["implementation"].split("/")[-1].split()[0] for row in rows] == [
+        "OpenSSL",
+        "crosstls",
+    ]
+
+
+def test_stateful(run):
+    rows = run("stateful", "--algs ML-DSA-44,HSS:H5/W4,H5/W4/ML-DSA-44 --links city", "costs")
+    assert (rows[1]["root"], statuses(rows)) == ("HSS-H5W4-H5W4", {"ok"})
+
+
+@pytest.mark.parametrize("plan", ["composite", "key-exchange", "slh-dsa", "stateful"])
+def test_every_name_of_a_shortened_plan_is_offered(plan):
+    assert prepare(load_plan(plan)).skipped == ()
 
 
 def test_calibration(run, tool_env, tmp_path):

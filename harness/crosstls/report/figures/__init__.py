@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from crosstls.report.figures import chains, curves, paper, replies, steps, variants
+from crosstls.report.figures import chains, costs, curves, paper, replies, steps, variants
 from crosstls.report.figures.sheet import Sheet
 from crosstls.report.rows import Study
 
@@ -10,6 +10,7 @@ __all__ = ["Sheet", "draw"]
 
 _BY_AXIS = (
     chains.draw,
+    costs.draw,
     variants.mtu,
     variants.groups,
     variants.carried,

@@ -75,7 +75,7 @@ def certificates(all_rows: Sequence[Row]) -> Iterator[Sheet]:
         variants_and_depth = (*variants, axes.DEPTH)
         lines = axes.subjects(_by_flight(rows), *variants_and_depth)
         series = Grouping(rows, variants_and_depth)
-        yield dots.draw(sheet, lines, series, _flight_and_times(sheet, rows))
+        yield dots.draw(sheet, lines, series, flight_and_times(sheet, rows))
 
 
 def transport(all_rows: Sequence[Row]) -> Iterator[Sheet]:
@@ -85,7 +85,7 @@ def transport(all_rows: Sequence[Row]) -> Iterator[Sheet]:
             "TCP and QUIC side by side" if axes.TRANSPORT.varies(rows) else "Handshakes over QUIC"
         )
         sheet = Sheet.about("transport", title, rows)
-        panels = _flight_and_times(sheet, rows, *variants)
+        panels = flight_and_times(sheet, rows, *variants)
         sheet.notes.append(
             "Until it has validated the client's address, a QUIC server may send three times what "
             "it received. A Retry spends a round trip on that, as TCP does to connect."
@@ -97,7 +97,7 @@ def _by_flight(rows: Sequence[Row]) -> list[Row]:
     return sorted(rows, key=lambda row: flights.server_flight(row) or row.samples.bytes_received)
 
 
-def _flight_and_times(sheet: Sheet, rows: Sequence[Row], *series: axes.Axis) -> list[dots.Panel]:
+def flight_and_times(sheet: Sheet, rows: Sequence[Row], *series: axes.Axis) -> list[dots.Panel]:
     if not any(map(flights.server_flight, rows)):
         return _size_and_times(rows, *series)
     if any(map(flights.first_limit, rows)):
