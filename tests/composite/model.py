@@ -167,11 +167,12 @@ def parted(data):
 
 
 class Hybrid:
-    """oqs-provider's construction."""
+    """oqs-provider's construction, with SPHINCS+ from liboqs as there."""
 
     def __init__(self, openssl, name):
         prefix, inner = name.split("_", 1)
-        self.post_quantum = Raw(openssl, inner.replace("mldsa", "ML-DSA-"))
+        stock = openssl.configured("engine = liboqs", openssl.folder / "stock.cnf")
+        self.post_quantum = Raw(stock, inner.replace("mldsa", "ML-DSA-"))
         word = "RSA3072-PKCS15" if prefix == "rsa3072" else f"ECDSA-{prefix.upper()}"
         bits = 512 if prefix == "p521" else 384 if prefix == "p384" or "mldsa" in inner else 256
         self.classical = classical_half(openssl, word, f"SHA{bits}")

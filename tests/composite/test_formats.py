@@ -6,7 +6,6 @@ import re
 import pytest
 
 from composite.model import (
-    COMPOSITES,
     CROSS_HYBRIDS,
     Composite,
     Hybrid,
@@ -35,6 +34,11 @@ ONE_OF_EACH_KIND = [
 QUICK = ["MLDSA87-Ed448-SHAKE256", "p256_CROSSrsdpg128fast", "p256_sphincssha2128fsimple"]
 
 
+def pairs_of(openssl):
+    pattern = r"(?<![-\w])(?:(?:p\d{3}|rsa3072)_|MLDSA\d\d-)[-\w]+"
+    return set(re.findall(pattern, openssl("list -signature-algorithms")))
+
+
 @pytest.mark.parametrize("name", quick_only(ONE_OF_EACH_KIND, QUICK))
 def test_keys_and_signatures_pass_both_ways(plain, name):
     ours, model = Raw(plain, name), model_of(plain, name)
@@ -51,9 +55,9 @@ def test_keys_and_signatures_pass_both_ways(plain, name):
 @pytest.mark.slow
 def test_the_model_accepts_the_other_rows(plain):
     """COMPOSITE_ALL_ROWS=1 adds those whose keys or signatures take about a second each."""
-    names = set(re.findall(r"\b(?:p\d{3}|rsa3072)_\w+", plain("list -signature-algorithms")))
-    assert len(names) >= 17 + 42  # and 12 more if liboqs has SNOVA
-    for name in sorted((names | set(COMPOSITES)) - set(ONE_OF_EACH_KIND)):
+    names = pairs_of(plain)
+    assert len(names) >= 18 + 17 + 42  # and 12 more if liboqs has SNOVA
+    for name in sorted(names - set(ONE_OF_EACH_KIND)):
         if re.search("3072|4096|ssimple|OV_V", name) and "COMPOSITE_ALL_ROWS" not in os.environ:
             continue
         ours = Raw(plain, name)
@@ -61,14 +65,25 @@ def test_the_model_accepts_the_other_rows(plain):
         assert model_of(plain, name).verifies(public, MESSAGE, ours.sign(private, MESSAGE)), name
 
 
-def test_cross_hybrids_follow_the_engine(plain):
-    name = CROSS_HYBRIDS[1]
+@pytest.mark.parametrize("name", [CROSS_HYBRIDS[1], "p256_sphincsshake128fsimple"])
+def test_hybrids_follow_the_engine(plain, name):
     native = Raw(plain, name)
     private, public = native.generate()
-    for settings in "engine = liboqs", "threads = 2\nprecompute = 1":
+    for settings in "engine = liboqs", "threads = 2\nprecompute = 1\nslhdsa_masking = on":
         other = Raw(plain.configured(settings, plain.folder / "other.cnf"), name)
         assert native.verifies(public, MESSAGE, other.sign(private, MESSAGE))
         assert other.verifies(public, MESSAGE, native.sign(private, MESSAGE))
+
+
+@pytest.mark.slow
+def test_a_build_without_liboqs_has_the_rows_that_need_none(plain, without_liboqs, tmp_path):
+    alone = without_liboqs.at(tmp_path).configured("", tmp_path / "alone.cnf")
+    assert pairs_of(alone) == {
+        name for name in pairs_of(plain) if re.search("MLDSA|mldsa|CROSS|sphincs", name)
+    }
+    ours = Raw(alone, "p384_sphincssha2192fsimple")
+    private, public = ours.generate()
+    assert Hybrid(plain, ours.name).verifies(public, MESSAGE, ours.sign(private, MESSAGE))
 
 
 @pytest.mark.parametrize("name", ["p256_CROSSrsdpg128fast", "MLDSA44-ECDSA-P256-SHA256"])
@@ -106,7 +121,8 @@ def test_each_half_of_an_oqs_hybrid_does_stand_alone(plain):
 
 
 @pytest.mark.parametrize(
-    ("name", "public_bytes"), [("p256_mldsa44", 1312), ("p256_falcon512", 897)]
+    ("name", "public_bytes"),
+    [("p256_mldsa44", 1312), ("p256_falcon512", 897), ("p256_sphincssha2128fsimple", 32)],
 )
 def test_an_oqs_private_key_may_lack_its_public_key(plain, name, public_bytes):
     ours = Raw(plain, name)
@@ -114,7 +130,12 @@ def test_an_oqs_private_key_may_lack_its_public_key(plain, name, public_bytes):
     bare, appended = cut(contents(private)[0], -public_bytes)
     assert appended == public[-public_bytes:]
     assert len(parted(bare)[0]) == 121
-    assert ours.verifies(public, MESSAGE, ours.sign(der(4, bare), MESSAGE))
+    signature = ours.sign(der(4, bare), MESSAGE)
+    plain("pkey -in key -outform DER -out again")
+    assert ours.verifies(public, MESSAGE, signature)
+    # Only Falcon's public key is not derived again.
+    written = der(4, bare) if "falcon" in name else private
+    assert (plain.folder / "again").read_bytes() == ours.private_info(written)
 
 
 @pytest.mark.parametrize("name", ["MLDSA44-Ed25519-SHA512", "p256_CROSSrsdpg128fast"])
