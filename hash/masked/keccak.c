@@ -89,7 +89,8 @@ INLINE void chi(shared b[5], word *spare)
 }
 
 /* The next round's column parities are summed on the way. */
-INLINE void masked_round(masked_state *to, const masked_state *from, word parity[2][5], word *spare, uint64_t constant)
+INLINE void masked_round(masked_state *to, const masked_state *from, word parity[2][5], word *spare,
+                         uint64_t constant)
 {
     word d[2][5];
     UNROLL_FULLY
@@ -102,7 +103,8 @@ INLINE void masked_round(masked_state *to, const masked_state *from, word parity
         UNROLL_FULLY
         for (size_t i = 0; i < 10; i++) {
             const size_t x = i % 5, s = i / 5, source = sources[plane + x];
-            b[x].share[s] = rotate_left((word)from->shares[s][source] ^ d[s][source % 5], rotations[plane + x]);
+            b[x].share[s] =
+                rotate_left((word)from->shares[s][source] ^ d[s][source % 5], rotations[plane + x]);
         }
         chi(b, spare);
         if (plane == 0)

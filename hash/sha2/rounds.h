@@ -7,9 +7,9 @@
 #include "hash/compiler.h"
 
 /* Unrolled, the rounds keep their words in registers. A small device wants the space instead, and
- * a sanitizer the time to compile. */
+ * a checker the time to compile. */
 #if !__STDC_HOSTED__ || defined(__OPTIMIZE_SIZE__) || defined(__SANITIZE_ADDRESS__) ||             \
-    defined(__SANITIZE_THREAD__)
+    defined(__SANITIZE_THREAD__) || defined(CT_CHECK_MSAN) || defined(CTHASH_KEEP_LOOPS)
 #define UNROLL_ROUNDS
 #else
 #define UNROLL_ROUNDS UNROLL_FULLY

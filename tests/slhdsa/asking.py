@@ -6,6 +6,7 @@ import os
 ROWS = ("128s", "128f", "192s", "192f", "256s", "256f")
 SETS = [f"SLH-DSA-{family}-{row}" for family in ("SHA2", "SHAKE") for row in ROWS]
 FAST = [name for name in SETS if name.endswith("f")]
+SPHINCS = [f"SPHINCS+-{name.removeprefix('SLH-DSA-')}-simple" for name in SETS]
 
 # NIST's name: hashlib's, and the length of an XOF's digest. In the order of slhdsa_encoding.
 PREHASHES = {
@@ -28,8 +29,8 @@ ENCODINGS = ["pure", *PREHASHES, "internal"]
 EXHAUSTIVE = bool(os.environ.get("SLHDSA_EXHAUSTIVE"))
 
 
-def security_bytes(name):
-    return int(name[-4:-1]) // 8
+def usually(some, everything):
+    return everything if EXHAUSTIVE else some
 
 
 def request(action, name, message, key, last=b"", context=b"", encoding="pure"):

@@ -2,8 +2,6 @@
 #ifndef SLHDSA_TESTS_EXAMPLE_H
 #define SLHDSA_TESTS_EXAMPLE_H
 
-#include <string.h>
-
 #include "../engines/check.h"
 #include "slhdsa.h"
 

@@ -1,0 +1,98 @@
+"""Bad input, key objects, the stack, and the library as its users get it."""
+
+import re
+
+import pytest
+
+from engines.builds import in_parallel, run_tool
+from slhdsa.asking import FAST, SETS, SPHINCS, usually
+
+SMALLEST = ("SLH-DSA-SHA2-128f", "SPHINCS+-SHAKE-128f-simple")
+
+
+def test_bad_input_is_refused_by_name(native):
+    native.run("bad_input", *SMALLEST)
+
+
+def test_an_unknown_back_end_is_refused(native):
+    done = native.attempt("requests", backend="abacus")
+    assert b"slhdsa_backend_name() != NULL" in done.stderr
+
+
+def test_a_changed_bit_is_rejected(native, backends):
+    for backend in backends:
+        assert int(native.run("tampering", "97", *SMALLEST, backend=backend)) > 30
+
+
+@pytest.mark.slow
+def test_a_change_in_any_node_is_rejected(native):
+    names = usually(FAST, SETS + SPHINCS)
+    counts = in_parallel(lambda name: int(native.run("tampering", "1", name)), names)
+    assert min(counts) > 7856 // 16
+
+
+def test_the_cache_faults_and_a_failing_system(native):
+    native.run("keys")
+
+
+def test_threads_share_a_key(native):
+    native.run("threads", *SMALLEST)
+
+
+def stack_of(build, names, backend=""):
+    depth, margin = map(int, build.run("stack", *names, backend=backend).split())
+    assert margin >= 0, f"{backend}: the wipe stops {-margin} bytes short"
+    return depth
+
+
+def test_the_stack_is_wiped_and_fits_an_openssl_job(native, backends):
+    for backend in backends:
+        assert stack_of(native, SMALLEST, backend) <= 22 * 1024
+
+
+@pytest.mark.slow
+def test_freestanding_it_needs_under_3_kb(engine):
+    build = engine.freestanding("requests", "stack")
+    assert stack_of(build, usually((*SMALLEST, "SLH-DSA-SHA2-256f"), SETS)) < 3000
+    needed = run_tool("nm", "--undefined-only", build.folder / "libslhdsa/libslhdsa.a")
+    foreign = set(re.findall(r"U (?!slhdsa_|cthash_)(\w+)", needed))
+    assert foreign and foreign <= {"memcmp", "memcpy", "memmove", "memset", "strcmp"}
+
+
+@pytest.mark.slow
+def test_sanitizers_find_nothing(engine, backends):
+    build = engine.sanitized("bad_input", "keys", "tampering")
+    runs = [("", "keys"), ("", "bad_input", SMALLEST[0])]
+    names = usually((*SMALLEST, "SLH-DSA-SHA2-192f"), FAST)
+    runs += [(backend, "tampering", "997", *names) for backend in backends]
+    in_parallel(lambda run: build.run(*run[1:], backend=run[0]), runs)
+
+
+@pytest.mark.slow
+def test_thread_sanitizer_finds_nothing(engine):
+    engine.thread_sanitized("threads").run("threads", SMALLEST[0])
+
+
+@pytest.fixture(scope="module")
+def prefix(build_dir, tool_env, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("prefix")
+    run_tool("cmake", "--install", build_dir / "slhdsa", "--prefix", folder, env=tool_env)
+    return folder
+
+
+def test_the_example_builds_against_an_installed_copy(repo, prefix, tool_env, tmp_path):
+    example = ("-S", repo / "slhdsa/example", "-B", tmp_path, f"-Dslhdsa_ROOT={prefix}")
+    run_tool("cmake", *example, env=tool_env)
+    run_tool("cmake", "--build", tmp_path, env=tool_env)
+    assert run_tool(tmp_path / "sign") == "SLH-DSA-SHA2-128f, 17088 bytes: success\n"
+
+
+def test_exactly_the_header_is_exported(prefix):
+    header = next(prefix.rglob("slhdsa.h")).read_text()
+    symbols = run_tool("nm", "-D", "--defined-only", "-j", next(prefix.rglob("libslhdsa.so")))
+    assert set(symbols.split()) == set(re.findall(r"SLHDSA_API [^(\n]*\b(slhdsa_\w+)\(", header))
+
+
+def test_the_floors_are_measured(native):
+    report = native.run("floors", SMALLEST[0]).decode()
+    assert re.fullmatch(r"\S+: F \S+ ns, H \S+ ns, signing [\d.]+, verifying [\d.]+\n", report)
