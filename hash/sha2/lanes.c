@@ -79,6 +79,14 @@ INLINE void lay_out(word32 w[16], const word32 *header, word32 counter, unsigned
 }
 
 #if CTHASH_VECTOR_BYTES > 0
+/* gcc would broadcast a constant that it knows from a general register, which takes a vector unit.
+ * From memory it takes none. */
+INLINE const uint32_t *in_memory(const uint32_t *table)
+{
+    __asm__ volatile("" : "+r"(table));
+    return table;
+}
+
 /* With `words` a constant, the compiler drops the block's zeros and the digest's unused end, and
  * takes the header's part of the schedule out of the loop. Its rounds are taken out here. */
 INLINE void walk(word32 *restrict value, const word32 *restrict header,
@@ -97,13 +105,14 @@ INLINE void walk(word32 *restrict value, const word32 *restrict header,
     for (; steps > 0; steps--, counter += UINT32_C(1) << (32 - shift)) {
         word32 w[16];
         word32 v[8];
+        const uint32_t *constants = in_memory(sha256_constants);
         lay_out(w, header, counter, shift, value, words, chain->message_bytes);
         UNROLL
         for (size_t i = 0; i < 8; i++)
             v[i] = early[i];
         UNROLL_ROUNDS
         for (size_t t = HEADER_WORDS; t < 64; t++)
-            sha256_round(v, (t < 16 ? w[t] : sha256_schedule(w, t)) + sha256_constants[t]);
+            sha256_round(v, (t < 16 ? w[t] : sha256_schedule(w, t)) + constants[t]);
         UNROLL
         for (size_t i = 0; i < words; i++)
             value[i] = v[i] + chain->start[i];
