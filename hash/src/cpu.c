@@ -1,7 +1,9 @@
 /* This file is compiled for the baseline CPU, so its checks always run. */
 #include "hash/cpu.h"
 
-#if defined(__x86_64__) && defined(__GNUC__)
+#if !__STDC_HOSTED__
+#define detect() 0
+#elif defined(__x86_64__) && defined(__GNUC__)
 #include <cpuid.h>
 #include <stdatomic.h>
 

@@ -12,7 +12,8 @@
 #if __STDC_HOSTED__
 enum { CHAINS_AT_ONCE = MAX_CHAINS, FORS_TREES_AT_ONCE = 16, SECRET_STACK_BYTES = 20480 };
 #else
-enum { CHAINS_AT_ONCE = 1, FORS_TREES_AT_ONCE = 1, SECRET_STACK_BYTES = 2560 };
+enum { CHAINS_AT_ONCE = 1, FORS_TREES_AT_ONCE = 1 };
+enum { SECRET_STACK_BYTES = sizeof(void *) > 4 ? 2688 : 2560 };
 #endif
 
 typedef struct slhdsa_hasher {
