@@ -22,7 +22,8 @@ engine_add_objects(slhdsa_protocol src/chains.c src/hasher.c src/message.c src/p
                                    src/status.c src/stream.c src/verify.c)
 engine_add_widths(slhdsa_kernels kernels/sha2.c kernels/shake.c)
 if(CTHASH_HOSTED)
-    engine_add_objects(slhdsa_keys src/cache.c src/key.c src/packed.c src/sign.c src/tasks.c)
+    engine_add_objects(slhdsa_keys src/cache.c src/key.c src/packed.c src/sign.c src/tasks.c
+                                   src/twigs.c)
     engine_add_widths(slhdsa_masked ../hash/masked/keccak.c ../hash/masked/masks.c)
 endif()
 

@@ -23,6 +23,21 @@ typedef struct row {
     size_t first;
 } row;
 
+INLINE size_t height_of(const slhdsa_params *params, tree_kind kind)
+{
+    if (kind == FORS)
+        return params->fors_height;
+    if (kind == XMSS)
+        return params->xmss_height;
+    return kind == TWIG ? twig_height(params) : crown_height(params);
+}
+
+/* A row's height in the whole tree. */
+INLINE size_t true_height(const forest *it, row here)
+{
+    return here.height + (it->kind == CROWN ? twig_height(it->hasher->params) : 0);
+}
+
 INLINE size_t nodes_from(const forest *it, row here)
 {
     return (it->count << (it->height - here.height)) - here.first;
@@ -41,13 +56,13 @@ static void address_row(address *at, const forest *it, row here)
     place_every_lane(at, &tree->place);
     at->index = lane_numbers() + (uint32_t)((tree->number << shift) + (here.first & mask));
     /* Lanes in later trees. The numbers of FORS trees run on, and they share a place. */
-    for (size_t lane = mask + 1; it->kind == XMSS && lane < lanes_used(it, here); lane++) {
+    for (size_t lane = mask + 1; it->kind != FORS && lane < lanes_used(it, here); lane++) {
         place_lane(at, lane, &tree[lane >> shift].place);
-        at->index[lane] = (uint32_t)(lane & mask);
+        at->index[lane] = (uint32_t)((tree[lane >> shift].number << shift) + (lane & mask));
     }
-    at->height = every_lane((uint32_t)here.height);
+    at->height = every_lane((uint32_t)true_height(it, here));
     at->type = it->kind == FORS ? FORS_TREE : TREE;
-    if (it->kind == XMSS)
+    if (it->kind != FORS)
         at->pair = every_lane(0);
 }
 
@@ -93,33 +108,29 @@ static NOINLINE void xmss_leaves(const forest *it, row here, node *leaves)
     wots_public_keys(it->hasher, leaves, &at, lanes_used(it, here));
 }
 
-INLINE uint8_t *stored_leaf(const forest *it, size_t leaf)
+INLINE void crown_leaves(const forest *it, row here, node *leaves)
 {
-    const size_t within = leaf & (((size_t)1 << it->height) - 1);
-    return it->trees[leaf >> it->height].leaves + within * it->hasher->params->n;
-}
-
-static void grow_leaves(const slhdsa_hasher *hasher, const slhdsa_tree *trees, size_t count,
-                        size_t first)
-{
-    const forest it = {hasher, XMSS, trees, count, hasher->params->xmss_height};
-    const row here = {0, first};
-    node leaves;
-    xmss_leaves(&it, here, &leaves);
-    for (size_t lane = 0; lane < lanes_used(&it, here); lane++)
-        store_lane(stored_leaf(&it, first + lane), &leaves, lane, node_words(hasher));
+    for (size_t lane = 0; lane < lanes_used(it, here); lane++) {
+        const size_t leaf = here.first + lane;
+        const size_t within = leaf & (((size_t)1 << it->height) - 1);
+        load_lane(leaves, lane,
+                  it->trees[leaf >> it->height].leaves + within * it->hasher->params->n,
+                  node_words(it->hasher));
+    }
 }
 
 /* Copies out the row's nodes that are roots, or are on a path. */
 static void keep_results(const forest *it, row here, const node *nodes)
 {
     const bool top = here.height == it->height;
+    const size_t height = true_height(it, here);
     FOR_TREES_OF_ROW(tree, it, here)
     {
-        const size_t lane = lane_of(it, here, tree, top ? 0 : (tree->chosen >> here.height) ^ 1);
-        if (lane < LANES)
-            store_lane(top ? tree->root : tree->path + here.height * it->hasher->params->n, nodes,
-                       lane, node_words(it->hasher));
+        const size_t lane = lane_of(it, here, tree, top ? 0 : (tree->chosen >> height) ^ 1);
+        uint8_t *result = top ? tree->root : tree->path;
+        if (lane < LANES && result != NULL)
+            store_lane(result + (top ? 0 : height * it->hasher->params->n), nodes, lane,
+                       node_words(it->hasher));
     }
 }
 
@@ -166,21 +177,17 @@ static NOINLINE void join_rows(const forest *it, row here, const node *low, node
 static void grow_trees(const slhdsa_hasher *hasher, tree_kind kind, const slhdsa_tree *trees,
                        size_t count)
 {
-    const slhdsa_params *params = hasher->params;
-    const forest it = {hasher, kind, trees, count,
-                       kind == FORS ? params->fors_height : params->xmss_height};
+    const forest it = {hasher, kind, trees, count, height_of(hasher->params, kind)};
     node waiting[MAX_FORS_HEIGHT];
     node nodes = {0};
     for (size_t first = 0; first < count << it.height; first += LANES) {
         row here = {0, first};
-        if (kind == FORS) {
+        if (kind == FORS)
             fors_leaves(&it, here, &nodes);
-        } else if (trees->leaves == NULL) {
+        else if (kind == CROWN)
+            crown_leaves(&it, here, &nodes);
+        else
             xmss_leaves(&it, here, &nodes);
-        } else {
-            for (size_t lane = 0; lane < lanes_used(&it, here); lane++)
-                load_lane(&nodes, lane, stored_leaf(&it, first + lane), node_words(hasher));
-        }
         keep_results(&it, here, &nodes);
 
         while (here.height < it.height) {
@@ -239,7 +246,7 @@ static void climb_fors(const slhdsa_hasher *hasher, const slhdsa_tree *trees, si
 
 #define KERNELS                                                                                    \
     {                                                                                              \
-        LANES, grow_trees, grow_leaves, sign_chains, finish_chains, climb_fors                     \
+        LANES, grow_trees, sign_chains, finish_chains, climb_fors                                  \
     }
 
 #endif

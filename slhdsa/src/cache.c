@@ -8,7 +8,7 @@ void slhdsa_cache_init(slhdsa_cache *cache, const slhdsa_params *params, size_t 
 {
     /* No memory holds as many trees as the lowest layer has, so a slot always names a real one. */
     *cache = (slhdsa_cache){.params = params,
-                            .slots = MIN(bytes / (1 + leaves_bytes(params)), UINT32_MAX)};
+                            .slots = MIN(bytes / (1 + crown_bytes(params)), UINT32_MAX)};
 }
 
 void slhdsa_cache_free(slhdsa_cache *cache)
@@ -21,7 +21,7 @@ slhdsa_status slhdsa_cache_open(slhdsa_cache *cache)
     if (cache->slots == 0 || cache->memory != NULL)
         return SLHDSA_OK;
     atomic_uchar *none = NULL;
-    atomic_uchar *memory = calloc(cache->slots, 1 + leaves_bytes(cache->params));
+    atomic_uchar *memory = calloc(cache->slots, 1 + crown_bytes(cache->params));
     if (memory == NULL)
         return SLHDSA_ERROR_MEMORY;
     if (!atomic_compare_exchange_strong(&cache->memory, &none, memory))
@@ -50,7 +50,7 @@ static atomic_uchar *find_slot(slhdsa_cache *cache, const slhdsa_place *place, u
     if (memory == NULL || above >= cache->slots || place->tree >= cache->slots - above)
         return NULL;
     const size_t slot = (size_t)(above + place->tree);
-    *leaves = (uint8_t *)memory + cache->slots + slot * leaves_bytes(params);
+    *leaves = (uint8_t *)memory + cache->slots + slot * crown_bytes(params);
     return memory + slot;
 }
 
@@ -67,7 +67,7 @@ void slhdsa_cache_keep(slhdsa_cache *cache, const slhdsa_place *place, const uin
     unsigned char empty = EMPTY;
     atomic_uchar *state = find_slot(cache, place, &kept);
     if (state != NULL && atomic_compare_exchange_strong(state, &empty, FILLING)) {
-        memcpy(kept, leaves, leaves_bytes(cache->params));
+        memcpy(kept, leaves, crown_bytes(cache->params));
         *state = READY;
     }
 }

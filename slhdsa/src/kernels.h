@@ -4,15 +4,16 @@
 
 #include "hasher.h"
 
-typedef enum tree_kind { FORS, XMSS } tree_kind;
+/* A whole tree of either scheme, or a part of an XMSS tree (see params.h). */
+typedef enum tree_kind { FORS, XMSS, TWIG, CROWN } tree_kind;
 
-/* A FORS or an XMSS tree, and where its results go. */
+/* A tree, and where its results go. One that is not wanted is NULL. */
 typedef struct slhdsa_tree {
     slhdsa_place place;
-    uint32_t number; /* among the FORS trees; 0 for XMSS */
-    uint32_t chosen; /* the leaf that signs */
-    uint8_t *leaves; /* all of an XMSS tree's, or NULL to make them on the way */
-    uint8_t *path;   /* the authentication path, which for FORS follows the leaf's secret */
+    uint32_t number; /* among the FORS trees, or the twigs of one tree; or else 0 */
+    uint32_t chosen; /* the leaf that signs; for a crown, that of the whole tree */
+    uint8_t *leaves; /* given for a crown, and for no other kind */
+    uint8_t *path;   /* from the lowest height on. For FORS it follows the leaf's secret */
     uint8_t *root;
 } slhdsa_tree;
 
@@ -28,13 +29,9 @@ _Static_assert(SLHDSA_MAX_SIGNATURE_BYTES <= UINT16_MAX, "an offset must fit");
 typedef struct slhdsa_kernels {
     size_t lanes;
 
-    /* Writes the paths and roots of some trees. Either all have `leaves`, or none. */
+    /* Writes the paths and roots of some trees. */
     void (*grow_trees)(const slhdsa_hasher *hasher, tree_kind kind, const slhdsa_tree *trees,
                        size_t count);
-    /* Writes up to `lanes` leaves of some XMSS trees, from a multiple of `lanes`. They are numbered
-     * through all the trees. */
-    void (*grow_leaves)(const slhdsa_hasher *hasher, const slhdsa_tree *trees, size_t count,
-                        size_t first);
     /* Writes each chain's value at its digit. The digits must not fall along the list. */
     void (*sign_chains)(const slhdsa_hasher *hasher, const slhdsa_tree *trees,
                         const slhdsa_chain *chains, size_t count, uint8_t *values);

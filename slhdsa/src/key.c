@@ -7,6 +7,7 @@
 #include "hash/system.h"
 #include "root.h"
 #include "tasks.h"
+#include "twigs.h"
 #include "verify.h"
 
 static size_t secret_bytes(const slhdsa_key *key)
@@ -162,40 +163,34 @@ slhdsa_status slhdsa_key_verify(const slhdsa_key *key, const uint8_t *signature,
     return slhdsa_verify_with(&key->hasher, signature, signature_length, message);
 }
 
-/* The f sets have fewer leaves in a tree than there may be lanes. */
+/* Enough crowns for their twigs to fill any lanes. */
 enum { WARMED_AT_ONCE = 16 };
+_Static_assert((int)WARMED_AT_ONCE <= (int)MAX_LAYERS, "the twigs must fit their list");
 
 typedef struct warming {
-    slhdsa_tree trees[WARMED_AT_ONCE];
-    size_t count;
-    uint8_t leaves[];
+    slhdsa_twigs twigs;
+    slhdsa_tree crowns[WARMED_AT_ONCE];
+    uint8_t leaves[WARMED_AT_ONCE][MAX_N << MAX_CROWN_HEIGHT];
 } warming;
-
-static void warm_unit(const slhdsa_hasher *hasher, void *work, size_t unit)
-{
-    const warming *it = work;
-    hasher->kernels->grow_leaves(hasher, it->trees, it->count, unit * hasher->kernels->lanes);
-}
 
 static slhdsa_status fill_cache(slhdsa_tasks *tasks)
 {
     slhdsa_cache *cache = tasks->key->cache;
-    const slhdsa_params *params = cache->params;
-    warming *it = malloc(sizeof *it + WARMED_AT_ONCE * leaves_bytes(params));
+    warming *it = malloc(sizeof *it);
     if (it == NULL)
         return SLHDSA_ERROR_MEMORY;
     for (size_t slot = 0; slot < cache->slots;) {
-        for (it->count = 0; it->count < WARMED_AT_ONCE && slot < cache->slots; slot++) {
-            const slhdsa_tree tree = {.place = slhdsa_cache_place(cache, slot),
-                                      .leaves = it->leaves + it->count * leaves_bytes(params)};
-            if (slhdsa_cache_find(cache, &tree.place) == NULL)
-                it->trees[it->count++] = tree;
+        size_t count = 0;
+        for (it->twigs.count = 0; count < WARMED_AT_ONCE && slot < cache->slots; slot++) {
+            it->crowns[count] = (slhdsa_tree){.place = slhdsa_cache_place(cache, slot),
+                                              .leaves = it->leaves[count]};
+            if (slhdsa_cache_find(cache, &it->crowns[count].place) == NULL)
+                slhdsa_twigs_add(&it->twigs, cache->params, &it->crowns[count++], false);
         }
-        slhdsa_tasks_run(
-            tasks, warm_unit, it,
-            CEIL_DIV(it->count << params->xmss_height, tasks->key->hasher.kernels->lanes));
-        for (size_t i = 0; i < it->count; i++)
-            slhdsa_cache_keep(cache, &it->trees[i].place, it->trees[i].leaves);
+        slhdsa_tasks_run(tasks, slhdsa_twigs_grow, &it->twigs,
+                         slhdsa_twigs_units(&it->twigs, &tasks->key->hasher));
+        for (size_t i = 0; i < count; i++)
+            slhdsa_cache_keep(cache, &it->crowns[i].place, it->leaves[i]);
     }
     free(it);
     return SLHDSA_OK;

@@ -9,6 +9,7 @@ enum {
     MAX_N = 32,
     MAX_LAYERS = 22,
     MAX_XMSS_HEIGHT = 9,
+    MAX_CROWN_HEIGHT = 4,
     MAX_FORS_HEIGHT = 14,
     MAX_FORS_TREES = 35,
     MAX_CHAINS = 67,
@@ -43,10 +44,22 @@ INLINE size_t layer_bytes(const slhdsa_params *params)
     return (params->chains + params->xmss_height) * params->n;
 }
 
-/* All the leaves of one XMSS tree. */
-INLINE size_t leaves_bytes(const slhdsa_params *params)
+/* An XMSS tree is a crown, whose leaves are the roots of at most 16 twigs. With the crown's leaves
+ * at hand, a path costs one twig. In the f sets a twig is just a leaf. */
+INLINE size_t crown_height(const slhdsa_params *params)
 {
-    return params->n << params->xmss_height;
+    return MIN(params->xmss_height, (size_t)MAX_CROWN_HEIGHT);
+}
+
+INLINE size_t twig_height(const slhdsa_params *params)
+{
+    return params->xmss_height - crown_height(params);
+}
+
+/* The leaves of one crown. */
+INLINE size_t crown_bytes(const slhdsa_params *params)
+{
+    return params->n << crown_height(params);
 }
 
 #endif

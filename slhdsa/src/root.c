@@ -4,9 +4,7 @@
 
 void slhdsa_grow_root(const slhdsa_hasher *hasher, uint8_t *root)
 {
-    uint8_t path[MAX_XMSS_HEIGHT * MAX_N];
-    const slhdsa_tree top = {
-        .place.layer = (uint32_t)hasher->params->layers - 1, .path = path, .root = root};
+    const slhdsa_tree top = {.place.layer = (uint32_t)hasher->params->layers - 1, .root = root};
     hasher->kernels->grow_trees(hasher, XMSS, &top, 1);
     /* It is half of the public key. */
     ct_declassify(root, hasher->params->n);

@@ -9,6 +9,7 @@
 #include "message.h"
 #include "root.h"
 #include "tasks.h"
+#include "twigs.h"
 #include "verify.h"
 
 /* Units of work, in full lanes. A FORS unit wastes a few calls near its roots. */
@@ -18,21 +19,20 @@ enum { FORS_UNIT_LEAVES = 64, CHAIN_UNIT = 2 };
 typedef struct signing {
     const slhdsa_message *message;
     const uint8_t *randomness;
-    uint8_t *signature;
     uint8_t *hypertree; /* within the signature */
     slhdsa_choice choice;
 
     slhdsa_tree fors[MAX_FORS_TREES];
     slhdsa_tree layers[MAX_LAYERS];
-    slhdsa_tree missing[MAX_LAYERS]; /* those layers that the cache does not have */
-    size_t missing_count;
-    size_t leaf_units;
+    slhdsa_twigs twigs;
+    size_t twig_units;
     size_t fors_per_unit;
 
     uint8_t fors_roots[MAX_FORS_TREES * MAX_N];
     uint8_t roots[(1 + MAX_LAYERS) * MAX_N]; /* what each layer signs, then PK.root */
     slhdsa_chain chains[MAX_LAYERS * MAX_CHAINS];
-    uint8_t leaves[]; /* room for those of each layer */
+    uint8_t leaves[MAX_LAYERS][MAX_N << MAX_CROWN_HEIGHT]; /* of crowns that the cache lacks */
+    uint8_t signature[];
 } signing;
 
 static void choose_leaves(const slhdsa_hasher *hasher, void *work, size_t unit)
@@ -55,36 +55,33 @@ static void plan_trees(signing *it, const slhdsa_key *key)
     }
 
     it->hypertree = next;
-    it->missing_count = 0;
+    it->twigs.count = 0;
     slhdsa_place place = it->choice.place;
     for (size_t i = 0; i < params->layers; i++, next += layer_bytes(params)) {
         slhdsa_tree *tree = &it->layers[i];
         *tree = xmss_tree(place);
         tree->path = next + params->chains * n;
         tree->root = it->roots + (i + 1) * n;
-        tree->leaves = slhdsa_cache_find(key->cache, &place);
-        if (tree->leaves == NULL) {
-            tree->leaves = it->leaves + i * leaves_bytes(params);
-            it->missing[it->missing_count++] = *tree;
-        }
+        uint8_t *kept = slhdsa_cache_find(key->cache, &place);
+        tree->leaves = kept != NULL ? kept : it->leaves[i];
+        slhdsa_twigs_add(&it->twigs, params, tree, kept != NULL);
         place = place_above(params, place);
     }
 
     const size_t lanes = key->hasher.kernels->lanes;
-    it->leaf_units = CEIL_DIV(it->missing_count << params->xmss_height, lanes);
+    it->twig_units = slhdsa_twigs_units(&it->twigs, &key->hasher);
     it->fors_per_unit = MAX(FORS_UNIT_LEAVES * lanes >> params->fors_height, 1);
 }
 
 static void grow_unit(const slhdsa_hasher *hasher, void *work, size_t unit)
 {
-    const signing *it = work;
-    const slhdsa_kernels *kernels = hasher->kernels;
-    if (unit < it->leaf_units) {
-        kernels->grow_leaves(hasher, it->missing, it->missing_count, unit * kernels->lanes);
+    signing *it = work;
+    if (unit < it->twig_units) {
+        slhdsa_twigs_grow(hasher, &it->twigs, unit);
     } else {
-        const size_t first = (unit - it->leaf_units) * it->fors_per_unit;
-        kernels->grow_trees(hasher, FORS, it->fors + first,
-                            MIN(it->fors_per_unit, hasher->params->fors_trees - first));
+        const size_t first = (unit - it->twig_units) * it->fors_per_unit;
+        hasher->kernels->grow_trees(hasher, FORS, it->fors + first,
+                                    MIN(it->fors_per_unit, hasher->params->fors_trees - first));
     }
 }
 
@@ -95,7 +92,7 @@ static void find_roots(signing *it, const slhdsa_hasher *hasher)
     slhdsa_hash_init_at(&hash, hasher, &it->choice.place, FORS_ROOTS, it->choice.place.leaf, 0, 0);
     slhdsa_hash_update(&hash, it->fors_roots, params->fors_trees * params->n);
     slhdsa_hash_final(&hash, it->roots, params->n);
-    hasher->kernels->grow_trees(hasher, XMSS, it->layers, params->layers);
+    hasher->kernels->grow_trees(hasher, CROWN, it->layers, params->layers);
 }
 
 /* The units run from the list's end, where the longest chains are. */
@@ -117,7 +114,7 @@ static slhdsa_status sign(signing *it, slhdsa_tasks *tasks)
     slhdsa_tasks_run(tasks, choose_leaves, it, 1);
     plan_trees(it, key);
     slhdsa_tasks_run(tasks, grow_unit, it,
-                     it->leaf_units + CEIL_DIV(params->fors_trees, it->fors_per_unit));
+                     it->twig_units + CEIL_DIV(params->fors_trees, it->fors_per_unit));
     find_roots(it, hasher);
     if (!slhdsa_is_root(hasher, it->roots + params->layers * params->n))
         return SLHDSA_ERROR_KEY_MISMATCH;
@@ -135,8 +132,8 @@ static slhdsa_status sign(signing *it, slhdsa_tasks *tasks)
     /* Without the memory, the key just stays as fast as it is. */
     if (atomic_exchange(&key->cache->used, true))
         (void)slhdsa_cache_open(key->cache);
-    for (size_t i = 0; i < it->missing_count; i++)
-        slhdsa_cache_keep(key->cache, &it->missing[i].place, it->missing[i].leaves);
+    for (size_t i = 0; i < params->layers; i++)
+        slhdsa_cache_keep(key->cache, &it->layers[i].place, it->layers[i].leaves);
     return SLHDSA_OK;
 }
 
@@ -145,15 +142,12 @@ static slhdsa_status sign(signing *it, slhdsa_tasks *tasks)
 static slhdsa_status sign_apart(slhdsa_tasks *tasks, uint8_t *signature,
                                 const slhdsa_message *message, const uint8_t *randomness)
 {
-    const slhdsa_params *params = tasks->key->hasher.params;
-    const size_t length = params->set.signature_bytes;
-    const size_t all_leaves = params->layers * leaves_bytes(params);
-    signing *it = malloc(sizeof *it + all_leaves + length);
+    const size_t length = tasks->key->hasher.params->set.signature_bytes;
+    signing *it = malloc(sizeof *it + length);
     if (it == NULL)
         return SLHDSA_ERROR_MEMORY;
     it->message = message;
     it->randomness = randomness;
-    it->signature = it->leaves + all_leaves;
     const slhdsa_status status = sign(it, tasks);
     if (status == SLHDSA_OK)
         memcpy(signature, it->signature, length);

@@ -1,4 +1,6 @@
-/* Key objects on a system that counts hashes, and whose memory, randomness and CPU can fail. */
+/* Key objects on a system that counts hashes, and whose memory, randomness and CPU can fail.
+ *
+ * Usage: keys [tall] */
 #include "example.h"
 #include "hash/backend.h"
 
@@ -80,6 +82,21 @@ static void check_cache(const example *it)
         CHECK(saved == layers[i] * one_layer && (saved > 0) == (layers[i] > 0));
         slhdsa_key_free(key);
     }
+}
+
+/* In an s set, each of the top two layers then costs a sixteenth of a tree. */
+static void check_cache_of_tall_trees(void)
+{
+    example it = signed_example(slhdsa_set_by_name("SLH-DSA-SHAKE-128s"));
+    slhdsa_key *key = key_of(&it, NULL);
+    const size_t cold = sign_again(key, &it);
+    CHECK(sign_again(key, &it) == cold);
+    CHECK(sign_again(key, &it) < cold * 77 / 100);
+    it.randomness[0] ^= 1;
+    CHECK_OK(slhdsa_key_sign_with(key, it.signature, &it.message, it.randomness));
+    CHECK_OK(verify_example(&it));
+    slhdsa_key_free(key);
+    free_example(&it);
 }
 
 static void check_faults(const example *it)
@@ -202,8 +219,12 @@ static void check_packed(example *it)
     CHECK(memcmp(before, it->secret_key, set->secret_key_bytes) == 0);
 }
 
-int main(void)
+int main(int argc, char **argv)
 {
+    if (argc > 1 && strcmp(argv[1], "tall") == 0) {
+        check_cache_of_tall_trees();
+        return 0;
+    }
     example it = signed_example(slhdsa_set_by_name("SLH-DSA-SHAKE-128f"));
     check_cache(&it);
     check_faults(&it);

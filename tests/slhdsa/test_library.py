@@ -35,8 +35,12 @@ def test_the_cache_faults_and_a_failing_system(native):
     native.run("keys")
 
 
+def test_the_cache_holds_two_layers_of_a_small_set(native):
+    native.run("keys", "tall")
+
+
 def test_threads_share_a_key(native):
-    native.run("threads", *SMALLEST)
+    native.run("threads", *SMALLEST, "SLH-DSA-SHA2-128s")
 
 
 def stack_of(build, names, backend=""):
