@@ -1,35 +1,58 @@
 """The masks, and a t-test on simulated traces that the unmasked code must fail."""
 
+import platform
+
 import pytest
 
-from slhdsa.asking import EXHAUSTIVE, usually
+from engines.builds import Build, in_parallel
+from slhdsa.asking import usually
+from slhdsa.tracing import build_traced
 
-TRACES = str(usually(8, 64))
+# Traces of each class, in each of the two runs.
+MANY, FEW = usually(1000, 10000), 200
 
 
 def test_masks_are_chacha_and_never_repeat(native):
     native.run("masks")
 
 
-def leaking_samples(native, backend, part, masks, traces):
-    if not native.path("leakage").exists():
-        pytest.skip("the tracer is for x86-64 Linux")
-    samples, leaking = map(int, native.run("leakage", part, masks, traces, backend=backend).split())
-    assert samples > 1000
-    return leaking
+@pytest.fixture(scope="module")
+def widths(backends):
+    names = [name for name in backends if "sha" not in name]
+    return sorted({*usually(names[:1], names), "portable"})
+
+
+@pytest.fixture(scope="module")
+def leaks(build_dir, widths, tmp_path_factory):
+    """Counts the samples that leak, for each part on each back end. PRF_msg has no lanes."""
+    if platform.machine() != "x86_64":
+        pytest.skip("the probes are for x86-64")
+    folder = tmp_path_factory.mktemp("traced")
+    build_traced(build_dir, widths, folder)
+    cases = [("message", "portable"), *(("chain", name) for name in widths)]
+
+    def leaks(masks, traces):
+        def count(case):
+            part, backend = case
+            report = Build("slhdsa", folder).run(
+                "leakage", part, masks, str(traces), backend=backend
+            )
+            samples, leaking = map(int, report.split())
+            print(f"{part} on {backend}, masks {masks}: {leaking} of {samples} samples leak")
+            assert samples > 3000
+            return leaking
+
+        return in_parallel(count, cases)
+
+    return leaks
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("part", usually(["chain"], ["chain", "message"]))
-def test_masked_hashing_passes_the_t_test_that_unmasked_fails(native, backends, part):
-    widths = [name for name in backends if "sha" not in name]
-    # PRF_msg has the same masked code on every back end.
-    for backend in widths if EXHAUSTIVE and part == "chain" else widths[:1]:
-        assert leaking_samples(native, backend, part, "none", "8") > 100
-        assert leaking_samples(native, backend, part, "fresh", TRACES) == 0
+def test_masked_hashing_passes_the_t_test(leaks):
+    assert max(leaks("fresh", MANY)) == 0
 
 
 @pytest.mark.slow
-@pytest.mark.skipif(not EXHAUSTIVE, reason="set SLHDSA_EXHAUSTIVE=1")
-def test_masks_that_never_change_fail_it_too(native):
-    assert leaking_samples(native, "", "chain", "stuck", "8") > 100
+@pytest.mark.parametrize(("masks", "least"), [("none", 1000), ("stuck", 1000), ("holed", 1)])
+def test_it_fails_without_good_masks(leaks, masks, least):
+    assert min(leaks(masks, FEW)) >= least
