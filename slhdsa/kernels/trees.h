@@ -66,13 +66,16 @@ static void address_row(address *at, const forest *it, row here)
         at->pair = every_lane(0);
 }
 
-/* Runs `tree` through those that a row has nodes of. */
-#define FOR_TREES_OF_ROW(tree, it, here)                                                           \
-    for (const slhdsa_tree *                                                                       \
-             tree = (it)->trees + ((here).first >> ((it)->height - (here).height)),                \
-            *last_tree = (it)->trees + (((here).first + lanes_used(it, here) - 1) >>               \
-                                        ((it)->height - (here).height));                           \
-         tree <= last_tree; tree++)
+/* The trees of a row's first and last nodes. */
+INLINE const slhdsa_tree *first_tree(const forest *it, row here)
+{
+    return it->trees + (here.first >> (it->height - here.height));
+}
+
+INLINE const slhdsa_tree *last_tree(const forest *it, row here)
+{
+    return first_tree(it, (row){here.height, here.first + lanes_used(it, here) - 1});
+}
 
 /* The lane of a tree's node `index` at the row's height. LANES or more if it is in another row. */
 INLINE size_t lane_of(const forest *it, row here, const slhdsa_tree *tree, size_t index)
@@ -89,8 +92,8 @@ static NOINLINE void fors_leaves(const forest *it, row here, node *leaves)
     address_row(&at, it, here);
     at.type = FORS_PRF;
     derive_secret(hasher, &value, &at, used);
-    FOR_TREES_OF_ROW(tree, it, here)
-    {
+    const slhdsa_tree *last = last_tree(it, here);
+    for (const slhdsa_tree *tree = first_tree(it, here); tree <= last; tree++) {
         const size_t lane = lane_of(it, here, tree, tree->chosen);
         if (lane < LANES)
             reveal_lane(hasher, tree->path - hasher->params->n, &value, lane);
@@ -124,8 +127,8 @@ static void keep_results(const forest *it, row here, const node *nodes)
 {
     const bool top = here.height == it->height;
     const size_t height = true_height(it, here);
-    FOR_TREES_OF_ROW(tree, it, here)
-    {
+    const slhdsa_tree *last = last_tree(it, here);
+    for (const slhdsa_tree *tree = first_tree(it, here); tree <= last; tree++) {
         const size_t lane = lane_of(it, here, tree, top ? 0 : (tree->chosen >> height) ^ 1);
         uint8_t *result = top ? tree->root : tree->path;
         if (lane < LANES && result != NULL)

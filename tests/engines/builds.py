@@ -66,8 +66,8 @@ class Engine:
     def native(self):
         return Build(self.name, locate().build)
 
-    def variant(self, label, compiler, flags, *programs, launcher=(), intrinsics="", system=""):
-        folder = _compile(self.name, label, compiler, flags, programs, intrinsics, system)
+    def variant(self, label, compiler, flags, *programs, launcher=(), intrinsics="", settings=()):
+        folder = _compile(self.name, label, compiler, flags, programs, intrinsics, settings)
         return Build(self.name, folder, launcher)
 
     def foreign(self, backend, *programs):
@@ -80,14 +80,19 @@ class Engine:
     def freestanding(self, *programs):
         """The library as a small device gets it, but for this CPU, and in hosted programs."""
         flags = "-O2 -ffreestanding -fbuiltin -fno-pie -no-pie"
-        return self.variant("freestanding", "gcc", flags, *programs, system="Generic")
+        settings = ("CMAKE_SYSTEM_NAME=Generic",)
+        return self.variant("freestanding", "gcc", flags, *programs, settings=settings)
 
     def sanitized(self, *programs):
         return self.variant("sanitized", "gcc", SANITIZE, *programs)
 
-    def thread_sanitized(self, *programs):
+    def thread_sanitized(self, *programs, vectors=True):
+        """Without the vector back ends, it compiles in a third of the time."""
         flags = "-O1 -fsanitize=thread"
-        return self.variant("threads", "gcc", flags, *programs, launcher=FIXED_ADDRESSES)
+        settings = () if vectors else ("CTHASH_TARGETS_X86_64=OFF", "CTHASH_TARGETS_AARCH64=OFF")
+        return self.variant(
+            "threads", "gcc", flags, *programs, launcher=FIXED_ADDRESSES, settings=settings
+        )
 
     def under_valgrind(self, compiler, level, *programs):
         """Valgrind hides AVX-512 and the SHA instructions from the program."""
@@ -112,7 +117,7 @@ class Engine:
 
 
 @functools.cache
-def _compile(engine, label, compiler, flags, programs, intrinsics, system):
+def _compile(engine, label, compiler, flags, programs, intrinsics, settings):
     require(compiler)
     tools = locate()
     folder = tools.build / "variants" / f"{engine}-{label}"
@@ -120,8 +125,7 @@ def _compile(engine, label, compiler, flags, programs, intrinsics, system):
     path = f"{tools.build / 'venv/bin'}{os.pathsep}{os.environ['PATH']}"
     environment = os.environ | {"PATH": path, "CC": compiler}
     options = ["-DCMAKE_BUILD_TYPE=None", f"-DCMAKE_C_FLAGS={flags}", f"-DINTRINSICS={intrinsics}"]
-    if system:
-        options.append(f"-DCMAKE_SYSTEM_NAME={system}")
+    options += [f"-D{setting}" for setting in settings]
     source = tools.source / "tests" / engine
     targets = [f"{engine}-test-{program}" for program in programs]
     # Test files that run in parallel may want the same build.

@@ -3,6 +3,8 @@
 import hashlib
 import os
 
+import pytest
+
 ROWS = ("128s", "128f", "192s", "192f", "256s", "256f")
 SETS = [f"SLH-DSA-{family}-{row}" for family in ("SHA2", "SHAKE") for row in ROWS]
 FAST = [name for name in SETS if name.endswith("f")]
@@ -27,6 +29,7 @@ ENCODINGS = ["pure", *PREHASHES, "internal"]
 
 # SLHDSA_EXHAUSTIVE=1 runs every case everywhere, which takes some minutes.
 EXHAUSTIVE = bool(os.environ.get("SLHDSA_EXHAUSTIVE"))
+exhaustive_only = pytest.mark.skipif(not EXHAUSTIVE, reason="SLHDSA_EXHAUSTIVE is not set")
 
 
 def usually(some, everything):

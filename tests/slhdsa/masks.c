@@ -22,7 +22,8 @@ static void check_masks(void)
         if (call >= 2)
             masks = (cthash_masks){.stream = call == 2, .key[7] = call == 3};
         cthash_masked_refresh(&state, &masks);
-        CHECK(memcmp(state.shares[0], state.shares[1], sizeof state.shares[0]) == 0);
+        CHECK(memcmp((uint8_t *)state.shares[0], (uint8_t *)state.shares[1],
+                     sizeof state.shares[0]) == 0);
         memcpy(seen + count, state.shares[0], sizeof state.shares[0]);
         count += WORDS;
         memcpy(seen + count - LANES64, &state.spare, sizeof state.spare);
@@ -45,5 +46,5 @@ void FOR_THIS_WIDTH(check_masking)(const cthash_backend *backend)
     cthash_masked_permute(&state);
     for (size_t i = 0; i < KECCAK_WORDS; i++)
         plain[i] ^= state.shares[0][i];
-    CHECK(memcmp(plain, state.shares[1], sizeof plain) == 0);
+    CHECK(memcmp((uint8_t *)plain, (uint8_t *)state.shares[1], sizeof plain) == 0);
 }

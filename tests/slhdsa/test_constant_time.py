@@ -5,20 +5,20 @@ from dataclasses import replace
 import pytest
 
 from engines.builds import LEAK_FOUND, in_parallel
-from slhdsa.asking import FAST, ask, backends_of, usually
+from slhdsa.asking import SETS, ask, backends_of, exhaustive_only, usually
 
 pytestmark = pytest.mark.slow
 
 PROGRAMS = ("constant_time", "leaky")
-SHA256, SHA512, SHAKE = "SLH-DSA-SHA2-128f", "SLH-DSA-SHA2-192f", "SLH-DSA-SHAKE-128f"
-# Making a key runs every function of a back end. Signing adds the code that all of them share.
-KEYS = [("key", name) for name in (SHA256, SHA512, SHAKE)]
+SHA256, SHAKE = "SLH-DSA-SHA2-128f", "SLH-DSA-SHAKE-128f"
+# A set is run-time data, but for SHA-256's chain, which is compiled for each n. So making these
+# keys runs every function of a back end. Signing adds the code that all of them share.
+KEYS = [("key", name) for name in (SHA256, "SLH-DSA-SHA2-192f", "SLH-DSA-SHA2-256f", SHAKE)]
 SIGNATURES = [("sign", SHA256), ("stream", SHA256), ("masked", SHAKE)]
-EVERYTHING = [("sign", name) for name in FAST] + SIGNATURES[1:] + [("stream", SHAKE)]
 
 
 def check_clean(build, backends, work):
-    words = [word for pair in usually(work, EVERYTHING) for word in pair]
+    words = [word for pair in work for word in pair]
     used = in_parallel(lambda name: build.run("constant_time", *words, backend=name), backends)
     assert [name.decode().strip() for name in used] == list(backends)
 
@@ -44,7 +44,7 @@ def valgrind_runs(backends):
 def test_secrets_steer_no_branch_or_address(engine, valgrind_runs, compiler, level):
     build = engine.under_valgrind(compiler, level, *PROGRAMS)
     check_clean(build, valgrind_runs[:1], KEYS + SIGNATURES)
-    check_clean(build, valgrind_runs[1:], KEYS)
+    check_clean(build, valgrind_runs[1:], KEYS + usually([], SIGNATURES))
 
 
 def test_a_leaky_build_fails_that_check(engine, valgrind_runs, monkeypatch):
@@ -55,10 +55,12 @@ def test_a_leaky_build_fails_that_check(engine, valgrind_runs, monkeypatch):
 def test_real_instructions_pass_under_memory_sanitizer(engine, backends, monkeypatch):
     build = engine.under_msan(*PROGRAMS)
     check_clean(build, backends, [*KEYS, ("sign", SHA256)])
-    check_clean(build, backends[:1], SIGNATURES[1:])
+    others = [("sign", name) for name in usually(SETS[:1], SETS)]
+    check_clean(build, backends[:1], SIGNATURES[1:] + others)
     check_leaks_are_found(build, backends, monkeypatch, ("none", "chain", "node"))
 
 
+@exhaustive_only
 def test_emulated_back_ends_pass_under_valgrind(engine, native, monkeypatch):
     build = engine.emulated(*PROGRAMS, "requests")
     bare = replace(build, launcher=())
@@ -68,6 +70,7 @@ def test_emulated_back_ends_pass_under_valgrind(engine, native, monkeypatch):
     for backend in emulated:
         assert ask(bare, lines, backend) == ask(native, lines), backend
     # These four have all the code that the others have.
-    checked = usually(["avx512", "avx2-shani", "neon-sha3", "neon"], emulated)
+    checked = ["avx512", "avx2-shani", "neon-sha3", "neon"]
     check_clean(build, checked, KEYS)
-    check_leaks_are_found(build, usually(["neon-sha3"], emulated), monkeypatch, ["node"])
+    check_clean(build, ["neon"], SIGNATURES[::2])
+    check_leaks_are_found(build, checked, monkeypatch, ["node"])

@@ -74,7 +74,7 @@ def test_sanitizers_find_nothing(engine, backends):
 
 @pytest.mark.slow
 def test_thread_sanitizer_finds_nothing(engine):
-    engine.thread_sanitized("threads").run("threads", SMALLEST[0])
+    engine.thread_sanitized("threads", vectors=False).run("threads", SMALLEST[0])
 
 
 @pytest.fixture(scope="module")

@@ -103,7 +103,7 @@ def test_nists_vectors_on_other_cpus(engine, backend, acvp):
     check_verdicts(build, backend, acvp["sigVer"])
     if EXHAUSTIVE:
         check_keys(build, backend, acvp["keyGen"])
-        check_signatures(build, backend, [it for it in acvp["sigGen"] if it["set"] in FAST])
+        check_signatures(build, backend, acvp["sigGen"])
 
 
 @pytest.mark.slow

@@ -3,10 +3,10 @@
 import pytest
 
 from engines.builds import in_parallel
-from slhdsa.asking import FAST, SETS, SPHINCS
+from slhdsa.asking import FAST, SETS, SPHINCS, usually
 
 NOT_IN_LIBOQS = 77
-SMALL = [name for name in SETS if name not in FAST]
+SMALL = [name for name in SETS if name.endswith(usually("128s", "s"))]
 
 
 @pytest.mark.parametrize(
