@@ -9,7 +9,7 @@ enum { SPAN = 4096, RUNS = 3 };
 /* Every hash function, and for LMS a second level too. */
 static const char *const usual_sets[] = {
     "LMS_SHA256_H10_W4", "LMS_SHA256_H10_W4_H5_W8", "XMSS-SHA2_10_256",     "XMSS-SHA2_10_512",
-    "XMSS-SHAKE_10_256", "XMSS-SHAKE256_10_192",    "XMSSMT-SHA2_20/4_256", "XMSSMT-SHA2_20/2_256",
+    "XMSS-SHAKE_10_256", "XMSS-SHAKE256_10_192",    "XMSSMT-SHA2_20/4_256",
 };
 
 /* Lowers each of `least` to what its index costs a new signer, if that is less. */

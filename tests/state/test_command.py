@@ -77,6 +77,7 @@ def test_refusals_change_nothing(plain):
     before = {name: Path(name).read_bytes() for name in files()}
     for arguments, reason in [
         ("generate key", "a key is never overwritten"),
+        ("generate .", "a key is never overwritten"),
         ("generate new --state key.state", "a state is never overwritten"),
         ("generate new --state ./new", "a file each"),
         ("generate new.tree-cache --state new", "named like a state's cache"),
@@ -143,6 +144,9 @@ def test_files_as_users_save_and_name_them(plain):
     listed = json.loads(keys("list", "--json"))
     assert [each["key"] for each in listed] == [name, "der", "link", "windows"]
     assert {each["remaining"] for each in listed} == {32}
+    assert "signing will be slower" in keys("generate", "x" * 245, *SMALL)
+    keys("delete", "x" * 245, "--yes")
+    assert not list(Path().glob("x*"))
 
 
 def test_a_key_in_a_tpm(tpm):

@@ -16,7 +16,7 @@ _NOWHERE = Output(Path(os.devnull))
 
 
 def state_beside(key: Path) -> Path:
-    return key.with_name(f"{key.name}.state")
+    return Path(f"{key}.state")
 
 
 def moved_state(key: Key) -> Path:
@@ -136,5 +136,6 @@ def delete(key: Key, *, with_state: bool) -> None:
         except CrosstlsError as error:
             raise CrosstlsError(f"{error}. With --keep-state, only the key is deleted") from None
         files += [Path(f"{key.state}{suffix}") for suffix in ("", *_CACHE_SUFFIXES)]
-    for file in files:
-        file.unlink(missing_ok=True)
+    # A cache's name may be too long to exist.
+    for file in filter(os.path.lexists, files):
+        file.unlink()
