@@ -8,7 +8,7 @@ from accelerator.core import Core
 from engines.builds import require
 
 # `make hardware` names its sets here.
-NAMES = os.environ.get("HARDWARE_SETS", "").split() or software.USUAL
+CHOSEN = os.environ.get("HARDWARE_SETS", "").split()
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -21,6 +21,6 @@ def _core(name):
     return Core(software.named(name))
 
 
-@pytest.fixture(params=NAMES)
+@pytest.fixture(params=CHOSEN or software.USUAL)
 def core(request):
     return _core(request.param)

@@ -1,11 +1,12 @@
-"""The supervisor, the sequencer and the planner, each without the units that it commands."""
+"""The five units of control, each without the units that it commands."""
 
+import hashlib
 from collections import Counter
 
 import pytest
 
 from cross.sets import SETS
-from hardware.bench import CODES, Unit
+from hardware.bench import CODES, Unit, words
 
 pytestmark = pytest.mark.slow
 
@@ -109,3 +110,59 @@ def test_the_planner_picks_each_rounds_streams_and_job(task, verifying, if_seede
         for i, (_, offsets) in enumerate(plans)
         for offset in offsets
     ]
+
+
+def test_the_expander_gives_each_sampler_its_budget_and_no_byte_more():
+    expander = Unit("cross_expander")
+    seed, salt = expander.random.randbytes(16), expander.random.randbytes(32)
+    for word in words(salt):
+        expander.set(operand_valid=1, operand_word=word)
+        expander.tick()
+    expander.set(operand_valid=0, seed=int.from_bytes(seed, "little"))
+
+    middle = -(-FAST.bits_e // 8)
+    stream = hashlib.shake_128(seed + salt + b"\1\2").digest(middle + -(-FAST.bits_u // 8))
+    runs = {"fz": words(stream[:middle]), "fp": words(stream[middle // 8 * 8 :])}
+    got = expander.stream(
+        {"stream": [{"stream_task": CODES["TASK_ROUND"], "stream_domain": 0x201}]},
+        {
+            "fz": (len(runs["fz"]), ["fz_data", "fz_last"]),
+            "fp": (len(runs["fp"]), ["data", "last"]),
+        },
+    )
+    for name, run in runs.items():
+        assert got[name] == [(word, i == len(run) - 1) for i, word in enumerate(run)]
+    assert expander["idle"]
+
+
+def test_the_mover_stores_compares_and_waits_for_every_target():
+    mover = Unit("cross_mover")
+
+    def move(source, targets, address, offered=(0, 0, 0, 0)):
+        """Returns the words that were moved."""
+        mask, moved = sum(CODES[target] for target in targets), []
+        fields = {"move_source": CODES[source], "move_targets": mask, "move_address": address}
+        mover.stream({"move": [{**fields, "move_bytes": 32}]}, {})
+        for _ in range(200):
+            if mover["idle"]:
+                break
+            valid = mover.random.random() < 0.7
+            blocked = mover.random.choice([0, CODES["TO_HASH"], CODES["TO_OUTPUT"]])
+            mover.set(
+                valid=valid << CODES[source], blocked=blocked, digest_data=offered[len(moved)]
+            )
+            assert mover["written"] in ((0, mask) if valid and not blocked & mask else (0,))
+            moved += [mover["data"]] * bool(mover["written"])
+            mover.tick()
+        mover.set(valid=0)
+        return moved
+
+    first, second = (words(mover.random.randbytes(32)) for _ in range(2))
+    assert move("FROM_DIGEST", ["TO_SLOT", "TO_NODE", "TO_HASH"], 5, first) == first
+    assert move("FROM_DIGEST", ["TO_SLOT", "TO_NODE"], 6, second) == second
+    assert move("FROM_NODE", ["TO_HASH", "TO_OUTPUT"], 5) == first
+    assert move("FROM_SLOT", ["TO_OUTPUT"], 6) == second
+    move("FROM_DIGEST", ["TO_EXPECT_SLOT"], 5, first)
+    assert not mover["mismatch"]
+    move("FROM_DIGEST", ["TO_EXPECT_SLOT"], 5, [*first[:3], first[3] ^ 1 << 63])
+    assert mover["mismatch"]

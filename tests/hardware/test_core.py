@@ -11,10 +11,13 @@ from cross import test_rejection as rejection
 from cross.known_answers import ALL_RECORDS, official, requests
 from cross.model import pack
 from cross.sets import SETS
+from hardware.conftest import CHOSEN
 
 pytestmark = pytest.mark.slow
 
 STALLS = 30
+# The dishonest signer knows only flat trees. The three sets of a code decode with the same logic.
+FLAT = [name for name in CHOSEN or SETS if name.endswith("fast" if CHOSEN else "128fast")]
 
 
 @pytest.fixture
@@ -114,11 +117,10 @@ def test_a_public_key_must_be_canonical(core, signed):
     assert verify(core, signed, public_key=flipped(key, len(key) - 1, 7)) == Status.KEY_ENCODING
 
 
+@pytest.mark.parametrize("core", FLAT, indirect=True)
 @pytest.mark.parametrize("field", ["pack_y", "pack_v"])
 def test_a_response_must_be_canonical_even_if_the_hashes_agree(core, field):
     params = SETS[core.software.name]
-    if not params.name.endswith("fast"):
-        pytest.skip("the dishonest signer knows only flat trees")
     length, q = (params.n, params.p) if field == "pack_y" else (params.m or params.n, params.z)
     encodings = {pack: Status.OK, rejection.with_modulus_for_zero: Status.SIGNATURE}
     if length * q.bit_length() % 8:
