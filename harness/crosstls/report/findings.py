@@ -16,7 +16,7 @@ _SHORTEST_RTT_MS = 1  # Below this, a round trip costs less than the computing a
 
 def findings(rows: Sequence[Row]) -> list[str]:
     """Of measured rows."""
-    return [*_speeds(rows), *_crossings(rows)] if rows else []
+    return [*_speeds(rows), *_crossings(rows), *_large_hellos(rows)] if rows else []
 
 
 def cautions(rows: Sequence[Row]) -> list[str]:
@@ -104,7 +104,7 @@ def _crossings(rows: Sequence[Row]) -> Iterator[str]:
     by_limit: dict[flights.Limit, dict[str, int]] = {}
     for row in rows:
         limit, size = flights.first_limit(row), flights.server_flight(row)
-        if limit and size and (row.rtt_ms or row.cell.link.rtt_ms) >= _SHORTEST_RTT_MS:
+        if limit and size and _pays_for_round_trips(row):
             by_limit.setdefault(limit, {}).setdefault(subjects.label(row), size)
     for limit, sizes in evenly(list(by_limit.items()), _MOST_LIMITS):
         ordered = sorted(sizes, key=sizes.__getitem__)
@@ -123,6 +123,19 @@ def _crossings(rows: Sequence[Row]) -> Iterator[str]:
             spare = limit.size - sizes[within[-1]]
             text += f" The largest that fits is {within[-1]}, with {_bytes(spare)} to spare."
         yield text
+
+
+def _large_hellos(rows: Sequence[Row]) -> Iterator[str]:
+    late = (row for row in rows if flights.hello_excess(row) and _pays_for_round_trips(row))
+    if groups := list(dict.fromkeys(row.cell.group for row in late)):
+        yield (
+            f"With {listing(groups, _MOST_NAMES)}, the ClientHello exceeds the client's own first "
+            "window, which costs a round trip before the server can answer."
+        )
+
+
+def _pays_for_round_trips(row: Row) -> bool:
+    return (row.rtt_ms or row.cell.link.rtt_ms) >= _SHORTEST_RTT_MS
 
 
 def _bytes(count: int) -> str:

@@ -51,6 +51,12 @@ def first_limit(row: Row) -> Limit | None:
     return None if row.site else Limit(QUIC_LIMIT, QUIC_WINDOW)
 
 
+def hello_excess(row: Row) -> int:
+    """By how many bytes the ClientHello misses TCP's first window, which both ends have."""
+    limit, size = first_limit(row), _recorded(row, "hello_bytes")
+    return max(0, size - limit.size) if limit and size and limit.name == TCP_LIMIT else 0
+
+
 def exceeds_stock_client(row: Row) -> bool:
     if not row.measured or row.cell.resumption or row.cell.certificates.startswith("mtc"):
         return False

@@ -71,6 +71,19 @@ def test_a_crossed_window_is_given_in_bytes(rows):
     )
 
 
+def test_a_hello_over_the_clients_window_is_named(rows):
+    made = [
+        result(cell("Ed25519", group=group, **link), 80, negotiated={"hello_bytes": size})
+        for group, size, link in [
+            ("fits", 14_480, {"delay_ms": 20}),
+            ("over", 14_481, {"delay_ms": 20}),
+            ("wide", 14_481, {"delay_ms": 20, "initial_window": 20}),
+            ("near", 14_481, {"delay_ms": 0}),
+        ]
+    ]
+    assert findings(rows(*made))[-1].startswith("With over, the ClientHello exceeds the client's")
+
+
 @pytest.mark.parametrize(
     ("axes", "fields", "expected"),
     [
