@@ -28,7 +28,10 @@ from surface import (
     python_names,
 )
 
-KEYS = ("CROSSrsdp128balanced", "CROSSrsdpg128small", "falcon512", "mayo1")
+KEYS = (
+    *("CROSSrsdp128balanced", "CROSSrsdpg128small", "falcon512", "mayo1"),
+    *("sphincssha2128fsimple", "sphincsshake128fsimple"),
+)
 SHORT = "--seconds 0.04 --batches 2 --min-handshakes 2"
 # The algorithm, its OID and its TLS code point, in provider/algorithms.def.
 ROW = r'^ALGORITHM\((\w+), \d, "([\d.]+)", (\w+),'

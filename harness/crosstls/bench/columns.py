@@ -77,9 +77,8 @@ def free_cores(data: Measurement, suffixes: dict[str, str]) -> Table:
         for each in THREADED
     ]
     columns += [Figure(f"{each}, % of passes", each, percentage, False) for each in THREADED]
-    return by_set(
-        data, "threads-free", "The same, in the passes where the cores were free", columns
-    )
+    title = "The same, in the passes where the host gave each CPU a core of its own"
+    return by_set(data, "threads-free", title, columns)
 
 
 def threads(data: Measurement, suffixes: dict[str, str]) -> Table:

@@ -50,10 +50,10 @@ def compare_classical(chosen: Mapping[str, Trial], turns: int) -> None:
     absent = Stack(providers={})
     _print_row("handshakes per second", "loaded", "absent", "ratio", "by CPU")
     for name, label, subject in (
-        ("Ed25519", "default settings", provider()),
+        ("Ed25519", "default settings", provider(tls_algorithms="usual")),
         ("Ed25519", "tls_algorithms = CROSS*", provider(tls_algorithms="CROSS*")),
         ("Ed25519", "absent on both sides", absent),
-        ("ECDSA-P256", "default settings", provider()),
+        ("ECDSA-P256", "default settings", provider(tls_algorithms="usual")),
     ):
         _compare(f"{name}, {label}", chosen[name], subject, absent, turns, _CLASSICAL_STARTS)
 
