@@ -7,8 +7,14 @@ enum { EMPTY, FILLING, READY };
 void slhdsa_cache_init(slhdsa_cache *cache, const slhdsa_params *params, size_t bytes)
 {
     /* No memory holds as many trees as the lowest layer has, so a slot always names a real one. */
-    *cache = (slhdsa_cache){.params = params,
-                            .slots = MIN(bytes / (1 + crown_bytes(params)), UINT32_MAX)};
+    const size_t fit = MIN(bytes / (1 + crown_bytes(params)), UINT32_MAX);
+    size_t in_whole_layers = 0;
+    uint64_t next_layer = 1;
+    for (; fit - in_whole_layers >= next_layer; next_layer <<= params->xmss_height)
+        in_whole_layers += (size_t)next_layer;
+    /* Under a sixteenth of a layer is not worth its memory, nor the time to warm it. */
+    const bool worthwhile = fit - in_whole_layers >= next_layer / 16;
+    *cache = (slhdsa_cache){.params = params, .slots = worthwhile ? fit : in_whole_layers};
 }
 
 void slhdsa_cache_free(slhdsa_cache *cache)

@@ -89,9 +89,11 @@ static void check_cache_of_tall_trees(void)
 {
     example it = signed_example(slhdsa_set_by_name("SLH-DSA-SHAKE-128s"));
     slhdsa_key *key = key_of(&it, NULL);
+    cache_bytes = 0;
     const size_t cold = sign_again(key, &it);
     CHECK(sign_again(key, &it) == cold);
     CHECK(sign_again(key, &it) < cold * 77 / 100);
+    CHECK(cache_bytes == (size_t)(1 + 512) * 257);
     it.randomness[0] ^= 1;
     CHECK_OK(slhdsa_key_sign_with(key, it.signature, &it.message, it.randomness));
     CHECK_OK(verify_example(&it));
@@ -126,6 +128,13 @@ static void check_faults(const example *it)
     digests = 0;
     CHECK_OK(sign_example(&apart, &options));
     CHECK(memcmp(apart.signature, it->signature, it->set->signature_bytes) != 0);
+
+    /* The top tree is the 22nd. A leaf takes 35 chains, and the end of T. */
+    const size_t lanes = real->keccak->wide->lanes;
+    faulty_digest = (size_t)21 * 8 / lanes * (35 * 16 + 1) + 1;
+    options.verify_after_sign = false;
+    digests = 0;
+    CHECK(sign_example(&apart, &options) == SLHDSA_ERROR_KEY_MISMATCH);
     faulty_digest = 0;
     free(apart.signature);
 }
