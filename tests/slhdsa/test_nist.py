@@ -103,7 +103,8 @@ def test_nists_vectors_on_other_cpus(engine, backend, acvp):
     check_verdicts(build, backend, acvp["sigVer"])
     if EXHAUSTIVE:
         check_keys(build, backend, acvp["keyGen"])
-        check_signatures(build, backend, acvp["sigGen"])
+        # The small sets' cases would take ten minutes, so test_other_cpus has one of each.
+        check_signatures(build, backend, [it for it in acvp["sigGen"] if it["set"] in FAST])
 
 
 @pytest.mark.slow
