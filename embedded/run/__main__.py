@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import subprocess
 import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
@@ -80,5 +81,5 @@ def main() -> None:
 
 try:
     main()
-except FirmwareError as error:
+except (FirmwareError, subprocess.TimeoutExpired) as error:
     sys.exit(f"crosstls: {error}")

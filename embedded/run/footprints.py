@@ -2,6 +2,7 @@
 
 import hashlib
 import tempfile
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -67,6 +68,7 @@ def _openssl_answer(name: str, seed: bytes, randomness: bytes, message: bytes) -
 
 def measure(firmware: Firmware, name: str, secrets: bytes = b"") -> Footprint:
     """Signs 32 bytes with a key that `secrets` selects. The host must get the same bytes."""
+    on_host: Callable[[str, bytes, bytes, bytes], bytes]
     if name in SLH_DSA:
         n = int(name[-4:-1]) // 8
         lengths, on_host = (3 * n, n), _openssl_answer

@@ -97,7 +97,7 @@ class Firmware:
     def run(self, program: str, folder: Path, flash: Mapping[str, bytes] | None = None) -> Outcome:
         """`flash` fills areas of boards/layout.ld. The program's files are those of `folder`."""
         emulator, *machine = self.board.emulator
-        command = [self.emulators / emulator, *machine, "-kernel", self.folder / program]
+        command = [str(self.emulators / emulator), *machine, "-kernel", str(self.folder / program)]
         command += ["-nodefaults", "-display", "none", "-icount", "shift=0"]
         command += ["-chardev", "stdio,id=out", "-semihosting-config", "enable=on,chardev=out"]
         symbols = tool(f"{self.board.tools}nm", "--portability", self.folder / program).decode()

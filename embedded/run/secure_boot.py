@@ -24,13 +24,17 @@ class Example:
     expanded: bool = False
 
 
+def hss_example(parameters: str, key_bytes: int) -> Example:
+    options = ("-pkeyopt", f"parameters:{parameters}", "-pkeyopt", "state:key.state")
+    return Example("boot-hss", f"LMS {parameters}", "HSS", key_bytes, options)
+
+
 CROSS = "CROSSrsdp128balanced"
-HSS_OPTIONS = ("-pkeyopt", "parameters:H10/W4", "-pkeyopt", "state:key.state")
 EXAMPLES = (
     Example("boot-cross", CROSS, CROSS, 77),
     Example("boot-cross-expanded", f"{CROSS}, matrix in flash", CROSS, 77, expanded=True),
     Example("boot-slhdsa", "SLH-DSA-SHA2-128s", "SLH-DSA-SHA2-128s", 32),
-    Example("boot-hss", "LMS H10/W4", "HSS", 60, HSS_OPTIONS),
+    hss_example("H10/W4", 60),
 )
 
 

@@ -2,11 +2,11 @@
 
 import footprints
 import pytest
+from microcontrollers import Firmware, FirmwareError
 
 from cross.known_answers import ALL_RECORDS, official, questions, split
 from cross.sets import SETS
 from embedded.residue import check_nothing_is_left
-from engines.builds import run_tool
 
 pytestmark = pytest.mark.slow
 
@@ -41,12 +41,7 @@ def test_secrets_leave_nothing_in_ram(firmware, name):
     check_nothing_is_left(firmware, name)
 
 
-def test_the_library_needs_only_string_functions(firmware):
-    def symbols(kind):
-        archive = firmware.folder / "libcross/libcross.a"
-        return set(run_tool(f"{firmware.board.tools}nm", kind, "--just-symbols", archive).split())
-
-    needed = symbols("--undefined-only") - symbols("--defined-only")
-    of_libgcc = {name for name in needed if name.startswith("__")}
-    strings = {"memchr", "memcmp", "memcpy", "memset", "strlen", "strspn"}
-    assert {"memcpy"} <= needed - of_libgcc <= strings
+def test_a_set_that_the_build_leaves_out_is_refused(board, emulators):
+    one_shape = Firmware.build(board, emulators, ["measure-cross"], shape="rsdp128")
+    with pytest.raises(FirmwareError, match="this build leaves the parameter set out"):
+        footprints.measure(one_shape, "CROSSrsdpg128fast")

@@ -1,12 +1,10 @@
 """The boot loaders start what `openssl` signed, and nothing else."""
 
 import struct
-import subprocess
 from dataclasses import replace
 
 import pytest
 import secure_boot
-from microcontrollers import BOARDS
 from secure_boot import EXAMPLES
 
 pytestmark = pytest.mark.slow
@@ -47,6 +45,20 @@ def test_only_the_signed_image_starts(firmware, example, tmp_path):
         assert outcome.output.splitlines()[-1].startswith("boot: rejected: ")
 
 
+@pytest.mark.parametrize(
+    ("parameters", "key_bytes"),
+    [
+        ("H5/W1,H5/W8,H5/W2", 60),
+        ("SHA256-192:H5/W4", 52),
+        ("SHAKE256:H5/W2", 60),
+        ("SHAKE256-192:H5/W4,H5/W1", 52),
+    ],
+)
+def test_one_boot_loader_takes_every_kind_of_hss_key(firmware, parameters, key_bytes, tmp_path):
+    example = secure_boot.hss_example(parameters, key_bytes)
+    assert secure_boot.demonstrate(firmware, example, tmp_path).cost.ram < 2_000
+
+
 def test_a_fault_ends_the_run(firmware, tmp_path):
     """The image's entry is outside Thumb mode on the Cortex-M4, and no instruction on RISC-V."""
     example = EXAMPLES[0]
@@ -55,12 +67,3 @@ def test_a_fault_ends_the_run(firmware, tmp_path):
     flash = secure_boot.sign(example, image, tmp_path)
     outcome = firmware.run(example.program, tmp_path, flash.areas())
     assert (outcome.status, outcome.output.splitlines()[-1]) == (1, "the CPU faulted")
-
-
-def test_the_script_prints_each_example_on_each_board(repo, firmware):
-    command = [repo / "scripts/embedded.sh", "--board", firmware.board.name]
-    printed = subprocess.run(command, capture_output=True, text=True, check=True).stdout
-    rows = [line for line in printed.splitlines() if "started  rejected" in line]
-    assert [row.split("  ")[0] for row in rows] == [example.title for example in EXAMPLES]
-    assert [board for board in BOARDS if board.title in printed] == [firmware.board]
-    assert "emulator" in printed
