@@ -46,6 +46,10 @@ static void await_threads(size_t count, const char *words)
 
 static pid_t start_child(void (*work)(EVP_PKEY *key), EVP_PKEY *key)
 {
+#ifdef __SANITIZE_ADDRESS__
+    /* Unlike libc's, this allocator stays locked in a child if another thread was inside it. */
+    await_threads(1, ") R ");
+#endif
     pid_t child = fork();
 
     CHECK(child >= 0);
