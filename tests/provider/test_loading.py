@@ -15,8 +15,9 @@ NOT_LOADED = "cross provider not loaded: "
 
 
 def released_signatures(setup):
-    """Those on offer, of the names that release 0.1.0 had."""
-    return set(re.findall(r"\w+", setup("list -signature-algorithms"))) & set(SURFACE["provider"])
+    """Those on offer that release 0.1.0 knew. Its record lacks SNOVA, as liboqs 0.13 does."""
+    names = re.findall(r"\w+", setup("list -signature-algorithms"))
+    return {name for name in names if name in SURFACE["provider"] or name.startswith("snova")}
 
 
 def test_list_shows_version_and_back_end(plain):
