@@ -83,7 +83,8 @@ static bool matches(const char *pattern, const struct algorithm *algorithm)
 static bool choose_matches(const struct provider *provider, const char *pattern,
                            bool chosen[ROW_COUNT])
 {
-    const char *obstacle = "no algorithm has this name; see `openssl list -signature-algorithms`";
+    const char *obstacle =
+        "no algorithm has this name in this provider; see `openssl list -signature-algorithms`";
     bool found = strcasecmp(pattern, "none") == 0;
 
     for (size_t row = 0; row < ROW_COUNT; row++) {
