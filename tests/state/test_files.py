@@ -191,7 +191,7 @@ def test_what_cannot_be_repaired(each_build):
     for content, reason in [
         (b"", "damaged beyond repair"),
         (bytes(2 * RECORD), "damaged beyond repair"),
-        (mine[: RECORD - 1], "damaged beyond repair"),
+        (mine[: RECORD - 16], "damaged beyond repair"),
         (mine[:RECORD] + shares[RECORD:], "its records come from two states"),
         (shares, "may be a copy"),
         (Key.generate(each_build, "other").state.read_bytes(), "belongs to another key"),
