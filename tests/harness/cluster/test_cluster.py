@@ -202,3 +202,12 @@ def test_a_worker_needs_neither_the_users_chain_nor_a_made_up_scheme(cluster, tm
     assert driver.wait() == 0, driver.stderr.read()
     (result,) = cluster.results()
     assert result.batches[0].bytes_received[0] > 5 * 3000
+
+
+def test_a_worker_makes_its_own_stateful_ca_and_switches_on_the_leaf(cluster):
+    cluster.worker(cluster.far, "far")
+    chain = "HSS-H5W2/SLH-DSA-SHA2-128f"
+    driver = cluster.run("--algs", chain, "--delays", "0", "--seconds", "0.01")
+    assert driver.wait() == 0, driver.stderr.read()
+    (result,) = cluster.results()
+    assert result.negotiated["signature"] == "slhdsa_sha2_128f"
