@@ -9,7 +9,8 @@ set(CPACK_PACKAGE_NAME openssl-provider-cross)
 set(CPACK_PACKAGE_CONTACT "The crosstls authors")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "CROSS post-quantum signatures for OpenSSL 3.5")
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
-    "The provider module cross.so, and the library libcross. CROSS is not a standard,
+    "The provider module cross.so, which also has SLH-DSA, composite and stateful
+signatures, and libcross, libslhdsa and libstateful. CROSS is not a standard,
 and this code is unaudited: it is for research and interoperability testing.
 Installing activates nothing; see /usr/share/crosstls/cross.cnf.")
 set(CPACK_STRIP_FILES ON)
