@@ -5,7 +5,6 @@ import pytest
 from provider.support import PREFER_CROSS, assert_signed_by
 
 SETTINGS = """
-tls_algorithms = all
 threads = 2
 precompute = 2
 slhdsa_masking = on
@@ -35,7 +34,9 @@ def shown(subject):
 
 @pytest.mark.parametrize(("server", "client"), [LEAVES[:2], LEAVES[2:]])
 def test_a_mutual_handshake_under_a_stateful_root(each_build, server, client):
-    openssl = each_build.configured(SETTINGS + PREFER_CROSS)
+    openssl = each_build.configured(
+        f"tls_algorithms = usual {server} {client}{SETTINGS}{PREFER_CROSS}"
+    )
     certify(openssl, "root", STATEFUL_ROOT, extensions=AUTHORITY)
     certify(openssl, "middle", "MLDSA65-ECDSA-P256-SHA512", "root", AUTHORITY)
     certify(openssl, "localhost", server, "middle")
