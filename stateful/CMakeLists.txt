@@ -2,8 +2,6 @@
 cmake_minimum_required(VERSION 3.18)
 project(stateful VERSION 0.1.0 DESCRIPTION "The LMS/HSS and XMSS signature schemes" LANGUAGES C)
 
-option(STATEFUL_INSTALL "Also build the shared library, and install both" ON)
-
 if(NOT CMAKE_BUILD_TYPE AND CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
@@ -13,6 +11,8 @@ include(../hash/engine.cmake)
 if(NOT TARGET cthash)
     add_subdirectory(../hash hash)
 endif()
+
+option(STATEFUL_INSTALL "Also build the shared library, and install both" ${CTHASH_HOSTED})
 
 add_library(stateful_internals INTERFACE)
 target_include_directories(stateful_internals INTERFACE include src)
