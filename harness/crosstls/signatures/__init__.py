@@ -17,7 +17,7 @@ __all__ = [
     "schemes",
 ]
 
-_ENGINES = (_cross, _slhdsa)
+_ENGINES = (_cross.schemes, _slhdsa.schemes)
 
 
 class InvalidSignature(Exception):  # noqa: N818 - pyca/cryptography's name
@@ -29,7 +29,7 @@ class UnsupportedAlgorithm(ValueError):  # noqa: N818 - likewise
 
 
 def schemes() -> list[Scheme]:
-    return [scheme for engine in _ENGINES for scheme in engine.schemes()]
+    return [scheme for engine in _ENGINES for scheme in engine()]
 
 
 def _find(name: str | Scheme) -> Scheme:
@@ -37,7 +37,7 @@ def _find(name: str | Scheme) -> Scheme:
         return name
     ignored = str.maketrans("", "", "-_+")
     # An engine is built on first use, so those after the match are left alone.
-    for scheme in (each for engine in _ENGINES for each in engine.schemes()):
+    for scheme in (each for engine in _ENGINES for each in engine()):
         if scheme.name.lower().translate(ignored) == str.lower(name).strip().translate(ignored):
             return scheme
     raise UnsupportedAlgorithm(f"unknown scheme {name!r}; schemes() lists them")
