@@ -1,6 +1,5 @@
 """New keys and signatures against the model, and what binds the two halves together."""
 
-import os
 import re
 
 import pytest
@@ -17,6 +16,7 @@ from composite.model import (
     parted,
     quick_only,
 )
+from engines.exhaustive import EXHAUSTIVE
 from provider.support import contents, der
 
 MESSAGE = b"A message\n"
@@ -54,11 +54,11 @@ def test_keys_and_signatures_pass_both_ways(plain, name):
 
 @pytest.mark.slow
 def test_the_model_accepts_the_other_rows(plain):
-    """COMPOSITE_ALL_ROWS=1 adds those whose keys or signatures take about a second each."""
+    """EXHAUSTIVE=1 adds those whose keys or signatures take about a second each."""
     names = pairs_of(plain)
     assert len(names) >= 18 + 17 + 42  # and 12 more if liboqs has SNOVA
     for name in sorted(names - set(ONE_OF_EACH_KIND)):
-        if re.search("3072|4096|ssimple|OV_V", name) and "COMPOSITE_ALL_ROWS" not in os.environ:
+        if re.search("3072|4096|ssimple|OV_V", name) and not EXHAUSTIVE:
             continue
         ours = Raw(plain, name)
         private, public = ours.generate()

@@ -4,7 +4,7 @@ import footprints
 import pytest
 
 from embedded.residue import check_nothing_is_left
-from slhdsa.asking import EXHAUSTIVE
+from engines.exhaustive import exhaustive_only
 
 pytestmark = pytest.mark.slow
 
@@ -25,7 +25,7 @@ def test_each_task_fits_3_kb_and_leaves_no_secret(firmware, name):
     assert max(cost.ram for cost in costs.values()) < RAM_LIMIT
 
 
-@pytest.mark.skipif(not EXHAUSTIVE, reason="SLHDSA_EXHAUSTIVE is not set")
+@exhaustive_only
 @pytest.mark.parametrize("name", [name for name in footprints.SLH_DSA if name not in EACH_HASH])
 def test_the_other_sets_fit_3_kb(firmware, name):
     costs = footprints.measure(firmware, name).costs

@@ -1,9 +1,6 @@
 """Talks to requests.c, in any build."""
 
 import hashlib
-import os
-
-import pytest
 
 ROWS = ("128s", "128f", "192s", "192f", "256s", "256f")
 SETS = [f"SLH-DSA-{family}-{row}" for family in ("SHA2", "SHAKE") for row in ROWS]
@@ -26,14 +23,6 @@ PREHASHES = {
     "SHAKE-256": ("shake_256", 64),
 }
 ENCODINGS = ["pure", *PREHASHES, "internal"]
-
-# SLHDSA_EXHAUSTIVE=1 runs every case everywhere, which takes some minutes.
-EXHAUSTIVE = bool(os.environ.get("SLHDSA_EXHAUSTIVE"))
-exhaustive_only = pytest.mark.skipif(not EXHAUSTIVE, reason="SLHDSA_EXHAUSTIVE is not set")
-
-
-def usually(some, everything):
-    return everything if EXHAUSTIVE else some
 
 
 def request(action, name, message, key, last=b"", context=b"", encoding="pure"):

@@ -5,7 +5,8 @@ from dataclasses import replace
 import pytest
 
 from engines.builds import LEAK_FOUND, in_parallel
-from slhdsa.asking import SETS, ask, backends_of, exhaustive_only, usually
+from engines.exhaustive import exhaustive_only, usually
+from slhdsa.asking import SETS, ask, backends_of
 
 pytestmark = pytest.mark.slow
 

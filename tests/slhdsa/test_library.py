@@ -5,7 +5,8 @@ import re
 import pytest
 
 from engines.builds import in_parallel, run_tool
-from slhdsa.asking import FAST, SETS, SPHINCS, usually
+from engines.exhaustive import usually
+from slhdsa.asking import FAST, SETS, SPHINCS
 
 SMALLEST = ("SLH-DSA-SHA2-128f", "SPHINCS+-SHAKE-128f-simple")
 

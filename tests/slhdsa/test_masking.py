@@ -5,7 +5,7 @@ import platform
 import pytest
 
 from engines.builds import Build, in_parallel
-from slhdsa.asking import usually
+from engines.exhaustive import usually
 from slhdsa.tracing import build_traced
 
 # Traces of each class, in each of the two runs.

@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 
 from engines.builds import FOREIGN_HASHING, in_parallel
-from slhdsa.asking import EXHAUSTIVE, FAST, SETS, ask, request
+from engines.exhaustive import EXHAUSTIVE
+from slhdsa.asking import FAST, SETS, ask, request
 
 KNOWN = json.loads((Path(__file__).parent / "known_answers.json").read_text())
 

@@ -3,7 +3,8 @@
 import pytest
 
 from engines.builds import in_parallel
-from slhdsa.asking import FAST, SETS, SPHINCS, usually
+from engines.exhaustive import usually
+from slhdsa.asking import FAST, SETS, SPHINCS
 
 NOT_IN_LIBOQS = 77
 SMALL = [name for name in SETS if name.endswith(usually("128s", "s"))]

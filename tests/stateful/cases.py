@@ -1,15 +1,9 @@
 """The sets that several tests use, and what the model expects of the test programs."""
 
 import functools
-import os
 import random
 
-import pytest
-
 from stateful.model import LMS_HASHES, LMS_WIDTHS, XMSS_SETS, named
-
-EXHAUSTIVE = bool(os.environ.get("STATEFUL_EXHAUSTIVE"))
-exhaustive_only = pytest.mark.skipif(not EXHAUSTIVE, reason="STATEFUL_EXHAUSTIVE is not set")
 
 # The kernels differ with the hash and the width, but not with the heights.
 LMS_KERNELS = [named(f"{name}:H5/W1,H5/W{w}").name for name in LMS_HASHES for w in LMS_WIDTHS]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from stateful import cases
+from engines.exhaustive import exhaustive_only
 
 
 def test_no_index_builds_more_than_its_share_even_across_processes(native):
@@ -14,6 +14,6 @@ def test_threads_build_the_same_cache(native):
 
 
 @pytest.mark.slow
-@cases.exhaustive_only
+@exhaustive_only
 def test_threads_do_not_race(engine):
     engine.thread_sanitized("schedule").run("schedule", "threads")

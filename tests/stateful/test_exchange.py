@@ -3,6 +3,7 @@
 import pyhsslms
 import pytest
 
+from engines.exhaustive import exhaustive_only
 from stateful import cases
 from stateful.model import HSS, LMS_HASHES, XMSS_SETS, be, named
 
@@ -15,7 +16,7 @@ LIBOQS_SETS = [
     pytest.param("LMS_SHA256_H5_W8_H5_W8", marks=pytest.mark.slow),
     pytest.param("XMSS-SHA2_10_192", marks=pytest.mark.slow),
     *(
-        pytest.param(name, marks=cases.exhaustive_only)
+        pytest.param(name, marks=exhaustive_only)
         for name in (
             "LMS_SHA256_H10_W4_H5_W8",
             "XMSSMT-SHA2_60/12_256",

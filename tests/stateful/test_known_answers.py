@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from engines.builds import FOREIGN_HASHING
+from engines.exhaustive import EXHAUSTIVE, exhaustive_only
 from stateful import cases
 from stateful.model import HSS, LMS_HASHES, LMS_SETS, XMSS_SETS, named
 
@@ -20,7 +21,7 @@ def tallest_tree(params):
 
 
 def answer_case(answer):
-    marks = [cases.exhaustive_only] if tallest_tree(named(answer["set"])) > 10 else []
+    marks = [exhaustive_only] if tallest_tree(named(answer["set"])) > 10 else []
     return pytest.param(answer, id=answer["set"], marks=marks)
 
 
@@ -90,7 +91,7 @@ def test_xmss_signs_as_the_model_does_far_into_a_key(libstateful):
 
 def affordable(params):
     """The sets that are left out differ from these only in their heights."""
-    if cases.EXHAUSTIVE:
+    if EXHAUSTIVE:
         return tallest_tree(params) <= (15 if params.scheme == HSS else 10) or params.name in (
             "XMSS-SHA2_16_256",
             "SHA256-192:H20/W1",
@@ -119,5 +120,5 @@ def test_arm_and_big_endian_cpus_agree_too(engine, foreign, libstateful):
     cases.check_kernels(build, foreign)
     for name in cases.SMALL_HSS:
         cases.check_signing(build, foreign, name, libstateful)
-    if foreign == "portable" or cases.EXHAUSTIVE:
+    if foreign == "portable" or EXHAUSTIVE:
         cases.check_signing(build, foreign, cases.SMALL_XMSS, libstateful)

@@ -2,13 +2,14 @@
 
 import pytest
 
+from engines.exhaustive import EXHAUSTIVE
 from stateful import cases
 from stateful.library import RefusedError
 from stateful.model import HSS, XMSS, XMSSMT, LmsTree, be, named
 
 
 def test_damaged_signatures_keys_caches_and_arguments(native):
-    native.run("bad_input", "1" if cases.EXHAUSTIVE else "37")
+    native.run("bad_input", "1" if EXHAUSTIVE else "37")
 
 
 @pytest.mark.slow
@@ -18,7 +19,7 @@ def test_the_same_under_sanitizers(engine, libstateful):
     build.run("schedule", "threads")
     for backend in libstateful.backends():
         cases.check_kernels(build, backend)
-    if cases.EXHAUSTIVE:
+    if EXHAUSTIVE:
         build.run("schedule", "pace")
 
 

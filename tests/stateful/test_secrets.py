@@ -3,6 +3,7 @@
 import pytest
 
 from engines.builds import LEAK_FOUND
+from engines.exhaustive import EXHAUSTIVE, exhaustive_only
 from stateful import cases
 
 PROGRAMS = ("constant_time", "leaky", "kernels")
@@ -18,7 +19,7 @@ def check_constant_time(build, backends, monkeypatch):
     sets = (*cases.SMALL_HSS, cases.SMALL_XMSS)
     assert build.run("constant_time", *sets, backend=backends[0]).decode().strip() == backends[0]
 
-    for name in ("H5/W1", *([cases.SMALL_XMSS] if cases.EXHAUSTIVE else [])):
+    for name in ("H5/W1", *([cases.SMALL_XMSS] if EXHAUSTIVE else [])):
         build.run("leaky", name, backend=backends[0])
         with monkeypatch.context() as patch:
             patch.setenv("LEAK", "")
@@ -30,9 +31,9 @@ def check_constant_time(build, backends, monkeypatch):
     ("compiler", "level"),
     [
         ("gcc", "-O2"),
-        pytest.param("gcc", "-O3", marks=cases.exhaustive_only),
-        pytest.param("gcc", "-Os", marks=cases.exhaustive_only),
-        pytest.param("clang", "-O2", marks=cases.exhaustive_only),
+        pytest.param("gcc", "-O3", marks=exhaustive_only),
+        pytest.param("gcc", "-Os", marks=exhaustive_only),
+        pytest.param("clang", "-O2", marks=exhaustive_only),
     ],
 )
 def test_secrets_steer_nothing_under_valgrind(engine, libstateful, compiler, level, monkeypatch):
@@ -41,13 +42,13 @@ def test_secrets_steer_nothing_under_valgrind(engine, libstateful, compiler, lev
 
 
 @pytest.mark.slow
-@cases.exhaustive_only
+@exhaustive_only
 def test_secrets_steer_nothing_under_memory_sanitizer(engine, libstateful, monkeypatch):
     check_constant_time(engine.under_msan(*PROGRAMS), libstateful.backends(), monkeypatch)
 
 
 @pytest.mark.slow
-@cases.exhaustive_only
+@exhaustive_only
 def test_secrets_steer_nothing_in_emulated_arm_code(engine, monkeypatch):
     backends = ["neon", "neon-sha2", "neon-sha3"]
     check_constant_time(engine.emulated(*PROGRAMS), backends, monkeypatch)
@@ -55,7 +56,7 @@ def test_secrets_steer_nothing_in_emulated_arm_code(engine, monkeypatch):
 
 def test_the_stack_keeps_no_secret_and_stays_within_the_manuals_sizes(native, backend):
     sets = [*cases.SMALL_HSS]
-    if backend.startswith("avx512") or cases.EXHAUSTIVE:
+    if backend.startswith("avx512") or EXHAUSTIVE:
         sets += [cases.SMALL_XMSS, "XMSSMT-SHAKE_20/4_256"]
     signing, verifying, streaming = map(int, native.run("stack", *sets, backend=backend).split())
     assert signing <= 60 * 1024
