@@ -7,7 +7,7 @@ install(FILES "${CMAKE_CURRENT_BINARY_DIR}/cross.cnf" DESTINATION "${CMAKE_INSTA
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_NAME openssl-provider-cross)
 set(CPACK_PACKAGE_CONTACT "The crosstls authors")
-set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "CROSS post-quantum signatures for OpenSSL 3.5")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Post-quantum signatures and key exchange for OpenSSL")
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
     "The provider module cross.so, which also has SLH-DSA, composite and stateful
 signatures, and libcross, libslhdsa and libstateful. CROSS is not a standard,
