@@ -7,6 +7,21 @@
 
 #include "clock.h"
 
+static void count_time_behind(struct tally *tally, int64_t due_ns, int64_t sent_ns)
+{
+    if (due_ns > tally->last_sent_ns) {
+        tally->gap_start_ns = tally->last_sent_ns;
+        tally->gap_end_ns = tally->last_sent_ns = due_ns;
+    } else if (due_ns < tally->gap_end_ns) {
+        /* The directions take turns, so a frame can leave after one that was due later. */
+        const int64_t end_ns = due_ns > tally->gap_start_ns ? due_ns : tally->gap_start_ns;
+        tally->behind_ns += tally->gap_end_ns - end_ns;
+        tally->gap_end_ns = end_ns;
+    }
+    tally->behind_ns += sent_ns - tally->last_sent_ns;
+    tally->last_sent_ns = sent_ns;
+}
+
 void tally_departure(struct tally *tally, int64_t due_ns, int64_t sent_ns)
 {
     const int64_t late_ns = sent_ns - due_ns;
@@ -14,8 +29,7 @@ void tally_departure(struct tally *tally, int64_t due_ns, int64_t sent_ns)
     tally->late_sum_ns += late_ns;
     if (late_ns > tally->late_max_ns)
         tally->late_max_ns = late_ns;
-    tally->behind_ns += sent_ns - (due_ns > tally->last_sent_ns ? due_ns : tally->last_sent_ns);
-    tally->last_sent_ns = sent_ns;
+    count_time_behind(tally, due_ns, sent_ns);
 }
 
 void tally_report(struct tally *tally)
@@ -30,6 +44,9 @@ void tally_report(struct tally *tally)
            (cpu_ns - tally->cpu_before_ns) / NS_PER_US);
     if (fflush(stdout) != 0)
         err(EXIT_FAILURE, "cannot report");
-    *tally = (struct tally){
-        .last_sent_ns = tally->last_sent_ns, .cpu_before_ns = cpu_ns, .watched = true};
+    *tally = (struct tally){.last_sent_ns = tally->last_sent_ns,
+                            .gap_start_ns = tally->gap_start_ns,
+                            .gap_end_ns = tally->gap_end_ns,
+                            .cpu_before_ns = cpu_ns,
+                            .watched = true};
 }

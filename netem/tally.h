@@ -14,6 +14,7 @@ struct tally {
      * not the sum, bounds what was added to one client's handshakes. */
     int64_t behind_ns;
     int64_t last_sent_ns;
+    int64_t gap_start_ns, gap_end_ns; /* The latest stretch in which no frame was overdue. */
     int64_t cpu_before_ns;
     bool watched; /* Somebody has asked for a report. */
 };

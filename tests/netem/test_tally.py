@@ -64,6 +64,19 @@ def test_a_stall_shows_as_lateness_once(link):
     assert tally(link)["frames"] < 100
 
 
+@pytest.mark.parametrize("order", [1, -1], ids=["client first", "server first"])
+def test_a_stall_counts_from_the_oldest_frame_of_either_direction(link, order):
+    early, late = (link.client, link.server)[::order]
+    link.delay_line.send_signal(signal.SIGSTOP)
+    run(early, [sys.executable, "-c", SEND, late.address, "1"])
+    time.sleep(0.3)
+    run(late, [sys.executable, "-c", SEND, early.address, "1"])
+    link.delay_line.send_signal(signal.SIGCONT)
+    link.measure_rtt()
+    counts = tally(link)
+    assert 299_000 <= counts["late_max_us"] <= counts["behind_us"]
+
+
 def test_frames_that_find_no_room_are_counted(link):
     counts = send_while_stopped(link, 12_000, 0)
     assert counts["lost"] == 0
