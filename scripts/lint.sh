@@ -54,9 +54,7 @@ rtl() {
 
 check "ruff check" '\.py$' "$VENV/ruff" check --quiet
 check "ruff format" '\.py$' "$VENV/ruff" format --check --quiet
-check mypy '^(harness/crosstls|hardware/accelerator|provider/bench)/.*\.py$' "$VENV/mypy"
-# By itself, since provider/bench has a top-level __main__ too.
-check 'mypy for the boards' '^embedded/run/.*\.py$' "$VENV/mypy"
+check mypy '^(harness/crosstls|hardware/accelerator|embedded/run)/.*\.py$' "$VENV/mypy"
 check import-linter '^harness/crosstls/.*\.py$|^\.importlinter$' layers
 check shellcheck '\.sh$|^\.ci/run$' shellcheck --external-sources
 check clang-format '\.([ch]|cpp)$' clang-format --dry-run --Werror

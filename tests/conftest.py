@@ -5,6 +5,7 @@ import functools
 import os
 import shutil
 import subprocess
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -26,6 +27,13 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if item.get_closest_marker("slow") and not item.get_closest_marker("timeout"):
             item.add_marker(pytest.mark.timeout(SLOW_TIMEOUT_S))
+
+
+def pytest_configure(config):
+    """The records of the tests' stateful keys stay out of the user's own state directory."""
+    states = tempfile.TemporaryDirectory(prefix="crosstls-test-state-")
+    config.add_cleanup(states.cleanup)
+    os.environ["XDG_STATE_HOME"] = states.name
 
 
 @pytest.hookimpl(wrapper=True, tryfirst=True)

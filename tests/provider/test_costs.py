@@ -32,9 +32,9 @@ def test_classical_handshakes_do_no_more_work(plain, repo, tmp_path, algorithm):
 
 
 @pytest.fixture
-def bench(base, repo):
+def bench(base):
     def run(*options):
-        done = base.execute("python", repo / "provider/bench", *options)
+        done = base.execute("crosstls", "bench", *options)
         assert done.returncode == 0, done.stderr
         return done.stdout
 
@@ -42,14 +42,14 @@ def bench(base, repo):
 
 
 def test_the_benchmark_compares_rates(bench):
-    assert re.search(r"geometric mean of 17 +\d", bench("--only", "engines", "--turns", "1"))
-    text = bench("--only", "classical", "--turns", "1")
+    assert re.search(r"geometric mean of 17 +\d", bench("engines", "--turns", "1"))
+    text = bench("classical", "--turns", "1")
     assert re.search(r"Ed25519, default settings( +[\d.]+){4}", text)
 
 
 @pytest.mark.usefixtures("stock_prefix")
 def test_nginx_serves_32_clients_without_growing(bench):
-    text = bench("--only", "nginx", "--handshakes", "1000")
+    text = bench("nginx", "--handshakes", "1000")
     assert "32 clients: 1000 handshakes, none failed" in text
     first, *_, last = map(int, re.search("allocated bytes:(.*)", text)[1].split())
     # A block takes at least 32 bytes, so leaking one per handshake would add 32,000.

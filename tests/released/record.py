@@ -19,14 +19,7 @@ import sys
 import time
 from pathlib import Path
 
-from surface import (
-    commands,
-    exported_symbols,
-    header_of,
-    make_targets,
-    python_modules,
-    python_names,
-)
+from surface import commands, exported_symbols, header_of, make_targets
 
 KEYS = (
     *("CROSSrsdp128balanced", "CROSSrsdpg128small", "falcon512", "mayo1"),
@@ -104,7 +97,7 @@ def record_library(release):
 def record_surface(release):
     shell("crosstls compare finished finished --absolute --pair 1ms --out compared")
     shell(
-        f"{sys.executable} -m crosstls.primitives --sets CROSSrsdpg128fast --schemes ed25519 "
+        "crosstls bench --sets CROSSrsdpg128fast --schemes ed25519 "
         "--seconds 0 --no-portable --out primitives"
     )
     offered = json.loads(shell("crosstls algorithms --json"))
@@ -113,7 +106,6 @@ def record_surface(release):
     surface = {
         "commands": commands(),
         "plans": sorted(path.stem for path in release.glob("harness/plans/*.toml")),
-        "python": python_modules(),
         "make": make_targets(release),
         "symbols": exported_symbols(release / "build/cross/libcross.so"),
         "algorithm": next(each for each in offered if each["name"] == KEYS[0]),
@@ -122,7 +114,6 @@ def record_surface(release):
         "primitives": {path.name: header_of(path) for path in Path("primitives").glob("*.csv")},
     }
     shell("rm -r compared primitives")
-    Path("python.json").write_text(json.dumps(python_names(), indent=0) + "\n")
     Path("surface.json").write_text(json.dumps(surface, indent=1) + "\n")
 
 

@@ -1,9 +1,7 @@
 """Programs and command lines written for 0.1.0 keep working."""
 
 import json
-import pkgutil
 import re
-import sys
 
 import pytest
 
@@ -44,47 +42,6 @@ def test_the_commands_and_their_flags_stay(run):
         assert re.search(r"^1 cells? to measure", listing, re.MULTILINE), flag
 
 
-def test_the_python_modules_and_their_exports_stay(run):
-    """In a new interpreter, so that no earlier import helps."""
-    imports = (
-        f"from {module} import {', '.join(names)}" if names else f"import {module}"
-        for module, names in SURFACE["python"].items()
-    )
-    run(sys.executable, "-c", "\n".join(imports))
-
-
-def test_every_public_python_name_stays_and_takes_the_same_calls():
-    released = json.loads((RELEASE / "python.json").read_text())
-    assert len(released) > 800
-    today = {path: surface.parameters(path) for path in released}
-    assert {
-        path: (then, today[path])
-        for path, then in released.items()
-        if then is not None and not takes_the_same_calls(then.split(), today[path].split())
-    } == {}
-
-
-def takes_the_same_calls(then, now):
-    def names(parameters, starred=True):
-        return [each.strip("*=") for each in parameters if starred or each[0] != "*"]
-
-    def required(parameters):
-        return set(names(each for each in parameters if each[-1] != "="))
-
-    by_place = names(then, starred=False)
-    return (
-        names(now, starred=False)[: len(by_place)] == by_place
-        and set(names(then)) <= set(names(now))
-        and required(now) <= required(then)
-    )
-
-
-def test_the_released_way_to_order_a_chain_issues_one(run, repo, tmp_path):
-    order = pkgutil.resolve_name("crosstls.chains:Order")("default", ("Ed25519",) * 2, 0, True)
-    run(repo / "certs/issue.sh", *order.arguments(), "pki")
-    assert (tmp_path / "pki/client.pem").exists()
-
-
 def test_the_make_targets_stay(repo):
     assert set(SURFACE["make"]) <= set(surface.make_targets(repo))
 
@@ -106,32 +63,12 @@ def test_the_options_of_the_issuing_script_stay(run, repo, tmp_path):
     assert files | {"chain.pem", "client-chain.pem"} <= {path.name for path in tmp_path.glob("*/*")}
 
 
-@pytest.mark.parametrize(
-    ("program", "flags"),
-    [
-        ("-m crosstls.primitives", "--sets --schemes --seconds --clock --no-portable --out"),
-        ("{repo}/provider/bench", "--only --turns --handshakes"),
-    ],
-)
-def test_the_benchmarks_keep_their_flags(run, repo, program, flags):
-    arguments = (word.format(repo=repo) for word in program.split())
-    shown = re.findall(r"--[\w-]+", run(sys.executable, *arguments, "--help"))
-    assert set(flags.split()) <= set(shown)
-
-
 @pytest.mark.slow
-def test_python_m_crosstls_primitives_writes_its_tables(run, tmp_path):
+def test_the_benchmark_writes_its_tables(run, tmp_path):
     options = "--sets CROSSrsdpg128fast --schemes ed25519 --seconds 0 --no-portable --out out"
-    run(sys.executable, "-m", "crosstls.primitives", *options.split(), "--clock", "time")
+    run("crosstls", "bench", *options.split(), "--clock", "time")
     backends = re.compile(r"avx2|avx512|neon")  # A column that names one depends on the CPU.
     for table, columns in SURFACE["primitives"].items():
         everywhere = {name for name in columns if not backends.search(name)}
         assert everywhere <= set(surface.header_of(tmp_path / "out" / table)), table
     assert all((tmp_path / "out" / name).is_file() for name in ("samples.json.gz", "figure5.png"))
-
-
-@pytest.mark.slow
-def test_python_provider_bench_measures(run, repo):
-    printed = run(sys.executable, repo / "provider/bench", "--only", "engines", "--turns", "1")
-    assert re.search(r"CROSSrsdp128balanced +[\d,]+", printed)
-    assert "geometric mean" in printed

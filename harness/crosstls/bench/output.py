@@ -15,8 +15,9 @@ from crosstls.measure.catalog.offer import Trial, open_catalogs
 from crosstls.plan.names.resolve import resolve_algorithms
 from crosstls.plan.sampling import Stack
 from crosstls.report.spreadsheet import to_csv
-from crosstls.report.table import Column, Entry, significant
+from crosstls.report.table import Column, Entry
 from crosstls.report.terminal import print_columns, say
+from crosstls.report.wording import significant
 from crosstls.results import Algorithm
 from crosstls.run.conduct import RESULTS_FOLDER, plain_console
 

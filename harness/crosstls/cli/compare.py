@@ -1,6 +1,7 @@
 """`crosstls compare`."""
 
 import math
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -23,24 +24,13 @@ Examples:
 SIDE = click.Path(exists=True, path_type=Path)
 
 
-class Amount(click.ParamType):  # type: ignore[type-arg,unused-ignore]
-    """A positive number, with or without its unit."""
+def _positive(units: Mapping[str, float], example: str, scale: float) -> Callable[[str], float]:
+    def convert(typed: str) -> float:
+        if not 0 < (value := reader(units, example)(typed)) < math.inf:
+            raise ValueError(f"{typed!r} is not a positive number")
+        return value * scale
 
-    name = "amount"
-
-    def __init__(self, unit: str, scale: float) -> None:
-        self.unit, self.scale = unit, scale
-
-    def convert(
-        self, value: str, param: click.Parameter | None, ctx: click.Context | None
-    ) -> float:
-        try:
-            number = reader({self.unit.lower(): 1}, f"10{self.unit}")(value)
-        except ValueError as error:
-            self.fail(str(error), param, ctx)
-        if not 0 < number < math.inf:
-            self.fail(f"{value!r} is not a positive number", param, ctx)
-        return number * self.scale
+    return convert
 
 
 @click.command("compare", epilog=EXAMPLES)
@@ -71,13 +61,13 @@ class Amount(click.ParamType):  # type: ignore[type-arg,unused-ignore]
     "--max-flight",
     "most_bytes",
     metavar="KB",
-    type=Amount("kB", 1000),
+    type=_positive({"kb": 1}, "90kB", 1000),
     help="Only algorithms whose server sends less than this.",
 )
 @click.option(
     "--tolerance",
     metavar="PERCENT",
-    type=Amount("%", 0.01),
+    type=_positive({"%": 1}, "10%", 0.01),
     help="Exit with status 1 if a difference is larger, or if something cannot be compared.",
 )
 @click.option(

@@ -10,7 +10,7 @@ from pathlib import Path
 from crosstls.base.errors import CrosstlsError
 from crosstls.base.files import decode, read_bytes
 
-MOST_BYTES = 2 << 20
+MOST_MIB = 2
 _DELIMITERS = ",;\t|"
 _INVISIBLE = re.compile("[\ufeff\u200b\x1a]")
 _COMMENT = re.compile(r"#(?!N/A$|[A-Z/0]+[!?]$)")  # #N/A and #REF! are a spreadsheet's values.
@@ -34,7 +34,7 @@ def read_table(path: Path, is_header: Callable[[Sequence[str]], bool]) -> list[L
 
 
 def _read_text(path: Path) -> str:
-    raw = read_bytes(path, MOST_BYTES >> 20, "a table of counts")
+    raw = read_bytes(path, MOST_MIB, "a table of counts")
     if raw.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise CrosstlsError(f"{path} is a workbook or an archive; save the sheet as CSV")
     return decode(raw)[0]

@@ -9,7 +9,6 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
 
 from crosstls.base.errors import ProbeError
 from crosstls.measure.endpoints import HOST_NAME, Credentials, Identity, configure, profiles
@@ -44,22 +43,6 @@ def _arguments(order: Cell) -> list[str]:
         names = (HOST_NAME,) if order.certificates == "bare" else (HOST_NAME, *_REAL_NAMES)
         kind = ["--profile", order.certificates, *(f"--name={name}" for name in names)]
     return [*kind, "--pad", str(order.padding), *client, *staple, "--", "/".join(order.chain)]
-
-
-class Order(NamedTuple):
-    """A bare chain, as release 0.1.0 asked for one."""
-
-    stack: str
-    chain: tuple[str, ...]
-    padding: int
-    mutual: bool
-
-    @classmethod
-    def of(cls, cell: Cell) -> "Order":
-        return cls(cell.stack, cell.chain, cell.padding, cell.mutual)
-
-    def arguments(self) -> list[str]:
-        return _arguments(Cell(link=LinkProfile(), **self._asdict()))
 
 
 @dataclass(frozen=True)

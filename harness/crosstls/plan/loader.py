@@ -11,7 +11,7 @@ from crosstls.base.errors import CrosstlsError
 from crosstls.base.files import SOURCE, expand_home
 from crosstls.base.spelling import suggest
 from crosstls.plan.chain_files import read_chain_files
-from crosstls.plan.document import MAX_PLAN_BYTES, read_toml
+from crosstls.plan.document import read_toml
 from crosstls.plan.messages import explain
 from crosstls.plan.model import (
     MAX_CELLS,
@@ -23,8 +23,6 @@ from crosstls.plan.model import (
     too_many_cells,
 )
 from crosstls.results.link import ProfileError
-
-__all__ = ["MAX_PLAN_BYTES", "built_in_plans", "load_plan", "override"]
 
 
 def built_in_plans() -> dict[str, Path]:

@@ -60,14 +60,6 @@ class _Chains(BaseModel):
     links: Links = tuple(LinkProfile(delay_ms=delay) for delay in PAPER_DELAYS_MS)
     depth: Axis[Annotated[Count, Field(ge=2, le=MAX_DEPTH)]] = (DEFAULT_DEPTH,)
 
-    @property
-    def servers(self) -> tuple[Any, ...]:
-        return self.values("server")
-
-    @property
-    def milestones(self) -> tuple[Any, ...]:
-        return self.values("until")
-
     def values(self, name: str) -> tuple[Any, ...]:
         """The values that this sweep gives to the cell's field `name`."""
         axis = SWEPT_AXES[name]

@@ -67,10 +67,6 @@ EXCHANGE = RESPONSE, TRANSPORT, RETRY = tuple(
 STACK, GROUP, PADDING, SERVER, PROBE, UNTIL, CLIENTS = (
     OF_CELL[name] for name in ("stack", "group", "padding", "server", "probe", "until", "clients")
 )
-INTERMEDIATES, COMPRESSION, MUTUAL, RESUMPTION, REPEAT = (
-    OF_CELL[name]
-    for name in ("send_intermediates", "compression", "mutual", "resumption", "repeat")
-)
 
 SITE = Axis(attrgetter("site"))
 CPU = Axis(attrgetter("machine"))

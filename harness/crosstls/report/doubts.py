@@ -20,11 +20,11 @@ _BUSY_CLIENTS = 0.7
 class Disturbance:
     """What came between a cell and its true rate. None where it was not recorded."""
 
-    foreign_load: float | None = None
-    steal: float | None = None
+    foreign_load: float | None
+    steal: float | None
     """Shares of all the host's cores."""
-    emulator_drops: int | None = None
-    emulator_late_ms: float | None = None
+    emulator_drops: int | None
+    emulator_late_ms: float | None
     """The mean over the frames."""
 
 

@@ -24,7 +24,6 @@ from crosstls.results import (
 )
 from crosstls.stats import Estimate, value_of
 
-NOISY_MARGIN = doubts.NOISY_MARGIN
 UNFINISHED = "the run stopped before this cell; the same command resumes it"
 
 
@@ -77,8 +76,7 @@ class Row:
 
     def relative_to(self, other: "Row") -> Estimate:
         """This cell's rate over another's. Cells that took turns are paired turn by turn."""
-        together = (self.run, self.cell.link, self.host) == (other.run, other.cell.link, other.host)
-        if together and self.stats.turns and other.stats.turns:
+        if (self.run, self.cell.link, self.host) == (other.run, other.cell.link, other.host):
             return self.stats.turns.relative_to(other.stats.turns)
         return self.rate.relative_to(other.rate)
 
@@ -112,9 +110,9 @@ class Measured:
     bottleneck: str
     noise: str
     """Why the cell deserves less trust; empty for a steady one."""
-    turns: statistics.CellRate | None = None
-    disturbance: doubts.Disturbance = field(default_factory=doubts.Disturbance)
-    failures: int = 0
+    turns: statistics.CellRate
+    disturbance: doubts.Disturbance
+    failures: int
 
 
 @dataclass(frozen=True)

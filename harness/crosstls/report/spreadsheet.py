@@ -4,26 +4,23 @@ import csv
 import io
 from collections.abc import Iterable, Mapping, Sequence
 
-from crosstls.report import records as columns
 from crosstls.report.baseline import Normalized
-from crosstls.report.records import MEASURED_COLUMNS
+from crosstls.report.records import records
 from crosstls.report.rows import Row
-
-__all__ = ["MEASURED_COLUMNS", "results_csv", "to_csv"]
 
 # A spreadsheet runs a field that starts with one of these as a formula.
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 def results_csv(rows: Sequence[Row], normalized: Normalized | None = None) -> bytes:
-    return to_csv(columns.records(rows, normalized))
+    return to_csv(records(rows, normalized))
 
 
-def to_csv(records: Iterable[Mapping[str, object]]) -> bytes:
+def to_csv(lines: Iterable[Mapping[str, object]]) -> bytes:
     """The first record's keys are the header."""
     text = io.StringIO()
     writer = csv.writer(text)
-    for index, record in enumerate(records):
+    for index, record in enumerate(lines):
         if index == 0:
             writer.writerow(record)
         writer.writerow(map(_field, record.values()))

@@ -21,7 +21,7 @@ class Summary:
     tally: str
 
 
-def summarize(study: Study, normalized: Normalized | None, notes: Sequence[str]) -> Summary:
+def summarize(study: Study, normalized: Normalized, notes: Sequence[str]) -> Summary:
     measured = study.measured
     return Summary(
         title=", ".join(dict.fromkeys(run.name for run in study.runs)),

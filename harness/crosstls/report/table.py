@@ -10,8 +10,6 @@ from crosstls.report.records import records
 from crosstls.report.rows import Row
 from crosstls.report.wording import significant, uncertainty
 
-__all__ = ["Column", "Entry", "Problem", "columns", "problems", "significant", "tally"]
-
 
 @dataclass(frozen=True)
 class Entry:

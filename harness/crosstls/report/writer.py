@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 
 from crosstls.base.errors import CrosstlsError
@@ -31,11 +30,7 @@ class Report:
     """The outputs, by what they are."""
     notes: list[str]
     """What the reader must know, such as a change of baseline."""
-    normalized: Normalized | None = None
-
-    @cached_property
-    def summary(self) -> Summary:
-        return summarize(self.study, self.normalized, self.notes)
+    summary: Summary
 
 
 def write_report(
@@ -56,8 +51,7 @@ def write_report(
     with style.styled():
         pictures = _draw(figures.draw(study, baseline), out / FIGURES_FOLDER, notes)
         timelines = _draw(write_captures(study, folders, out, notes), out / CAPTURES_FOLDER, notes)
-    report = Report(study, paths, notes, normalized)
-    summary = report.summary
+    summary = summarize(study, normalized, notes)
     paths["Markdown"] = write_file(out / "results.md", exports.to_markdown(summary))
     paths["LaTeX"] = write_file(out / "results.tex", exports.to_latex(summary))
     paths["JSON"] = write_file(out / "results.json", exports.to_json(summary, values))
@@ -67,9 +61,9 @@ def write_report(
         paths["All figures"] = main.parent
     if any(row.captured for row in study.rows):
         paths["Captures"] = out / CAPTURES_FOLDER
-    page = render_page(study, pictures, notes, timelines, summary)
+    page = render_page(study, summary, pictures, timelines)
     paths["Report"] = write_file(out / "report.html", page)
-    return report
+    return Report(study, paths, notes, summary)
 
 
 def write_figure(sheet: figures.Sheet, folder: Path) -> dict[str, bytes]:

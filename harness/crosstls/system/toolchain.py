@@ -44,10 +44,6 @@ class Toolchain:
         return self.build / "bin" / "crosstls-probe"
 
     @property
-    def delayline(self) -> Path:
-        return self.build / "bin" / "crosstls-delayline"
-
-    @property
     def is_partial(self) -> bool:
         """A first sweep builds only what the default plan needs."""
         return (self.build / "partial").exists()

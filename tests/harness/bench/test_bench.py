@@ -14,11 +14,10 @@ from crosstls.bench.samples import Measurement, Permutations, Series, Setting, r
 from crosstls.bench.soak import count_salts
 from crosstls.bench.tables import every_median, tables
 from crosstls.cli import main
-from crosstls.primitives.__main__ import command
 
 
 def bench(*arguments):
-    return CliRunner().invoke(command, ["--seconds", "0", *map(str, arguments)])
+    return CliRunner().invoke(main, ["bench", "--seconds", "0", *map(str, arguments)])
 
 
 def read(path):

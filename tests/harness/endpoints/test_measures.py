@@ -14,7 +14,7 @@ import pytest
 from crosstls.base.errors import ProbeError
 from crosstls.measure.chains import authority
 from crosstls.measure.endpoints import configure, start_client, start_server
-from crosstls.measure.endpoints.client import Client
+from crosstls.measure.endpoints.client import Client, Listener
 from crosstls.measure.endpoints.peer import Peer
 from crosstls.plan.sampling import Stack
 from crosstls.results import Cell
@@ -153,7 +153,7 @@ def test_a_cell_in_which_all_connections_break_fails():
     totals = {"wall_us": 1, "made": 10, "failures": 10, "failure": "a buffer overran"}
     peer = SimpleNamespace(send=lambda _: None, receive=lambda _: totals)
     with pytest.raises(ProbeError, match="50 connections in a row broke: a buffer overran"):
-        Client(peer, {}, 1).batch(10, 0)
+        Client(Listener(peer, 1), {}).batch(10, 0)
 
 
 class Spy:

@@ -7,7 +7,7 @@ import pytest
 
 from crosstls.base.errors import CrosstlsError
 from crosstls.plan import PlanError, built_in_plans, load_plan, override
-from crosstls.plan.loader import MAX_PLAN_BYTES
+from crosstls.plan.document import MAX_PLAN_BYTES
 from harness.plans import plan_of
 
 PLAN = """\

@@ -94,7 +94,7 @@ def test_a_remote_cell_has_no_link_settings(tmp_path):
     assert [[bool(row[name]) for name in link] for row in table(study)] == [[False] * 6, [True] * 6]
     assert axes.conditions(study.rows).labels[0] == "Oslo"
     alone = load_study([tmp_path / "remote"])
-    page = render_page(alone, [], []).decode()
+    page = render_page(alone, summary_of(alone), [], []).decode()
     assert not any(default in page for default in ("MTU", "cubic", "initial window", " 0 ms"))
 
 
@@ -136,5 +136,5 @@ def test_who_did_the_work_is_in_the_table_and_on_the_page(tmp_path):
         "failures": "35",
     }
     assert (expected | {"foreign_load": ""}).items() <= table(study)[0].items()
-    page = render_page(study, [], []).decode()
+    page = render_page(study, summary_of(study), [], []).decode()
     assert all(text in page for text in expected.values())

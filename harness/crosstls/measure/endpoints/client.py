@@ -52,14 +52,15 @@ class Witness(Protocol):
         """Values for the fields of the cell's result, as far as they are known."""
 
 
-class _Listener:
+@dataclass(frozen=True)
+class Listener:
     """Waits for the answers of a peer that sends heartbeats."""
 
     peer: Peer
     timeout: float
-    watch: Watch
+    watch: Watch = lambda: None
 
-    def _answers(self, request: str, patience: float) -> Iterator[Reply]:
+    def answers(self, request: str, patience: float) -> Iterator[Reply]:
         self.peer.send(request)
         deadline = time.monotonic() + patience
         while True:
@@ -73,12 +74,10 @@ class _Listener:
 
 
 @dataclass
-class Client(_Listener):
-    peer: Peer
+class Client:
+    listener: Listener
     expected: Mapping[str, Any]
     """What each handshake must report. `response_bytes` stands beside what was negotiated."""
-    timeout: float
-    watch: Watch = lambda: None
     interval: float = 0
     """The seconds that the probe was told to leave between the starts of handshakes."""
     notes: dict[str, Any] = field(default_factory=dict)
@@ -105,7 +104,7 @@ class Client(_Listener):
         """Keep one more handshake whole, among the facts."""
         self.batch(1, 0)  # A process's first handshake is slower than the rest.
         for _ in range(_MOST_FAILURES_IN_A_ROW):
-            reply = next(self._answers("capture", self._patience(1)))
+            reply = next(self.listener.answers("capture", self._patience(1)))
             if not reply["failure"]:
                 self._check(reply)
                 self._facts["capture"] = Capture.model_validate(reply)
@@ -116,10 +115,10 @@ class Client(_Listener):
         return self._facts
 
     def _patience(self, count: int) -> float:
-        return count * (self.interval + self.timeout * _TIMEOUTS_PER_HANDSHAKE)
+        return count * (self.interval + self.listener.timeout * _TIMEOUTS_PER_HANDSHAKE)
 
     def _run(self, count: int, seconds: float, handshakes: list[Reply]) -> Reply:
-        answers = self._answers(f"{count} {seconds:f}", seconds + self._patience(count))
+        answers = self.listener.answers(f"{count} {seconds:f}", seconds + self._patience(count))
         approved: Reply = {}
         while "wall_us" not in (reply := next(answers)):
             if any(reply.get(key) != approved.get(key) for key in ("negotiated", "response_bytes")):
@@ -145,17 +144,15 @@ class Client(_Listener):
         self._facts["verified_by"] = tuple(providers["verified"])
 
 
-@dataclass
-class STime(_Listener):
+@dataclass(frozen=True)
+class STime:
     """s_time runs for whole seconds, and only counts."""
 
-    peer: Peer
-    timeout: float
-    watch: Watch = lambda: None
+    listener: Listener
 
     def batch(self, count: int, seconds: float) -> Batch:
-        patience = seconds + 2 + self.timeout
-        reply = next(self._answers(str(max(1, round(seconds))), patience))
+        patience = seconds + 2 + self.listener.timeout
+        reply = next(self.listener.answers(str(max(1, round(seconds))), patience))
         counted = re.search(r"(\d+) connections in \d+ real seconds", reply["output"])
         if not (reply["succeeded"] and counted):
             raise ProbeError(f"s_time failed: {' '.join(reply['output'].split())[-300:]}")
@@ -195,7 +192,7 @@ def start_client(
         wanted = negotiated.expected(cell, scheme) | profiles.expected(cell, credentials)
         if cell.until != "handshake" and cell.server != "s_server":
             wanted["response_bytes"] = cell.response
-        client = Client(peer, wanted, timeout, watch)
+        client = Client(Listener(peer, timeout, watch), wanted)
         if capture:
             client.capture()
         if cell.probe == "probe":
@@ -210,4 +207,4 @@ def start_client(
         ]
         with side.probe("client", ["time", HEARTBEAT, "--", *s_time]) as timer:
             timer.receive(START_TIMEOUT_S)
-            yield STime(timer, timeout, watch)
+            yield STime(Listener(timer, timeout, watch))

@@ -21,7 +21,7 @@ _OPEN_ARM = 1.25
 class Metric:
     label: str
     of: Callable[[Row], Estimate | None]
-    unit: str = ""
+    unit: str
     """Panels side by side have one scale for each unit."""
 
 

@@ -8,10 +8,11 @@ from dataclasses import dataclass
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from crosstls.report import axes, table
+from crosstls.report import axes
 from crosstls.report.doubts import NOISY_MARGIN
 from crosstls.report.rows import Row, Study
-from crosstls.report.summary import Summary, summarize
+from crosstls.report.summary import Summary
+from crosstls.report.wording import significant
 from crosstls.stats import RESAMPLES
 
 _AGREED = ("group", "signature", "cipher")
@@ -30,14 +31,8 @@ class Picture:
 
 
 def render_page(
-    study: Study,
-    pictures: Sequence[Picture],
-    notes: Sequence[str],
-    timelines: Sequence[Picture] = (),
-    summary: Summary | None = None,
+    study: Study, summary: Summary, pictures: Sequence[Picture], timelines: Sequence[Picture]
 ) -> bytes:
-    """A caller that already has the `summary` of the study and the notes may pass it."""
-    summary = summary or summarize(study, None, notes)
     environment = Environment(
         loader=PackageLoader(__name__, "."),
         autoescape=True,
@@ -77,7 +72,7 @@ def _links(rows: Sequence[Row]) -> list[dict[str, str]]:
         first = own[0]
         rtts = sorted(row.rtt_ms for row in own if row.rtt_ms is not None)
         agreed = (row.negotiated.get(key) for row in own for key in _AGREED)
-        ends = dict.fromkeys(map(table.significant, rtts[:1] + rtts[-1:]))
+        ends = dict.fromkeys(map(significant, rtts[:1] + rtts[-1:]))
         link = {
             "Link": first.site or axes.describe(first, axes.LINK),
             "Shaped by": axes.EMULATOR.describe(first),

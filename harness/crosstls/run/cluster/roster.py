@@ -57,7 +57,7 @@ class Roster:
         self._last_hope = time.monotonic()
         self.members: set[str] = set()
 
-    def choose(self, earlier: Host | None = None) -> Kind:
+    def choose(self, earlier: Host | None) -> Kind:
         """Enlist the workers of the kind that began the run, or else of the commonest kind."""
         self._survey()
         while self._asked or not self._answered:

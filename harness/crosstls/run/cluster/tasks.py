@@ -30,11 +30,11 @@ class Kind:
     """What two workers must share for their results to stand in one figure."""
 
     cpu: str
+    cpu_id: str | None
     cores: int
     testbed: str
     emulator: str
     software: str
-    cpu_id: str | None = None
 
     @property
     def resource(self) -> str:
@@ -56,7 +56,7 @@ def describe(stacks: Mapping[str, Stack], wanted_testbed: str) -> Kind:
                 for catalog in catalogs.values()
             ]
         return Kind(
-            host.cpu, host.cores, place.name, place.check(), " ".join(versions), host.cpu_id
+            host.cpu, host.cpu_id, host.cores, place.name, place.check(), " ".join(versions)
         )
 
 

@@ -14,7 +14,7 @@ from typing import Any
 from crosstls.base.errors import CrosstlsError, ProbeError
 from crosstls.measure.catalog.offer import Catalog, open_catalogs
 from crosstls.measure.endpoints import Side, configure
-from crosstls.measure.endpoints.client import HEARTBEAT, Client
+from crosstls.measure.endpoints.client import HEARTBEAT, Client, Listener
 from crosstls.measure.endpoints.options import provider_options, socket_options
 from crosstls.measure.endpoints.side import START_TIMEOUT_S, put_text
 from crosstls.measure.target import Station, one_by_one
@@ -116,7 +116,7 @@ def _greeted(side: Side, visit: Visit, timeout: float) -> Iterator[tuple[Client,
                 side.probe("client", _arguments(side, visit, address, timeout))
             )
             peer.receive(START_TIMEOUT_S)
-            client = Client(peer, {}, timeout, interval=1 / visit.rate)
+            client = Client(Listener(peer, timeout), {}, interval=1 / visit.rate)
             try:
                 first = client.batch(1, 0)
             except ProbeError as error:

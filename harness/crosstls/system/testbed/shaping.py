@@ -82,8 +82,6 @@ class ShapedLink:
         if self.fault:
             raise TestbedError(f"the delay line stopped: {self.fault}")
 
-    check_delay_line = check  # Its name in release 0.1.0.
-
     def emulation(self) -> Emulation | None:
         self.check()
         if not (line := self.delay_line):

@@ -1,1 +1,0 @@
-"""The earlier name of `crosstls bench`."""
