@@ -38,6 +38,11 @@ install_openssl() {
 # QUIC stays in, so that programs linked to a distribution's libssl find all their symbols here.
 # no-module puts the legacy provider inside libcrypto, where OPENSSL_MODULES cannot hide it.
 options=(shared no-docs no-tests no-module no-makedepend enable-zlib)
+# Without this, P-384 takes three times as long as in a distribution's build. It needs a
+# little-endian CPU with 128-bit integers that tolerates unaligned loads.
+case $("$CC" -dumpmachine) in
+x86_64-* | aarch64-* | powerpc64le-*) options+=(enable-ec_nistp_64_gcc_128) ;;
+esac
 if have_header zstd.h; then options+=(enable-zstd); fi
 if have_header brotli/encode.h; then options+=(enable-brotli); fi
 
