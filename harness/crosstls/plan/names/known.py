@@ -12,13 +12,16 @@ NICKNAMES = {"ecdsa": "ECDSA-P256", "p256": "ECDSA-P256", "p384": "ECDSA-P384"}
 
 
 @cache
-def known_algorithms() -> dict[str, Algorithm]:
+def known_rows() -> dict[str, dict[str, str]]:
+    """The fields of known.csv that are not empty, by the algorithm's name."""
     table = resources.files(__package__).joinpath("known.csv").read_text(encoding="utf-8")
     rows = csv.DictReader(table.splitlines())
-    return {
-        row["name"]: Algorithm.model_validate({key: text for key, text in row.items() if text})
-        for row in rows
-    }
+    return {row["name"]: {key: text for key, text in row.items() if text} for row in rows}
+
+
+@cache
+def known_algorithms() -> dict[str, Algorithm]:
+    return {name: Algorithm.model_validate(row) for name, row in known_rows().items()}
 
 
 def known_facts(name: str) -> Algorithm | None:
