@@ -7,13 +7,20 @@ from importlib import metadata
 
 import click
 
+ENGINES = ("cross", "slhdsa", "stateful")
+
 
 def commands():
     """For each command, its flags, and each value of a flag that has a choice as FLAG=VALUE."""
     main = metadata.entry_points(group="console_scripts")["crosstls"].load()
     context = click.Context(main)
-    found = {name: main.get_command(context, name) for name in main.list_commands(context)}
-    return {name: _flags(command) for name, command in ({"": main} | found).items()}
+
+    def walk(path, command):
+        yield path.strip(), _flags(command)
+        for name in command.list_commands(context) if isinstance(command, click.Group) else ():
+            yield from walk(f"{path} {name}", command.get_command(context, name))
+
+    return dict(walk("", main))
 
 
 def _flags(command):
@@ -37,6 +44,13 @@ def make_targets(checkout):
 def exported_symbols(library):
     command = ["nm", "--dynamic", "--defined-only", "--format=just-symbols", library]
     return subprocess.check_output(command, text=True).split()
+
+
+def object_names(environment):
+    """The provider's algorithms that have an OID, each as all of its names."""
+    command = ["openssl", "list", "-signature-algorithms", "-kem-algorithms"]
+    listing = subprocess.check_output(command, env=environment, text=True)
+    return re.findall(r"{ (.*) } @ cross", listing)
 
 
 def rows_of(table):

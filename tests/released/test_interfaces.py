@@ -1,4 +1,4 @@
-"""Programs and command lines written for 0.1.0 keep working."""
+"""Programs and command lines written for a release keep working."""
 
 import json
 import re
@@ -6,7 +6,7 @@ import re
 import pytest
 
 from released import surface
-from released.files import RELEASE, SURFACE
+from released.files import RELEASE, SECOND_SURFACE, SURFACE
 
 LIBRARY = RELEASE / "library"
 
@@ -30,10 +30,15 @@ def test_the_symbols_stay(libcross):
     assert set(SURFACE["symbols"]) <= set(surface.exported_symbols(libcross))
 
 
-def test_the_commands_and_their_flags_stay(run):
+@pytest.mark.parametrize("released", [SURFACE, SECOND_SURFACE], ids=["0.1.0", "5f0f654"])
+def test_the_commands_and_their_flags_stay(run, released):
     today = surface.commands()
     unlisted_values = set()
-    for command, flags in SURFACE["commands"].items():
+    for command, flags in released["commands"].items():
+        if command.startswith("keys"):  # These are another program's.
+            shown = re.findall(r"-[-\w]+", run("crosstls", *command.split(), "--help"))
+            assert {flag.partition("=")[0] for flag in flags} <= set(shown), command
+            continue
         assert {flag for flag in flags if "=" not in flag} <= set(today[command]), command
         unlisted_values |= set(flags) - set(today[command])
     # An option that the plan checks lists no choices of its own, so each value is tried.
@@ -43,11 +48,11 @@ def test_the_commands_and_their_flags_stay(run):
 
 
 def test_the_make_targets_stay(repo):
-    assert set(SURFACE["make"]) <= set(surface.make_targets(repo))
+    assert {*SURFACE["make"], *SECOND_SURFACE["make"]} <= set(surface.make_targets(repo))
 
 
 def test_the_built_in_plans_stay(run):
-    assert set(SURFACE["plans"]) <= set(run("crosstls", "plans").split())
+    assert {*SURFACE["plans"], *SECOND_SURFACE["plans"]} <= set(run("crosstls", "plans").split())
 
 
 def test_the_keys_of_an_algorithms_json_stay(run):

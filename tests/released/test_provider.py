@@ -1,4 +1,4 @@
-"""Keys and certificates that 0.1.0 wrote, and its algorithms and settings."""
+"""Keys and certificates that the releases wrote, and their algorithms and settings."""
 
 import re
 import socket
@@ -6,9 +6,15 @@ import subprocess
 
 import pytest
 
-from released.files import RELEASE, SURFACE
+from released.files import RELEASE, SECOND, SURFACE
 
-KEYS = sorted((RELEASE / "keys").iterdir())
+KEYS = sorted([*RELEASE.glob("keys/*"), *SECOND.glob("keys/*")])
+PRIVATE_KEYS = [
+    keys / form
+    for keys in KEYS
+    for form in ("both.pem", "secret.der", "encrypted.pem")
+    if (keys / form).exists()
+]
 IDENTIFIERS = {name: text.split() for name, text in SURFACE["provider"].items()}
 CONFIGURATION = """
 openssl_conf = openssl_init
@@ -50,11 +56,11 @@ def client_hello(tool_env):
     return client_hello
 
 
-@pytest.mark.parametrize("keys", KEYS, ids=lambda keys: keys.name)
-@pytest.mark.parametrize("form", ["both.pem", "secret.der", "encrypted.pem"])
-def test_a_private_key_signs_for_its_public_key(run, keys, form):
+@pytest.mark.parametrize("key", PRIVATE_KEYS, ids=lambda key: f"{key.parent.name}/{key.name}")
+def test_a_private_key_signs_for_its_public_key(run, key):
+    keys = key.parent
     common = ("openssl", "pkeyutl", "-in", __file__)
-    run(*common, "-sign", "-inkey", keys / form, "-passin", "pass:released", "-out", "signature")
+    run(*common, "-sign", "-inkey", key, "-passin", "pass:released", "-out", "signature")
     run(*common, "-verify", "-pubin", "-inkey", keys / "public.pem", "-sigfile", "signature")
 
 
