@@ -9,6 +9,25 @@
 /* OpenSSL cuts an OID's long name to fit this before it looks for a decoder. */
 enum { DECODER_NAME_BYTES = 50 };
 
+/* Before RFC 9802, Botan, Bouncy Castle and ISARA wrote XMSS and XMSS^MT under ETSI's arc. Those
+ * keys and certificates are read. Nothing is written under an earlier OID. */
+static const char *earlier_oid(const struct algorithm *algorithm)
+{
+    if (strcmp(algorithm->name, "XMSS") == 0)
+        return "0.4.0.127.0.15.1.1.13.0";
+    return strcmp(algorithm->name, "XMSSMT") == 0 ? "0.4.0.127.0.15.1.1.14.0" : NULL;
+}
+
+bool oid_names(const ASN1_OBJECT *oid, const struct algorithm *algorithm)
+{
+    const char *earlier = earlier_oid(algorithm);
+    char text[DECODER_NAME_BYTES];
+
+    return OBJ_cmp(oid, algorithm->oid) == 0 ||
+           (earlier != NULL && OBJ_obj2txt(text, sizeof text, oid, 1) > 0 &&
+            strcmp(text, earlier) == 0);
+}
+
 static bool add_name(struct algorithm *algorithm, const char *name)
 {
     size_t before = algorithm->names != NULL ? strlen(algorithm->names) + 1 : 0;
@@ -26,13 +45,10 @@ static bool add_name(struct algorithm *algorithm, const char *name)
 /* OpenSSL succeeds if it knows the OID, by any name. It fails if another OID has the name, or if
  * another thread enters this one between its look-up and its write. A second try mends both. A lock
  * would not do: the call may load openssl.cnf, and with it this provider. */
-static bool create_object(const struct algorithm *algorithm)
+static bool create_object(const struct provider *provider, const char *oid, const char *name)
 {
-    const struct provider *provider = algorithm->provider;
-    const char *oid = algorithm->oid_text;
-
     (void)ERR_set_mark();
-    bool named = provider->core.obj_create(provider->handle, oid, algorithm->name, algorithm->name);
+    bool named = provider->core.obj_create(provider->handle, oid, name, name);
     (void)ERR_pop_to_mark();
     return named || provider->core.obj_create(provider->handle, oid, oid, oid);
 }
@@ -67,6 +83,25 @@ static bool list_names(struct algorithm *algorithm)
     return true;
 }
 
+static bool register_earlier(struct algorithm *algorithm)
+{
+    const struct provider *provider = algorithm->provider;
+    const char *earlier = earlier_oid(algorithm);
+    char known_as[DECODER_NAME_BYTES] = "";
+
+    if (earlier == NULL)
+        return true;
+
+    ASN1_OBJECT *oid = OBJ_txt2obj(earlier, 1);
+    bool ok = oid != NULL && create_object(provider, earlier, earlier) &&
+              provider->core.obj_add_sigid(provider->handle, earlier, "", algorithm->oid_text) &&
+              OBJ_obj2txt(known_as, sizeof known_as, oid, 0) > 0;
+    ASN1_OBJECT_free(oid);
+    if (!ok)
+        return REFUSE_TO_LOAD(provider, "cannot register %s as %s", algorithm->name, earlier);
+    return strchr(known_as, ':') != NULL || add_name(algorithm, known_as);
+}
+
 bool oid_register(struct algorithm *algorithm)
 {
     const struct provider *provider = algorithm->provider;
@@ -76,10 +111,11 @@ bool oid_register(struct algorithm *algorithm)
     if (oid == NULL)
         return add_name(algorithm, algorithm->name);
     algorithm->oid = OBJ_txt2obj(oid, 1);
-    if (algorithm->oid == NULL || !create_object(algorithm) ||
+    if (algorithm->oid == NULL || !create_object(provider, oid, algorithm->name) ||
         (algorithm_signs(algorithm) &&
          !provider->core.obj_add_sigid(provider->handle, oid, "", oid)))
         return REFUSE_TO_LOAD(provider, "cannot register %s as %s", algorithm->name, oid);
-    return list_names(algorithm) && (algorithm_signs(algorithm) || *algorithm->alias == '\0' ||
-                                     add_name(algorithm, algorithm->alias));
+    return list_names(algorithm) && register_earlier(algorithm) &&
+           (algorithm_signs(algorithm) || *algorithm->alias == '\0' ||
+            add_name(algorithm, algorithm->alias));
 }

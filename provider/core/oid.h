@@ -6,5 +6,7 @@
 
 /* Enters the algorithm's OID, if it has one, and sets its `oid`, `object_name` and `names`. */
 bool oid_register(struct algorithm *algorithm);
+/* Whether a key under `oid` is one of the algorithm's. */
+bool oid_names(const ASN1_OBJECT *oid, const struct algorithm *algorithm);
 
 #endif

@@ -1,5 +1,7 @@
 #include "operations/der.h"
 
+#include "core/oid.h"
+
 #include <openssl/asn1t.h>
 #include <openssl/core_dispatch.h>
 
@@ -91,11 +93,6 @@ PKCS8_PRIV_KEY_INFO *der_from_private_key(const struct key *key)
     return NULL;
 }
 
-static bool names(const X509_ALGOR *identifier, const struct algorithm *algorithm)
-{
-    return OBJ_cmp(identifier->algorithm, algorithm->oid) == 0;
-}
-
 static bool check_no_parameters(const X509_ALGOR *identifier, const struct algorithm *algorithm)
 {
     return identifier->parameter == NULL ||
@@ -135,7 +132,7 @@ enum der_result der_read_public_key(struct key *key, BIO *in)
     public_key_info *info = ASN1_item_d2i_bio(ASN1_ITEM_rptr(public_key_info), in, NULL);
     enum der_result result = DER_NOT_OURS;
 
-    if (info != NULL && names(info->identifier, key->algorithm))
+    if (info != NULL && oid_names(info->identifier->algorithm, key->algorithm))
         result =
             check_no_parameters(info->identifier, key->algorithm) && fill_public(key, info->key)
                 ? DER_READ
@@ -164,7 +161,7 @@ enum der_result der_read_private_key(struct key *key, BIO *in)
     private_key_info *info = ASN1_item_d2i_bio(ASN1_ITEM_rptr(private_key_info), in, NULL);
     enum der_result result = DER_NOT_OURS;
 
-    if (info != NULL && names(info->identifier, key->algorithm))
+    if (info != NULL && oid_names(info->identifier->algorithm, key->algorithm))
         result = check_no_parameters(info->identifier, key->algorithm) && fill_private(key, info)
                      ? DER_READ
                      : DER_INVALID;

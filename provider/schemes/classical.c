@@ -96,8 +96,12 @@ static bool signs_for_its_public_key(const struct classical *classical, EVP_PKEY
 EVP_PKEY *classical_read_secret(const struct classical *classical, struct bytes encoded)
 {
     const struct classical_format *format = classical->kind->format;
-    EVP_PKEY *key = read_exactly(classical, &format->secret_key, encoded);
+    struct classical as_given = *classical;
 
+    /* RFC 5915 makes the point optional, and makers differ. It is all that the longer form adds. */
+    as_given.secret_holds_public = encoded.length == classical->kind->secret_key.most;
+
+    EVP_PKEY *key = read_exactly(&as_given, &format->secret_key, encoded);
     if (key == NULL || format != &rsa_format || signs_for_its_public_key(classical, key))
         return key;
     EVP_PKEY_free(key);

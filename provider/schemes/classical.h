@@ -30,7 +30,8 @@ struct classical {
 const struct classical_kind *classical_kind_named(const char *name);
 
 EVP_PKEY *classical_generate(const struct classical *classical);
-/* These accept only the bytes that writing the key would give back. */
+/* These accept only the bytes that writing the key would give back, with or without an
+ * ECPrivateKey's point. */
 EVP_PKEY *classical_read_public(const struct classical *classical, struct bytes encoded);
 EVP_PKEY *classical_read_secret(const struct classical *classical, struct bytes encoded);
 /* Release `out` with OPENSSL_clear_free, after a failure too. */

@@ -153,6 +153,6 @@ static bool write_secret(const struct classical *classical, const EVP_PKEY *key,
 const struct classical_format ec_format = {
     generate,
     {"an uncompressed point on that curve", read_public, write_public},
-    {"a DER ECPrivateKey that names that curve, and holds its point only in oqs-provider's format",
-     read_secret, write_secret},
+    {"a DER ECPrivateKey that names that curve, with its own point or none", read_secret,
+     write_secret},
 };

@@ -45,6 +45,7 @@ static bool adopt_public(struct key *key)
     return ok;
 }
 
+/* Always in the form that the layout prescribes, whichever was read. */
 static bool keep_secret(struct key *key)
 {
     const struct pairing *pairing = pairing_of(key);
@@ -53,6 +54,8 @@ static bool keep_secret(struct key *key)
     bool ok = classical_write_secret(&pairing->classical, pair->classical, &classical);
     const struct parts parts = {key_secret(pair->post_quantum), BYTES_OF(classical)};
 
+    OPENSSL_secure_clear_free(key->secret_key.data, key->secret_key.length);
+    key->secret_key = (struct buffer){NULL, 0};
     ok = ok && key_allocate_secret(key, pair_joined_length(pairing, parts));
     if (ok)
         pair_join(pairing, parts, key->secret_key.data);
@@ -85,7 +88,7 @@ bool pair_prepare_secret(struct key *key, struct bytes post_quantum_public)
     return pair->classical != NULL &&
            pair_relay(key,
                       key_fill(pair->post_quantum, secret.post_quantum, post_quantum_public)) &&
-           (pair->post_quantum->public_key.data == NULL || adopt_public(key));
+           keep_secret(key) && (pair->post_quantum->public_key.data == NULL || adopt_public(key));
 }
 
 bool pair_prepare(struct key *key)

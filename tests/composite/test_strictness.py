@@ -84,11 +84,17 @@ def test_ecdsa(each_build):
 
     scalar, curve = contents(contents(secret)[0])[1], der(0xA0, P256)
     assert key(scalar, curve) == secret
+    # Other makers include the point. Such a key is written back as the draft has it.
+    with_point = key(scalar, curve, der(0xA1, der(3, b"\0", point)))
+    (each_build.folder / "theirs").write_bytes(ours.private_info(seed + with_point))
+    each_build("pkey -inform DER -in theirs -outform DER -out ours")
+    assert (each_build.folder / "ours").read_bytes() == ours.private_info(private)
     for bad in (
         key(scalar, der(0xA1, P256)),
         key(scalar, der(0xA0, BRAINPOOL)),
         key(scalar, der(0xA0, flipped(P256, -1))),
-        key(scalar, curve, der(0xA1, der(3, b"\0", point))),
+        key(scalar, curve, der(0xA1, der(3, b"\0", flipped(point, -1)))),
+        key(flipped(scalar, -1), curve, der(0xA1, der(3, b"\0", point))),
         key(scalar, curve, version=b"\2"),
         key(b"\0" + scalar, curve),
         key(bytes(32), curve),
