@@ -117,6 +117,19 @@ def test_a_secret_leaves_only_on_request(key):
         pickle.dumps(key)
 
 
+def test_a_scheme_is_copied_and_sent_to_another_process():
+    assert copy.deepcopy(schemes()) == [copy.copy(each) for each in schemes()] == schemes()
+    script = """
+import pickle, sys
+from crosstls.signatures import PrivateKey
+for scheme in pickle.load(sys.stdin.buffer):
+    print(len(PrivateKey.generate(scheme).sign(b"")))
+"""
+    sent = [schemes()[0], schemes()[-1]]
+    printed = subprocess.check_output([sys.executable, "-c", script], input=pickle.dumps(sent))
+    assert list(map(int, printed.split())) == [each.signature_bytes for each in sent]
+
+
 def test_threads_share_a_key(key):
     messages = [bytes([n]) for n in range(32)]
     with ThreadPoolExecutor(4) as pool:

@@ -52,6 +52,12 @@ class Scheme:
     load_private: Callable[[Buffer | None], Key] = field(repr=False, compare=False)
     """None generates a key."""
 
+    def __reduce__(self) -> tuple[Callable[[str], "Scheme"], tuple[str]]:
+        """The loaders hold C pointers, so a copy, or another process, looks the name up."""
+        from crosstls.signatures import _find
+
+        return _find, (self.name,)
+
 
 def open_library(ffi: FFI, engine: str) -> Any:
     # Keys may be collected after the result is, so the library is never unloaded.
