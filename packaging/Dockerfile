@@ -5,7 +5,7 @@ WORKDIR /src
 
 COPY scripts/lib/common.sh scripts/lib/debian.sh scripts/lib/
 COPY scripts/prerequisites.sh scripts/
-RUN scripts/prerequisites.sh deb
+RUN scripts/prerequisites.sh --install deb
 
 COPY . .
 RUN packaging/deb.sh

@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
-# Usage: prerequisites.sh GROUP...
-# Looks for the system packages that each group needs. Installs the missing ones if it may, and
-# otherwise names them all in one message. The tests' groups may stay incomplete: tests then skip.
+# Usage: prerequisites.sh [--install] GROUP...
+# Looks for the system packages that each group needs, and prints the one command that installs the
+# missing ones. The tests' groups may stay incomplete: tests then skip.
+# --install runs that command, for CI and image builds.
 
 # shellcheck source=scripts/lib/common.sh
 source "$(dirname "$0")/lib/common.sh"
@@ -111,21 +112,19 @@ look_for() {
 
 install_missing() {
     local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
-    have apt-get || return 1
-    if ((EUID != 0)); then
-        sudo -n true 2>/dev/null || return 1
-        apt=(sudo -n "${apt[@]}")
-    fi
+    ((EUID == 0)) || apt=(sudo "${apt[@]}")
     say "installing ${missing[*]}"
     # An unreachable third-party source fails the update, but not the installation.
     "${apt[@]}" update >&2 || true
     "${apt[@]}" install --yes --no-remove --no-install-recommends "${missing[@]}" >&2
 }
 
-look_for "$@"
-if ((${#missing[@]} > 0)) && install_missing; then
+if [[ ${1-} == --install ]]; then
+    shift
     look_for "$@"
+    ((${#missing[@]} == 0)) || install_missing
 fi
+look_for "$@"
 ((${#missing[@]} > 0)) || exit 0
 
 command="sudo apt-get install ${missing[*]}"

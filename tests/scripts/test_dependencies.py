@@ -55,6 +55,15 @@ def test_missing_packages_are_named_in_one_message_before_any_work(script, mock,
     assert not (tmp_path / ".cache").exists()
 
 
+@pytest.mark.parametrize("options", [[], ["--install"]])
+def test_packages_are_installed_only_on_request(script, mock, tmp_path, options):
+    mock("perl", "exit 1")
+    for name in ("apt-get", "sudo"):
+        mock(name, f'echo "$*" >>{tmp_path}/calls')
+    assert_refused(script("prerequisites.sh", *options, "build"), "run: sudo apt-get install")
+    assert (tmp_path / "calls").exists() == bool(options)
+
+
 @pytest.mark.parametrize(
     ("name", "variable"),
     [
