@@ -1,4 +1,4 @@
-"""Chains may be as large as TLS allows, unless MaxCertList says otherwise."""
+"""Chains may have 256 KiB, unless MaxCertList says otherwise."""
 
 import subprocess
 import sys
@@ -50,10 +50,28 @@ def test_a_large_chain_is_accepted(patched, serve, issue):
     assert_verified(connect(patched, serve(chain), chain))
 
 
-def test_a_chain_of_16_megabytes_is_accepted(patched, serve, issue):
+def test_the_largest_cross_chain_is_accepted_with_its_root(repo, tool_env, serve, tmp_path):
+    largest = "CROSSrsdp256fast/CROSSrsdp256fast/CROSSrsdp256balanced"
+    chain = tmp_path / "chain"
+    issue = [repo / "certs/issue.sh", largest, chain]
+    subprocess.run(issue, env=tool_env, check=True)
+    sent = "".join((chain / name).read_text() for name in ("intermediate-1.pem", "root.pem"))
+    (chain / "intermediates.pem").write_text(sent)
+    verify = ["-CAfile", chain / "root.pem", "-verify_return_error", "-brief"]
+    command = ["openssl", "s_client", "-connect", serve(chain), *verify]
+    assert_verified(subprocess.run(command, env=tool_env, input="", capture_output=True, text=True))
+
+
+def test_a_peer_cannot_make_a_client_buffer_more(patched, serve, issue):
+    chain = issue("--pad", str(256 * 1024))
+    assert_too_large(connect(patched, serve(chain), chain))
+
+
+def test_the_setting_raises_the_limit_to_the_protocols(patched, serve, issue, limit):
     chain = issue("--pad", "8000000")
     # chain.pem begins with the leaf, so the server sends that twice.
-    assert_verified(connect(patched, serve(chain, "-cert_chain", chain / "chain.pem"), chain))
+    address = serve(chain, "-cert_chain", chain / "chain.pem")
+    assert_verified(connect(patched, address, chain, configuration=limit(2**24 - 1)))
 
 
 def test_stock_openssl_refuses_a_large_chain(stock, serve, issue):
@@ -61,7 +79,7 @@ def test_stock_openssl_refuses_a_large_chain(stock, serve, issue):
     assert_too_large(connect(stock, serve(chain), chain))
 
 
-@pytest.mark.parametrize(("method", "size"), [("TLS", 2**24 - 1), ("DTLS", 100 * 1024)])
+@pytest.mark.parametrize(("method", "size"), [("TLS", 256 * 1024), ("DTLS", 100 * 1024)])
 def test_only_tls_has_the_higher_default(build_dir, method, size):
     # In a fresh interpreter, which has not loaded the system's libcrypto.
     library = build_dir / "openssl/lib/libssl.so"
@@ -81,8 +99,9 @@ def test_stock_openssl_ignores_the_setting(stock, serve, issue, limit):
 
 
 @pytest.mark.parametrize("value", ["0", "-1", "100k", str(2**24), "9" * 30])
-def test_a_bad_setting_is_an_error(patched, serve, issue, limit, value):
-    done = connect(patched, serve(issue()), issue(), configuration=limit(value))
+@pytest.mark.parametrize("diagnostics", [0, 1])
+def test_a_bad_setting_is_an_error(patched, serve, issue, limit, value, diagnostics):
+    done = connect(patched, serve(issue()), issue(), configuration=limit(value, diagnostics))
     assert done.returncode != 0
     assert "bad value" in done.stderr
     assert "MaxCertList" in done.stderr
