@@ -1,7 +1,8 @@
 cmake_minimum_required(VERSION 3.18)
 
-file(STRINGS pyproject.toml version_line REGEX "^version = ")
-string(REGEX MATCH "[0-9.]+" version "${version_line}")
+# The one place that has the version. It is in hash/, since the engines are copied with that folder.
+file(STRINGS hash/VERSION version)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS hash/VERSION)
 project(crosstls VERSION ${version} LANGUAGES C)
 
 option(CROSSTLS_TOOLS "Also build the probe, the delay line, the benchmark and the tests" OFF)

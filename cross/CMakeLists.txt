@@ -1,6 +1,7 @@
 # libcross. With ../hash beside it, this folder also builds alone, or inside another project (cross::static).
 cmake_minimum_required(VERSION 3.18)
-project(cross VERSION 0.1.0 DESCRIPTION "The CROSS 2.2 signature scheme" LANGUAGES C)
+file(STRINGS ../hash/VERSION version)
+project(cross VERSION ${version} DESCRIPTION "The CROSS 2.2 signature scheme" LANGUAGES C)
 
 if(NOT CMAKE_BUILD_TYPE AND CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)

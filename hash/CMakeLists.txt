@@ -36,6 +36,18 @@ add_library(cthash INTERFACE)
 target_include_directories(cthash INTERFACE include)
 target_compile_features(cthash INTERFACE c_std_11)
 
+# The engines wipe as much stack as optimised code uses, so they are optimised in a Debug build too,
+# and in one with no build type.
+get_directory_property(inherited_options COMPILE_OPTIONS)
+foreach(config IN ITEMS "${CMAKE_BUILD_TYPE}" ${CMAKE_CONFIGURATION_TYPES})
+    string(TOUPPER "${config}" upper)
+    string(REGEX MATCHALL "[ ;]-O[0-9a-z]*" levels
+           " -O0 ${CMAKE_C_FLAGS} ${CMAKE_C_FLAGS_${upper}} ${inherited_options}")
+    if(levels MATCHES "-O[0g]$")
+        target_compile_options(cthash INTERFACE $<$<CONFIG:${config}>:-O2>)
+    endif()
+endforeach()
+
 function(cthash_add_objects name)
     cmake_parse_arguments(part "BACKEND" "" "SOURCES;FLAGS" ${ARGN})
     add_library(cthash_${name} OBJECT ${part_SOURCES})

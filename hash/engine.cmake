@@ -1,8 +1,8 @@
 # How an engine becomes a library. The engine is the calling project, and these use its name:
 # include/<name>.h, the target <name>_internals and the option <NAME>_INSTALL.
+include(GNUInstallDirs) # Its variables last for one folder only.
 include_guard(GLOBAL)
 include(CMakePackageConfigHelpers)
-include(GNUInstallDirs)
 
 # Compiles sources into the engine. <NAME>_BUILDING_SHARED tells its header to export.
 function(engine_add_objects target)

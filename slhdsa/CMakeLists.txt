@@ -1,6 +1,7 @@
 # libslhdsa. With ../hash beside it, this folder also builds alone, or inside another project (slhdsa::static).
 cmake_minimum_required(VERSION 3.18)
-project(slhdsa VERSION 0.1.0 DESCRIPTION "SLH-DSA and SPHINCS+ signatures" LANGUAGES C)
+file(STRINGS ../hash/VERSION version)
+project(slhdsa VERSION ${version} DESCRIPTION "SLH-DSA and SPHINCS+ signatures" LANGUAGES C)
 
 if(NOT CMAKE_BUILD_TYPE AND CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)

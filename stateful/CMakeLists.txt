@@ -1,6 +1,7 @@
 # libstateful. With ../hash beside it, this folder also builds alone, or inside another project (stateful::static).
 cmake_minimum_required(VERSION 3.18)
-project(stateful VERSION 0.1.0 DESCRIPTION "The LMS/HSS and XMSS signature schemes" LANGUAGES C)
+file(STRINGS ../hash/VERSION version)
+project(stateful VERSION ${version} DESCRIPTION "The LMS/HSS and XMSS signature schemes" LANGUAGES C)
 
 if(NOT CMAKE_BUILD_TYPE AND CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)

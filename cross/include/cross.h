@@ -30,7 +30,7 @@ extern "C" {
 
 typedef enum cross_status {
     CROSS_OK = 0,
-    CROSS_ERROR_ARGUMENT,         /* a required pointer is NULL */
+    CROSS_ERROR_ARGUMENT,         /* a required pointer is NULL, or a digest is zeros */
     CROSS_ERROR_MEMORY,           /* an allocation failed, or a stream has too little memory */
     CROSS_ERROR_BACKEND,          /* CROSS_BACKEND names no back end that runs on this CPU */
     CROSS_ERROR_KEY_LENGTH,       /* the key has the wrong length for its set */
@@ -158,7 +158,8 @@ CROSS_API void cross_message_update(cross_message *state, const uint8_t *piece, 
 /* Writes the `digest_bytes` of what has been added so far, and leaves the state as it is. */
 CROSS_API void cross_message_digest(const cross_message *state, uint8_t *digest);
 /* CROSS_ERROR_ARGUMENT if the state was given a NULL set, or a NULL piece that is not empty. Such a
- * state has no digest: cross_message_digest writes zeros, or nothing if there is no set. */
+ * state has no digest: cross_message_digest writes zeros (32, if there is no set), and every call
+ * that signs or verifies refuses those with the same status. */
 CROSS_API cross_status cross_message_status(const cross_message *state);
 
 /* Signs with the system's randomness, hedged. */

@@ -66,7 +66,7 @@ static group_memory allocate_group(const cross_key *key, cross_role role, size_t
 
 static cross_status check_signing(const cross_sign_item *item)
 {
-    if (item->key == NULL || item->signature == NULL || item->digest == NULL)
+    if (item->key == NULL || item->signature == NULL || !cross_is_digest(item->digest))
         return CROSS_ERROR_ARGUMENT;
     return item->key->secret ? CROSS_OK : CROSS_ERROR_NO_SECRET;
 }
@@ -136,7 +136,7 @@ cross_status cross_sign_digest_hedged(const cross_key *key, uint8_t *signature,
 
 static cross_status check_verifying(const cross_verify_item *item)
 {
-    if (item->key == NULL || item->digest == NULL)
+    if (item->key == NULL || !cross_is_digest(item->digest))
         return CROSS_ERROR_ARGUMENT;
     if (item->signature_length != item->key->params->set.signature_bytes)
         return CROSS_ERROR_SIGNATURE_LENGTH;

@@ -1,5 +1,8 @@
 /* H(message), in pieces. */
+#include "tree_shape.h"
 #include "xof.h"
+
+enum { MIN_DIGEST_BYTES = 32 };
 
 /* What a cross_message holds, where callers cannot look into it. */
 typedef struct message_state {
@@ -52,12 +55,17 @@ void cross_message_update(cross_message *state, const uint8_t *piece, size_t len
 void cross_message_digest(const cross_message *state, uint8_t *digest)
 {
     message_state it = read_state(state);
-    if (digest == NULL || it.params == NULL)
+    if (digest == NULL)
         return;
     if (it.valid)
         xof_digest(&it.xof, it.params, digest);
     else
-        memset(digest, 0, it.params->set.digest_bytes);
+        memset(digest, 0, it.params != NULL ? it.params->set.digest_bytes : MIN_DIGEST_BYTES);
+}
+
+bool cross_is_digest(const uint8_t *digest)
+{
+    return digest != NULL && !all_zero(digest, MIN_DIGEST_BYTES);
 }
 
 cross_status cross_message_status(const cross_message *state)

@@ -52,6 +52,9 @@ typedef struct signature_layout {
 
 signature_layout cross_signature_layout(const cross_params *params);
 
+/* False for NULL, and for the zeros that a spoilt cross_message leaves, which no hash gives. */
+bool cross_is_digest(const uint8_t *digest);
+
 /* The status of a packed key's pointers and length. */
 cross_status cross_check_key_length(const cross_set *set, const uint8_t *packed, size_t length,
                                     bool secret);

@@ -102,7 +102,7 @@ cross_status cross_prepare(cross_prepared *prepared)
 
 cross_status cross_finish(cross_prepared *prepared, uint8_t *signature, const uint8_t *digest)
 {
-    if (prepared == NULL || signature == NULL || digest == NULL)
+    if (prepared == NULL || signature == NULL || !cross_is_digest(digest))
         return CROSS_ERROR_ARGUMENT;
     const cross_status status = claim(prepared->pages, cross_system_process(), true);
     if (status != CROSS_OK)

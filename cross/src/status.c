@@ -6,7 +6,7 @@ const char *cross_status_text(cross_status status)
     case CROSS_OK:
         return "success";
     case CROSS_ERROR_ARGUMENT:
-        return "a required argument is NULL";
+        return "a required argument is NULL, or the digest is that of a failed message";
     case CROSS_ERROR_MEMORY:
         return "out of memory";
     case CROSS_ERROR_BACKEND:

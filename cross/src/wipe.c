@@ -3,6 +3,5 @@
 
 void cross_wipe(void *memory, size_t length)
 {
-    if (memory != NULL)
-        cthash_wipe(memory, length);
+    cthash_wipe(memory, length);
 }

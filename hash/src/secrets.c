@@ -2,7 +2,12 @@
 
 #include "hash/compiler.h"
 
-/* More than the deepest chain of calls that handles a secret, in an optimised build. */
+/* Every depth of wiping assumes an optimised build, whose frames are many times smaller. */
+#if defined(__GNUC__) && !defined(__OPTIMIZE__)
+#error "Without optimisation, secrets would stay on the stack. Compile with -O2 or -Os."
+#endif
+
+/* More than the deepest chain of calls that handles a secret. */
 enum { STACK_WIPE_BYTES = 8192 };
 
 /* The compiler cannot know what a volatile pointer calls, so it cannot drop the call. */
@@ -10,7 +15,7 @@ static void *(*const volatile opaque_memset)(void *, int, size_t) = memset;
 
 void cthash_wipe(void *memory, size_t length)
 {
-    if (length > 0)
+    if (memory != NULL && length > 0)
         opaque_memset(memory, 0, length);
 }
 

@@ -80,7 +80,7 @@ static void check_arguments(example *it)
     const cross_set *set = it->set;
     const size_t secret = set->secret_key_bytes;
     const size_t size = set->signature_bytes;
-    const uint8_t digest[CROSS_MAX_DIGEST_BYTES] = {0};
+    const uint8_t digest[CROSS_MAX_DIGEST_BYTES] = {1};
     uint8_t *sk = it->secret_key;
     cross_key *key = (cross_key *)it;
     cross_prepared *prepared = (cross_prepared *)it;
@@ -127,9 +127,50 @@ static void check_arguments(example *it)
     cross_key_free(key);
 }
 
-/* The calls that return no status survive NULL too. */
-static void check_calls_without_status(const cross_set *set)
+static bool never_write(void *context, const uint8_t *bytes, size_t length)
 {
+    (void)context, (void)bytes, (void)length;
+    abort();
+}
+
+static bool never_read(void *context, size_t offset, uint8_t *bytes, size_t length)
+{
+    (void)offset;
+    return never_write(context, memset(bytes, 0, length), length);
+}
+
+/* No call takes the digest of a message that failed. */
+static void check_digest_refused(example *it, const uint8_t *digest)
+{
+    static uint8_t memory[1 << 16];
+    const cross_set *set = it->set;
+    const cross_stored_key stored = {set, it->public_key, set->public_key_bytes, NULL, 0};
+    const cross_source source = {never_read, NULL, set->signature_bytes};
+    cross_key *key = NULL;
+    cross_prepared *prepared = NULL;
+    CHECK_OK(cross_key_from_secret(&key, set, it->secret_key, set->secret_key_bytes));
+    /* qemu-user cannot hide memory from children, and then there is no commitment to finish. */
+    if (cross_prepared_new(&prepared, key) == CROSS_OK)
+        CHECK_OK(cross_prepare(prepared));
+    const cross_status statuses[] = {
+        cross_sign_digest(key, it->signature, digest, it->randomness),
+        cross_sign_digest_hedged(key, it->signature, digest),
+        cross_verify_digest(key, it->signature, set->signature_bytes, digest),
+        cross_finish(prepared, it->signature, digest),
+        cross_sign_stream(set, never_write, NULL, digest, it->secret_key, set->secret_key_bytes,
+                          it->randomness, memory, sizeof memory),
+        cross_verify_stream(&stored, &source, digest, memory, sizeof memory),
+    };
+    for (size_t i = 0; i < sizeof statuses / sizeof *statuses; i++)
+        CHECK(statuses[i] == CROSS_ERROR_ARGUMENT);
+    cross_prepared_free(prepared);
+    cross_key_free(key);
+}
+
+/* The calls that return no status survive NULL too. */
+static void check_calls_without_status(example *it)
+{
+    const cross_set *set = it->set;
     static const uint8_t zeros[CROSS_MAX_DIGEST_BYTES];
     uint8_t digest[CROSS_MAX_DIGEST_BYTES] = {1};
     cross_message state;
@@ -137,17 +178,19 @@ static void check_calls_without_status(const cross_set *set)
     cross_message_init(&state, cross_set_by_name("no such set"));
     cross_message_update(&state, zeros, 1);
     cross_message_digest(&state, digest);
-    CHECK(cross_message_status(&state) == CROSS_ERROR_ARGUMENT && digest[0] == 1);
+    CHECK(cross_message_status(&state) == CROSS_ERROR_ARGUMENT);
+    check_digest_refused(it, digest);
 
     cross_message_init(&state, set);
     cross_message_update(&state, NULL, 0);
     cross_message_digest(&state, NULL);
     CHECK_OK(cross_message_status(&state));
     cross_message_update(&state, NULL, 1);
+    digest[0] = 1;
     cross_message_update(&state, zeros, 1);
     cross_message_digest(&state, digest);
     CHECK(cross_message_status(&state) == CROSS_ERROR_ARGUMENT);
-    CHECK(memcmp(digest, zeros, set->digest_bytes) == 0);
+    check_digest_refused(it, digest);
 
     cross_message_init(NULL, set);
     cross_message_update(NULL, zeros, 1);
@@ -180,7 +223,7 @@ int main(void)
         check_lengths(&it);
         check_canonical_keys(&it);
         check_arguments(&it);
-        check_calls_without_status(it.set);
+        check_calls_without_status(&it);
         free_example(&it);
     }
     return 0;

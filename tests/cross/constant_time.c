@@ -7,7 +7,7 @@
 
 static void sign_in_secret(const cross_set *set, operation signing)
 {
-    uint8_t digest[CROSS_MAX_DIGEST_BYTES] = {0};
+    uint8_t digest[CROSS_MAX_DIGEST_BYTES] = {1};
     example it = blank_example(set);
     ct_classify(it.secret_key, set->secret_key_bytes);
     ct_classify(it.randomness, set->randomness_bytes);

@@ -162,7 +162,7 @@ static bool unreachable_writer(void *context, const uint8_t *bytes, size_t lengt
 static cross_status refusal(cross_stored_key key, size_t signature_length)
 {
     static uint8_t memory[STREAM_MEMORY_BYTES];
-    static const uint8_t digest[CROSS_MAX_DIGEST_BYTES];
+    static const uint8_t digest[CROSS_MAX_DIGEST_BYTES] = {1};
     const cross_source source = {unreachable_reader, NULL, signature_length};
     return cross_verify_stream(&key, &source, digest, memory, sizeof memory);
 }

@@ -54,6 +54,7 @@ static bool repeats_a_salt(uint8_t first, uint8_t second)
 static void check_set(void)
 {
     static const uint8_t zeros[CROSS_MAX_DIGEST_BYTES];
+    static const uint8_t digest[CROSS_MAX_DIGEST_BYTES] = {1};
     uint8_t earlier[CROSS_MAX_SECRET_KEY_BYTES];
     cross_key *key = NULL;
     cross_prepared *prepared = NULL;
@@ -73,9 +74,9 @@ static void check_set(void)
     CHECK(salt != sign_prepared(prepared, 1));
 
     source = FAILS;
-    CHECK(cross_sign_digest_hedged(key, signature, zeros) == CROSS_ERROR_RANDOMNESS);
+    CHECK(cross_sign_digest_hedged(key, signature, digest) == CROSS_ERROR_RANDOMNESS);
     CHECK(cross_prepare(prepared) == CROSS_ERROR_RANDOMNESS);
-    CHECK(cross_finish(prepared, signature, zeros) == CROSS_ERROR_NOT_PREPARED);
+    CHECK(cross_finish(prepared, signature, digest) == CROSS_ERROR_NOT_PREPARED);
     CHECK(cross_generate(set, public_key, secret_key) == CROSS_ERROR_RANDOMNESS);
     CHECK(memcmp(secret_key, zeros, set->secret_key_bytes) == 0);
     cross_prepared_free(prepared);

@@ -16,7 +16,7 @@ def test_the_provider_installs_alone(repo, build_dir, stock_prefix, manual, tmp_
     for folder in repo.iterdir():
         if folder.name in ("hash", "cross", "slhdsa", "stateful", "provider", "packaging"):
             shutil.copytree(folder, source / folder.name)
-    for file in ("CMakeLists.txt", "pyproject.toml", "LICENSE"):
+    for file in ("CMakeLists.txt", "LICENSE"):
         shutil.copy(repo / file, source)
     install, use = manual("install.md", "The provider with CMake")
     environment = {

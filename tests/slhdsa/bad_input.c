@@ -166,6 +166,7 @@ static void check_short_streams(const example *it)
 int main(int argc, char **argv)
 {
     check_names();
+    slhdsa_wipe(NULL, 8);
     for (int i = 1; i < argc; i++) {
         example it = signed_example(slhdsa_set_by_name(argv[i]));
         check_lengths(&it);

@@ -172,7 +172,7 @@ cross_status cross_sign_stream(const cross_set *set, cross_writer *write, void *
                                size_t secret_key_length, const uint8_t *randomness, void *memory,
                                size_t memory_length)
 {
-    if (write == NULL || digest == NULL || randomness == NULL)
+    if (write == NULL || !cross_is_digest(digest) || randomness == NULL)
         return CROSS_ERROR_ARGUMENT;
     signer it = {.write = write, .context = context};
     const cross_status status =

@@ -135,7 +135,7 @@ static NOINLINE cross_status verify_vartime(stream_work *work, const cross_sourc
 cross_status cross_verify_stream(const cross_stored_key *key, const cross_source *signature,
                                  const uint8_t *digest, void *memory, size_t memory_length)
 {
-    if (key == NULL || signature == NULL || signature->read == NULL || digest == NULL)
+    if (key == NULL || signature == NULL || signature->read == NULL || !cross_is_digest(digest))
         return CROSS_ERROR_ARGUMENT;
     const cross_set *set = key->set;
     const cross_stream_task task = key->matrix ? CROSS_STREAM_VERIFY_EXPANDED : CROSS_STREAM_VERIFY;

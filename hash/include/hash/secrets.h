@@ -19,7 +19,7 @@
 #define ct_declassify(memory, length) ((void)0)
 #endif
 
-/* Overwrites memory in a way that the compiler cannot remove. */
+/* Overwrites memory in a way that the compiler cannot remove. NULL is allowed. */
 void cthash_wipe(void *memory, size_t length);
 /* Wipes the stack below the caller, where returned functions left buffers and spilt registers. */
 void cthash_wipe_stack(void);

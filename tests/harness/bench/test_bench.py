@@ -167,7 +167,7 @@ def test_a_run_writes_every_table_and_the_figure(build_dir, tmp_path):
 )
 def test_bad_names_are_refused(build_dir, tmp_path, arguments, message):
     done = bench(*arguments, "--schemes", "", "--no-portable", "--out", tmp_path / "out")
-    assert done.exit_code == 1
+    assert done.exit_code == 2
     assert message in done.output
     assert not (tmp_path / "out").exists()
 

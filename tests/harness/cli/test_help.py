@@ -3,7 +3,6 @@
 import itertools
 import json
 import subprocess
-import tomllib
 
 import pytest
 from click.testing import CliRunner
@@ -18,7 +17,7 @@ def crosstls(*arguments):
 
 
 def test_the_version_is_the_projects(repo):
-    version = tomllib.loads((repo / "pyproject.toml").read_text())["project"]["version"]
+    version = (repo / "hash/VERSION").read_text().strip()
     assert crosstls("--version").output == f"crosstls {version}\n"
 
 
