@@ -7,6 +7,7 @@
 #define PROVIDER_SCHEME_H
 
 #include "core/error.h"
+#include "core/input.h"
 #include "core/key.h"
 
 enum { MAX_DIGEST_BYTES = 64 };
@@ -20,9 +21,11 @@ struct digester {
     void (*end)(void *state);
 };
 
-struct input {
-    struct bytes message;      /* or its digest, if the scheme has a digester */
-    const OSSL_PARAM *options; /* those of `signature_options` that the caller set */
+/* How a scheme without a digester takes its input. Verifying makes one pass at most. */
+enum reading {
+    READS_WHOLE, /* as `message`, so a long one must fit in memory */
+    READS_ONCE,  /* through input_piece */
+    READS_AGAIN, /* the same, and signing makes several passes */
 };
 
 struct scheme {
@@ -46,6 +49,8 @@ struct scheme {
     /* Tests a key that has both halves. Unless signing changes a key, key_check_by_signing does. */
     bool (*check)(struct key *key);
     void (*free_state)(struct key *key); /* called if the key's `state` is set */
+    /* Optional: answers the scheme's own parameters of a key, and leaves the others alone. */
+    bool (*get_params)(const struct key *key, OSSL_PARAM params[]);
     /* Optional: more lines for the end of the key's text form. It need raise no error. */
     bool (*describe)(const struct key *key, BIO *out);
 
@@ -56,7 +61,8 @@ struct scheme {
 
     /* Signatures, if `sign` is set */
 
-    const struct digester *digester;     /* optional */
+    const struct digester *digester; /* optional */
+    enum reading reading;
     const OSSL_PARAM *signature_options; /* optional, such as a context string */
     /* Otherwise a caller may name a digest, whose bare hash then takes the message's place. */
     bool refuses_digest;

@@ -6,7 +6,7 @@
 
 #include <openssl/core.h>
 
-enum { MAX_OPTIONS = 8 };
+enum { MAX_OPTIONS = 12 };
 
 /* Empty when zeroed. */
 struct options {

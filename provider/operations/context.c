@@ -60,6 +60,7 @@ void *context_duplicate(void *opaque)
     copy->key = context->key;
     copy->family = context->family;
     copy->stage = context->stage;
+    copy->source = context->source;
     if (context->digest != NULL && EVP_MD_up_ref(context->digest))
         copy->digest = context->digest;
     if (copy->digest == context->digest && message_copy(&copy->message, &context->message) &&
@@ -108,6 +109,20 @@ static bool set_digest(struct context *context, const OSSL_PARAM *param)
                 "the digest %s can be chosen only when the operation starts", name);
 }
 
+static bool set_source(struct context *context, const OSSL_PARAM *param)
+{
+    cross_message_source source = {NULL, NULL};
+
+    if (param->data_type == OSSL_PARAM_OCTET_STRING && param->data != NULL &&
+        param->data_size == sizeof source)
+        memcpy(&source, param->data, sizeof source);
+    if (source.read == NULL)
+        return FAIL(context->key->algorithm, PROV_R_FAILED_TO_GET_PARAMETER,
+                    "\"%s\" must be a cross_message_source", param->key);
+    context->source = source;
+    return true;
+}
+
 /* OSSL_PARAM(3) asks that unknown parameters be ignored. These are OpenSSL's that would change a
  * signature, so a scheme that lacks one refuses it, unless its value asks for what is done anyway.
  */
@@ -151,6 +166,8 @@ static bool set_param(struct context *context, const OSSL_PARAM *param)
         return options_set(&context->options, algorithm, own, param);
     if (strcmp(param->key, OSSL_SIGNATURE_PARAM_DIGEST) == 0)
         return set_digest(context, param);
+    if (strcmp(param->key, CROSS_PARAM_MESSAGE_SOURCE) == 0)
+        return set_source(context, param);
     if (strcmp(param->key, OSSL_SIGNATURE_PARAM_SIGNATURE) == 0)
         return bytes_from_param(algorithm, param, &value) && keep_signature(context, value);
     if (strcmp(param->key, OSSL_SIGNATURE_PARAM_CONTEXT_STRING) == 0)
@@ -174,6 +191,7 @@ const OSSL_PARAM *context_settable_params(const struct algorithm *algorithm,
         OSSL_PARAM_utf8_string(OSSL_SIGNATURE_PARAM_DIGEST, NULL, 0),
         OSSL_PARAM_octet_string(OSSL_SIGNATURE_PARAM_SIGNATURE, NULL, 0),
         OSSL_PARAM_octet_string(OSSL_SIGNATURE_PARAM_CONTEXT_STRING, NULL, 0), /* if empty */
+        OSSL_PARAM_octet_string(CROSS_PARAM_MESSAGE_SOURCE, NULL, 0),
         OSSL_PARAM_END,
     };
 
@@ -230,6 +248,7 @@ int context_start(struct context *context, enum family family, int half, struct 
         context->key = key;
     OPENSSL_free(context->signature);
     context->signature = NULL;
+    context->source.read = NULL;
     options_clear(&context->options);
     if (context->key == NULL || !key_require(context->key, half) || !use_digest(context, digest) ||
         !message_start(&context->message, context->key->algorithm, context->digest) ||

@@ -21,6 +21,7 @@ struct context {
     enum stage stage;
     EVP_MD *digest;
     struct message message;
+    cross_message_source source; /* of the next message, if `read` is set */
     struct options options;
     uint8_t *signature; /* for EVP_PKEY_verify_message_final */
     size_t signature_length;

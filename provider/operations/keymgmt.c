@@ -239,12 +239,13 @@ static bool answer(const struct key *key, OSSL_PARAM *param)
 static int get_params(void *keydata, OSSL_PARAM params[])
 {
     const struct key *key = keydata;
+    const struct scheme *scheme = key->algorithm->scheme;
 
     for (OSSL_PARAM *param = params; param != NULL && param->key != NULL; param++)
         if (!answer(key, param))
             return FAIL(key->algorithm, PROV_R_FAILED_TO_SET_PARAMETER,
                         "the buffer for \"%s\" is too small or of the wrong type", param->key);
-    return 1;
+    return scheme->get_params == NULL || scheme->get_params(key, params);
 }
 
 static const OSSL_PARAM *settable_params(void *provider)

@@ -95,6 +95,40 @@ bool message_finish(struct message *message, struct gathered *out)
     return message_whole(message->algorithm, (struct bytes){out->prehash, length}, out);
 }
 
+static bool add_all(struct message *message, struct input input)
+{
+    struct bytes piece;
+
+    for (uint64_t offset = 0; input_piece(input, offset, &piece); offset += piece.length) {
+        if (piece.length == 0)
+            return true;
+        if (!message_add(message, piece))
+            break;
+    }
+    return false;
+}
+
+bool message_from_source(struct message *message, cross_message_source source, bool signing,
+                         struct gathered *out)
+{
+    enum reading reading =
+        message->prehash != NULL ? READS_WHOLE : message->algorithm->scheme->reading;
+    struct reader *reader =
+        reader_new(message->algorithm, source, signing && reading == READS_AGAIN);
+
+    if (reader == NULL)
+        return false;
+    if (reading != READS_WHOLE) {
+        message->reader = reader;
+        out->bytes = NO_BYTES;
+        return true;
+    }
+
+    bool ok = add_all(message, (struct input){.reader = reader}) && message_finish(message, out);
+    reader_free(reader);
+    return ok;
+}
+
 bool message_copy(struct message *copy, const struct message *message)
 {
     copy->algorithm = message->algorithm;
@@ -115,5 +149,6 @@ void message_clear(struct message *message)
     if (message->digester_state != NULL)
         digester(message)->end(message->digester_state);
     BUF_MEM_free(message->kept);
+    reader_free(message->reader);
     *message = (struct message){0};
 }

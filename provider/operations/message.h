@@ -16,6 +16,7 @@ struct message {
     EVP_MD_CTX *prehash;
     void *digester_state;
     BUF_MEM *kept;
+    struct reader *reader; /* for the scheme to read */
 };
 
 struct gathered {
@@ -32,6 +33,9 @@ bool message_start(struct message *message, const struct algorithm *algorithm,
 bool message_add(struct message *message, struct bytes piece);
 /* No piece may follow. */
 bool message_finish(struct message *message, struct gathered *out);
+/* In place of the pieces and their end. If the scheme reads for itself, this sets `reader`. */
+bool message_from_source(struct message *message, cross_message_source source, bool signing,
+                         struct gathered *out);
 /* `copy` must be zeroed. */
 bool message_copy(struct message *copy, const struct message *message);
 void message_clear(struct message *message);

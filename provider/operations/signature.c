@@ -45,11 +45,16 @@ static bool require_open(const struct context *context)
                 "the operation has ended; initialise the context again");
 }
 
+#define FAIL_TWO_MESSAGES(context)                                                                 \
+    FAIL((context)->key->algorithm, PROV_R_INVALID_DATA,                                           \
+         "a message was given as well as \"" CROSS_PARAM_MESSAGE_SOURCE "\"")
+
 static int update(void *opaque, const uint8_t *piece, size_t length)
 {
     struct context *context = opaque;
-    bool ok =
-        require_open(context) && message_add(&context->message, (struct bytes){piece, length});
+    bool ok = require_open(context) &&
+              (context->source.read == NULL || FAIL_TWO_MESSAGES(context)) &&
+              message_add(&context->message, (struct bytes){piece, length});
 
     context->stage = ok ? STAGE_STREAMING : STAGE_CLOSED;
     return ok;
@@ -63,13 +68,31 @@ static bool finish(struct context *context, struct gathered *input)
     return ok;
 }
 
+/* Ends the operation, so that a second call cannot take the empty message for the source's. */
+static bool gather_source(struct context *context, const struct bytes *whole, bool signing,
+                          struct gathered *input)
+{
+    bool ok = require_open(context);
+
+    if (ok && (context->stage == STAGE_STREAMING || (whole != NULL && whole->length != 0)))
+        ok = FAIL_TWO_MESSAGES(context);
+    if (ok && context->family == FAMILY_PKEY && context->digest != NULL)
+        ok = FAIL(context->key->algorithm, PROV_R_DIGEST_NOT_ALLOWED,
+                  "this call takes a finished hash; EVP_DigestSign hashes a source");
+    context->stage = STAGE_CLOSED;
+    return ok && message_from_source(&context->message, context->source, signing, input);
+}
+
 /* What the scheme is given for a one-shot call, or for a final one if `whole` is NULL. One-shot
  * calls without a digest to apply leave the context fresh, so each stands alone. */
-static bool gather(struct context *context, const struct bytes *whole, struct gathered *input)
+static bool gather(struct context *context, const struct bytes *whole, bool signing,
+                   struct gathered *input)
 {
     const struct algorithm *algorithm = context->key->algorithm;
     const EVP_MD *digest = context->digest;
 
+    if (context->source.read != NULL)
+        return gather_source(context, whole, signing, input);
     if (whole == NULL)
         return finish(context, input);
     if (!require_open(context))
@@ -83,6 +106,11 @@ static bool gather(struct context *context, const struct bytes *whole, struct ga
         return FAIL(algorithm, PROV_R_INVALID_DIGEST_LENGTH, "%zu bytes are not a %s hash",
                     whole->length, EVP_MD_get0_name(digest));
     return message_whole(algorithm, *whole, input);
+}
+
+static struct input input_of(const struct context *context, const struct gathered *gathered)
+{
+    return (struct input){gathered->bytes, context->options.given, context->message.reader};
 }
 
 static bool sign(struct context *context, uint8_t *signature, size_t *length, size_t room,
@@ -99,10 +127,8 @@ static bool sign(struct context *context, uint8_t *signature, size_t *length, si
     if (room < needed)
         return FAIL(algorithm, PROV_R_OUTPUT_BUFFER_TOO_SMALL,
                     "the signature needs %zu bytes, and the buffer has %zu", needed, room);
-    return gather(context, whole, &input) &&
-           algorithm->scheme->sign(context->key,
-                                   (struct input){input.bytes, context->options.given}, signature,
-                                   length);
+    return gather(context, whole, true, &input) &&
+           algorithm->scheme->sign(context->key, input_of(context, &input), signature, length);
 }
 
 static bool verify(struct context *context, struct bytes signature, const struct bytes *whole)
@@ -110,14 +136,13 @@ static bool verify(struct context *context, struct bytes signature, const struct
     const struct algorithm *algorithm = context->key->algorithm;
     struct gathered input;
 
-    if (!gather(context, whole, &input))
+    if (!gather(context, whole, false, &input))
         return false;
     /* liboqs 0.13 reads a CROSS signature without looking at its length. */
     return algorithm_check_length(algorithm, PROV_R_INVALID_SIGNATURE_SIZE, "signature",
                                   signature.data != NULL ? signature.length : 0,
                                   algorithm->signature) &&
-           algorithm->scheme->verify(
-               context->key, (struct input){input.bytes, context->options.given}, signature);
+           algorithm->scheme->verify(context->key, input_of(context, &input), signature);
 }
 
 static int sign_whole(void *context, uint8_t *signature, size_t *length, size_t room,

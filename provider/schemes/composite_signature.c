@@ -45,7 +45,7 @@ static bool make_request(const struct key *key, struct bytes message, struct byt
     }
     if (!message_whole(pairing->post_quantum, message, &request->message))
         return false;
-    request->input = (struct input){request->message.bytes, request->options};
+    request->input = (struct input){.message = request->message.bytes, .options = request->options};
     return true;
 }
 

@@ -37,6 +37,8 @@ static bool succeeded(const struct algorithm *algorithm, slhdsa_status status)
     switch (status) {
     case SLHDSA_OK:
         return true;
+    case SLHDSA_ERROR_STREAM:
+        return false; /* input_piece has said why */
     case SLHDSA_ERROR_KEY_MISMATCH:
         return FAIL(algorithm, PROV_R_INVALID_KEY, KEY_HALVES_DIFFER ": the root is wrong");
     case SLHDSA_ERROR_MASKING:
@@ -219,6 +221,17 @@ static bool flag(const OSSL_PARAM options[], const char *name, bool usual)
 
 /* Signatures */
 
+static bool next_piece(void *input, uint64_t offset, const uint8_t **bytes, size_t *length)
+{
+    struct bytes piece = NO_BYTES;
+    bool ok = input_piece(*(const struct input *)input, offset, &piece);
+
+    *bytes = piece.data;
+    *length = piece.length;
+    return ok;
+}
+
+/* All but its bytes, which next_piece gives. */
 static slhdsa_message message_of(struct input input)
 {
     const OSSL_PARAM *context =
@@ -226,8 +239,6 @@ static slhdsa_message message_of(struct input input)
     bool encoded = flag(input.options, OSSL_SIGNATURE_PARAM_MESSAGE_ENCODING, true);
 
     return (slhdsa_message){
-        .bytes = input.message.data,
-        .length = input.message.length,
         .context = context != NULL ? context->data : NULL,
         .context_length = context != NULL ? context->data_size : 0,
         .encoding = encoded ? SLHDSA_PURE : SLHDSA_INTERNAL,
@@ -242,10 +253,13 @@ static bool sign(struct key *key, struct input input, uint8_t *signature, size_t
         OSSL_PARAM_locate_const(input.options, OSSL_SIGNATURE_PARAM_TEST_ENTROPY);
     bool draws = given == NULL && !flag(input.options, OSSL_SIGNATURE_PARAM_DETERMINISTIC, false);
     uint8_t drawn[SLHDSA_MAX_RANDOMNESS_BYTES];
-    const uint8_t *randomness = given != NULL ? given->data : draws ? drawn : NULL;
+    /* PK.seed makes it deterministic, which is safe since input_piece compares the passes. */
+    const uint8_t *randomness = given != NULL ? given->data : draws ? drawn : key->public_key.data;
+    const slhdsa_source source = {next_piece, &input};
     bool ok =
         (!draws || algorithm_draw_random(algorithm, drawn, set_of(algorithm)->randomness_bytes)) &&
-        succeeded(algorithm, slhdsa_key_sign_with(key->state, signature, &message, randomness));
+        succeeded(algorithm,
+                  slhdsa_key_sign_source(key->state, signature, &message, &source, randomness));
 
     OPENSSL_cleanse(drawn, sizeof drawn);
     if (ok)
@@ -256,10 +270,12 @@ static bool sign(struct key *key, struct input input, uint8_t *signature, size_t
 static bool verify(struct key *key, struct input input, struct bytes signature)
 {
     const slhdsa_message message = message_of(input);
+    const slhdsa_source source = {next_piece, &input};
 
     return succeeded(key->algorithm,
-                     slhdsa_verify(set_of(key->algorithm), signature.data, signature.length,
-                                   &message, key->public_key.data, key->public_key.length));
+                     slhdsa_verify_source(set_of(key->algorithm), signature.data, signature.length,
+                                          &message, &source, key->public_key.data,
+                                          key->public_key.length));
 }
 
 const struct scheme slhdsa_scheme = {
@@ -271,6 +287,7 @@ const struct scheme slhdsa_scheme = {
     .prepare = prepare,
     .check = check,
     .free_state = free_state,
+    .reading = READS_AGAIN,
     .signature_options = signature_options,
     .refuses_digest = true,
     .sign = sign,
@@ -285,6 +302,7 @@ const struct scheme sphincs_scheme = {
     .free_state = free_state,
     .encode_private = oqs_encode_private,
     .decode_private = oqs_decode_private,
+    .reading = READS_AGAIN,
     .sign = sign,
     .verify = verify,
 };

@@ -47,7 +47,7 @@ typedef enum slhdsa_status {
     SLHDSA_ERROR_ENCODING,         /* a context or a pre-hash where there can be none */
     SLHDSA_ERROR_MASKING,          /* only the SHAKE sets can be masked */
     SLHDSA_ERROR_FAULT,            /* the signature just made did not verify, and was withheld */
-    SLHDSA_ERROR_STREAM,           /* the reader or the writer failed */
+    SLHDSA_ERROR_STREAM,           /* a reader, a writer or a source failed */
 } slhdsa_status;
 
 /* A short description of a status, for error messages. */
@@ -219,6 +219,31 @@ SLHDSA_API slhdsa_status slhdsa_key_sign_with(const slhdsa_key *key, uint8_t *si
                                               const uint8_t *randomness);
 SLHDSA_API slhdsa_status slhdsa_key_verify(const slhdsa_key *key, const uint8_t *signature,
                                            size_t signature_length, const slhdsa_message *message);
+
+/* Messages that are not in memory. These are not in a freestanding build.
+ *
+ * `piece` points at the bytes from `offset` on, any number of them and 0 at the end, or returns
+ * false, after which it is not called again. They must stay until its next call. Each pass runs in
+ * order from offset 0, on the calling thread. */
+typedef struct slhdsa_source {
+    bool (*piece)(void *context, uint64_t offset, const uint8_t **bytes, size_t *length);
+    void *context;
+} slhdsa_source;
+
+/* The source's bytes follow those of `message`, which usually has none, and is no pre-hash.
+ *
+ * Signing makes two passes, and signs the bytes of the second. `randomness` cannot be NULL: whoever
+ * could change a message between the passes of a deterministic signature could choose its leaf. */
+SLHDSA_API slhdsa_status slhdsa_key_sign_source(const slhdsa_key *key, uint8_t *signature,
+                                                const slhdsa_message *message,
+                                                const slhdsa_source *source,
+                                                const uint8_t *randomness);
+/* Makes one pass. */
+SLHDSA_API slhdsa_status slhdsa_verify_source(const slhdsa_set *set, const uint8_t *signature,
+                                              size_t signature_length,
+                                              const slhdsa_message *message,
+                                              const slhdsa_source *source,
+                                              const uint8_t *public_key, size_t public_key_length);
 
 #ifdef __cplusplus
 }

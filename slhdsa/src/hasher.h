@@ -24,6 +24,9 @@ typedef struct slhdsa_hasher {
     /* SK.seed and SK.prf. With `masks`, those are one share, and the other share follows. */
     const uint8_t *secret;
     struct cthash_masks *masks; /* which belong to one thread */
+#if __STDC_HOSTED__
+    struct slhdsa_reading *reading; /* in a copy for one message, if that has a source */
+#endif
     /* For SHA-2, the states after the block that holds PK.seed. */
     sha256_chain chain;
     uint64_t sha512_start[8];

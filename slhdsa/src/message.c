@@ -27,8 +27,37 @@ slhdsa_status slhdsa_check_message(const slhdsa_set *set, const slhdsa_message *
     return SLHDSA_OK;
 }
 
+#if __STDC_HOSTED__
+slhdsa_status slhdsa_check_source(const slhdsa_set *set, const slhdsa_message *message,
+                                  const slhdsa_source *source)
+{
+    if (message == NULL || source == NULL || source->piece == NULL)
+        return SLHDSA_ERROR_ARGUMENT;
+    return slhdsa_digest_bytes(message->encoding) > 0 ? SLHDSA_ERROR_ENCODING
+                                                      : slhdsa_check_message(set, message);
+}
+
+static void hash_source(slhdsa_hash *hash, const slhdsa_hasher *hasher)
+{
+    slhdsa_reading *reading = hasher->reading;
+    for (uint64_t offset = 0; reading != NULL && !reading->failed;) {
+        const uint8_t *bytes = NULL;
+        size_t length = 0;
+        reading->failed =
+            !reading->source->piece(reading->source->context, offset, &bytes, &length);
+        if (reading->failed || length == 0)
+            return;
+        slhdsa_hash_update(hash, bytes, length);
+        offset += length;
+    }
+}
+#else
+#define hash_source(hash, hasher) ((void)(hasher))
+#endif
+
 /* Adds M'. */
-static void hash_message(slhdsa_hash *hash, const slhdsa_message *message)
+static void hash_message(slhdsa_hash *hash, const slhdsa_hasher *hasher,
+                         const slhdsa_message *message)
 {
     if (!hash->params->set.sphincs && message->encoding != SLHDSA_INTERNAL) {
         const bool prehash = message->encoding != SLHDSA_PURE;
@@ -40,6 +69,7 @@ static void hash_message(slhdsa_hash *hash, const slhdsa_message *message)
         slhdsa_hash_update(hash, oid, prehash ? sizeof oid : 0);
     }
     slhdsa_hash_update(hash, message->bytes, message->length);
+    hash_source(hash, hasher);
 }
 
 #if __STDC_HOSTED__
@@ -70,7 +100,7 @@ static NOINLINE void randomize_masked(const slhdsa_hasher *hasher, uint8_t *r,
     for (size_t i = 0; i < n / 8; i++)
         masked.state.shares[1][i] ^= load_le64(hasher->secret + 3 * n + 8 * i);
     slhdsa_hash_update(&masked.hash, randomness, n);
-    hash_message(&masked.hash, message);
+    hash_message(&masked.hash, hasher, message);
     slhdsa_hash_final(&masked.hash, r, n);
     for (size_t i = 0; i < n / 8; i++)
         store_le64(r + 8 * i, load_le64(r + 8 * i) ^ masked.state.shares[1][i][0]);
@@ -94,12 +124,12 @@ void slhdsa_randomize(const slhdsa_hasher *hasher, uint8_t *r, const slhdsa_mess
         slhdsa_hash_init(&hash, hasher);
         slhdsa_hash_update(&hash, key, n);
         slhdsa_hash_update(&hash, randomness, n);
-        hash_message(&hash, message);
+        hash_message(&hash, hasher, message);
         slhdsa_hash_final(&hash, r, n);
     } else {
         cthash_hmac_init(&hash.sha2, hasher->backend, wide_sha2(params), key, n);
         slhdsa_hash_update(&hash, randomness, n);
-        hash_message(&hash, message);
+        hash_message(&hash, hasher, message);
         cthash_hmac_final(&hash.sha2, key, n, r, n);
     }
     /* R is the start of the signature. */
@@ -114,7 +144,7 @@ static void digest_message(const slhdsa_hasher *hasher, uint8_t *digest, size_t 
     slhdsa_hash_init(&hash, hasher);
     slhdsa_hash_update(&hash, r, n);
     slhdsa_hash_update(&hash, hasher->public_key, 2 * n);
-    hash_message(&hash, message);
+    hash_message(&hash, hasher, message);
     if (hasher->params->set.shake) {
         slhdsa_hash_final(&hash, digest, length);
         return;

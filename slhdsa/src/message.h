@@ -12,6 +12,16 @@ typedef struct slhdsa_choice {
 /* The other functions take only a message that has passed this. */
 slhdsa_status slhdsa_check_message(const slhdsa_set *set, const slhdsa_message *message);
 
+/* A source in use. Once it has failed, every hash of its message is worthless. */
+typedef struct slhdsa_reading {
+    const slhdsa_source *source;
+    bool failed;
+} slhdsa_reading;
+
+/* For a message with a source, in place of slhdsa_check_message. */
+slhdsa_status slhdsa_check_source(const slhdsa_set *set, const slhdsa_message *message,
+                                  const slhdsa_source *source);
+
 /* R = PRF_msg. `randomness` is NULL for a deterministic signature. Leaves secrets on the stack. */
 void slhdsa_randomize(const slhdsa_hasher *hasher, uint8_t *r, const slhdsa_message *message,
                       const uint8_t *randomness);

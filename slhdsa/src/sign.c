@@ -18,6 +18,7 @@ enum { FORS_UNIT_LEAVES = 64, CHAIN_UNIT = 2 };
 /* Nothing here is secret. */
 typedef struct signing {
     const slhdsa_message *message;
+    slhdsa_reading reading;
     const uint8_t *randomness;
     uint8_t *hypertree; /* within the signature */
     slhdsa_choice choice;
@@ -35,12 +36,20 @@ typedef struct signing {
     uint8_t signature[];
 } signing;
 
+static slhdsa_hasher for_message(const slhdsa_hasher *hasher, signing *it)
+{
+    slhdsa_hasher copy = *hasher;
+    copy.reading = it->reading.source != NULL ? &it->reading : NULL;
+    return copy;
+}
+
 static void choose_leaves(const slhdsa_hasher *hasher, void *work, size_t unit)
 {
     signing *it = work;
+    const slhdsa_hasher reader = for_message(hasher, it);
     (void)unit;
-    slhdsa_randomize(hasher, it->signature, it->message, it->randomness);
-    slhdsa_choose(hasher, &it->choice, it->signature, it->message);
+    slhdsa_randomize(&reader, it->signature, it->message, it->randomness);
+    slhdsa_choose(&reader, &it->choice, it->signature, it->message);
 }
 
 static void plan_trees(signing *it, const slhdsa_key *key)
@@ -112,6 +121,8 @@ static slhdsa_status sign(signing *it, slhdsa_tasks *tasks)
     const slhdsa_hasher *hasher = &key->hasher;
     const slhdsa_params *params = hasher->params;
     slhdsa_tasks_run(tasks, choose_leaves, it, 1);
+    if (it->reading.failed)
+        return SLHDSA_ERROR_STREAM;
     plan_trees(it, key);
     slhdsa_tasks_run(tasks, grow_unit, it,
                      it->twig_units + CEIL_DIV(params->fors_trees, it->fors_per_unit));
@@ -125,10 +136,15 @@ static slhdsa_status sign(signing *it, slhdsa_tasks *tasks)
     /* Verifying takes a signature as public, which it is about to be. */
     ct_declassify(it->signature, key->options.verify_after_sign ? params->set.signature_bytes : 0);
 
-    if (key->options.verify_after_sign &&
-        slhdsa_verify_with(hasher, it->signature, params->set.signature_bytes, it->message) !=
-            SLHDSA_OK)
-        return SLHDSA_ERROR_FAULT;
+    if (key->options.verify_after_sign) {
+        const slhdsa_hasher reader = for_message(hasher, it);
+        const slhdsa_status status =
+            slhdsa_verify_with(&reader, it->signature, params->set.signature_bytes, it->message);
+        if (it->reading.failed)
+            return SLHDSA_ERROR_STREAM;
+        if (status != SLHDSA_OK)
+            return SLHDSA_ERROR_FAULT;
+    }
     /* Without the memory, the key just stays as fast as it is. */
     if (atomic_exchange(&key->cache->used, true))
         (void)slhdsa_cache_open(key->cache);
@@ -140,13 +156,15 @@ static slhdsa_status sign(signing *it, slhdsa_tasks *tasks)
 /* The signature is made apart. The caller's buffer may be the message's, or seen by others, and
  * gets nothing that has not passed every check. */
 static slhdsa_status sign_apart(slhdsa_tasks *tasks, uint8_t *signature,
-                                const slhdsa_message *message, const uint8_t *randomness)
+                                const slhdsa_message *message, const slhdsa_source *source,
+                                const uint8_t *randomness)
 {
     const size_t length = tasks->key->hasher.params->set.signature_bytes;
     signing *it = malloc(sizeof *it + length);
     if (it == NULL)
         return SLHDSA_ERROR_MEMORY;
     it->message = message;
+    it->reading = (slhdsa_reading){.source = source};
     it->randomness = randomness;
     const slhdsa_status status = sign(it, tasks);
     if (status == SLHDSA_OK)
@@ -157,8 +175,10 @@ static slhdsa_status sign_apart(slhdsa_tasks *tasks, uint8_t *signature,
     return status;
 }
 
-slhdsa_status slhdsa_key_sign_with(const slhdsa_key *key, uint8_t *signature,
-                                   const slhdsa_message *message, const uint8_t *randomness)
+/* `source` may be NULL. */
+static slhdsa_status check_and_sign(const slhdsa_key *key, uint8_t *signature,
+                                    const slhdsa_message *message, const slhdsa_source *source,
+                                    const uint8_t *randomness)
 {
     if (signature == NULL)
         return SLHDSA_ERROR_ARGUMENT;
@@ -166,11 +186,28 @@ slhdsa_status slhdsa_key_sign_with(const slhdsa_key *key, uint8_t *signature,
     slhdsa_status status = slhdsa_tasks_begin(&tasks, key);
     if (status != SLHDSA_OK)
         return status;
-    status = slhdsa_check_message(&key->hasher.params->set, message);
+    const slhdsa_set *set = &key->hasher.params->set;
+    status = source != NULL ? slhdsa_check_source(set, message, source)
+                            : slhdsa_check_message(set, message);
     if (status == SLHDSA_OK)
-        status = sign_apart(&tasks, signature, message, randomness);
+        status = sign_apart(&tasks, signature, message, source, randomness);
     slhdsa_tasks_end(&tasks);
     return status;
+}
+
+slhdsa_status slhdsa_key_sign_with(const slhdsa_key *key, uint8_t *signature,
+                                   const slhdsa_message *message, const uint8_t *randomness)
+{
+    return check_and_sign(key, signature, message, NULL, randomness);
+}
+
+slhdsa_status slhdsa_key_sign_source(const slhdsa_key *key, uint8_t *signature,
+                                     const slhdsa_message *message, const slhdsa_source *source,
+                                     const uint8_t *randomness)
+{
+    if (source == NULL || randomness == NULL)
+        return SLHDSA_ERROR_ARGUMENT;
+    return check_and_sign(key, signature, message, source, randomness);
 }
 
 slhdsa_status slhdsa_key_sign(const slhdsa_key *key, uint8_t *signature,

@@ -35,7 +35,7 @@ const char *slhdsa_status_text(slhdsa_status status)
     case SLHDSA_ERROR_FAULT:
         return "the signature just made did not verify";
     case SLHDSA_ERROR_STREAM:
-        return "the signature's reader or writer failed";
+        return "the signature's reader or writer, or the message's source, failed";
     }
     return "unknown status";
 }

@@ -145,6 +145,25 @@ slhdsa_status slhdsa_verify(const slhdsa_set *set, const uint8_t *signature,
                                : status;
 }
 
+#if __STDC_HOSTED__
+slhdsa_status slhdsa_verify_source(const slhdsa_set *set, const uint8_t *signature,
+                                   size_t signature_length, const slhdsa_message *message,
+                                   const slhdsa_source *source, const uint8_t *public_key,
+                                   size_t public_key_length)
+{
+    slhdsa_hasher hasher;
+    slhdsa_status status = load_public_key(&hasher, set, public_key, public_key_length);
+    if (status == SLHDSA_OK)
+        status = slhdsa_check_source(set, message, source);
+    if (status != SLHDSA_OK)
+        return status;
+    slhdsa_reading reading = {.source = source};
+    hasher.reading = &reading;
+    status = slhdsa_verify_with(&hasher, signature, signature_length, message);
+    return reading.failed ? SLHDSA_ERROR_STREAM : status;
+}
+#endif
+
 slhdsa_status slhdsa_verify_stream(const slhdsa_set *set, slhdsa_reader *read, void *context,
                                    const slhdsa_message *message, const uint8_t *public_key,
                                    size_t public_key_length)

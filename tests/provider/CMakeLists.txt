@@ -1,6 +1,7 @@
 add_executable(provider-api
     api/background.c api/keys.c api/main.c api/safety.c api/signing.c api/slhdsa.c
-    api/support.c api/wiping.c)
+    api/source.c api/support.c api/wiping.c)
+target_include_directories(provider-api PRIVATE ../../provider/include)
 target_compile_definitions(provider-api PRIVATE _GNU_SOURCE)
 target_link_libraries(provider-api PRIVATE OpenSSL::Crypto Threads::Threads)
 
