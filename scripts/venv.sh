@@ -7,7 +7,7 @@
 source "$(dirname "$0")/lib/cache.sh"
 
 readonly PYTHON=${PYTHON:-python3} LOCK=$SOURCE_DIR/requirements/${1-}.txt
-readonly OFTEN_USED="bs4, click, jinja2, scipy.special, numpy.random, pydantic.main, rich.progress, \
+readonly OFTEN_USED="chardet, click, jinja2, scipy.special, numpy.random, pydantic.main, rich.progress, \
 matplotlib.figure, matplotlib.backends.backend_agg, matplotlib.backends.backend_pdf, \
 matplotlib.backends.backend_svg, fontTools.subset"
 

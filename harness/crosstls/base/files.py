@@ -1,13 +1,12 @@
 """The one way to read a user's text file, and the one way to write a file."""
 
 import fcntl
-import json
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from bs4 import UnicodeDammit
+import chardet
 
 from crosstls.base.errors import CrosstlsError
 
@@ -16,6 +15,10 @@ PACKAGE = Path(__file__).resolve().parents[1]
 BUNDLED_SOURCE = PACKAGE / "_source"
 SOURCE = BUNDLED_SOURCE if BUNDLED_SOURCE.is_dir() else PACKAGE.parents[1]
 UNFINISHED = ".writing"
+_ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),
+    *("utf-32", "utf-32-le", "utf-32-be", "cp1252"),
+)
 
 
 def expand_home(typed: str) -> Path:
@@ -36,10 +39,8 @@ def read_bytes(path: Path, most_mib: int, what: str) -> bytes:
 
 def decode(raw: bytes) -> tuple[str, str]:
     """The text and its encoding: Unicode in any form, or else Western European."""
-    if not raw:
-        return "", "utf-8"
-    text = UnicodeDammit(raw, user_encodings=[json.detect_encoding(raw), "cp1252", "latin-1"])
-    return text.unicode_markup or "", text.original_encoding or "utf-8"
+    found = chardet.detect(raw, max_bytes=len(raw) + 1, include_encodings=_ENCODINGS)["encoding"]
+    return raw.decode(encoding := found or "utf-8", "replace"), encoding.lower()
 
 
 def write_file(path: Path, content: bytes) -> Path:
