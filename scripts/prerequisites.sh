@@ -54,6 +54,7 @@ look_for_test_all() {
     need texlive-latex-base have pdflatex
     need libsimde-dev have_header simde/x86/avx512.h
     need qemu-user have qemu-s390x
+    need libtss2-dev have_header tss2/tss2_sys.h
     need swtpm have swtpm
     need tpm2-tools have tpm2_nvread
     look_for_embedded
@@ -98,6 +99,7 @@ look_for_deb() {
     need dpkg-dev have dpkg-shlibdeps
     need cmake have cmake
     need file have file
+    need libtss2-dev have_header tss2/tss2_sys.h
     need libssl-dev have_header openssl/core.h
 }
 

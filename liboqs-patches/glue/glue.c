@@ -1,10 +1,12 @@
 /* libcross behind the entry points that liboqs's own OQS_SIG wrappers call for CROSS.
  *
- * Randomness is drawn as stock liboqs draws it, unhedged, so that the known answers stay the same.
- */
+ * Randomness is drawn as stock liboqs draws it, and then hedged. That of a program's own generator
+ * is used as it is, so that the known answers stay the same. */
 #include <oqs/oqs.h>
 
 #include "cross.h"
+
+int OQS_randombytes_is_custom(void); /* from the third patch */
 
 static int keypair(const cross_set *set, uint8_t *public_key, uint8_t *secret_key)
 {
@@ -22,8 +24,20 @@ static int sign(const cross_set *set, uint8_t *signature, size_t *signature_leng
     const size_t root_seed_bytes = set->randomness_bytes / 3;
     OQS_randombytes(randomness, root_seed_bytes);
     OQS_randombytes(randomness + root_seed_bytes, set->randomness_bytes - root_seed_bytes);
-    const cross_status status = cross_sign(set, signature, message, message_length, secret_key,
-                                           set->secret_key_bytes, randomness);
+
+    uint8_t digest[CROSS_MAX_DIGEST_BYTES];
+    cross_message state;
+    cross_message_init(&state, set);
+    cross_message_update(&state, message, message_length);
+    cross_message_digest(&state, digest);
+
+    cross_key *key = NULL;
+    cross_status status = cross_key_from_secret(&key, set, secret_key, set->secret_key_bytes);
+    if (status == CROSS_OK && !OQS_randombytes_is_custom())
+        status = cross_hedge(key, randomness, digest);
+    if (status == CROSS_OK)
+        status = cross_sign_digest(key, signature, digest, randomness);
+    cross_key_free(key);
     cross_wipe(randomness, sizeof randomness);
     *signature_length = status == CROSS_OK ? set->signature_bytes : 0;
     return status == CROSS_OK ? OQS_SUCCESS : OQS_ERROR;

@@ -77,6 +77,17 @@ def test_the_installed_library_runs_our_engine(repo, patched, tmp_path):
     assert [name for name in exported.split() if name.startswith("cross_")] == []
 
 
+def test_a_stuck_generator_gives_two_messages_different_salts(repo, stock, patched, tmp_path):
+    def salts(*flags):
+        run_tool("cc", repo / "tests/liboqs_patches/stuck_source.c", *flags, "-o", tmp_path / "run")
+        return run_tool(tmp_path / "run").split()
+
+    prefix, _ = patched
+    ours = salts(f"-I{prefix}/include", f"-L{prefix}/lib", f"-Wl,-rpath,{prefix}/lib", "-loqs")
+    assert ours[0] == ours[1] != ours[2]
+    assert len(set(salts(*stock))) == 1
+
+
 def test_liboqs_passes_its_own_test(patched):
     _, build = patched
     outputs = in_parallel(lambda name: run_tool(build / "tests/test_sig", name), NAMES)
