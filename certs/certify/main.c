@@ -93,6 +93,8 @@ static void merkle(char **operands)
     X509 *leaf = read_certificate(operands[0]);
     struct witnesses cosigners = read_witnesses(operands + 1);
     unsigned char subtree[MERKLE_SUBTREE_BYTES];
+    if (!merkle_cosignatures_fit(&cosigners))
+        fail("the cosignatures exceed the 65,535 bytes that the draft allows them together");
     if (!merkle_certify(leaf, &cosigners, subtree) || PEM_write_X509(stdout, leaf) != 1)
         fail("cannot make the proof and its cosignatures");
     if (cosigners.count == 0)

@@ -8,6 +8,8 @@
 #define PROOF_OID "1.3.6.1.4.1.32473.2"
 
 enum { HASH_BYTES = SHA256_DIGEST_LENGTH, COSIGNER_ID_BYTES = 8, MAX_HEIGHT = 32 };
+/* Beside each signature, the draft has a byte for the id's length, the id, and two for its own. */
+enum { MAX_COSIGNATURES_BYTES = 0xFFFF, COSIGNATURE_FRAME_BYTES = 1 + COSIGNER_ID_BYTES + 2 };
 enum { LEAF_PREFIX = 0, NODE_PREFIX = 1 };
 
 /* Hashes the TBSCertificate as it was received. */
@@ -97,6 +99,14 @@ static void write_cosignatures(struct writer *proof, const struct witnesses *cos
         witness_sign(&cosigners->each[i], &message, &list, 3);
     }
     write_vector(proof, &list, 3);
+}
+
+bool merkle_cosignatures_fit(const struct witnesses *cosigners)
+{
+    long needed = 0;
+    for (int i = 0; i < cosigners->count; i++)
+        needed += COSIGNATURE_FRAME_BYTES + EVP_PKEY_get_size(cosigners->each[i].key);
+    return needed <= MAX_COSIGNATURES_BYTES;
 }
 
 bool merkle_certify(X509 *leaf, const struct witnesses *cosigners,

@@ -13,6 +13,9 @@ enum { MERKLE_SUBTREE_BYTES = 8 + 8 + SHA256_DIGEST_LENGTH };
 
 #define MERKLE_LANDMARK_LABEL "IMITATED MTC LANDMARK"
 
+/* The draft gives the list of cosignatures a 16-bit length. */
+bool merkle_cosignatures_fit(const struct witnesses *cosigners);
+
 /* Puts a proof and the cosigners' signatures in place of the leaf's signature. Without cosigners
  * the proof leads to a landmark, and `subtree` is what a client must know beforehand. */
 bool merkle_certify(X509 *leaf, const struct witnesses *cosigners,

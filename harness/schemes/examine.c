@@ -1,6 +1,7 @@
 /* crosstls-examine LIBRARY: learns the sizes of a library with NIST's signature API, and checks
  * that it works. It prints a line "KEY VALUE" for each finding. A "step" line precedes each call
  * into the library, so that a crash or a hang can be named. */
+#include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,6 +11,7 @@
 #include <unistd.h>
 
 #include "library.h"
+#include "stack.h"
 
 /* A key or signature must fit in a Certificate message. Secret keys never travel. */
 enum { MAX_PUBLIC_BYTES = 16 << 20, MAX_SECRET_BYTES = 64 << 20 };
@@ -18,8 +20,6 @@ enum { MAX_PUBLIC_BYTES = 16 << 20, MAX_SECRET_BYTES = 64 << 20 };
 enum { MOST_SIGNATURES = 200, LEAST_SIGNATURES = 3, SIGNING_CLOCKS = CLOCKS_PER_SEC / 4 };
 
 enum { MESSAGE_BYTES = 130 }; /* as in a CertificateVerify */
-
-int randombytes(unsigned char *bytes, unsigned long long size);
 
 static struct library library;
 static unsigned char public_key[MAX_PUBLIC_BYTES];
@@ -66,7 +66,7 @@ static void learn_keys(void)
         memset(public_key, FILLS[i], sizeof public_key);
         memset(secret_key, FILLS[i], sizeof secret_key);
         say("step crypto_sign_keypair\n");
-        if (library.keypair(public_key, secret_key) != 0)
+        if (!library_keypair(&library, public_key, secret_key))
             refuse("crypto_sign_keypair returns an error");
         widen(&public_size, public_key, sizeof public_key, FILLS[i]);
         widen(&secret_size, secret_key, sizeof secret_key, FILLS[i]);
@@ -89,7 +89,7 @@ static void learn_signatures(void)
     for (int i = 0; i < LEAST_SIGNATURES || (i < MOST_SIGNATURES && clock() < deadline); i++) {
         unsigned long long total = 0;
         randombytes(message, sizeof message);
-        if (library.sign(signature, &total, message, sizeof message, secret_key) != 0)
+        if (!library_wrap(&library, signature, &total, message, sizeof message, secret_key))
             refuse("crypto_sign returns an error");
         if (total <= sizeof message || total > sizeof signature)
             refuse("crypto_sign gives an impossible length");
@@ -144,6 +144,31 @@ static void check_verification(void)
         refuse("crypto_sign_open accepts a changed signature");
 }
 
+static void name_overflow(int number, siginfo_t *fault, void *context)
+{
+    (void)context;
+    static const char OVERFLOW[] = "overflow 1\n";
+    if (is_overflow(fault->si_addr) && write(findings, OVERFLOW, sizeof OVERFLOW - 1) < 0)
+        _exit(EXIT_FAILURE);
+    (void)raise(number);
+}
+
+static void do_nothing(void *unused)
+{
+    (void)unused;
+}
+
+static void watch_the_stack(void)
+{
+    static char spare[1 << 16];
+    const struct sigaction action = {.sa_sigaction = name_overflow,
+                                     .sa_flags = (int)(SA_SIGINFO | SA_ONSTACK | SA_RESETHAND)};
+    sigaltstack(&(stack_t){.ss_sp = spare, .ss_size = sizeof spare}, NULL);
+    sigaction(SIGSEGV, &action, NULL);
+    if (!call_on_large_stack(do_nothing, NULL))
+        refuse("there is no room for its stack: it takes 2 GiB of address space, see `ulimit -v`");
+}
+
 int main(int argc, char **argv)
 {
     char fault[LIBRARY_FAULT_BYTES];
@@ -152,6 +177,7 @@ int main(int argc, char **argv)
     dup2(memfd_create("printed", 0), STDOUT_FILENO);
     if (argc != 2)
         refuse("usage: crosstls-examine LIBRARY");
+    watch_the_stack();
     say("step its start-up code\n");
     if (!library_load(&library, argv[1], fault))
         refuse(fault);

@@ -61,7 +61,7 @@ static void *generate(void *opaque, OSSL_CALLBACK *progress, void *argument)
     struct key *key = key_allocate(scheme, true);
     if (key != NULL &&
         (scheme->has_library
-             ? scheme->library.keypair(key->bytes, key->bytes + scheme->public_size) == 0
+             ? library_keypair(&scheme->library, key->bytes, key->bytes + scheme->public_size)
              : RAND_bytes(key->bytes, (int)scheme->public_size) == 1))
         return key;
     key_free(key);

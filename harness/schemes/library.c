@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "stack.h"
+
 /* Some libraries work in the whole of their largest signature before they know the real size. */
 enum { SCRATCH_BYTES = 4096 };
 
@@ -18,9 +20,22 @@ static void *find(void *handle, const char *symbol, char fault[LIBRARY_FAULT_BYT
     return address;
 }
 
+/* NIST's test generator gives everyone the same keys until it is seeded. */
+static void seed_own_generator(void *handle)
+{
+    void (*seed)(unsigned char *entropy, unsigned char *personal, int bits) =
+        dlsym(handle, "randombytes_init");
+    unsigned char entropy[48];
+    randombytes(entropy, sizeof entropy);
+    if (seed != NULL)
+        seed(entropy, NULL, 256);
+    explicit_bzero(entropy, sizeof entropy);
+}
+
 bool library_load(struct library *library, const char *path, char fault[LIBRARY_FAULT_BYTES])
 {
-    void *handle = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    /* Without RTLD_DEEPBIND, the library's own SHA256 would give way to libcrypto's. */
+    void *handle = dlopen(path, RTLD_NOW | RTLD_LOCAL | RTLD_DEEPBIND);
     if (handle == NULL) {
         (void)snprintf(fault, LIBRARY_FAULT_BYTES, "it does not load: %s", dlerror());
         return false;
@@ -29,7 +44,53 @@ bool library_load(struct library *library, const char *path, char fault[LIBRARY_
     library->keypair = find(handle, "crypto_sign_keypair", fault);
     library->sign = find(handle, "crypto_sign", fault);
     library->open = find(handle, "crypto_sign_open", fault);
+    seed_own_generator(handle);
     return fault[0] == '\0';
+}
+
+/* crypto_sign and crypto_sign_open have one shape. Without a `transform`, it is for a key pair. */
+struct call {
+    const struct library *library;
+    int (*transform)(unsigned char *, unsigned long long *, const unsigned char *,
+                     unsigned long long, const unsigned char *);
+    unsigned char *out, *secret_out;
+    unsigned long long out_size, in_size;
+    const unsigned char *in, *key;
+    int status;
+};
+
+static void enter_library(void *argument)
+{
+    struct call *call = argument;
+    call->status = call->transform != NULL ? call->transform(call->out, &call->out_size, call->in,
+                                                             call->in_size, call->key)
+                                           : call->library->keypair(call->out, call->secret_out);
+}
+
+static bool succeeds(struct call *call)
+{
+    return call_on_large_stack(enter_library, call) && call->status == 0;
+}
+
+bool library_keypair(const struct library *library, unsigned char *public_key,
+                     unsigned char *secret_key)
+{
+    struct call call = {.library = library};
+    call.out = public_key;
+    call.secret_out = secret_key;
+    return succeeds(&call);
+}
+
+bool library_wrap(const struct library *library, unsigned char *wrapped,
+                  unsigned long long *wrapped_size, const unsigned char *message,
+                  size_t message_size, const unsigned char *secret_key)
+{
+    struct call call = {
+        .transform = library->sign, .in = message, .in_size = message_size, .key = secret_key};
+    call.out = wrapped;
+    const bool done = succeeds(&call);
+    *wrapped_size = call.out_size;
+    return done;
 }
 
 static size_t bytes_before_message(const struct library *library, size_t signature_size)
@@ -44,7 +105,7 @@ bool library_sign(const struct library *library, unsigned char *signature, size_
     unsigned char *wrapped = malloc(message_size + 2 * *size + SCRATCH_BYTES);
     unsigned long long total = 0;
     bool done = wrapped != NULL &&
-                library->sign(wrapped, &total, message, message_size, secret_key) == 0 &&
+                library_wrap(library, wrapped, &total, message, message_size, secret_key) &&
                 total >= message_size + library->margin && total - message_size <= *size;
     if (done) {
         *size = total - message_size;
@@ -69,10 +130,13 @@ bool library_verify(const struct library *library, const unsigned char *signatur
     memcpy(wrapped, signature, before);
     memcpy(wrapped + before, message, message_size);
     memcpy(wrapped + before + message_size, signature + before, size - before);
-    unsigned char *opened = wrapped + total;
-    unsigned long long opened_size = 0;
-    const bool verified = library->open(opened, &opened_size, wrapped, total, public_key) == 0 &&
-                          opened_size == message_size && memcmp(opened, message, message_size) == 0;
+    struct call call = {.transform = library->open,
+                        .out = wrapped + total,
+                        .in = wrapped,
+                        .in_size = total,
+                        .key = public_key};
+    const bool verified = succeeds(&call) && call.out_size == message_size &&
+                          memcmp(call.out, message, message_size) == 0;
     free(wrapped);
     return verified;
 }

@@ -20,7 +20,18 @@ struct library {
 
 enum { LIBRARY_FAULT_BYTES = 1024 };
 
+int randombytes(unsigned char *bytes, unsigned long long size);
+
 bool library_load(struct library *library, const char *path, char fault[LIBRARY_FAULT_BYTES]);
+
+/* All that follow call the library on a large stack. */
+bool library_keypair(const struct library *library, unsigned char *public_key,
+                     unsigned char *secret_key);
+
+/* crypto_sign itself. */
+bool library_wrap(const struct library *library, unsigned char *wrapped,
+                  unsigned long long *wrapped_size, const unsigned char *message,
+                  size_t message_size, const unsigned char *secret_key);
 
 /* Signs, and cuts the message out again. `size` gives the room in `signature`, and gets its use. */
 bool library_sign(const struct library *library, unsigned char *signature, size_t *size,

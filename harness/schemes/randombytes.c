@@ -1,8 +1,9 @@
-/* NIST's API leaves this function to the caller. A library that brings its own gets this one too,
- * unless it hides its symbols: NIST's test generator gives everyone the same keys until seeded. */
+/* NIST's API leaves this function to the caller. A library that brings its own runs that. */
 #include <errno.h>
 #include <stdlib.h>
 #include <sys/random.h>
+
+#include "library.h"
 
 __attribute__((visibility("default"))) int randombytes(unsigned char *bytes,
                                                        unsigned long long size)

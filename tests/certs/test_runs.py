@@ -71,6 +71,7 @@ def test_nginx_serves_all_but_raw_keys(namespaces, stock_prefix, monkeypatch, si
         ('certificates = "raw-key"\nserver = "nginx"', "nginx has no raw public keys"),
         ('certificates = "webpki"\nprobe = "s_time"', "bare certificates only"),
         ('certificates = "webpki"\nalgorithms = "CROSSrsdp192fast"', "exceed RFC 6962's 65,535"),
+        ('certificates = "mtc"\nalgorithms = "CROSSrsdp192fast"', "the 65,535 that the draft"),
         ('staple = true\nalgorithms = "CROSSrsdp256fast/ed25519"', "exceeds TLS's 65,535"),
     ],
 )

@@ -33,6 +33,50 @@ static void tag(unsigned char *out, const unsigned char *m, length mlen, const u
 #define EXTRA(m) 0
 #endif
 
+#if defined(OWN_NAMES)
+/* libcrypto has the first, and libc the second. Neither of theirs returns this. */
+unsigned char *SHA256(const unsigned char *in, size_t size, unsigned char *out)
+{
+    (void)in, (void)size, (void)out;
+    return NULL;
+}
+
+int getpagesize(void)
+{
+    return 7;
+}
+#endif
+
+static int runs_as_written(void)
+{
+#if defined(OWN_NAMES)
+    unsigned char digest[32] = {0};
+    return SHA256(digest, 1, digest) == NULL && getpagesize() == 7;
+#elif defined(FRAME_MIB)
+    volatile char frame[(size_t)FRAME_MIB << 20];
+    frame[0] = frame[sizeof frame - 1] = 1;
+    return frame[0];
+#else
+    return 1;
+#endif
+}
+
+#if defined(OWN_GENERATOR)
+static unsigned char seed[48];
+
+void randombytes_init(unsigned char *entropy, unsigned char *personal, int bits)
+{
+    (void)personal, (void)bits;
+    memcpy(seed, entropy, sizeof seed);
+}
+
+int randombytes(unsigned char *bytes, length size)
+{
+    memcpy(bytes, seed, size);
+    return 0;
+}
+#endif
+
 int crypto_sign_keypair(unsigned char *pk, unsigned char *sk)
 {
 #if defined(CRASH_IN_KEYPAIR)
@@ -41,7 +85,11 @@ int crypto_sign_keypair(unsigned char *pk, unsigned char *sk)
     randombytes(sk, KEY);
     sk[KEY - 1] = 0;
     memcpy(pk, sk, KEY);
-    return 0;
+#if defined(OWN_GENERATOR)
+    if (memcmp(sk, seed, KEY - 1) != 0 || memcmp(seed, (char[KEY]){0}, KEY) == 0)
+        return -1;
+#endif
+    return !runs_as_written();
 }
 
 int crypto_sign(unsigned char *sm, length *smlen, const unsigned char *m, length mlen,
@@ -67,7 +115,7 @@ int crypto_sign(unsigned char *sm, length *smlen, const unsigned char *m, length
 #if defined(MESSAGE_HIDDEN)
     sm[BEFORE] ^= 1;
 #endif
-    return 0;
+    return !runs_as_written();
 }
 
 #if !defined(NO_OPEN)
@@ -86,7 +134,7 @@ int crypto_sign_open(unsigned char *m, length *mlen, const unsigned char *sm, le
     if (memcmp(m, "        ", 8) == 0)
         pause();
 #endif
-    return memcmp(sm, expected, BEFORE) != 0 ||
+    return !runs_as_written() || memcmp(sm, expected, BEFORE) != 0 ||
            memcmp(sm + BEFORE + *mlen, expected + BEFORE, TAG - BEFORE) != 0;
 }
 #endif

@@ -36,6 +36,8 @@ def test_sizes_are_learnt_even_from_a_key_that_ends_in_zero(library, habit, sign
         ("MESSAGE_HIDDEN", "does not hold the message"),
         ("TALKATIVE", "it prints to standard output"),
         ("CRASH_IN_KEYPAIR", "it crashed in crypto_sign_keypair: Segmentation fault"),
+        ("FRAME_MIB=1500", "crypto_sign_keypair overflows a stack of 1 GiB"),
+        ("FRAME_MIB=5000", "crypto_sign_keypair overflows a stack of 1 GiB"),
     ],
 )
 def test_a_fault_is_named(library, habit, cause):
@@ -62,6 +64,13 @@ def test_libraries_make_real_handshakes(namespaces, build_dir, library):
     }
     example, _, _ = measured(plan("lamport", "lamport/inside/inside", "first", **libraries))
     assert 0 < received(example) - (3 * 8192 + 2 * 16_384) < 2500
+
+
+def test_a_library_runs_its_own_functions_on_a_large_stack(namespaces, library):
+    habits = {"names": "OWN_NAMES", "frames": "FRAME_MIB=200", "generator": "OWN_GENERATOR"}
+    libraries = {name: library(habit) for name, habit in habits.items()}
+    results = outcomes(BRIEF + NO_DELAY + "clients = 3\n" + plan(*libraries, **libraries))
+    assert {name: each.reason for name, each in results.items()} == dict.fromkeys(habits, "")
 
 
 @pytest.mark.slow

@@ -16,9 +16,10 @@ from crosstls.system import testbed as testbeds
 # A handshake message gives its length in three bytes.
 _MAX_CERTIFICATE_MESSAGE = (1 << 24) - 1
 
-# A list of SCTs, and a certificate's extensions in TLS, give theirs in two.
+# A list of SCTs or of cosignatures, and a certificate's extensions in TLS, give theirs in two.
 _MAX_VECTOR = 0xFFFF
 _SCT_FRAME_BYTES = 49
+_COSIGNATURE_FRAME_BYTES = 11
 _STAPLE_FRAME_BYTES = 260
 
 _WHERE_TO_GET = {
@@ -43,6 +44,8 @@ def skip_reason(
 
 def missing_congestion_controls(cells: Iterable[Cell], testbed: str) -> dict[str, str]:
     """The reason for each, by name. Only a trial tells, since Docker may run on another kernel."""
+    if testbed == "model":  # A prediction needs no testbed.
+        return {}
     names = {cell.link.congestion_control for cell in cells} - {LinkProfile().congestion_control}
     missing = {}
     for name in names:
@@ -87,6 +90,12 @@ def _of_certificates(cell: Cell, catalog: Catalog, outline: Outline | None) -> I
     scts = outline.scts if outline else profiles.WEBPKI_SCTS * (cell.certificates == "webpki")
     if scts * (size + _SCT_FRAME_BYTES) > _MAX_VECTOR:
         yield f"{scts} SCTs with {size:,}-byte signatures exceed RFC 6962's {_MAX_VECTOR:,} bytes"
+    cosigners = profiles.MTC_COSIGNERS * (cell.certificates == "mtc")
+    if cosigners * (size + _COSIGNATURE_FRAME_BYTES) > _MAX_VECTOR:
+        yield (
+            f"{cosigners} cosignatures of {size:,} bytes exceed the {_MAX_VECTOR:,} that the draft "
+            "of Merkle Tree Certificates allows"
+        )
     if cell.staple and size + _STAPLE_FRAME_BYTES > _MAX_VECTOR:
         yield f"an OCSP response with a {size:,}-byte signature exceeds TLS's {_MAX_VECTOR:,} bytes"
 

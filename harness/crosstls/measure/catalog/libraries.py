@@ -44,6 +44,10 @@ def examine(library: Path, timeout: float) -> Findings:
         raise ProbeError(said["fault"])
     if done.returncode or "works" not in said:
         step = "its exit code" if "works" in said else said.get("step", "its start-up code")
+        if "overflow" in said:
+            raise ProbeError(
+                f"{step} overflows a stack of 1 GiB; move its largest arrays to the heap"
+            )
         if done.returncode < 0:
             raise ProbeError(f"it crashed in {step}: {signal.strsignal(-done.returncode)}")
         raise ProbeError(f"it ended the process in {step}, with status {done.returncode}")

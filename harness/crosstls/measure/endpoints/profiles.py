@@ -10,12 +10,13 @@ from crosstls.results import Cell
 from crosstls.results.cell import CERTIFICATE_PROFILES
 
 WEBPKI_SCTS = 2
+MTC_COSIGNERS = 2
 
 # These have no chain. For each: its certificates, the cell's last keys that it uses, and what the
 # probe reports having verified.
 _CHAINLESS = {
     "raw-key": (0, 1, "raw key"),
-    "mtc": (1, 2, "2 cosignatures"),
+    "mtc": (1, 2, f"{MTC_COSIGNERS} cosignatures"),
     "mtc-landmark": (1, 1, "landmark"),
 }
 
