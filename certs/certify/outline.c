@@ -11,8 +11,9 @@
 
 enum { MAX_FILE_BYTES = 16 << 20, MAX_CERTIFICATES = 1000, NAME_BYTES = 256 };
 
-static const char BEGIN[] = "-----BEGIN CERTIFICATE-----";
-static const char END[] = "-----END CERTIFICATE-----";
+/* A trusted certificate has its trust settings behind it, which d2i_X509 leaves unread. */
+static const char *const LABELS[] = {"CERTIFICATE", "TRUSTED CERTIFICATE", "X509 CERTIFICATE"};
+static const char DASHES[] = "-----";
 
 struct name {
     char text[NAME_BYTES];
@@ -79,6 +80,40 @@ static const char *what_instead(const char *text, size_t size)
                        "UTF-8; `openssl x509`, `pkcs7` and `pkcs12` convert other formats";
 }
 
+static bool starts_with(const char *at, const char *limit, const char *word)
+{
+    return (size_t)(limit - at) >= strlen(word) && memcmp(at, word, strlen(word)) == 0;
+}
+
+/* The first `edge` that a certificate's label follows, or NULL. `after` is set past that label. */
+static const char *find_marker(const char *at, const char *limit, const char *edge,
+                               const char **after)
+{
+    for (; (at = memmem(at, (size_t)(limit - at), edge, strlen(edge))) != NULL; at++) {
+        const char *label = at + strlen(edge);
+        for (size_t i = 0; i < sizeof LABELS / sizeof *LABELS; i++) {
+            if (starts_with(label, limit, LABELS[i]) &&
+                !starts_with(label + strlen(LABELS[i]), limit, " REQUEST")) {
+                *after = label + strlen(LABELS[i]);
+                return at;
+            }
+        }
+    }
+    return NULL;
+}
+
+/* A chain that lacks a certificate would pass for a shorter one. */
+static void refuse_unread(const char *text, size_t size, int count, const char *path)
+{
+    for (const char *at = text; find_marker(at, text + size, "END ", &at) != NULL;)
+        if (--count < 0)
+            fail("a certificate in %s is damaged: its line BEGIN CERTIFICATE needs five plain "
+                 "dashes on each side",
+                 path);
+    if (memmem(text, size, "BEGIN PKCS7-", strlen("BEGIN PKCS7-")) != NULL)
+        fail("%s has a PKCS7 block, which `openssl pkcs7 -print_certs` converts", path);
+}
+
 /* libcrypto's PEM reader wants each marker alone on its line. Files that were joined by `cat`, or
  * indented in a configuration, are not like that. */
 static STACK_OF(X509) * read_all(const char *path)
@@ -88,12 +123,12 @@ static STACK_OF(X509) * read_all(const char *path)
     const char *const limit = text + size;
     STACK_OF(X509) *all = sk_X509_new_null();
     int count = 0;
-    for (const char *at = text; (at = memmem(at, (size_t)(limit - at), BEGIN, strlen(BEGIN)));) {
-        at += strlen(BEGIN);
+    for (const char *at = text; find_marker(at, limit, "-----BEGIN ", &at) != NULL;) {
         if (++count > MAX_CERTIFICATES)
             fail("%s is no chain: it has over %d certificates", path, MAX_CERTIFICATES);
-        const char *end = memmem(at, (size_t)(limit - at), END, strlen(END));
-        X509 *certificate = end != NULL ? decode(at, (int)(end - at)) : NULL;
+        const char *body = starts_with(at, limit, DASHES) ? at + strlen(DASHES) : limit;
+        const char *end = find_marker(body, limit, "-----END ", &at);
+        X509 *certificate = end != NULL ? decode(body, (int)(end - body)) : NULL;
         if (certificate == NULL)
             fail("certificate %d in %s is damaged or cut short", count, path);
         if (X509_add_cert(all, certificate, X509_ADD_FLAG_UP_REF | X509_ADD_FLAG_NO_DUP) != 1)
@@ -102,6 +137,7 @@ static STACK_OF(X509) * read_all(const char *path)
     }
     if (count == 0)
         fail("%s is no chain: %s", path, what_instead(text, size));
+    refuse_unread(text, size, count, path);
     OPENSSL_clear_free(text, size); /* It may hold a private key. */
     return all;
 }

@@ -15,6 +15,7 @@ add_library(probe_common OBJECT
     negotiated.c
     net.c
     options.c
+    ordinary.c
     output.c
     server.c
     signers.c

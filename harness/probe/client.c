@@ -5,6 +5,7 @@
 
 #include "batch.h"
 #include "capture.h"
+#include "ordinary.h"
 #include "output.h"
 #include "watchdog.h"
 
@@ -31,6 +32,38 @@ static void trace_one(const struct target *target, bool with_packets)
     end_line();
 }
 
+/* One connection, and all that it shows of the server. Returns its ticket, or NULL. */
+static SSL_SESSION *survey(const struct target *target)
+{
+    struct handshake handshake;
+    make_handshake(target, &handshake, NULL);
+    if (target->options->until == HANDSHAKE && !handshake.negotiated.certificate_requested)
+        await_verdict(&handshake);
+    SSL *ssl = handshake.connection.ssl;
+    SSL_SESSION *ticket = handshake.has_ticket ? SSL_SESSION_dup(SSL_get_session(ssl)) : NULL;
+
+    set_heartbeat(false);
+    put_measurement(&handshake.measured);
+    put_negotiated(&handshake.negotiated);
+    put_certificates(ssl);
+    put_field(stdout, "software", handshake.reply.server);
+    put_field(stdout, "encoding", handshake.reply.encoding);
+    put(stdout, ",\"ticket\":%s", ticket != NULL ? "true" : "false");
+    transport_close(&handshake.connection);
+    end_line();
+    return ticket;
+}
+
+/* Offers the ticket in a handshake that asks for no page. */
+static void try_ticket(struct target target, SSL_SESSION *ticket)
+{
+    struct options options = *target.options;
+    options.until = HANDSHAKE;
+    target.options = &options;
+    target.ticket = ticket;
+    trace_one(&target, false);
+}
+
 static void measure(struct clients *clients, const char *request)
 {
     char *rest = NULL;
@@ -51,16 +84,23 @@ int run_client(const struct options *options)
     put(stdout, "{\"ready\":true");
     end_line();
 
+    SSL_SESSION *surveyed = NULL;
     char request[128];
     while (fgets(request, sizeof request, stdin) != NULL) {
         set_heartbeat(true);
         if (options->resume && target.ticket == NULL)
             target.ticket = fetch_ticket(&target);
         const bool capture = strcmp(request, "capture\n") == 0;
-        if (capture || strcmp(request, "trace\n") == 0)
+        if (capture || strcmp(request, "trace\n") == 0) {
             trace_one(&target, capture);
-        else
+        } else if (options->ordinary && strcmp(request, "survey\n") == 0) {
+            SSL_SESSION_free(surveyed);
+            surveyed = survey(&target);
+        } else if (options->ordinary && strcmp(request, "resume\n") == 0) {
+            try_ticket(target, surveyed);
+        } else {
             measure(clients, request);
+        }
     }
     /* OpenSSL's exit handler must not run under threads that have used the library. */
     _exit(EXIT_SUCCESS);

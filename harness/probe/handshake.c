@@ -5,10 +5,14 @@
 
 #include <openssl/err.h>
 
+#include "ordinary.h"
 #include "output.h"
 
 /* How often a ticket is asked for, where connections can break. */
 enum { TICKET_ATTEMPTS = 20 };
+
+/* A verdict takes one round trip, and a handshake two. This allows for a busy server besides. */
+enum { VERDICT_US = 250000 };
 
 struct target new_target(const struct options *options)
 {
@@ -58,6 +62,8 @@ void fail_handshake(const struct options *options, const SSL *ssl, const char *s
         ERR_clear_error();
         die("verify error %ld: %s", verdict, X509_verify_cert_error_string(verdict));
     }
+    if (cause == EAGAIN && options->ordinary)
+        die("%s timed out: it was not over %g s after connecting", step, options->timeout_s);
     if (cause == EAGAIN)
         die("%s timed out: the server was silent for %g s", step, options->timeout_s);
     if (ERR_peek_error() != 0)
@@ -76,6 +82,7 @@ static void note_sizes(struct handshake *handshake, const unsigned char *receive
         handshake->measured.certificate_bytes = size - SSL3_HM_HEADER_LENGTH;
     if (received[0] == SSL3_MT_COMPRESSED_CERTIFICATE && size >= SSL3_HM_HEADER_LENGTH + 5)
         handshake->measured.certificate_bytes = length[0] << 16 | length[1] << 8 | length[2];
+    handshake->has_ticket |= received[0] == SSL3_MT_NEWSESSION_TICKET;
     if (received[0] == SSL3_MT_FINISHED)
         handshake->measured.flight_bytes = transport_traffic(connection).bytes_received;
     handshake->measured.hello_bytes = connection->hello_bytes;
@@ -110,6 +117,7 @@ static void stop_clock(struct handshake *handshake)
     handshake->measured.connect_us = handshake->connection.connected_us - handshake->started_us;
     handshake->measured.traffic = transport_traffic(&handshake->connection);
     handshake->measured.retransmissions = transport_retransmissions(&handshake->connection);
+    handshake->measured.staple_bytes = staple_bytes(handshake->connection.ssl);
     handshake->negotiated.retried = handshake->connection.retried;
     note_outcome(&handshake->negotiated, handshake->connection.ssl);
     handshake->bookkeeping_us = clock_us(CLOCK_MONOTONIC) - now_us;
@@ -120,23 +128,50 @@ static void stop_clock(struct handshake *handshake)
 static void fetch_page(const struct target *target, struct handshake *handshake)
 {
     struct connection *connection = &handshake->connection;
-    const char *step = target->options->chain != NULL ? "client authentication" : "the request";
-    struct reply reply = {.step = step};
+    const char *step = "the request";
+    if (target->options->chain != NULL)
+        step = "client authentication";
+    else if (handshake->negotiated.certificate_requested)
+        step = "the request without a client certificate";
+    struct reply *reply = &handshake->reply;
+    *reply = (struct reply){.step = step, .ordinary = target->options->ordinary};
     trace_named(connection->trace, true, "request", strlen(target->request));
     if (!survived(connection, transport_request(connection, target->request), step))
         return;
-    while (reply.all_bytes == 0)
-        if (!survived(connection, transport_receive(connection, &reply), step))
+    while (reply->all_bytes == 0)
+        if (!survived(connection, transport_receive(connection, reply), step))
             return;
     if (target->options->until != LAST_BYTE)
         stop_clock(handshake);
-    while (reply.part != COMPLETE)
-        if (!survived(connection, transport_receive(connection, &reply), "reading the reply"))
+    while (reply->part != COMPLETE)
+        if (!survived(connection, transport_receive(connection, reply), "reading the reply"))
             return;
     if (target->options->until == LAST_BYTE)
         stop_clock(handshake);
-    trace_named(connection->trace, false, "reply", (size_t)reply.all_bytes);
-    handshake->measured.response_bytes = reply.body_bytes;
+    trace_named(connection->trace, false, "reply", (size_t)reply->all_bytes);
+    handshake->measured.response_bytes = reply->body_bytes;
+}
+
+void await_verdict(struct handshake *handshake)
+{
+    struct connection *connection = &handshake->connection;
+    const bool asked = handshake->negotiated.certificate_requested;
+    const long long since_us = clock_us(CLOCK_MONOTONIC);
+    connection->deadline_us = since_us + VERDICT_US + handshake->measured.duration_us;
+    SSL_clear_mode(connection->ssl, SSL_MODE_AUTO_RETRY); /* So that a ticket ends the read. */
+    char greeting = 0;
+    errno = 0;
+    const int size = SSL_read(connection->ssl, &greeting, 1);
+    const int outcome = SSL_get_error(connection->ssl, size);
+    const int alert = ERR_GET_REASON(ERR_peek_error()) - SSL_AD_REASON_OFFSET;
+    const bool alerted = alert > 0 && alert <= UINT8_MAX;
+    /* Some servers hang up on a client that they reject, and send no alert. */
+    const bool hung_up = outcome == SSL_ERROR_SSL || outcome == SSL_ERROR_SYSCALL;
+    if (alerted || (asked && hung_up))
+        fail_handshake(connection->options, connection->ssl,
+                       asked ? "the handshake without a client certificate" : "the handshake");
+    ERR_clear_error();
+    handshake->bookkeeping_us += clock_us(CLOCK_MONOTONIC) - since_us;
 }
 
 static void converse(const struct target *target, struct handshake *handshake, struct trace *trace,
@@ -146,7 +181,7 @@ static void converse(const struct target *target, struct handshake *handshake, s
     *handshake = (struct handshake){.measured.response_bytes = -1};
     *connection = (struct connection){.options = target->options,
                                       .ssl = new_client_ssl(target),
-                                      .expects_reply = with_request,
+                                      .expects_reply = with_request || target->options->ordinary,
                                       .trace = trace};
     SSL_set_msg_callback(connection->ssl, on_message);
     SSL_set_msg_callback_arg(connection->ssl, handshake);
@@ -166,7 +201,10 @@ void make_handshake(const struct target *target, struct handshake *handshake, st
 {
     /* In TLS 1.3 the client finishes first. Only a reply shows that the server accepted it. */
     const struct options *options = target->options;
-    converse(target, handshake, trace, options->until != HANDSHAKE || options->chain != NULL);
+    const bool with_request = options->until != HANDSHAKE || options->chain != NULL;
+    converse(target, handshake, trace, with_request);
+    if (options->ordinary && !with_request && handshake->negotiated.certificate_requested)
+        await_verdict(handshake);
 }
 
 void put_measurement(const struct measurement *measured)
@@ -177,6 +215,7 @@ void put_measurement(const struct measurement *measured)
         measured->traffic.bytes_sent, measured->traffic.bytes_received, measured->retransmissions);
     put(stdout, ",\"hello_bytes\":%llu,\"flight_bytes\":%llu,\"certificate_bytes\":%zu",
         measured->hello_bytes, measured->flight_bytes, measured->certificate_bytes);
+    put(stdout, ",\"staple_bytes\":%zu", measured->staple_bytes);
     if (measured->response_bytes >= 0)
         put(stdout, ",\"response_bytes\":%lld", measured->response_bytes);
 }

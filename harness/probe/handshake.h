@@ -23,14 +23,17 @@ struct measurement {
     /* Bytes sent before any came, and received up to the server's Finished. */
     unsigned long long hello_bytes, flight_bytes;
     size_t certificate_bytes; /* The server's Certificate message, uncompressed. */
+    size_t staple_bytes;
 };
 
 struct handshake {
     struct connection connection;
     struct measurement measured;
     struct negotiated negotiated;
+    struct reply reply;
+    bool has_ticket;
     long long started_us;
-    long long bookkeeping_us; /* Spent on filling in this structure. */
+    long long bookkeeping_us; /* Spent after the clock stopped, on learning what happened. */
 };
 
 /* Dies unless the options name what a client must verify. */
@@ -41,6 +44,10 @@ SSL *new_client_ssl(const struct target *target);
 
 /* Makes a connection, and leaves it open for transport_close. `trace` may be NULL. */
 void make_handshake(const struct target *target, struct handshake *handshake, struct trace *trace);
+
+/* After a handshake without a request, waits a little for a ticket. Dies if the server rejects the
+ * client instead: in TLS 1.3 it does so only after the client has finished. */
+void await_verdict(struct handshake *handshake);
 
 /* Opens a JSON object on standard output, with the times and the bytes. */
 void put_measurement(const struct measurement *measured);

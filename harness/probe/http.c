@@ -9,6 +9,9 @@
 /* The largest reply that is read: a page of the largest size, and room for its framing. */
 static const long long MAX_REPLY_BYTES = (1LL << 30) + (1 << 24);
 
+/* The largest page that a cell can describe. */
+static const long long MAX_PAGE_BYTES = 100000000;
+
 void page_init(struct page *page, long long body_bytes)
 {
     memset(page->start, 0, sizeof page->start);
@@ -44,7 +47,7 @@ char *new_request(const struct options *options)
     char *request = NULL;
     if (asprintf(&request,
                  "GET %s HTTP/1.1\r\nHost: %s%s%s%s%s\r\nUser-Agent: crosstls\r\nAccept: */*\r\n"
-                 "Connection: close\r\n\r\n",
+                 "Accept-Encoding: gzip, deflate, br, zstd\r\nConnection: close\r\n\r\n",
                  options->path, ipv6 ? "[" : "", options->host_name, ipv6 ? "]" : "",
                  usual_port ? "" : ":", usual_port ? "" : options->port) < 0)
         die("out of memory");
@@ -64,7 +67,31 @@ static long long parse_size(const char *text, int base)
 
 static const char *value_of(const char *header, const char *name)
 {
-    return strncasecmp(header, name, strlen(name)) == 0 ? header + strlen(name) : NULL;
+    if (strncasecmp(header, name, strlen(name)) != 0)
+        return NULL;
+    return header + strlen(name) + strspn(header + strlen(name), " \t");
+}
+
+static void keep_header(const char *header, const char *name, char kept[HTTP_LINE_BYTES])
+{
+    const char *value = value_of(header, name);
+    if (value != NULL)
+        (void)snprintf(kept, HTTP_LINE_BYTES, "%s", value);
+}
+
+/* A redirect fails only once its headers have said where it leads. */
+static void check_redirect(const struct reply *reply)
+{
+    const char *location = value_of(reply->line, "Location:");
+    if (reply->status >= 300 && (location != NULL || reply->line[0] == '\0'))
+        die("%s failed: the server answered %d%s%s", reply->step, reply->status,
+            location != NULL ? ", a redirect to " : "", location != NULL ? location : "");
+}
+
+static void check_size(const struct reply *reply, long long body_bytes)
+{
+    if (reply->ordinary && body_bytes > MAX_PAGE_BYTES)
+        die("the page has over 100 MB, which is the limit");
 }
 
 static enum reply_part read_status(struct reply *reply)
@@ -73,7 +100,7 @@ static enum reply_part read_status(struct reply *reply)
     if (strncmp(reply->line, "HTTP/1.", strlen("HTTP/1.")) != 0 || strlen(reply->line) <= version)
         die("the reply is not HTTP: it starts with \"%.40s\"", reply->line);
     reply->status = (int)strtol(reply->line + version, NULL, 10);
-    if (reply->status < 100 || reply->status >= 300)
+    if (reply->status < 100 || reply->status >= (reply->ordinary ? 400 : 300))
         die("%s failed: the server answered %.12s", reply->step, reply->line);
     reply->left = -1;
     reply->chunked = false;
@@ -84,6 +111,9 @@ static enum reply_part read_header(struct reply *reply)
 {
     const char *length = value_of(reply->line, "Content-Length:");
     const char *coding = value_of(reply->line, "Transfer-Encoding:");
+    check_redirect(reply);
+    keep_header(reply->line, "Server:", reply->server);
+    keep_header(reply->line, "Content-Encoding:", reply->encoding);
     if (length != NULL)
         reply->left = parse_size(length, 10);
     if (coding != NULL)
@@ -96,6 +126,7 @@ static enum reply_part read_header(struct reply *reply)
         return COMPLETE;
     if (reply->chunked)
         return CHUNK_SIZE;
+    check_size(reply, reply->left);
     return reply->left == 0 ? COMPLETE : BODY;
 }
 
@@ -139,6 +170,7 @@ static size_t take_content(struct reply *reply, size_t size)
     }
     reply->left -= (long long)size;
     reply->body_bytes += (long long)size;
+    check_size(reply, reply->body_bytes);
     return size;
 }
 

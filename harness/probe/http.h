@@ -7,7 +7,7 @@
 
 #include "probe.h"
 
-enum { PAGE_PIECE_BYTES = 16384 /* One full TLS record. */, HTTP_LINE_BYTES = 256 };
+enum { PAGE_PIECE_BYTES = 16384 /* One full TLS record. */, HTTP_LINE_BYTES = 400 };
 
 /* A reply of "200 OK" with a body of zeros. */
 struct page {
@@ -25,9 +25,10 @@ char *new_request(const struct options *options);
 
 enum reply_part { STATUS_LINE, HEADERS, BODY, CHUNK_SIZE, CHUNK, CHUNK_END, TRAILERS, COMPLETE };
 
-/* A reply as it arrives. It starts as all zeros, but for `step`. */
+/* A reply as it arrives. It starts as all zeros, but for its first two fields. */
 struct reply {
     const char *step; /* What has failed, if the status is one of failure. */
+    bool ordinary;    /* It is from a server that is not ours. */
     enum reply_part part;
     int status;
     bool chunked;
@@ -35,6 +36,7 @@ struct reply {
     long long all_bytes, body_bytes;
     size_t filled;
     char line[HTTP_LINE_BYTES]; /* The start of a longer line says all that is needed. */
+    char server[HTTP_LINE_BYTES], encoding[HTTP_LINE_BYTES]; /* Those headers, or empty. */
 };
 
 /* Dies if the bytes are not HTTP, or if the status is not one of success. */

@@ -15,6 +15,8 @@ static const char USAGE[] =
     "             [--interval SECONDS] [--heartbeat SECONDS] [--timeout SECONDS]\n"
     "             Each input line \"COUNT SECONDS\" runs a batch that reaches both. \"trace\"\n"
     "             lists one handshake's messages, and \"capture\" adds its packets and keys.\n"
+    "             With --ordinary it asks, trusts and gives up as clients on the web do. Then\n"
+    "             \"survey\" tells what a server sends, and \"resume\" tries its ticket.\n"
     "  server     --address A --port P --chain PEM --key PEM [--trust PEM] [TLS] [--staple DER]\n"
     "             [--response BYTES] [--timeout SECONDS]\n"
     "             Each input line asks for the CPU time so far.\n"

@@ -8,6 +8,8 @@ void note_message(struct negotiated *facts, bool sent, const unsigned char *mess
 {
     if (sent && message[0] == SSL3_MT_CLIENT_HELLO)
         facts->client_hellos++;
+    if (!sent && message[0] == SSL3_MT_CERTIFICATE_REQUEST)
+        facts->certificate_requested = true;
     if (sent && message[0] == SSL3_MT_CERTIFICATE_VERIFY)
         facts->client_certificate = true;
     if (!sent && message[0] == SSL3_MT_COMPRESSED_CERTIFICATE && size >= SSL3_HM_HEADER_LENGTH + 2)
@@ -38,6 +40,7 @@ bool same_negotiated(const struct negotiated *one, const struct negotiated *othe
            one->certificates_sent == other->certificates_sent &&
            one->client_hellos == other->client_hellos && one->resumed == other->resumed &&
            one->client_certificate == other->client_certificate && one->retried == other->retried &&
+           one->certificate_requested == other->certificate_requested &&
            one->depth == other->depth &&
            memcmp(one->chain, other->chain, (size_t)one->depth * KEY_NAME_SIZE) == 0;
 }
@@ -51,6 +54,7 @@ void put_negotiated(const struct negotiated *facts)
 {
     put(stdout, ",\"negotiated\":{\"certificates_sent\":%d", facts->certificates_sent);
     put_flag("resumed", facts->resumed);
+    put_flag("certificate_requested", facts->certificate_requested);
     put_flag("client_certificate", facts->client_certificate);
     put_flag("hello_retry", facts->client_hellos > 1);
     put_flag("retry", facts->retried);

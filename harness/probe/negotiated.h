@@ -9,7 +9,7 @@
 struct negotiated {
     const char *group, *signature, *cipher, *evidence;
     int compression, certificates_sent, client_hellos, depth;
-    bool resumed, client_certificate, retried;
+    bool resumed, certificate_requested, client_certificate, retried;
     char chain[MAX_CHAIN][KEY_NAME_SIZE]; /* From the root to the leaf. */
 };
 

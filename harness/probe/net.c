@@ -20,16 +20,19 @@ struct addrinfo *resolve(const struct options *options)
     return found;
 }
 
+void limit_waits(int fd, long long timeout_us)
+{
+    const struct timeval timeout = {timeout_us / 1000000, timeout_us % 1000000};
+    setsockopt(fd, SOL_SOCKET, SO_RCVTIMEO, &timeout, sizeof timeout);
+    setsockopt(fd, SOL_SOCKET, SO_SNDTIMEO, &timeout, sizeof timeout);
+}
+
 void tune_socket(int fd, double timeout_s)
 {
     /* Nagle's algorithm would hold the tail of a flight until a delayed ACK, 40 ms later. */
     const int on = 1;
     setsockopt(fd, IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
-
-    const long long timeout_us = (long long)(timeout_s * 1e6);
-    const struct timeval timeout = {timeout_us / 1000000, timeout_us % 1000000};
-    setsockopt(fd, SOL_SOCKET, SO_RCVTIMEO, &timeout, sizeof timeout);
-    setsockopt(fd, SOL_SOCKET, SO_SNDTIMEO, &timeout, sizeof timeout);
+    limit_waits(fd, (long long)(timeout_s * 1e6));
 }
 
 int connect_to(const struct addrinfo *address, double timeout_s)

@@ -21,4 +21,7 @@ int local_port(int fd);
 /* Turns Nagle's algorithm off, and limits how long one read or write may wait. */
 void tune_socket(int fd, double timeout_s);
 
+/* A read or a write then fails with EAGAIN after so long. 0 would mean never. */
+void limit_waits(int fd, long long timeout_us);
+
 #endif

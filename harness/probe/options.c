@@ -24,6 +24,7 @@ static const struct option OPTIONS[] = {
     {"path", required_argument, NULL, 'P'},
     {"congestion-control", required_argument, NULL, 'G'},
     {"resume", no_argument, NULL, 'r'},
+    {"ordinary", no_argument, NULL, 'y'},
     {"retry", no_argument, NULL, 'R'},
     {"providers", required_argument, NULL, 'S'},
     {"first-byte", no_argument, NULL, 'f'},
@@ -86,6 +87,9 @@ static bool set_option(struct options *options, int letter, const char *value)
         return true;
     case 'r':
         options->resume = true;
+        return true;
+    case 'y':
+        options->ordinary = true;
         return true;
     case 'R':
         options->retry = true;

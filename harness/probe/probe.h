@@ -30,6 +30,7 @@ struct options {
     struct certificate_options certificates;
     bool resume;
     bool retry;
+    bool ordinary; /* The server is not ours. `timeout_s` then bounds a whole connection. */
     enum milestone until;
     int clients;
     long long response_bytes;

@@ -2,8 +2,10 @@
 
 #include <string.h>
 
+#include <openssl/ec.h>
 #include <openssl/err.h>
 
+#include "ordinary.h"
 #include "output.h"
 
 /* The protocol's limit on a Certificate message. Stock OpenSSL stops at 100 KiB. */
@@ -23,6 +25,18 @@ const char *compression_name(int algorithm)
                                                                 : "unknown";
 }
 
+/* Curves of one size differ in speed, so only NIST's go by their size. */
+static void name_curve(const EVP_PKEY *key, char name[KEY_NAME_SIZE])
+{
+    char curve[KEY_NAME_SIZE / 2] = "explicit";
+    EVP_PKEY_get_group_name(key, curve, sizeof curve, NULL);
+    const char *nist = EC_curve_nid2nist(OBJ_sn2nid(curve));
+    if (nist != NULL && nist[0] == 'P')
+        (void)snprintf(name, KEY_NAME_SIZE, "ECDSA-P%d", EVP_PKEY_get_bits(key));
+    else
+        (void)snprintf(name, KEY_NAME_SIZE, "ECDSA-%s", curve);
+}
+
 void name_key(const EVP_PKEY *key, char name[KEY_NAME_SIZE])
 {
     const char *type = EVP_PKEY_get0_type_name(key);
@@ -31,10 +45,11 @@ void name_key(const EVP_PKEY *key, char name[KEY_NAME_SIZE])
     /* A provider may put the short name of an OID first, where OpenSSL's own has the long one. */
     if (strncmp(type, "id-", strlen("id-")) == 0)
         type += strlen("id-");
-    if (strcmp(type, "RSA") == 0)
+    /* A key that is restricted to PSS has the sizes and the speed of any RSA key. */
+    if (strcmp(type, "RSA") == 0 || strcmp(type, "RSA-PSS") == 0)
         (void)snprintf(name, KEY_NAME_SIZE, "RSA-%d", EVP_PKEY_get_bits(key));
     else if (strcmp(type, "EC") == 0)
-        (void)snprintf(name, KEY_NAME_SIZE, "ECDSA-P%d", EVP_PKEY_get_bits(key));
+        name_curve(key, name);
     else
         (void)snprintf(name, KEY_NAME_SIZE, "%s", type);
 }
@@ -114,7 +129,10 @@ SSL_CTX *new_context(const SSL_METHOD *method, const struct options *options)
                         is_server);
     if (options->chain != NULL)
         load_identity(context, options);
-    set_compression(context, options->compression, is_server);
+    if (options->ordinary) /* libssl offers every compression that it has. */
+        be_ordinary(context);
+    else
+        set_compression(context, options->compression, is_server);
     return context;
 }
 

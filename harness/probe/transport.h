@@ -14,6 +14,7 @@ struct connection {
     int fd;
     bool expects_reply;
     long long connected_us;         /* When TLS could begin. */
+    long long deadline_us;          /* When to give up on the server, or 0. TCP only. */
     unsigned long long hello_bytes; /* Sent before any came. */
     struct trace *trace;            /* Or NULL. */
     /* Why the transport gave up, where that is a property of it to be counted, and no fault in the

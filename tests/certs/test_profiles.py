@@ -80,6 +80,11 @@ def test_scts_that_rfc_6962_has_no_room_for_are_refused(tmp_path):
     assert list(tmp_path.iterdir()) == []
 
 
+def test_cosignatures_that_the_draft_has_no_room_for_are_refused(tmp_path):
+    done = try_to_issue("--profile=mtc", "CROSSrsdp192fast/Ed25519", tmp_path / "out")
+    assert "exceed the 65,535 bytes that the draft allows" in done.stderr
+
+
 def test_a_staple_that_tls_has_no_room_for_is_refused(tmp_path):
     done = try_to_issue("--ocsp", "CROSSrsdp256fast/Ed25519", tmp_path / "out")
     assert "that TLS can staple" in done.stderr
@@ -141,6 +146,11 @@ HABITS = {
     "no last newlines": lambda site: joined(site, "chain").replace("-\n-", "--").rstrip(),
     "indented": lambda site: "tls.crt: |\n" + re.sub("(?m)^", "    ", joined(site, "chain")),
     "one line": lambda site: joined(site, "chain").replace("\n", " "),
+    "one trusted": lambda site: (
+        joined(site, "server intermediate-2")
+        + openssl("x509 -in intermediate-1.pem -trustout -addtrust serverAuth", site)
+    ),
+    "old labels": lambda site: joined(site, "chain").replace("CERTIFICATE", "X509 CERTIFICATE"),
     "among text": lambda site: re.sub("(?=-----BEGIN)", "0 s:CN=é\n---\n", joined(site, "chain")),
 }
 
@@ -181,6 +191,13 @@ NO_CHAINS = {
     "a certificate request": lambda site: openssl("req -new -key server.key -subj /CN=a", site),
     "PKCS#7": lambda site: openssl("crl2pkcs7 -nocrl -certfile chain.pem", site),
     "certificate 3 in given.pem is damaged or cut short": lambda site: joined(site, "chain")[:-99],
+    "five plain dashes": lambda site: (
+        joined(site, "server intermediate-2") + joined(site, "intermediate-1")[1:]
+    ),
+    "has a PKCS7 block": lambda site: (
+        joined(site, "server intermediate-2")
+        + openssl("crl2pkcs7 -nocrl -certfile intermediate-1.pem", site)
+    ),
     "self-signed": self_signed,
     "no server's": lambda site: joined(site, "intermediate-1 intermediate-2 root"),
     "without its intermediates": lambda site: joined(site, "server"),

@@ -3,13 +3,14 @@
 import math
 import platform
 import re
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import click
 from pydantic import ValidationError
 
-from crosstls.base.files import expand_home
+from crosstls.base.errors import CrosstlsError
 from crosstls.cli._options import (
     library_option,
     out_option,
@@ -20,15 +21,10 @@ from crosstls.cli._options import (
 from crosstls.plan.bundle import read_bundle
 from crosstls.plan.sampling import Sampling, Stack
 from crosstls.results.cell import DEFAULT_STACK
-from crosstls.run.remote.address import (
-    names_a_server,
-    page_path,
-    parse_address,
-    read_roots,
-    server_name,
-)
+from crosstls.run.remote.address import names_a_server
 from crosstls.run.remote.client import measure_site
-from crosstls.run.remote.foreign import DEFAULT_HANDSHAKES, POLITE_RATE, Visit, measure_foreign
+from crosstls.run.remote.foreign import DEFAULT_HANDSHAKES, measure_foreign
+from crosstls.run.remote.visitor import POLITE_RATE, Visit, visit_to
 
 EXAMPLES = """\b
 Examples:
@@ -45,7 +41,7 @@ _NO_TIME_S = 1e-9
 
 @click.command("connect", epilog=EXAMPLES)
 @click.argument("bundle", metavar="HOST:PORT|BUNDLE", type=click.Path(path_type=str))
-@click.option("--ca", metavar="FILE", help="The roots to trust. Default: the system's.")
+@click.option("--ca", metavar="PATH", help="The certificates to trust. Default: the system's.")
 @click.option("--name", "--server-name", metavar="HOST", help="The name to ask for and verify.")
 @click.option("--path", metavar="/PAGE", help="Fetch this page, and time its last byte.")
 @click.option("--groups", metavar="A,B", help="The key-exchange groups to offer.")
@@ -84,6 +80,8 @@ def command(
         _refuse(unfit | {key: options[key] for key in ("precision", "budget")}, "a bundle")
         visit = _visit(bundle, asked)
         raise SystemExit(measure_foreign(visit, _paced(options, visit.rate), name, stack, out))
+    if not Path(bundle).exists() and re.fullmatch(r"[\w.-]+", bundle) and ".json" not in bundle:
+        raise CrosstlsError(f"there is no file {bundle}; for a server, write {bundle}:443")
     _refuse(asked, f"a server written HOST:PORT, which {bundle} is not")
     served = read_bundle(Path(bundle))
     changes = {
@@ -100,14 +98,10 @@ def _refuse(options: dict[str, Any], use: str) -> None:
 
 
 def _visit(typed: str, asked: dict[str, Any]) -> Visit:
-    address = parse_address(typed)
     if math.isnan(rate := asked["rate"] or POLITE_RATE):
         raise click.BadParameter("is not a number", param_hint="--rate")
-    return Visit(
-        address=address,
-        name=address.host if asked["name"] is None else server_name(asked["name"]),
-        path=address.path if asked["path"] is None else page_path(asked["path"]),
-        roots=read_roots(None if asked["ca"] is None else expand_home(asked["ca"])),
+    return replace(
+        visit_to(typed, asked["ca"], asked["name"], asked["path"]),
         groups=_offer(asked["groups"], "--groups"),
         signatures=_offer(asked["signatures"], "--signatures"),
         rate=rate,
@@ -126,7 +120,7 @@ def _paced(options: dict[str, Any], rate: float) -> Sampling:
     timed = options["seconds"] is not None
     wanted = _changed(Sampling(min_handshakes=2 if timed else DEFAULT_HANDSHAKES), options)
     count = max(wanted.min_handshakes, math.ceil(wanted.seconds * rate) * timed)
-    # The handshake that finds out what the server has is the warm-up.
+    # The first look at the server is the warm-up.
     changes = {"min_handshakes": count, "batches": min(wanted.batches, count), "warmup": 0}
     return wanted.model_copy(update=changes | {"seconds": _NO_TIME_S})
 

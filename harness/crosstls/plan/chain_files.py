@@ -10,8 +10,10 @@ from crosstls.base.spelling import choices
 from crosstls.results.cell import CERTIFICATE_PROFILES
 
 MAX_CHAIN_MIB = 16
+CERTIFICATE_LABEL = "(?:TRUSTED |X509 )?CERTIFICATE"
 
-_CERTIFICATE = r"-----BEGIN CERTIFICATE-----[^-]*(?:-----END CERTIFICATE-----)?"
+_CERTIFICATE = f"-----BEGIN {CERTIFICATE_LABEL}-----[^-]*(?:-----END {CERTIFICATE_LABEL}-----)?"
+_STRAY_END = f"END {CERTIFICATE_LABEL}(?! REQUEST)"
 _OTHER_HEADING = r"-----BEGIN [A-Z0-9 ]{1,40}-----"
 
 
@@ -34,5 +36,5 @@ def _read(typed: str, folder: Path) -> str:
 
 def _public_part(text: str) -> str:
     """A private key goes no further than here. Headings stay, to say what a wrong file holds."""
-    kept = re.findall(f"{_CERTIFICATE}|{_OTHER_HEADING}", text)
-    return "\n".join(kept).replace("\u00a0", " ") or "?" * bool(text.strip())
+    kept = re.findall(f"{_CERTIFICATE}|{_OTHER_HEADING}|{_STRAY_END}", text.replace("\u00a0", " "))
+    return "\n".join(kept) or "?" * bool(text.strip())

@@ -18,6 +18,15 @@ static long watch_socket(BIO *socket, int operation, const char *data, size_t si
     (void)unused;
     (void)also_unused;
     const struct connection *connection = (void *)BIO_get_callback_arg(socket);
+    if (connection->deadline_us != 0 && (operation == BIO_CB_READ || operation == BIO_CB_WRITE)) {
+        const long long left_us = connection->deadline_us - clock_us(CLOCK_MONOTONIC);
+        if (operation == BIO_CB_READ && left_us <= 0) {
+            BIO_set_retry_read(socket);
+            errno = EAGAIN;
+            return -1;
+        }
+        limit_waits(connection->fd, left_us > 0 ? left_us : 1);
+    }
     const bool wrote = operation == (BIO_CB_WRITE | BIO_CB_RETURN);
     if ((operation & ~BIO_CB_RETURN) == BIO_CB_READ || (operation & ~BIO_CB_RETURN) == BIO_CB_WRITE)
         set_computing(operation & BIO_CB_RETURN);
@@ -40,6 +49,8 @@ bool transport_open(struct connection *connection, const struct addrinfo *addres
     if (connection->fd < 0)
         die("cannot connect to %s port %s: %s", options->address, options->port, strerror(errno));
     connection->connected_us = clock_us(CLOCK_MONOTONIC);
+    if (options->ordinary)
+        connection->deadline_us = connection->connected_us + (long long)(options->timeout_s * 1e6);
     if (SSL_set_fd(connection->ssl, connection->fd) != 1)
         die("cannot use the connection");
     BIO_set_callback_arg(SSL_get_wbio(connection->ssl), (char *)connection);

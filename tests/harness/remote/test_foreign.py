@@ -13,7 +13,8 @@ from crosstls.base.errors import CrosstlsError
 from crosstls.cli import connect
 from crosstls.results import iter_results, load_run
 from crosstls.run import conduct
-from crosstls.run.remote.address import Address, names_a_server, parse_address, read_roots
+from crosstls.run.remote.address import Address, names_a_server, parse_address
+from crosstls.run.remote.roots import read_roots
 
 NAME = "shop.example"
 PAGE_BYTES = 70_000
@@ -109,7 +110,7 @@ def test_the_default_pace_is_polite(visit, site):
     assert result.cell.response == PAGE_BYTES
     lines = (site[0] / "access.log").read_text().splitlines()
     times = [float(line.split()[0]) for line in lines if "/chunked" in line]
-    assert len(times) == 1 + 3
+    assert len(times) == 2 + 3
     assert times[-1] - times[0] > 1
 
 
@@ -125,7 +126,11 @@ def test_the_default_pace_is_polite(visit, site):
         (["--groups", "x25518"], {}, "unknown group x25518"),
         (["--signatures", "ed25518"], {}, "unknown signature scheme in ed25518"),
         (["--path", "/none"], {}, "the server answered HTTP/1.1 404"),
-        (["--path", "old"], {}, "301; redirects are not followed"),
+        (
+            ["--path", "old"],
+            {},
+            "301, a redirect to .*; redirects are not followed, so give --path /page$",
+        ),
         ([], {"ca": "page"}, "page holds no certificate"),
     ],
 )

@@ -16,6 +16,7 @@ from crosstls.measure.endpoints.options import (
     provider_options,
     socket_options,
     tls_options,
+    with_long_chains,
 )
 from crosstls.measure.endpoints.peer import Peer, Reply
 from crosstls.measure.endpoints.side import START_TIMEOUT_S, Side
@@ -205,6 +206,6 @@ def start_client(
             *("-groups", cell.group, "-verify_return_error", "-verify_hostname", HOST_NAME),
             *("-CAfile", str(files["trust"]), "-no-CApath", "-no-CAstore", "-time"),
         ]
-        with side.probe("client", ["time", HEARTBEAT, "--", *s_time]) as timer:
+        with with_long_chains(side).probe("client", ["time", HEARTBEAT, "--", *s_time]) as timer:
             timer.receive(START_TIMEOUT_S)
             yield STime(Listener(timer, timeout, watch))

@@ -1,18 +1,13 @@
-"""What a user types to name a server that is not ours, and the roots to verify it with."""
+"""What a user types to name a server that is not ours."""
 
 import re
-import ssl
 from dataclasses import dataclass
 from pathlib import Path
-from urllib.parse import quote, urlsplit
+from urllib.parse import quote, urljoin, urlsplit
 
 from crosstls.base.errors import CrosstlsError
-from crosstls.base.files import decode, read_bytes
 
 _HTTPS_PORT = 443
-_MAX_ROOTS_MIB = 16
-_CERTIFICATE = r"-----BEGIN CERTIFICATE-----[^-]*-----END CERTIFICATE-----"
-_DER_SEQUENCE = b"\x30\x82"
 
 
 @dataclass(frozen=True)
@@ -65,17 +60,11 @@ def page_path(typed: str) -> str:
     return quote("/" + typed.strip().removeprefix("/"), safe="%/?:@!$&'()*+,;=[]")
 
 
-def read_roots(path: Path | None) -> str:
-    """The certificates in a file, as PEM. Without one, those that this system trusts."""
-    if path is None:
-        if (system := ssl.get_default_verify_paths().cafile) is None:
-            raise CrosstlsError("this system has no file of trusted roots; name one with --ca")
-        path = Path(system)
-    raw = read_bytes(path, _MAX_ROOTS_MIB, "a file of roots")
-    if raw.startswith(_DER_SEQUENCE):
-        return ssl.DER_cert_to_PEM_cert(raw)
-    if not (found := re.findall(_CERTIFICATE, decode(raw)[0])):
-        raise CrosstlsError(f"{path} holds no certificate, in PEM or DER")
-    return "".join(
-        f"{word}\n" for each in found for word in re.findall(r"-{5}.*?-{5}|[^\s-]+", each)
-    )
+def redirected(address: Address, name: str, page: str, location: str) -> str | None:
+    """The page that a redirect from `page` leads to, if it is on the same server."""
+    try:
+        target = parse_address(urljoin(f"https://{address}{page}", location))
+    except (CrosstlsError, ValueError):
+        return None
+    same = target.host in (address.host, name) and target.port == address.port
+    return target.path or "/" if same else None
