@@ -13,6 +13,7 @@ from crosstls.measure.endpoints.options import (
     provider_options,
     socket_options,
     tls_options,
+    with_long_chains,
 )
 from crosstls.measure.endpoints.peer import Peer
 from crosstls.measure.endpoints.side import START_TIMEOUT_S, Side
@@ -50,6 +51,7 @@ def start_server(
             arguments = ["server", *socket, *tls_options(cell, files), *provider_options(side)]
             arguments += [f"--response={cell.response}", *(["--retry"] if cell.retry else [])]
         case "nginx":
+            side = with_long_chains(side) if cell.mutual else side
             arguments = ["supervise", *socket, "--", *nginx.command(side, cell, files, listen)]
         case "s_server":
             arguments = ["supervise", *socket, "--", *_s_server(cell, files, listen)]
