@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Usage: pair.sh NAME IMAGE [CAPABILITY...]
+# Usage: pair.sh NAME IMAGE [OPTION OF docker run]...
 # Starts the containers NAME-server and NAME-client on a network of their own, and prints `ready`
 # and their addresses. Removes all three when its input ends, so a killed caller leaves nothing.
 set -euo pipefail
@@ -18,7 +18,7 @@ trap '' HUP INT PIPE
 docker network create --internal --opt com.docker.network.driver.mtu=65535 "$NAME" >/dev/null
 for role in server client; do
     docker run --detach --init --name "$NAME-$role" --network "$NAME" --cap-drop ALL \
-        "${@/#/--cap-add=}" --security-opt no-new-privileges --read-only --tmpfs /tmp:exec \
+        "$@" --security-opt no-new-privileges --read-only --tmpfs /tmp:exec \
         "$IMAGE" sleep infinity >/dev/null
 done
 addresses=$(docker inspect --format '{{range .NetworkSettings.Networks}}{{.IPAddress}}{{end}}' \

@@ -9,4 +9,11 @@ target_link_libraries(crosstls-delayline PRIVATE netem_common)
 add_executable(crosstls-rtt rtt.c)
 target_link_libraries(crosstls-rtt PRIVATE netem_common)
 
+add_executable(crosstls-segment segment.c)
+target_link_libraries(crosstls-segment PRIVATE netem_common)
+
+add_executable(crosstls-awake awake.c)
+target_compile_options(crosstls-awake PRIVATE -pthread)
+target_link_libraries(crosstls-awake PRIVATE netem_common -pthread)
+
 add_subdirectory(simulator)

@@ -110,7 +110,7 @@ struct frame *port_receive(struct port *port)
     if (status & TP_STATUS_LOSING)
         port->overflowed = true;
     if (slot->tp_snaplen != slot->tp_len)
-        errx(EXIT_FAILURE, "a frame on %s exceeds its MTU; set gso_max_segs 1 at the sender",
+        errx(EXIT_FAILURE, "a frame on %s exceeds its MTU; turn TSO off at the sender",
              port->device);
 
     struct frame *frame = malloc(sizeof *frame + OFFLOAD_BYTES + slot->tp_len);

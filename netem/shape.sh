@@ -20,6 +20,7 @@ detect prints what this kernel allows: netem or delayline. Then run a MODE at ea
 END
 }
 
+readonly UNLIMITED=1000000000000 ETHERNET_HEADER=14
 delay=0 jitter=0 loss=0 rate=0 mtu=1500 initial_window=10 congestion_control=cubic seed=0
 
 fail() {
@@ -51,13 +52,19 @@ check_device() {
         fail "shaping a link needs the NET_ADMIN capability (--cap-add NET_ADMIN)"
 }
 
+# netem comes before the device, and would delay or lose a burst as a whole. A token bucket that
+# holds one frame cuts the burst up first, and at this rate does nothing else.
+add_netem() {
+    tc qdisc replace dev "$device" root handle 1: tbf rate "${UNLIMITED}bit" \
+        burst $((mtu + ETHERNET_HEADER)) limit $((mtu + ETHERNET_HEADER)) &&
+        tc qdisc replace dev "$device" parent 1:1 netem "$@"
+}
+
 detect() {
-    if tc qdisc replace dev "$device" root netem delay 1ms 1ms distribution normal 2>/dev/null; then
-        tc qdisc del dev "$device" root
-        echo netem
-    else
-        echo delayline
-    fi
+    local found=netem
+    add_netem delay 1ms 1ms distribution normal 2>/dev/null || found=delayline
+    tc qdisc del dev "$device" root 2>/dev/null || true
+    echo $found
 }
 
 # Each end derives the other's hardware address, so no ARP exchange can be late or lost.
@@ -69,8 +76,10 @@ hardware_address() {
 
 # prepare_end DEVICE: makes it the one that TCP sends on.
 prepare_end() {
-    # Without segmentation offload, loss and rate apply to each packet and not to a whole burst.
-    ip link set dev "$1" address "$(hardware_address "$address")" mtu "$mtu" gso_max_segs 1 up
+    ip link set dev "$1" address "$(hardware_address "$address")" mtu "$mtu" up
+    # TCP goes on queueing whole bursts (GSO), as it does on any server: they take far less of the
+    # send buffer than single packets. They are cut up at the device, as a network card would.
+    crosstls-segment "$1"
     ip neighbour replace "$peer" lladdr "$(hardware_address "$peer")" dev "$1" nud permanent
     # Locked metrics keep one connection from teaching the next. Unlike the sysctls, a route can be
     # set in any container, and accepts a congestion control that is not on the host's allowed list.
@@ -88,8 +97,8 @@ start_netem() {
     [[ ! $jitter =~ [1-9] ]] || options+=("${jitter}ms" distribution normal)
     [[ ! $loss =~ [1-9] ]] || options+=(loss random "$loss%")
     # Only with a rate does netem keep jittered packets in order, as a real path does.
-    [[ $rate =~ [1-9] ]] || rate=1000000000000
-    tc qdisc replace dev "$device" root netem "${options[@]}" rate "${rate}bit"
+    [[ $rate =~ [1-9] ]] || rate=$UNLIMITED
+    add_netem "${options[@]}" rate "${rate}bit"
 }
 
 # The address moves to a new veth pair, and the delay line joins that pair to the device:

@@ -9,7 +9,7 @@ source "$(dirname "$0")/lib/cache.sh"
 source "$(dirname "$0")/lib/qemu.sh"
 
 # Each comes after those that it needs.
-readonly MODULES=(netfs 9pnet 9pnet_virtio 9p veth sch_netem)
+readonly MODULES=(netfs 9pnet 9pnet_virtio 9p veth sch_netem sch_tbf)
 
 # The guest's root is the host's, read-only. It runs the script `job` of the one folder it may write.
 init_script() {

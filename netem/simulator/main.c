@@ -1,10 +1,10 @@
 /* Simulates connections packet by packet, for `crosstls predict`. Each line of input is
  *
  *   DRAWS QUIC RETRY UNTIL DELAY_MS JITTER_MS LOSS_PERCENT RATE MTU WINDOW REQUEST REPLY
- *   followed by FLIGHT BYTES MAKE_US TAKE_US for each message.
+ *   followed by FLIGHT BYTES MAKE_US TAKE_US WRITES for each message, and each write's size.
  *
- * The answer is a line with the 5th, 50th and 95th percentile of the time in milliseconds, and the
- * bytes received. With no DRAWS it is the bytes that the server's flight has to spare. */
+ * The answer is a line with the most bytes that a client received, the bytes of a QUIC client's
+ * hello, and each connection's time in milliseconds. */
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,7 +13,7 @@
 #include "arguments.h"
 #include "scenario.h"
 
-enum { MAX_DRAWS = 10001, IDEAL_DELAY_MS = 50 };
+enum { MAX_DRAWS = 10001 };
 static const char *const SPACES = " \n";
 
 static double next_number(const char *what, double low, double high)
@@ -25,6 +25,7 @@ static double next_number(const char *what, double low, double high)
 static void read_messages(struct scenario *scenario)
 {
     int64_t total = 0;
+    int writes = 0;
     for (const char *word; (word = strtok(NULL, SPACES)) != NULL; scenario->count++) {
         if (scenario->count == MAX_MESSAGES) {
             (void)fputs("too many messages\n", stderr);
@@ -35,6 +36,10 @@ static void read_messages(struct scenario *scenario)
         message->bytes = (int64_t)next_number("a message's size", 1, (double)(MAX_BYTES - total));
         message->make_ns = llround(next_number("a CPU time", 0, 1e9) * NS_PER_US);
         message->take_ns = llround(next_number("a CPU time", 0, 1e9) * NS_PER_US);
+        message->first_write = writes;
+        message->writes = (int)next_number("WRITES", 0, MAX_WRITES - writes);
+        while (writes < message->first_write + message->writes)
+            scenario->writes[writes++] = (int64_t)next_number("a write's size", 1, MAX_BYTES);
         total += message->bytes;
     }
 }
@@ -57,69 +62,33 @@ static struct scenario read_scenario(void)
     return scenario;
 }
 
-static struct outcome simulate(const struct scenario *scenario, uint64_t seed)
-{
-    return (scenario->quic ? simulate_quic : simulate_tcp)(scenario, seed);
-}
-
-static int by_time(const void *one, const void *other)
-{
-    const int64_t first = ((const struct outcome *)one)->time_ns;
-    const int64_t second = ((const struct outcome *)other)->time_ns;
-    return (first > second) - (first < second);
-}
-
 /* Every scenario meets the same seeds, so that chance decides as little of a ranking as it can. */
-static void print_times(const struct scenario *scenario, int draws)
+static void print_outcomes(const struct scenario *scenario, int draws)
 {
     static struct outcome outcomes[MAX_DRAWS];
-    for (int i = 0; i < draws; i++)
-        outcomes[i] = simulate(scenario, (uint64_t)(i + 1) * 0xd1342543de82ef95);
-    qsort(outcomes, (size_t)draws, sizeof *outcomes, by_time);
-    for (int percent = 5; percent < 100; percent += 45) {
-        const int64_t time_ns = outcomes[draws * percent / 100].time_ns;
-        printf("%.4f ", time_ns == NEVER ? INFINITY : (double)time_ns / NS_PER_MS);
+    int64_t received = 0;
+    for (int i = 0; i < draws; i++) {
+        const uint64_t seed = (uint64_t)(i + 1) * 0xd1342543de82ef95;
+        outcomes[i] = (scenario->quic ? simulate_quic : simulate_tcp)(scenario, seed);
+        received = most(received, outcomes[i].bytes_received);
     }
-    printf("%lld\n", (long long)outcomes[draws / 2].bytes_received);
-}
-
-/* How much the Certificate message can grow before the handshake takes a quarter of a round trip
- * longer, on a link of unlimited rate. Pacing makes some of QUIC's waits that short. */
-static void print_spare(struct scenario *scenario)
-{
-    scenario->instant = true;
-    scenario->until = HANDSHAKE;
-    scenario->link = (struct impairment){.delay_ns = (double)MILLISECONDS(IDEAL_DELAY_MS)};
-    int last = 0;
-    while (last + 1 < scenario->count && scenario->messages[last + 1].flight <= SERVER_FLIGHT)
-        last++;
-    /* CertificateVerify and Finished follow it. */
-    int64_t *certificate = &scenario->messages[most(0, last - 2)].bytes;
-    const int64_t size = *certificate;
-    const int64_t limit_ns = simulate(scenario, 0).time_ns + MILLISECONDS(IDEAL_DELAY_MS) / 2;
-    int64_t fits = 0;
-    int64_t too_much = NEVER;
-    while (too_much - fits > 1 && size + 2 * fits < MAX_BYTES) {
-        /* A larger flight can take fewer segments, so the first steps are short. */
-        const int64_t more =
-            too_much == NEVER ? fits + 256 + (size + fits) / 32 : (fits + too_much) / 2;
-        *certificate = size + more;
-        *(simulate(scenario, 0).time_ns < limit_ns ? &fits : &too_much) = more;
+    printf("%lld %lld", (long long)received, (long long)outcomes[0].hello_bytes);
+    for (int i = 0; i < draws; i++) {
+        const int64_t time_ns = outcomes[i].time_ns;
+        printf(" %.4f", time_ns == NEVER ? INFINITY : (double)time_ns / NS_PER_MS);
     }
-    printf("%lld\n", (long long)fits);
+    putchar('\n');
 }
 
 int main(void)
 {
-    char line[4096];
-    while (fgets(line, sizeof line, stdin) != NULL) {
+    char *line = NULL;
+    for (size_t room = 0; getline(&line, &room, stdin) > 0;) {
         const char *first = strtok(line, SPACES);
-        const int draws = (int)number_argument("DRAWS", first != NULL ? first : "", 0, MAX_DRAWS);
-        struct scenario scenario = read_scenario();
-        if (draws > 0)
-            print_times(&scenario, draws);
-        else
-            print_spare(&scenario);
+        const int draws = (int)number_argument("DRAWS", first != NULL ? first : "", 1, MAX_DRAWS);
+        const struct scenario scenario = read_scenario();
+        print_outcomes(&scenario, draws);
     }
+    free(line);
     return EXIT_SUCCESS;
 }

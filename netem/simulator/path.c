@@ -12,7 +12,6 @@ void path_open(struct path *path, const struct scenario *scenario, uint64_t seed
 {
     path->link = scenario->link;
     path->link.random = seed;
-    path->instant = scenario->instant;
     path->host_free_ns = path->carried = path->first = path->last = 0;
 }
 
@@ -41,8 +40,6 @@ void path_send(struct path *path, struct packet packet, int ip_bytes, bool may_b
 /* Uniform, up to twice the mean. */
 int64_t path_wake_ns(struct path *path)
 {
-    if (path->instant)
-        return WAKE_NS;
     path->link.random += 0x9e3779b97f4a7c15;
     const uint64_t mixed = (path->link.random ^ (path->link.random >> 31)) * 0xbf58476d1ce4e5b9;
     return (int64_t)((mixed >> 32) % (2 * (uint64_t)WAKE_NS));

@@ -24,7 +24,6 @@ struct packet {
 
 struct path {
     struct impairment link;
-    bool instant;
     int64_t host_free_ns, carried;
     int64_t first, last;
     struct packet packets[MAX_PACKETS];

@@ -61,7 +61,7 @@ static void hear_acknowledgement(struct end *end, const struct packet *packet)
 
 static void take_datagram(struct end *end, const struct packet *packet)
 {
-    end->now += end->scenario->instant ? 0 : DATAGRAM_NS;
+    end->now += DATAGRAM_NS;
     end->bytes_received += packet->quic.bytes;
     end->proven |= end->role == SERVER && packet->quic.proves_address;
     hear_acknowledgement(end, packet);
@@ -75,7 +75,7 @@ static void take_datagram(struct end *end, const struct packet *packet)
     end->echo_read_ns = end->now;
     const bool at_once = ++end->unanswered > 1 || end->owes_initial || end->owes_handshake;
     const int64_t delay_ns = least(end->rtt_ns / 8, MILLISECONDS(MAX_ACK_DELAY_MS));
-    end->ack_due_ns = end->now + (at_once || end->scenario->instant ? 0 : delay_ns);
+    end->ack_due_ns = end->now + (at_once ? 0 : delay_ns);
     run_program(end);
 }
 
@@ -247,6 +247,7 @@ struct outcome simulate_quic(const struct scenario *scenario, uint64_t seed)
     if (scenario->retry)
         be_sent_back(&client, &server);
     take_turn(&client, &server, client.now);
+    const int64_t hello_bytes = client.bytes_sent;
     while (client.step < client.script->count) {
         const int64_t client_due = next_turn(&client, &server);
         const int64_t server_due = next_turn(&server, &client);
@@ -257,5 +258,5 @@ struct outcome simulate_quic(const struct scenario *scenario, uint64_t seed)
         else
             take_turn(&server, &client, server_due);
     }
-    return (struct outcome){client.now, client.bytes_received};
+    return (struct outcome){client.now, client.bytes_received, hello_bytes};
 }

@@ -1,9 +1,5 @@
 #include "script.h"
 
-/* A record's header; with the content type and the tag; and the whole ChangeCipherSpec record. */
-enum { PLAIN_FRAME_BYTES = 5, SEALED_FRAME_BYTES = 22, CHANGE_CIPHER_SPEC_BYTES = 6 };
-/* libssl gathers the records of a flight in a buffer of this size. */
-enum { WRITE_BUFFER_BYTES = 4096 };
 /* What QUIC adds to the first three messages: ALPN and transport parameters, less the session id.
  */
 static const int QUIC_EXTRA_BYTES[] = {40, -32, 88};
@@ -29,22 +25,6 @@ static void flush(struct author *author)
     add_step(author, 0);
 }
 
-/* A record first fills the buffer up. What is left of it bypasses the buffer, unless it fits. Each
- * write ends a TCP segment, so this decides how many bytes a window holds. */
-static void buffer_record(struct author *author, int64_t bytes)
-{
-    const bool was_empty = author->produced == author->written;
-    author->produced += bytes;
-    if (author->produced - author->written <= WRITE_BUFFER_BYTES)
-        return;
-    if (!was_empty) {
-        author->written += WRITE_BUFFER_BYTES;
-        add_step(author, 0);
-    }
-    if (author->produced - author->written >= WRITE_BUFFER_BYTES)
-        flush(author);
-}
-
 static void send_message(const struct scenario *scenario, int index, struct author *sender)
 {
     const struct message *message = &scenario->messages[index];
@@ -52,12 +32,11 @@ static void send_message(const struct scenario *scenario, int index, struct auth
         sender->produced += message->bytes + (index < 3 ? QUIC_EXTRA_BYTES[index] : 0);
         return;
     }
-    const bool hello = index < 2;
-    if (!hello && sender->produced == sender->script->hello_end)
-        buffer_record(sender, CHANGE_CIPHER_SPEC_BYTES);
-    for (int64_t left = message->bytes; left > 0; left -= RECORD_BYTES)
-        buffer_record(sender,
-                      least(left, RECORD_BYTES) + (hello ? PLAIN_FRAME_BYTES : SEALED_FRAME_BYTES));
+    sender->produced += message->bytes;
+    for (int i = 0; i < message->writes; i++) {
+        sender->written += scenario->writes[message->first_write + i];
+        add_step(sender, 0);
+    }
 }
 
 static void receive(struct author *receiver, const struct author *sender, int64_t cpu_ns)
@@ -71,13 +50,12 @@ static void exchange_flight(const struct scenario *scenario, enum flight flight,
 {
     struct author *sender = &authors[flight % 2];
     struct author *receiver = &authors[1 - flight % 2];
-    const int64_t scale = scenario->instant ? 0 : 1;
-    add_step(sender, flight == TICKET ? 0 : scale * COLD_START_NS);
+    add_step(sender, flight == TICKET ? 0 : COLD_START_NS);
     for (int i = 0; i < scenario->count; i++) {
         const struct message *message = &scenario->messages[i];
         if (message->flight != flight)
             continue;
-        add_step(sender, scale * (message->make_ns + (scenario->quic && i < 2) * QUIC_SET_UP_NS));
+        add_step(sender, message->make_ns + (scenario->quic && i < 2 ? QUIC_SET_UP_NS : 0));
         send_message(scenario, i, sender);
         if (i < 2)
             sender->script->hello_end = sender->produced;
@@ -85,7 +63,7 @@ static void exchange_flight(const struct scenario *scenario, enum flight flight,
             sender->script->handshake_end = sender->produced;
         /* A client waits for no ticket. It comes across one before the reply. */
         if (flight != TICKET)
-            receive(receiver, sender, scale * message->take_ns);
+            receive(receiver, sender, message->take_ns);
     }
     flush(sender);
 }
@@ -94,17 +72,16 @@ static void fetch_reply(const struct scenario *scenario, struct author *client,
                         struct author *server)
 {
     const int64_t frame = scenario->quic ? 0 : SEALED_FRAME_BYTES;
-    const int64_t record_ns = scenario->instant ? 0 : RECORD_NS;
     client->produced += scenario->request_bytes + frame;
     flush(client);
-    receive(server, client, record_ns);
+    receive(server, client, RECORD_NS);
     const int64_t start = server->produced;
     for (int64_t left = scenario->reply_bytes; left > 0; left -= RECORD_BYTES) {
         server->produced += least(left, RECORD_BYTES) + frame;
         flush(server);
         /* Over TCP the first byte is known only once its whole record has come. */
         if (scenario->until == LAST_BYTE || left == scenario->reply_bytes)
-            receive(client, server, record_ns);
+            receive(client, server, RECORD_NS);
     }
     if (scenario->quic && scenario->until == FIRST_BYTE)
         client->script->steps[client->script->count - 1].needs = start + 1;

@@ -4,7 +4,9 @@
 
 #include "scenario.h"
 
-enum { RECORD_BYTES = 16384, MAX_STEPS = 8 * MAX_MESSAGES + 4 * (MAX_BYTES / RECORD_BYTES) };
+/* A record's header; and with the content type and the tag. */
+enum { RECORD_HEADER_BYTES = 5, SEALED_FRAME_BYTES = 22 };
+enum { MAX_STEPS = 4 * MAX_MESSAGES + MAX_WRITES + 2 * (MAX_BYTES / RECORD_BYTES) };
 
 /* Each side's bytes are counted as one stream, from its hello to the end of its request or reply.
  */

@@ -14,6 +14,7 @@ struct end {
     struct path out;
     const struct script *script;
     int step;
+    int64_t record_end;
     bool computed;   /* The step's CPU time has been spent, or is being. */
     int64_t wake_ns; /* When the program goes on, or NEVER while it waits for data. */
 };
@@ -39,15 +40,29 @@ static bool send_data(struct end *end, int64_t now)
     return end->out.carried > before;
 }
 
+/* libssl reads a record's header, and then its body. Returns whether all that it needs has come. */
+static bool read_records(struct end *end, int64_t now, int64_t needs)
+{
+    struct receiver *receiver = &end->receiver;
+    while (receiver->copied < least(needs, receiver->received)) {
+        int64_t up_to = end->record_end;
+        if (receiver->copied == end->record_end) {
+            end->record_end = least(needs, up_to + RECORD_BYTES + SEALED_FRAME_BYTES);
+            up_to = least(needs, up_to + RECORD_HEADER_BYTES);
+        }
+        /* No window update is lost, which spares the model a timer to probe a closed window. */
+        if (receiver_read(receiver, up_to))
+            send_packet(end, now, -1, false);
+    }
+    return receiver->copied >= needs;
+}
+
 static void run_program(struct end *end)
 {
     const int64_t now = end->wake_ns;
     for (end->wake_ns = NEVER; end->step < end->script->count; end->step++) {
         const struct step *step = &end->script->steps[end->step];
-        /* No window update is lost, which spares the model a timer to probe a closed window. */
-        if (receiver_read(&end->receiver, step->needs))
-            send_packet(end, now, -1, false);
-        if (end->receiver.copied < step->needs)
+        if (!read_records(end, now, step->needs))
             return;
         if (!end->computed && step->cpu_ns > 0) {
             end->computed = true;
@@ -132,11 +147,12 @@ struct outcome simulate_tcp(const struct scenario *scenario, uint64_t seed)
     const int mss = scenario->mtu - HEADER_BYTES;
     for (int role = CLIENT; role <= SERVER; role++) {
         struct end *end = &ends[role];
-        end->receiver = new_receiver(mss, now, rtt_ns, scenario->instant);
+        end->receiver = new_receiver(mss, now, rtt_ns);
         end->sender = new_sender(end->segments, mss, scenario->initial_window, rtt_ns,
                                  end->receiver.window_end);
         end->script = &scripts[role];
         end->step = 0;
+        end->record_end = 0;
         end->computed = false;
     }
     send_packet(client, now, -1, true);
@@ -153,5 +169,5 @@ struct outcome simulate_tcp(const struct scenario *scenario, uint64_t seed)
         else
             serve_event(server, client, now);
     }
-    return (struct outcome){now, client->receiver.copied};
+    return (struct outcome){.time_ns = now, .bytes_received = client->receiver.copied};
 }

@@ -2,14 +2,13 @@
 
 /* Linux's default buffer is 128 KiB. It offers half at first, and this much once it has seen how
  * much memory a packet takes. */
-enum { FIRST_WINDOW_BYTES = 65535, BUFFER_BYTES = 80 * 1024 };
+enum { FIRST_WINDOW_BYTES = 64240, BUFFER_BYTES = 80 * 1024 };
 enum { QUICK_ACKS = 16, ACK_DELAY_MS = 42 };
 
-struct receiver new_receiver(int mss, int64_t now, int64_t rtt_ns, bool instant)
+struct receiver new_receiver(int mss, int64_t now, int64_t rtt_ns)
 {
-    const int64_t window = (int64_t)(FIRST_WINDOW_BYTES / mss) * mss;
+    const int64_t window = FIRST_WINDOW_BYTES;
     return (struct receiver){.mss = mss,
-                             .instant = instant,
                              .window_end = window,
                              .buffer = BUFFER_BYTES,
                              .offer = window,
@@ -21,9 +20,19 @@ struct receiver new_receiver(int mss, int64_t now, int64_t rtt_ns, bool instant)
                              .most_copied = (int64_t)10 * mss};
 }
 
+static int64_t free_space(const struct receiver *receiver)
+{
+    return receiver->buffer - (receiver->received - receiver->copied);
+}
+
 static int64_t room(const struct receiver *receiver)
 {
-    return least(receiver->offer, receiver->buffer - (receiver->received - receiver->copied));
+    return least(receiver->offer, free_space(receiver));
+}
+
+static bool owes_acknowledgement(const struct receiver *receiver)
+{
+    return receiver->received - receiver->acknowledged > receiver->mss;
 }
 
 bool receiver_take(struct receiver *receiver, struct ledger *ledger, const struct packet *packet)
@@ -37,15 +46,21 @@ bool receiver_take(struct receiver *receiver, struct ledger *ledger, const struc
     ledger->ends[segment] = packet->end;
     while (receiver->next < receiver->beyond && ledger->ends[receiver->next] != 0)
         receiver->received = ledger->ends[receiver->next++];
-    receiver->offer = least(receiver->offer + (int64_t)2 * receiver->mss, receiver->buffer);
+    const int64_t headroom = free_space(receiver) - receiver->offer;
+    if (headroom > 0) {
+        receiver->offer += least(headroom, (int64_t)2 * receiver->mss);
+        receiver->quick_acks |= 1;
+    }
     receiver->last_data_ns = packet->arrival_ns;
 
     if (!in_order) {
         receiver->quick_acks = QUICK_ACKS;
         receiver->interactive = false;
     }
-    if (receiver->instant || (receiver->quick_acks > 0 && !receiver->interactive) ||
-        receiver->received - receiver->acknowledged > receiver->mss)
+    /* One that would offer less than the last is withheld until the program reads. */
+    if ((receiver->quick_acks > 0 && !receiver->interactive) ||
+        (owes_acknowledgement(receiver) &&
+         room(receiver) >= receiver->window_end - receiver->acknowledged))
         return true;
     receiver->ack_due_ns =
         least(receiver->ack_due_ns, packet->arrival_ns + MILLISECONDS(ACK_DELAY_MS));
@@ -72,15 +87,11 @@ static void tune_buffer(struct receiver *receiver)
 
 bool receiver_read(struct receiver *receiver, int64_t up_to)
 {
-    if (least(up_to, receiver->received) <= receiver->copied)
-        return false;
     receiver->copied = least(up_to, receiver->received);
     tune_buffer(receiver);
+    /* Beyond that, the sender hears of new room only once it has doubled. */
     const int64_t offered = receiver->window_end - receiver->received;
-    /* The kernel withholds acknowledgements that would shrink the window, until the program has
-     * read. Sending them at once and correcting the window here comes to the same. */
-    const bool caught_up = receiver->copied == receiver->received;
-    return room(receiver) > offered + (caught_up ? (int64_t)2 * receiver->mss : offered);
+    return owes_acknowledgement(receiver) || room(receiver) >= most(1, 2 * offered);
 }
 
 void receiver_acknowledge(struct receiver *receiver, struct packet *packet)

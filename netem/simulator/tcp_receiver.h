@@ -6,7 +6,6 @@
 
 struct receiver {
     int mss;
-    bool instant;
     int next;                 /* The first segment that is missing. */
     int beyond;               /* One past the highest that has come. */
     int64_t received, copied; /* Bytes in order, and those that the program has read. */
@@ -27,7 +26,7 @@ struct ledger {
     int log[MAX_PACKETS];
 };
 
-struct receiver new_receiver(int mss, int64_t now, int64_t rtt_ns, bool instant);
+struct receiver new_receiver(int mss, int64_t now, int64_t rtt_ns);
 
 /* Both return whether an acknowledgement is to leave at once. */
 bool receiver_take(struct receiver *receiver, struct ledger *ledger, const struct packet *packet);

@@ -3,6 +3,10 @@
 enum { LEAST_TIMEOUT_MS = 200, MOST_TIMEOUT_MS = 120000, DUPLICATE_ACKS = 3 };
 /* The kernel's timers count whole ticks, and fire about this late. */
 enum { TIMER_SLACK_MS = 6 };
+/* As on Debian 13: the buffer has this much for each segment of the congestion window. It holds
+ * bursts (GSO), each of which takes its data and some bookkeeping. They leave in pairs of segments.
+ */
+enum { BUFFER_PER_SEGMENT = 8704, BURST_OVERHEAD = 832, LARGEST_BURST = 65160, SENT_TOGETHER = 2 };
 
 struct sender new_sender(struct segment *segments, int mss, int initial_window, int64_t rtt_ns,
                          int64_t window_end)
@@ -11,7 +15,8 @@ struct sender new_sender(struct segment *segments, int mss, int initial_window, 
                             .initial_window = initial_window,
                             .segments = segments,
                             .window_end = window_end,
-                            .buffer = 2 * (int)most(initial_window, 10) + 1,
+                            .buffer = BUFFER_PER_SEGMENT * most(initial_window, 10),
+                            .widest_offer = window_end,
                             .cubic = new_cubic(initial_window),
                             .rtt_ns = rtt_ns,
                             .rtt_variation_ns = rtt_ns / 2,
@@ -20,29 +25,41 @@ struct sender new_sender(struct segment *segments, int mss, int initial_window, 
     return sender;
 }
 
-static int queued(const struct sender *sender)
+static int64_t burst_bytes(const struct sender *sender)
 {
-    const int64_t unsent = sender->written - segment_start(sender, sender->next);
-    return sender->next - sender->oldest + (int)((unsent + sender->mss - 1) / sender->mss);
+    return most(1, least(LARGEST_BURST, sender->widest_offer / 2) / sender->mss) * sender->mss;
 }
 
+static int64_t memory_used(const struct sender *sender)
+{
+    const int64_t unsent = sender->written - segment_start(sender, sender->next);
+    const int64_t bursts = (sender->next - sender->oldest + SENT_TOGETHER - 1) / SENT_TOGETHER +
+                           (unsent + burst_bytes(sender) - 1) / burst_bytes(sender);
+    return sender->written - segment_start(sender, sender->oldest) + bursts * BURST_OVERHEAD;
+}
+
+/* Only a new burst needs room, so the last one overfills the buffer. */
 void sender_write(struct sender *sender, int64_t end)
 {
-    const int64_t sent = segment_start(sender, sender->next);
-    const int64_t room = (int64_t)(sender->buffer - (sender->next - sender->oldest)) * sender->mss;
-    sender->written = most(sender->written, least(end, sent + room));
+    if (sender->written == segment_start(sender, sender->next))
+        sender->burst_end = sender->written;
+    while (sender->written < end &&
+           (sender->written < sender->burst_end || memory_used(sender) < sender->buffer)) {
+        if (sender->written == sender->burst_end)
+            sender->burst_end += burst_bytes(sender);
+        sender->written = least(end, sender->burst_end);
+    }
     sender->blocked = sender->written < end;
 }
 
-/* The buffer grows to about two windows, but only while it is what holds the sender back. A window
- * that the handshake has opened may therefore be of no use to the reply's first round trip. */
+/* The buffer grows with the window, but only while it is what holds the sender back. */
 bool sender_make_room(struct sender *sender)
 {
     if (!sender->blocked)
         return false;
     if (sender->in_flight < sender->cubic.window)
-        sender->buffer = (int)most(sender->buffer, (int64_t)2 * (sender->cubic.window - 1));
-    sender->blocked = 3 * queued(sender) > 2 * sender->buffer;
+        sender->buffer = most(sender->buffer, (int64_t)BUFFER_PER_SEGMENT * sender->cubic.window);
+    sender->blocked = 3 * memory_used(sender) > 2 * sender->buffer;
     return !sender->blocked;
 }
 
@@ -223,6 +240,8 @@ void sender_hear(struct sender *sender, const struct ledger *ledger, const struc
     const int delivered = (int)packet->acknowledged - sender->arrivals_seen;
     const int oldest_before = sender->oldest;
     sender->window_end = packet->tcp.window_end;
+    sender->widest_offer =
+        most(sender->widest_offer, sender->window_end - segment_start(sender, sender->oldest));
     if (delivered == 0)
         return;
     while (sender->arrivals_seen < packet->acknowledged)

@@ -17,8 +17,10 @@ struct sender {
     int oldest, next; /* The first segment that is not delivered, and the first that is not sent. */
     int in_flight, lost, arrivals_seen;
     int64_t written, window_end;
-    int buffer;   /* The segments that the socket holds, sent or not. */
-    bool blocked; /* The program waits for room in it. */
+    int64_t buffer;    /* The memory that the socket may take, for data sent or not. */
+    int64_t burst_end; /* Where the last burst in it is full. */
+    int64_t widest_offer;
+    bool blocked; /* The program waits for room. */
     struct cubic cubic;
     /* The window grows only if it was used, in the round trip that ends at `usage_end`. */
     int usage_end, most_in_flight;

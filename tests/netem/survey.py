@@ -4,11 +4,13 @@ import json
 import os
 import sys
 from pathlib import Path
+from types import SimpleNamespace
+from unittest import mock
 
 from crosstls.results.link import LinkProfile
-from crosstls.system.testbed.namespaces import NamespaceTestbed
-from crosstls.system.testbed.shaping import EMULATOR_VARIABLE
-from netem.traffic import echo_ms, fetch_ms, observe, tcp_options
+from crosstls.system.testbed.namespaces import NamespaceTestbed, host_pair
+from crosstls.system.testbed.shaping import DEVICE, EMULATOR_VARIABLE, SYSCTLS, run
+from netem.traffic import echo_ms, fetch_ms, first_read, observe, send_buffer, tcp_options
 
 # Each lies well inside one step of slow start. Beside each window are the round trips they take.
 REPLY_SIZES = [3_000, 30_000, 60_000]
@@ -35,7 +37,16 @@ def round_trips():
             rtts.append(link.measure_rtt())
             limits = [(count + 1) * RTT_MS for count in expected]
             found[name] = [time // RTT_MS for time in observe(link, fetch_ms, REPLY_SIZES, limits)]
-    return {"kind": link.kind, "rtt_ms": min(rtts), "round_trips": found}
+    with _link(delay=200) as link:
+        taken = observe(link, send_buffer)
+    return {"kind": link.kind, "rtt_ms": min(rtts), "round_trips": found, "send_buffer": taken}
+
+
+def untouched():
+    """The kernel's own settings, behind nothing but a delay."""
+    with mock.patch.dict(SYSCTLS, clear=True), host_pair() as (server, client):
+        run(client, ["tc", "qdisc", "add", "dev", DEVICE, "root", "netem", "delay", "400ms"])
+        return observe(SimpleNamespace(server=server, client=client), send_buffer)
 
 
 def impairments():
@@ -45,11 +56,15 @@ def impairments():
     with _link(rate="256 kB/s", mtu=1000, congestion_control="reno") as link:
         (slow_fetch_ms,) = observe(link, fetch_ms, [100_000], [SLOW_FETCH_LIMIT_MS])
         options = observe(link, tcp_options)
-    return {"spaced": spaced, "dense": dense, "slow_fetch_ms": slow_fetch_ms, "options": options}
+    # A burst that passed the emulator whole would arrive whole.
+    with _link(rate="4 kB/s") as link:
+        first = observe(link, first_read, 14_000)
+    found = {"spaced": spaced, "dense": dense, "slow_fetch_ms": slow_fetch_ms, "options": options}
+    return found | {"first_read": first}
 
 
 if __name__ == "__main__":
     automatic = round_trips() | impairments()
     os.environ[EMULATOR_VARIABLE] = "delayline"
-    surveys = {"automatic": automatic, "delayline": round_trips()}
+    surveys = {"automatic": automatic, "delayline": round_trips(), "untouched": untouched()}
     Path(sys.argv[1]).write_text(json.dumps(surveys))

@@ -53,6 +53,18 @@ def test_netem_and_the_delay_line_take_the_same_round_trips_on_one_kernel(guest)
     assert guest["automatic"]["round_trips"] == guest["delayline"]["round_trips"]
 
 
+def test_a_new_socket_takes_what_it_does_on_debian_13(seen):
+    assert seen["send_buffer"] == 76
+
+
+def test_an_untouched_debian_13_takes_as_much(guest):
+    assert guest["untouched"] == guest["automatic"]["send_buffer"]
+
+
+def test_a_burst_meets_the_link_packet_by_packet(seen):
+    assert seen["first_read"] == 1448
+
+
 def test_loss_applies_to_each_direction(seen):
     # 15% each way lets 72% through, give or take 2.6; one way alone would let 85% through.
     share = (len(seen["spaced"]) + len(seen["dense"])) / (

@@ -41,6 +41,8 @@ def test_the_script_names_the_fault(host, repo, arguments, message):
         ("crosstls-delayline --delay -1 eth0 lo", "--delay takes a number from 0"),
         ("crosstls-delayline --loss nan eth0 lo", "--loss takes a number from 0 to 100"),
         ("crosstls-delayline --jitter 2ms eth0 lo", "not '2ms'"),
+        ("crosstls-segment", "give one DEVICE"),
+        ("crosstls-segment eth7", "cannot turn off TSO on eth7"),
         ("crosstls-rtt server 9 1 1 1", "takes an IPv4 address"),
         ("crosstls-rtt 192.0.2.2 9 0 1 1", "COUNT takes a number from 1"),
         ("crosstls-rtt 192.0.2.77 9 2 1 50", "no answer from 192.0.2.77 within 50 ms"),

@@ -1,5 +1,6 @@
 """Plain TCP and UDP traffic that shows what a link does. Run as a script, it is one end."""
 
+import contextlib
 import json
 import socket
 import sys
@@ -27,6 +28,7 @@ def serve():
     datagrams = socket.socket(type=socket.SOCK_DGRAM)
     datagrams.bind(("", PORT))
     listener = socket.create_server(("", PORT))
+    _deaf = socket.create_server(("", PORT + 1))
     threading.Thread(target=_echo, args=(datagrams,), daemon=True).start()
     print("ready", flush=True)
     while True:
@@ -67,6 +69,13 @@ def _fetch_ms(address, size):
         return (time.monotonic() - start) * 1000
 
 
+def first_read(address, size):
+    """How much of a reply has come when its first byte has."""
+    with socket.create_connection((address, PORT)) as connection:
+        connection.sendall(str(size).encode())
+        return len(connection.recv(size))
+
+
 def echo_ms(address, count, interval_ms):
     """The number and round-trip time of each datagram that came back, in order of arrival."""
     datagrams = socket.socket(type=socket.SOCK_DGRAM)
@@ -89,6 +98,18 @@ def echo_ms(address, count, interval_ms):
             if not sender.is_alive():
                 break
     return replies
+
+
+def send_buffer(address):
+    """The segments that a new socket takes before anything is acknowledged."""
+    with socket.create_connection((address, PORT + 1)) as connection:
+        connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        connection.setblocking(False)
+        taken = 0
+        with contextlib.suppress(BlockingIOError):
+            while True:
+                taken += connection.send(bytes(16406))
+        return taken // connection.getsockopt(socket.IPPROTO_TCP, socket.TCP_MAXSEG)
 
 
 def tcp_options(address):

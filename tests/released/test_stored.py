@@ -117,6 +117,8 @@ def test_every_key_of_a_plan_means_what_it_did(run, as_if_made_here):
 
 def test_an_interrupted_folder_resumes_and_keeps_every_batch(run, as_if_made_here, tmp_path):
     folder = as_if_made_here("interrupted")
+    for path in folder.glob("*/*.gz"):
+        edit_json(path, lambda record: record.update(offload=True))
     finished = results_in(folder)
     # A partial cell has the format of a finished one, so the public reader can read it as such.
     (tmp_path / "view").mkdir()
@@ -124,7 +126,8 @@ def test_an_interrupted_folder_resumes_and_keeps_every_batch(run, as_if_made_her
     begun = list(iter_results(tmp_path / "view", load_run(folder)))
     assert len(finished) == len(begun) == 2
 
-    run("crosstls", "run", RELEASE / "plans/interrupted.toml", "--out", folder, **AS_RECORDED)
+    plan = RELEASE / "plans/interrupted.toml"
+    run("crosstls", "run", plan, "--out", folder, CROSSTLS_KEEP_AWAKE="no", **AS_RECORDED)
     after = {result.cell: result for result in results_in(folder)}
     assert [result.status for result in after.values()] == ["ok"] * 4
     assert all(after[result.cell] == result for result in finished)
@@ -132,6 +135,14 @@ def test_an_interrupted_folder_resumes_and_keeps_every_batch(run, as_if_made_her
         batches = after[result.cell].batches
         assert len(batches) > len(result.batches)
         assert batches[: len(result.batches)] == result.batches
+
+
+def test_batches_from_a_testbed_without_offload_gain_no_new_ones(run, as_if_made_here):
+    folder = as_if_made_here("interrupted")
+    before = stored_files(folder)
+    command = ("crosstls", "run", RELEASE / "plans/interrupted.toml", "--out", folder)
+    assert "without segmentation offload" in run(*command, status=2, **AS_RECORDED)
+    assert stored_files(folder) == before
 
 
 @pytest.mark.usefixtures("namespaces")

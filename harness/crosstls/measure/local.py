@@ -23,6 +23,7 @@ from crosstls.measure.target import Station, measure_unit, one_by_one
 from crosstls.measure.unit import Observer, Unit
 from crosstls.results import Batch, Cell, CellResult
 from crosstls.system import testbed, toolchain
+from crosstls.system.awake import is_awake, kept_awake
 from crosstls.system.host import describe_host
 
 # Each link has a server host of its own, so these are free. They lie below the ephemeral range.
@@ -75,6 +76,7 @@ class _Bench:
         self._clients = {key: configure(link.client, stack) for key, stack in stacks.items()}
         self._software = {key: take_inventory(side).software for key, side in self._clients.items()}
         self._facts = {"emulator": link.kind, "testbed": name, "host": describe_host()}
+        self._facts |= {"offload": True, "kept_awake": is_awake()}
         self._link = link
         self._rtt_ms = link.measure_rtt()
 
@@ -126,7 +128,10 @@ def testbed_target(chains: Authority, unit: Unit, observer: Observer) -> Iterato
 def measure(
     unit: Unit, observer: Observer | None = None, chains: Authority | None = None
 ) -> list[CellResult]:
-    with nullcontext(chains) if chains else authority(unit.stacks, unit.testbed) as issuer:
+    with (
+        nullcontext(chains) if chains else authority(unit.stacks, unit.testbed) as issuer,
+        kept_awake(unit.link),
+    ):
         return measure_unit(unit, partial(testbed_target, issuer), observer or Observer())
 
 
@@ -136,4 +141,7 @@ def measure_here(
     """The executor of a run on this host. Its units share their chains."""
     stacks = {name: stack for unit in units for name, stack in unit.stacks.items()}
     with authority(stacks, units[0].testbed) as chains:
-        one_by_one(partial(testbed_target, chains))(units, observer, keep)
+        execute = one_by_one(partial(testbed_target, chains))
+        for unit in units:
+            with kept_awake(unit.link):
+                execute([unit], observer, keep)

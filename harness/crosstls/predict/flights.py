@@ -21,9 +21,9 @@ from crosstls.system.scratch import scratch_folder
 from crosstls.system.testbed.local import LocalHost
 
 # A new axis is taken to change the handshake, until it is listed here.
-_OUTSIDE_TLS = ("until", "response", "transport", "retry", "repeat")
+_OUTSIDE_TLS = ("until", "response", "transport", "retry", "repeat", "server")
 _ELSEWHERE = {"link": LinkProfile()} | {name: AXES[name].default for name in _OUTSIDE_TLS}
-_FEWEST_SAMPLES, _MOST_SAMPLES, _SAMPLING_S = 3, 15, 0.25
+_FEWEST_SAMPLES, _MOST_SAMPLES, _SAMPLING_S = 3, 100, 0.15
 
 
 @dataclass(frozen=True)
@@ -42,6 +42,8 @@ class Flights:
     messages: tuple[Message, ...]
     request_bytes: int
     empty_reply_bytes: int
+    server_us: float = 0
+    """The mean CPU time of the server's whole part. A message's own times are medians."""
 
     def flight_bytes(self, flight: int) -> int:
         return sum(each.bytes for each in self.messages if each.flight == flight)
@@ -83,20 +85,21 @@ def _observe(side: Side, chain: Chain, timeout: float) -> Flights:
         withdraw_key(side, server)
         withdraw_key(side, client)
 
-        def sample() -> list[Message]:
+        def sample() -> Reply:
             peer.send("handshake")
             reply = peer.receive(timeout)
             if reply["resumed"] != cell.resumption:
                 raise ProbeError("the handshake was not resumed as the cell asks")
-            return _messages(reply)
+            return reply
 
         sample()  # A process's first handshake is slower than the rest.
         deadline = time.monotonic() + _SAMPLING_S
         samples = [sample() for _ in range(_FEWEST_SAMPLES)]
         while len(samples) < _MOST_SAMPLES and time.monotonic() < deadline:
             samples.append(sample())
-    messages = tuple(map(_typical, zip(*samples, strict=True)))
-    return Flights(messages, sizes["request_bytes"], sizes["reply_bytes"])
+    messages = tuple(map(_typical, zip(*map(_messages, samples), strict=True)))
+    server_us = statistics.fmean(each["server"]["cpu_us"] for each in samples)
+    return Flights(messages, sizes["request_bytes"], sizes["reply_bytes"], server_us)
 
 
 def _typical(copies: Sequence[Message]) -> Message:

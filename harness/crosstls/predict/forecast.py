@@ -5,12 +5,12 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from crosstls.predict import scope, simulator
+from crosstls.predict import scope, servers, simulator
 from crosstls.predict.flights import Flights, calibrate, handshake_of
 from crosstls.predict.rows import row_of
 from crosstls.predict.simulator import Timing
 from crosstls.report.rows import Row
-from crosstls.results import Cell, Run, Software
+from crosstls.results import Cell, Run, Software, windows
 from crosstls.schedule import Schedule
 
 Status = Literal["predicted", "declined", "skipped", "failed"]
@@ -27,7 +27,10 @@ class Prediction:
     handshake: Timing | None = None
     """To the end of the handshake. It is None with mutual TLS, which only a reply confirms."""
     spare_bytes: int | None = None
-    """None too for a resumed handshake, which has no certificate to grow."""
+    """The room that the server's flight leaves in the first window, or negative if it is over.
+    None for a resumed handshake, which has no certificate to grow."""
+    server_cpu_ms: float | None = None
+    """For one connection with its reply, on a busy server."""
 
 
 @dataclass(frozen=True)
@@ -77,18 +80,26 @@ def predict(cases: Sequence[simulator.Case]) -> list[Prediction]:
     brief = {"until": "handshake", "response": 0}
     handshakes = [(cell.model_copy(update=brief), flights) for cell, flights in cases]
     times = simulator.timings([*cases, *handshakes])
-    spares = simulator.spare_bytes(handshakes)
     return [
         Prediction(
             cell,
             "predicted",
             timing=whole,
             handshake=None if cell.mutual else handshake,
-            spare_bytes=None if cell.resumption else spare,
+            spare_bytes=None if cell.resumption else _spare_bytes(cell, flights, handshake),
+            server_cpu_ms=servers.server_cpu_ms(cell, flights),
         )
         if math.isfinite(whole.p95_ms or whole.median_ms)
         else Prediction(cell, "declined", "too many simulated connections never ended")
-        for (cell, _), whole, handshake, spare in zip(
-            cases, times, times[len(cases) :], spares, strict=False
+        for (cell, flights), whole, handshake in zip(
+            cases, times, times[len(cases) :], strict=False
         )
     ]
+
+
+def _spare_bytes(cell: Cell, flights: Flights, handshake: Timing) -> int:
+    if cell.transport == "quic":
+        limit = windows.quic_limit(handshake.hello_bytes, validated=cell.retry)
+        return limit.size - handshake.bytes_received
+    sizes = [message.bytes for message in flights.messages if message.flight == 1]
+    return windows.tcp_limit(cell.link, sizes).size - windows.flight_bytes(sizes)

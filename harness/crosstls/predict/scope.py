@@ -7,7 +7,7 @@ from crosstls.predict.flights import Flights
 from crosstls.results import Cell
 
 TOLERANCE = 0.05
-"""The error that a prediction is held to. docs/predict.md says how often it is larger."""
+"""The error that a prediction is held to. docs/method.md says how often it is larger."""
 
 _MOST_BYTES = 4_000_000
 _MOST_MTU = 1500
@@ -21,8 +21,8 @@ def objections(cell: Cell) -> Iterator[str]:
     link = cell.link
     if cell.clients > 1:
         yield "the model has one client, and no queue for the CPU or the link"
-    if cell.server != "probe" or cell.probe != "probe":
-        yield "the model knows only how the probe's own client and server write"
+    if cell.server == "s_server" or cell.probe != "probe":
+        yield "the model knows how the probe and nginx write, and not s_server or s_time"
     if link.congestion_control != "cubic":
         yield f"the model has cubic, and not {link.congestion_control}"
     if link.mtu > _MOST_MTU and cell.transport == "tcp":

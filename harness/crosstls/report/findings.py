@@ -3,14 +3,16 @@
 from collections.abc import Iterator, Sequence
 
 from crosstls.report import axes, flights, stand_ins
+from crosstls.report.bottleneck import WAITING
 from crosstls.report.ranking import is_below
-from crosstls.report.rows import Row
+from crosstls.report.rows import Row, timed
 from crosstls.report.wording import evenly, listing, significant
 from crosstls.stats import Estimate
 
 _MOST_SETTINGS = 4
 _MOST_LIMITS = 3
 _MOST_NAMES = 4
+_MOST_NOISE = 0.10
 _SHORTEST_RTT_MS = 1  # Below this, a round trip costs less than the computing around it.
 
 
@@ -40,19 +42,17 @@ def _speeds(rows: Sequence[Row]) -> Iterator[str]:
         races = axes.split(rows, (*axes.CONDITION, axes.UNTIL))
         names = axes.subjects(rows, axes.UNTIL)
     for setting, own in evenly(list(races.items()), _MOST_SETTINGS):
-        yield _opening(setting) + _race(own, names) + _doubt(own)
+        yield _opening(setting) + _race(own, names) + _tails(own, names) + _doubt(own)
     if len(races) > _MOST_SETTINGS:
         yield f"Those are {_MOST_SETTINGS} of {len(races)} settings; the table has them all."
 
 
 def _race(rows: Sequence[Row], names: axes.Grouping) -> str:
-    # A median hides what loss costs, and says little of a server's capacity. With under six
-    # samples it has no interval.
+    # A median says little of a server's capacity. With under six samples it has no interval.
     by_median = all(
         row.stats.samples
         and row.samples.median_ms.margin is not None
-        and row.cell.clients == 1
-        and not row.cell.link.loss_percent
+        and (row.cell.clients == 1 or _only_waits_for_losses(row))
         for row in rows
     )
 
@@ -70,8 +70,16 @@ def _race(rows: Sequence[Row], names: axes.Grouping) -> str:
         return f"{names.label(best)} has {figure(best)}."
     if cost(best).margin is None:
         return f"The samples are too few to name a fastest. {names.label(best)} has {figure(best)}."
-    tied = [names.label(row) for row in rest if not is_below(cost(best), cost(row))]
+    unsure = [row for row in rest if not is_below(cost(best), cost(row))]
     slower = [row for row in rest if is_below(cost(best), cost(row))]
+    tied = [names.label(row) for row in unsure]
+    # Wide intervals do not make a large difference a small one.
+    if unsure and cost(unsure[-1]).value > (1 + _MOST_NOISE) * cost(best).value:
+        return (
+            f"{names.label(best)} has {figure(best)}, and {names.label(rest[-1])} "
+            f"{figure(rest[-1])}. The samples are too few to be sure that {names.label(best)} is "
+            f"faster than {listing(tied, _MOST_NAMES)}."
+        )
     if not slower:
         return (
             f"The differences are within noise: {names.label(best)} has {figure(best)}, and the "
@@ -90,6 +98,25 @@ def _race(rows: Sequence[Row], names: axes.Grouping) -> str:
     return f"{text}. {names.label(worst)} is {place}, and takes {more}."
 
 
+def _only_waits_for_losses(row: Row) -> bool:
+    return bool(row.cell.link.loss_percent) and row.stats.bottleneck == WAITING
+
+
+def _tails(rows: Sequence[Row], names: axes.Grouping) -> str:
+    """A median hides most of what loss costs."""
+    lossy = [row for row in timed(rows) if row.cell.link.loss_percent]
+    tails = sorted((p95.value, names.label(row)) for row in lossy if (p95 := row.samples.p95_ms))
+    if not lossy:
+        return ""
+    if len(tails) < len(lossy):
+        return " Loss costs most in the tail, which takes 20 handshakes a cell to see."
+    (low, first), (high, last) = tails[0], tails[-1]
+    if len(tails) == 1:
+        return f" Its p95 is {significant(low)} ms."
+    span = f"{significant(low)} ms for {first} to {significant(high)} ms for {last}"
+    return f" The p95 runs from {span}."
+
+
 def _doubt(rows: Sequence[Row]) -> str:
     noisy = sum(bool(row.stats.noise) for row in rows)
     if len(rows) == 1:
@@ -101,27 +128,25 @@ def _doubt(rows: Sequence[Row]) -> str:
 
 def _crossings(rows: Sequence[Row]) -> Iterator[str]:
     subjects = axes.subjects(rows, axes.UNTIL)
-    by_limit: dict[flights.Limit, dict[str, int]] = {}
+    spares: dict[tuple[str, str], dict[str, int]] = {}
     for row in rows:
         limit, size = flights.first_limit(row), flights.server_flight(row)
         if limit and size and _pays_for_round_trips(row):
-            by_limit.setdefault(limit, {}).setdefault(subjects.label(row), size)
-    for limit, sizes in evenly(list(by_limit.items()), _MOST_LIMITS):
-        ordered = sorted(sizes, key=sizes.__getitem__)
-        over = [f"{n} by {_bytes(sizes[n] - limit.size)}" for n in ordered if sizes[n] > limit.size]
-        within = [name for name in ordered if sizes[name] <= limit.size]
-        text = (
-            f"{limit.name} lets the server send {limit.size:,} bytes before it must wait a round "
-        )
+            own, label = spares.setdefault((limit.name, limit.allowance), {}), subjects.label(row)
+            own[label] = min(limit.size - size, own.get(label, limit.size))
+    for (limit_name, allowance), spare in evenly(list(spares.items()), _MOST_LIMITS):
+        ordered = sorted(spare, key=lambda name: -spare[name])
+        over = [f"{name} by {_bytes(-spare[name])}" for name in ordered if spare[name] < 0]
+        within = [name for name in ordered if spare[name] >= 0]
+        text = f"{limit_name} lets the server send {allowance} before it must wait a round trip. "
         if over:
-            count = f"{len(over)} of {len(sizes)} chains" if len(sizes) > 1 else "The chain"
-            text += f"trip. {count} {_verb(over, 'crosses', 'cross')} it: "
-            text += f"{listing(over, _MOST_NAMES)}."
+            count = f"{len(over)} of {len(spare)} chains" if len(spare) > 1 else "The chain"
+            text += f"{count} {_verb(over, 'crosses', 'cross')} it: {listing(over, _MOST_NAMES)}."
         else:
-            text += "trip. No chain crosses it."
+            text += "No chain crosses it."
         if within:
-            spare = limit.size - sizes[within[-1]]
-            text += f" The largest that fits is {within[-1]}, with {_bytes(spare)} to spare."
+            tightest = within[-1]
+            text += f" The tightest fit is {tightest}, with {_bytes(spare[tightest])} to spare."
         yield text
 
 

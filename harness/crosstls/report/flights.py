@@ -1,33 +1,36 @@
 """How large the server's flight is, and the limits that it can run into."""
 
-from dataclasses import dataclass
-
 from crosstls.report.rows import Row
-from crosstls.results.link import flight_limits
+from crosstls.results import windows
+from crosstls.results.windows import (
+    AMPLIFICATION_LIMIT,
+    LARGEST_MODELLED_MTU,
+    QUIC_LIMIT,
+    TCP_LIMIT,
+    Limit,
+)
+
+__all__ = [
+    "AMPLIFICATION_LIMIT",
+    "LARGEST_MODELLED_MTU",
+    "QUIC_LIMIT",
+    "STOCK_CERTIFICATE_LIMIT",
+    "TCP_LIMIT",
+    "Limit",
+    "exceeds_stock_client",
+    "first_limit",
+    "hello_excess",
+    "server_flight",
+]
 
 STOCK_CERTIFICATE_LIMIT = 100 * 1024
 """The longest Certificate message that an unpatched OpenSSL accepts."""
-AMPLIFICATION = 3
-"""RFC 9000, section 8.1."""
-QUIC_WINDOW = 12_000
-"""ngtcp2's first congestion window."""
-LARGEST_MODELLED_MTU = 9000
-"""Beyond it the receive window, not slow start, sets the steps."""
-
-TCP_LIMIT = "TCP's first window"
-AMPLIFICATION_LIMIT = "QUIC's amplification limit"
-QUIC_LIMIT = "QUIC's first window"
 
 _OTHER_MESSAGES = 2000  # More than ServerHello, EncryptedExtensions and Finished take.
+_LARGEST_FLIGHT = 1 << 25  # TLS allows no more. A file that says otherwise is not believed.
 _RECORD_SHARE = 22 / 16_384
-
-
-@dataclass(frozen=True)
-class Limit:
-    """The most that the server may send before it must wait a round trip."""
-
-    name: str
-    size: int
+# With their headers. CertificateVerify has the signature too.
+_HEADER, _EXTENSIONS, _VERIFY, _FINISHED = 4, 6, 8, 52
 
 
 def server_flight(row: Row) -> int | None:
@@ -40,21 +43,40 @@ def server_flight(row: Row) -> int | None:
 
 def first_limit(row: Row) -> Limit | None:
     """None where it is unknown, as the window of another's server is."""
-    cell = row.cell
+    cell, flight = row.cell, server_flight(row)
     if cell.transport == "tcp":
-        known = not row.site and cell.link.mtu <= LARGEST_MODELLED_MTU
-        return Limit(TCP_LIMIT, flight_limits(cell.link, 0)[0]) if known else None
-    validated = cell.retry or row.negotiated.get("retry")
-    allowed = AMPLIFICATION * (_recorded(row, "hello_bytes") or 0)
-    if not validated and allowed < QUIC_WINDOW:
-        return Limit(AMPLIFICATION_LIMIT, allowed) if allowed else None
-    return None if row.site else Limit(QUIC_LIMIT, QUIC_WINDOW)
+        if not flight or row.site or cell.link.mtu > LARGEST_MODELLED_MTU:
+            return None
+        return windows.tcp_limit(cell.link, _messages(row, flight))
+    validated = bool(cell.retry or row.negotiated.get("retry"))
+    limit = windows.quic_limit(_recorded(row, "hello_bytes") or 0, validated=validated)
+    return limit if limit.size and not (row.site and limit.name == QUIC_LIMIT) else None
 
 
 def hello_excess(row: Row) -> int:
     """By how many bytes the ClientHello misses TCP's first window, which both ends have."""
-    limit, size = first_limit(row), _recorded(row, "hello_bytes")
-    return max(0, size - limit.size) if limit and size and limit.name == TCP_LIMIT else 0
+    limit, size = first_limit(row), _recorded(row, "hello_bytes") or 0
+    over_tcp = limit and limit.name == TCP_LIMIT
+    return max(0, size - windows.tcp_ceiling(row.cell.link)) if over_tcp else 0
+
+
+def _messages(row: Row, flight: int) -> list[int]:
+    """The sizes of the messages that make up the flight, as far as the run recorded them."""
+    leaf = row.algorithms[-1] if row.algorithms else None
+    verify = _recorded(row, "verify_bytes") or _VERIFY + ((leaf and leaf.signature_bytes) or 0)
+    hello = _recorded(row, "hello_bytes") or 1  # The server's is about as large.
+    certificate = _recorded(row, "certificate_bytes")
+    if certificate and row.cell.compression == "none":
+        sizes, unknown = [0, _EXTENSIONS, _HEADER + certificate, verify, _FINISHED], 0
+    elif row.cell.resumption:
+        sizes, unknown = [0, _EXTENSIONS, _FINISHED], 0
+    else:
+        sizes, unknown = [hello, _EXTENSIONS, 0, verify, _FINISHED], 2
+    if flight > _LARGEST_FLIGHT or sum(sizes) > flight:
+        return [1, min(flight, _LARGEST_FLIGHT)]
+    for _ in range(3):  # The missing message brings records of its own.
+        sizes[unknown] = max(1, sizes[unknown] + flight - windows.flight_bytes(sizes))
+    return sizes
 
 
 def exceeds_stock_client(row: Row) -> bool:

@@ -35,10 +35,14 @@ class LinkProfile(BaseModel):
     jitter_ms: Annotated[Milliseconds, Axis("{:g} ms jitter", key="jitter")] = Field(
         0.0, ge=0, le=1_000
     )
-    loss_percent: Annotated[Percent, Axis("{:g}% loss", key="loss")] = Field(0.0, ge=0, le=50)
+    loss_percent: Annotated[
+        Percent, Axis("{:g}% loss", "Packet loss each way, such as 1%.", key="loss")
+    ] = Field(0.0, ge=0, le=50)
     rate_bit_s: Annotated[Rate, Axis(format_rate, key="rate")] = None
     mtu: Annotated[int, Axis("MTU {}", "The MTU of every link.")] = Field(1500, ge=576, le=65_535)
-    initial_window: Annotated[int, Axis("initial window {}")] = Field(10, ge=1, le=1_000)
+    initial_window: Annotated[
+        int, Axis("initial window {}", "TCP's first congestion window, in segments.")
+    ] = Field(10, ge=1, le=1_000)
     congestion_control: Annotated[Choice[str], Axis()] = Field(
         "cubic", pattern=r"^[a-z][a-z0-9_]{0,14}$"
     )
@@ -66,6 +70,11 @@ class LinkProfile(BaseModel):
     def rtt_ms(self) -> float:
         """The nominal round-trip time."""
         return 2 * self.delay_ms
+
+    @property
+    def segment_bytes(self) -> int:
+        """The data in a full TCP segment."""
+        return self.mtu - _HEADER_BYTES
 
     @property
     def label(self) -> str:
@@ -104,9 +113,9 @@ PROPERTIES = {axis.key: name for name, axis in LINK_AXES.items()}
 def flight_limits(link: LinkProfile, up_to: float) -> list[int]:
     """The most bytes that slow start delivers in 1, 2, ... flights, until `up_to` is covered.
 
-    This is the ceiling, with every segment full. netem/simulator says what a real flight reaches.
+    This is the ceiling, with every segment full. `windows` says what a real flight reaches.
     """
-    window = link.initial_window * (link.mtu - _HEADER_BYTES)
+    window = link.initial_window * link.segment_bytes
     limits = [window]
     while limits[-1] < up_to:
         limits.append(2 * limits[-1] + window)

@@ -142,6 +142,11 @@ class CellResult(Record):
     emulator: str | None = None
     """What shaped the link: "netem", "delayline", or "none" for a real network."""
     testbed: str | None = None
+    offload: bool = False
+    """The testbed left segmentation offload on. Without it a socket takes only 21 segments at
+    first, and a reply can wait a round trip that it would not on a real server."""
+    kept_awake: bool = False
+    """The cores were kept from halting."""
     site: str | None = None
     """Where the client was, in a run against a remote server."""
     host: Host | None = None
@@ -152,6 +157,11 @@ class CellResult(Record):
     verified_by: tuple[str, ...] = ()
     """The providers that did the work: at the server, and for each key from root to leaf."""
     capture: Capture | None = None
+
+    @property
+    def lacks_offload(self) -> bool:
+        """A real network's offload is not ours to know."""
+        return bool(self.testbed) and not self.offload
 
 
 class Run(Record):

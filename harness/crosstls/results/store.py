@@ -83,6 +83,11 @@ class Store:
             elif result := self._read(PARTIAL_FOLDER, cell):
                 self._earlier[cell] = result
             self._conditions = _conditions(result) | self._conditions
+            if result and result.status == "ok" and result.lacks_offload:
+                raise StoreError(
+                    f"{folder} was measured on a testbed without segmentation offload, and this "
+                    f"one has it. Samples are never mixed: {_ELSEWHERE}"
+                )
 
     def is_measured(self, cell: Cell) -> bool:
         """A cell that failed, or whose file is damaged, is measured again."""
@@ -143,9 +148,17 @@ def _conditions(result: CellResult | None) -> dict[str, str]:
     found = {
         "emulator": None if result.emulator == "none" else result.emulator,
         "testbed": result.testbed,
+        "keep-awake setting": _kept_awake(result),
         f"{result.cell.server} version": result.software and result.software.server,
     }
     return {what: value for what, value in found.items() if value}
+
+
+def _kept_awake(result: CellResult) -> str | None:
+    """Only a delayed link of a testbed leaves the cores idle for long."""
+    if not (result.testbed and result.cell.link.delay_ms):
+        return None
+    return "yes" if result.kept_awake else "no"
 
 
 @contextmanager

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from crosstls.results.model import Load
+from crosstls.system.awake import spun_ticks
 
 _TICK_US = 1_000_000 // os.sysconf("SC_CLK_TCK")
 
@@ -15,7 +16,7 @@ class Reading(NamedTuple):
 
     now: int
     unused: int
-    """Idle, or serving interrupts, which here are mostly our own packets."""
+    """Idle, kept awake, or serving interrupts, which here are mostly our own packets."""
     stolen: int
     harness: int
 
@@ -31,9 +32,10 @@ def read_load() -> Reading:
     ours = {f"cpu{core}" for core in os.sched_getaffinity(0)}
     lines = map(str.split, Path("/proc/stat").read_text(encoding="ascii").splitlines())
     cores = [[_TICK_US * int(ticks) for ticks in line[4:9]] for line in lines if line[0] in ours]
+    resting = sum(idle + waiting + irq + softirq for idle, waiting, irq, softirq, _ in cores)
     return Reading(
         now=time.monotonic_ns() // 1000,
-        unused=sum(idle + waiting + irq + softirq for idle, waiting, irq, softirq, _ in cores),
+        unused=resting + _TICK_US * spun_ticks(),
         stolen=sum(steal for *_, steal in cores),
         harness=time.process_time_ns() // 1000,
     )

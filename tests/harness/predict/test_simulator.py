@@ -1,11 +1,13 @@
 """The model against what captures and the documented round-trip tables show."""
 
+import numpy as np
 import pytest
 
 from crosstls.predict import scope, simulator
 from crosstls.predict.flights import Flights, Message
+from crosstls.predict.forecast import predict
 from crosstls.results import Cell
-from crosstls.results.link import LinkProfile, flight_limits
+from crosstls.results.link import LinkProfile
 
 RTT_MS = 100
 # The sizes of Certificate and CertificateVerify in bare chains.
@@ -51,8 +53,8 @@ def round_trips(sizes, link=None, **axes):
         (CROSS_128, {}, 3),
         (ML_DSA_65, {"link": {"initial_window": 30}}, 2),
         (ED25519, {"response": 30_000}, 4),
-        # The window is wide enough for this reply, but the socket's buffer is not.
-        (ML_DSA_65, {"response": 30_000}, 5),
+        # The certificates have opened the window, and the socket's buffer takes the whole reply.
+        (CROSS_128, {"response": 50_000}, 4),
         (ML_DSA_44, {"response": 20_000}, 3),
         (ED25519, {"transport": "quic"}, 1),
         (ED25519, {"transport": "quic", "retry": True}, 2),
@@ -92,25 +94,45 @@ def test_a_slow_link_sets_the_time(transport):
     assert 1.04 < found.median_ms / (8 * 500_000 / 1e3) < 1.25
 
 
-@pytest.mark.parametrize("transport", ["tcp", "quic"])
-@pytest.mark.parametrize("sizes", [ED25519, ML_DSA_44, CROSS_128])
-def test_spare_bytes_end_where_a_wait_begins(sizes, transport):
-    (spare,) = simulator.spare_bytes([(cell(transport=transport), flights(sizes))])
-    now, fitting, over = (
-        round_trips((sizes[0] + more, sizes[1]), transport=transport)
-        for more in (0, spare, spare + 1)
-    )
-    assert fitting < now + 0.26
-    assert over > now + 0.24
+def spare_bytes(sizes, link=None, **axes):
+    (found,) = predict([(cell(link, **axes), flights(sizes))])
+    return found.spare_bytes
 
 
-@pytest.mark.parametrize("window", [4, 10, 20])
-@pytest.mark.parametrize("sizes", [ED25519, ML_DSA_65])
-def test_a_flight_fills_up_just_below_the_limit_that_reports_use(sizes, window):
-    link = {"initial_window": window}
-    (spare,) = simulator.spare_bytes([(cell(link), flights(sizes))])
-    fullest = timing(flights((sizes[0] + spare, sizes[1])), link).bytes_received
-    assert 0 <= flight_limits(cell(link).link, fullest)[-1] - fullest < 4 * 1448
+@pytest.mark.parametrize(
+    "link", [{}, {"initial_window": 20}, {"initial_window": 99}, {"mtu": 1280}]
+)
+@pytest.mark.parametrize("sizes", [ED25519, ML_DSA_44, ML_DSA_65, (60_000, 5000)])
+def test_spare_bytes_end_where_the_first_wait_begins(sizes, link):
+    spare = spare_bytes(sizes, link)
+    assert (spare < 0) == (round_trips(sizes, link) > 2.5)
+    # The certificates' records come and go with them.
+    frames = 22 * ((sizes[0] + spare) // 16384 - sizes[0] // 16384)
+    fitting, over = (round_trips((sizes[0] + spare - frames + n, sizes[1]), link) for n in (0, 1))
+    assert (round(fitting), round(over)) == (2, 3)
+
+
+@pytest.mark.parametrize(("retry", "trips"), [(False, 1), (True, 2)])
+def test_spare_bytes_over_quic_end_within_a_datagram_of_the_wait(retry, trips):
+    axes = {"transport": "quic", "retry": retry}
+    fullest = next(n for n in range(15_000, 0, -100) if spare_bytes((n, 72), **axes) >= 0)
+    assert round_trips((fullest, 72), **axes) == pytest.approx(trips, abs=0.1)
+    assert round_trips((fullest + 1200, 72), **axes) > trips + 0.5
+
+
+def test_a_cell_is_simulated_alike_whatever_stands_beside_it():
+    lossy = (cell({"loss_percent": 2}, response=5000), flights(ED25519))
+    large = [(cell(response=4_000_000), flights(CROSS_256))] * 500
+    (alone,), (beside, *_) = simulator.timings([lossy]), simulator.timings([lossy, *large])
+    (rough,) = simulator.timings([lossy], most_draws=9)
+    assert alone.draws == 4001
+    assert np.array_equal(alone.times_ms, beside.times_ms)
+    assert np.array_equal(alone.times_ms[:9], rough.times_ms)
+
+
+def test_nginx_sends_two_tickets_and_longer_headers():
+    ours, nginx = (timing(flights(ED25519), response=100_000, server=s) for s in ("probe", "nginx"))
+    assert nginx.bytes_received - ours.bytes_received == 2 * 79 + 239 - 43
 
 
 def test_loss_gives_a_distribution_whose_tail_is_the_lost_syn():
@@ -137,15 +159,17 @@ def test_the_edges_of_the_scope_end(link, transport):
     if next(scope.objections(edge), None):
         assert (transport, edge.link.loss_percent) == ("quic", 10)
         return
-    (answer,) = simulator._ask([simulator._question(1, edge, edge.link, flights((3_900_000, 99)))])
-    assert int(answer[-1]) > 7_900_000 or (edge.link.loss_percent and answer[0] == "inf")
+    (found,) = simulator.timings([(edge, flights((3_900_000, 99)))], most_draws=1)
+    assert found.bytes_received > 7_900_000 or (
+        edge.link.loss_percent and found.median_ms == np.inf
+    )
 
 
 @pytest.mark.parametrize(
     ("axes", "cause"),
     [
         ({"clients": 2}, "one client"),
-        ({"server": "nginx"}, "own client and server"),
+        ({"server": "s_server"}, "not s_server"),
         ({"link": {"congestion_control": "bbr"}}, "not bbr"),
         ({"link": {"mtu": 9000}}, "MTU"),
         ({"link": {"loss_percent": 1}, "transport": "quic"}, "QUIC's recovery"),

@@ -3,7 +3,7 @@ import pytest
 from crosstls.report.findings import cautions, findings
 from crosstls.report.rows import load_study
 from crosstls.results import Algorithm
-from harness.report.synthetic import HOST, cell, result, write_run
+from harness.report.synthetic import HOST, batch, cell, result, write_run
 
 
 @pytest.fixture
@@ -56,18 +56,35 @@ def test_machines_do_not_race(rows):
     assert not any("fastest" in text for text in findings(rows(*made)))
 
 
-def test_a_lossy_link_is_judged_by_the_rate(rows):
-    (text,) = findings(rows(result(cell("mayo1", loss_percent=1), 10)))
-    assert text.startswith("mayo1 has 100 handshakes per second.")
+def test_a_lossy_link_is_judged_by_its_medians_and_shows_its_tails(rows):
+    def lossy(name, ms):
+        turns = tuple(batch([ms + turn] * 7 + [ms + 1000]) for turn in range(3))
+        return result(cell(name, loss_percent=2), ms).model_copy(update={"batches": turns})
+
+    (text,) = findings(rows(lossy("mayo1", 257), lossy("mayo2", 348)))
+    assert text.startswith("mayo1 is fastest, with a median of 258 ms. mayo2 is the slowest")
+    assert "The p95 runs from 1,257 ms for mayo1 to 1,348 ms for mayo2." in text
 
 
-def test_a_crossed_window_is_given_in_bytes(rows):
-    sizes = {"Ed25519": 3000, "mayo1": 14_480, "mayo2": 14_481, "mayo3": 20_000}
-    made = [result(cell(n, delay_ms=20), 80, cost={"received": size}) for n, size in sizes.items()]
-    assert findings(rows(*made))[-1] == (
-        "TCP's first window lets the server send 14,480 bytes before it must wait a round trip. "
-        "2 of 4 chains cross it: mayo2 by 1 byte and mayo3 by 5,520 bytes. The largest that fits "
-        "is mayo1, with 0 bytes to spare."
+def test_a_large_difference_is_never_called_noise(rows):
+    made = [result(cell(name), ms, drift=0.4) for name, ms in (("mayo1", 258), ("mayo2", 349))]
+    (text,) = findings(rows(*made))
+    assert "within noise" not in text
+    assert "The samples are too few to be sure that" in text
+
+
+def test_the_window_counts_segments(rows):
+    """libssl writes 4,096 bytes, the rest of the chain, and the signature: 3, 5 and 2 segments."""
+
+    def signed_with_ml_dsa_44(name, flight):
+        sizes = {"certificate_bytes": flight - 3453, "verify_bytes": 2428}
+        return result(cell(name, delay_ms=20), 80, cost={"received": flight}, negotiated=sizes)
+
+    sizes = {"Ed25519": 11_000, "mayo1": 13_860, "mayo2": 13_861, "mayo3": 20_000}
+    assert findings(rows(*map(signed_with_ml_dsa_44, sizes, sizes.values())))[-1] == (
+        "TCP's first window lets the server send 10 segments (at most 14,480 bytes) before it must "
+        "wait a round trip. 2 of 4 chains cross it: mayo2 by 1 byte and mayo3 by 6,140 bytes. The "
+        "tightest fit is mayo1, with 0 bytes to spare."
     )
 
 

@@ -135,7 +135,7 @@ def test_samples_of_other_conditions_are_not_mixed_in(tmp_path, run, keep, what)
     def made_with(value, cell):
         software = run.software.model_copy(update={"server": value})
         fields = {"software": software} if what == "version" else {what: value}
-        return done(cell).model_copy(update=fields)
+        return done(cell).model_copy(update=fields | {"offload": True})
 
     with open_store(tmp_path, run) as store:
         getattr(store, keep)(made_with("one", run.cells[0]))

@@ -17,7 +17,7 @@ from crosstls.system import toolchain
 from crosstls.system.testbed.deadline import within
 from crosstls.system.testbed.local import finish, spawn
 from crosstls.system.testbed.protocol import Link, LinkKind, TestbedError
-from crosstls.system.testbed.shaping import await_ready, link_kind, shaped
+from crosstls.system.testbed.shaping import SYSCTLS, await_ready, link_kind, shaped
 
 # NET_ADMIN shapes the link; NET_RAW lets the delay line open its packet sockets.
 CAPABILITIES = ("NET_ADMIN", "NET_RAW")
@@ -81,7 +81,9 @@ def host_pair(
 ) -> Iterator[tuple[ContainerHost, ContainerHost]]:
     """A server and a client container, joined by a network that reaches nothing else."""
     name = f"crosstls-{secrets.token_hex(4)}"
-    keeper = spawn(["bash", _script("pair.sh"), name, image(), *capabilities])
+    options = [f"--cap-add={each}" for each in capabilities]
+    options += [f"--sysctl={key}={value}" for key, value in SYSCTLS.items()]
+    keeper = spawn(["bash", _script("pair.sh"), name, image(), *options])
     try:
         await_ready(keeper, "Docker cannot start the server and client containers")
         assert keeper.stdout is not None

@@ -10,7 +10,7 @@ from crosstls.system import toolchain
 from crosstls.system.scratch import scratch_folder
 from crosstls.system.testbed.local import LocalHost, finish, spawn
 from crosstls.system.testbed.protocol import Link, LinkKind, TestbedError
-from crosstls.system.testbed.shaping import DEVICE, await_ready, link_kind, run, shaped
+from crosstls.system.testbed.shaping import DEVICE, SYSCTLS, await_ready, link_kind, run, shaped
 
 _TOOLS = {
     "unshare": "install util-linux",
@@ -19,6 +19,7 @@ _TOOLS = {
     "bash": "install bash",
     "crosstls-delayline": "run `make build`",
     "crosstls-rtt": "run `make build`",
+    "crosstls-segment": "run `make build`",
 }
 
 # One such process keeps each namespace alive. Its input ends when the harness does, however that
@@ -37,6 +38,19 @@ for attempt in 1 2 3 4 5 6 7 8 9 10; do
         fi
     done
     [ -n "$found" ] || break
+done
+"""
+
+# A container may have /proc/sys read-only. Its namespaces then keep the host's buffers.
+_SET_UP = """
+set -e
+ip link set dev lo up
+ip address add "$1/24" dev "$2"
+ip link set "$2" up
+for setting in "${@:3}"; do
+    name=${setting%=*}
+    file=/proc/sys/${name//.//}
+    [ ! -w "$file" ] || echo "${setting#*=}" >"$file"
 done
 """
 
@@ -76,10 +90,8 @@ def host_pair() -> Iterator[tuple[LocalHost, LocalHost]]:
         except TestbedError as error:
             raise TestbedError(f"cannot create a veth pair; is `veth` loaded? {error}") from None
         for host in (server, client):
-            script = (
-                'ip link set dev lo up && ip address add "$1/24" dev "$2" && ip link set "$2" up'
-            )
-            run(host, ["bash", "-c", script, "bash", host.address, DEVICE])
+            settings = (f"{name}={value}" for name, value in SYSCTLS.items())
+            run(host, ["bash", "-c", _SET_UP, "bash", host.address, DEVICE, *settings])
         yield server, client
 
 

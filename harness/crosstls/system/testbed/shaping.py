@@ -16,6 +16,12 @@ from crosstls.system.testbed.protocol import Host, Link, LinkKind, TestbedError
 
 DEVICE = "eth0"
 EMULATOR_VARIABLE = "CROSSTLS_EMULATOR"
+SYSCTLS = {
+    "net.ipv4.tcp_wmem": "4096 87040 4194304",
+    "net.ipv4.tcp_rmem": "4096 131072 6291456",
+}
+"""For each host. A new namespace inherits these two from this machine, tuned or not, and a socket's
+first send buffer depends on how the kernel was configured. They are what Debian 13 ends up with."""
 
 _ANSWER_S = 10
 _CLOSED_PORT = 9
