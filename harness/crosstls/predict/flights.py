@@ -6,6 +6,8 @@ import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from crosstls.base.errors import ProbeError
 from crosstls.measure.chains import Chain, authority
 from crosstls.measure.endpoints import HOST_NAME, Side, configure
@@ -23,7 +25,8 @@ from crosstls.system.testbed.local import LocalHost
 # A new axis is taken to change the handshake, until it is listed here.
 _OUTSIDE_TLS = ("until", "response", "transport", "retry", "repeat", "server")
 _ELSEWHERE = {"link": LinkProfile()} | {name: AXES[name].default for name in _OUTSIDE_TLS}
-_FEWEST_SAMPLES, _MOST_SAMPLES, _SAMPLING_S = 3, 100, 0.15
+_FEWEST_SAMPLES, _USUAL_SAMPLES, _SAMPLING_S = 3, 15, 0.25
+_MEAN_ERROR = 0.03
 
 
 @dataclass(frozen=True)
@@ -95,11 +98,18 @@ def _observe(side: Side, chain: Chain, timeout: float) -> Flights:
         sample()  # A process's first handshake is slower than the rest.
         deadline = time.monotonic() + _SAMPLING_S
         samples = [sample() for _ in range(_FEWEST_SAMPLES)]
-        while len(samples) < _MOST_SAMPLES and time.monotonic() < deadline:
+        while time.monotonic() < deadline and not _is_enough(samples):
             samples.append(sample())
     messages = tuple(map(_typical, zip(*map(_messages, samples), strict=True)))
     server_us = statistics.fmean(each["server"]["cpu_us"] for each in samples)
     return Flights(messages, sizes["request_bytes"], sizes["reply_bytes"], server_us)
+
+
+def _is_enough(samples: Sequence[Reply]) -> bool:
+    """A signer that tries until it succeeds, as ML-DSA does, needs more for its mean time."""
+    times = np.array([each["server"]["cpu_us"] for each in samples])
+    error = times.std() / np.sqrt(len(times))
+    return len(times) >= _USUAL_SAMPLES and bool(error <= _MEAN_ERROR * times.mean())
 
 
 def _typical(copies: Sequence[Message]) -> Message:

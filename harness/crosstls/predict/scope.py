@@ -23,6 +23,8 @@ def objections(cell: Cell) -> Iterator[str]:
         yield "the model has one client, and no queue for the CPU or the link"
     if cell.server == "s_server" or cell.probe != "probe":
         yield "the model knows how the probe and nginx write, and not s_server or s_time"
+    if cell.server == "nginx" and cell.transport == "quic":
+        yield "the model's QUIC is ngtcp2's, and not nginx's"
     if link.congestion_control != "cubic":
         yield f"the model has cubic, and not {link.congestion_control}"
     if link.mtu > _MOST_MTU and cell.transport == "tcp":
