@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Mapping, Sequence
-from functools import reduce
+from functools import partial, reduce
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -16,8 +16,10 @@ from crosstls.plan import Plan, built_in_plans, load_plan, override
 from crosstls.plan.names.known import known_algorithms
 from crosstls.plan.names.stateful import DEFAULT_SETS, without_separators
 from crosstls.plan.sampling import Sampling
+from crosstls.plan.shares import EXAMPLES, has_shares
+from crosstls.results.axis import Axis
 from crosstls.results.cell import AXES, DEFAULT_STACK
-from crosstls.results.link import LINK_AXES
+from crosstls.results.link import LINK_AXES, LinkProfile
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -25,6 +27,14 @@ _AXES = [axis for axis in (*LINK_AXES.values(), *AXES.values()) if axis.help]
 # In this order, so that --delays and --mtu apply to the links that --links chose.
 _LISTS = {"--algs": "algorithms", "--links": "links"}
 _LISTS |= {axis.flag: axis.key for axis in _AXES if not axis.single}
+_NAMES = ("algorithms", "links", "groups", "certificates")
+_SIZES = ("response", "padding")
+# A bare number, a comma, and a number with a unit: `1,5MB`. Some can only be lists: nobody writes a
+# fraction as `0,50kB` or `0,20ms`, nor one after a bare time, as in `10,20,50ms`.
+_PLAIN_LIST = r"0,[1-9]\d+ ?kb|0,[1-9]\d*0 ?ms|(?<=\d,)\d+,\d+ ?(?:ms|%)"
+_DECIMAL_COMMA = re.compile(rf"(?i)(?<![\d.])(?!{_PLAIN_LIST})(\d+),(\d+) ?([a-z%\u00b5]+)")
+_THOUSANDS = r"\d,0\d\d"
+_THOUSANDS_OF_BYTES = rf"{_THOUSANDS}|(?<![\d.])[1-9]\d?,\d{{3}}(?!\d)"
 _VALUES = (
     *Sampling.model_fields,
     "baseline",
@@ -53,7 +63,8 @@ def _together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
 out_option = click.option(
     "--out",
     metavar="DIR",
-    type=click.Path(file_okay=False, path_type=Path),
+    type=click.Path(file_okay=False),
+    callback=lambda _, __, typed: None if typed is None else expand_home(typed),
     help="Where the results go. Default: a new folder under results/.",
 )
 
@@ -88,19 +99,38 @@ library_option = click.option(
     help="This host's copy of the library of a bundle's plug-in scheme. May be repeated.",
 )
 
+
+def _help(axis: Axis) -> str:
+    return axis.help + (f" Or shares: '{EXAMPLES[axis.key]}'." if axis.key in EXAMPLES else "")
+
+
+def _last(_: click.Context, option: click.Parameter, given: Sequence[str]) -> str | None:
+    """Scripts add an option to replace an earlier one. A person may mean to add to its list."""
+    if len(set(given)) > 1:
+        click.echo(f"Of several {option.opts[0]}, the last counts. Commas make a list.", err=True)
+    return given[-1] if given else None
+
+
+_option = partial(click.option, multiple=True, callback=_last)
+
 # Pass all their values to `chosen_plan`.
 plan_options = _together(
-    click.argument("plan", default="default", shell_complete=_complete_plan),
-    click.option(
+    click.argument("plan", required=False, shell_complete=_complete_plan),
+    _option(
         "--algs",
         "algorithms",
         metavar="A,B",
         shell_complete=_complete_algorithm,
         help="Algorithms, globs, or chains written ROOT/INTERMEDIATE/LEAF.",
     ),
-    click.option("--links", metavar="NAME,NAME", help="Link profiles, such as city,lossy-mobile."),
+    _option(
+        "--links",
+        "links",
+        metavar="NAME,NAME",
+        help=f"Link profiles, such as city,lossy-mobile, or a mix: '{EXAMPLES['links']}'.",
+    ),
     *(
-        click.option(axis.flag, axis.key, metavar="X" if axis.single else "X,Y", help=axis.help)
+        _option(axis.flag, axis.key, metavar="X" if axis.single else "X,Y", help=_help(axis))
         for axis in _AXES
     ),
     sampling_options,
@@ -112,24 +142,52 @@ plan_options = _together(
 
 
 def chosen_plan(values: Mapping[str, Any]) -> Plan:
-    return with_options(load_plan(values["plan"]), values)
+    return with_options(load_plan(values["plan"] or "default"), values)
 
 
 def with_options(plan: Plan, values: Mapping[str, Any]) -> Plan:
+    if plan.shares.links and values["delay"] is not None and values["links"] is None:
+        plan = override(plan, "links", [LinkProfile()], "--delays")
     for flag, key in _LISTS.items():
         if values[key] is not None:
-            if not (items := split_commas(without_separators(values[key]))):
-                raise click.BadParameter("needs at least one value", param_hint=flag)
-            if re.search(r"\d,0\d\d", values[key]):
-                message = "commas part the values; write thousands without one"
-                raise click.BadParameter(message, param_hint=flag)
-            plan = override(plan, key, items, flag)
+            plan = override(plan, key, _items(values[key], key, flag), flag)
     for key in _VALUES:
         if values.get(key) is not None:
-            plan = override(plan, key, values[key], f"--{key.replace('_', '-')}")
+            plan = override(plan, key, values[key], _flag(key))
     if values["provider"]:
         plan = override(plan, "stacks", stack_of(values["provider"]), "--provider")
     return plan
+
+
+def as_typed(values: Mapping[str, Any]) -> list[str]:
+    """The options that give `with_options` these values."""
+    flags = {key: flag for flag, key in _LISTS.items()} | {key: _flag(key) for key in _VALUES}
+    words: list[str] = []
+    for key, flag in flags.items():
+        if (value := values.get(key)) is not None:
+            words += [flag] if value is True else [flag, value]
+    return words + [word for module in values["provider"] for word in ("--provider", module)]
+
+
+def _flag(key: str) -> str:
+    return f"--{key.replace('_', '-')}"
+
+
+def _items(typed: str, key: str, flag: str) -> list[str]:
+    is_plain = key not in _NAMES and not has_shares(key, typed)
+    if is_plain and re.search(_THOUSANDS_OF_BYTES if key in _SIZES else _THOUSANDS, typed):
+        message = "commas part the values; write thousands without one, or a list with spaces"
+        raise click.BadParameter(message, param_hint=flag)
+    if is_plain and (found := _DECIMAL_COMMA.search(typed)):
+        whole, rest, unit = found.groups()
+        message = (
+            f"{found[0]} may be one value or two; write {whole}.{rest}{unit} for one, "
+            f"or {whole}{unit},{rest}{unit} for two"
+        )
+        raise click.BadParameter(message, param_hint=flag)
+    if not (items := split_commas(without_separators(typed))):
+        raise click.BadParameter("needs at least one value", param_hint=flag)
+    return items
 
 
 def stack_of(modules: Sequence[str]) -> dict[str, dict[str, dict[str, str]]]:

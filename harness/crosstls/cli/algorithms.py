@@ -11,6 +11,7 @@ from crosstls.cli._options import provider_option, stack_of
 from crosstls.measure.catalog.offer import open_catalogs
 from crosstls.plan import built_in_plans, load_plan, override
 from crosstls.plan.names.resolve import resolve_algorithms
+from crosstls.plan.names.standing import Standing, algorithm_standing, group_standing
 from crosstls.results import Algorithm
 from crosstls.results.cell import DEFAULT_STACK
 from crosstls.run.conduct import plain_console
@@ -32,7 +33,7 @@ _UNWRAPPED_WIDTH = 200
 @provider_option
 @click.option("--json", "as_json", is_flag=True, help="Print JSON in place of a table.")
 def command(names: tuple[str, ...], provider: tuple[str, ...], as_json: bool) -> None:
-    """List the signature algorithms, with their sizes in bytes.
+    """List the signature algorithms, with their sizes in bytes and their standing.
 
     NAMES are names or globs. The list holds whatever the loaded providers offer.
     """
@@ -50,19 +51,26 @@ def command(names: tuple[str, ...], provider: tuple[str, ...], as_json: bool) ->
         catalog.try_out(chosen)
         trials = [catalog.trial(name) for name in dict.fromkeys(chosen)]
     algorithms = [trial.facts for trial in trials if trial and trial.certifies]
+    if not algorithms:
+        raise CrosstlsError(f"no provider can put a key of {', '.join(chosen)} into a certificate")
     if as_json:
-        click.echo(json.dumps([each.model_dump() for each in algorithms], indent=2))
+        facts = [e.model_dump() | {"standing": algorithm_standing(e.name)} for e in algorithms]
+        click.echo(json.dumps(facts, indent=2))
         return
     console = plain_console()
     console.width = _UNWRAPPED_WIDTH
     console.print(_table(algorithms))
     if not names:
-        console.print(f"\nKey-exchange groups: {', '.join(catalog.inventory.groups)}")
+        console.print("\nKey-exchange groups:")
+        for standing in Standing:
+            if groups := [g for g in catalog.inventory.groups if group_standing(g) == standing]:
+                console.print(f"  {standing}: {', '.join(groups)}")
 
 
 def _table(algorithms: list[Algorithm]) -> Table:
     numbers = (Column(title, justify="right") for title in ("Category", "Public key", "Signature"))
-    columns: list[Column | str] = ["Algorithm", *numbers, "In TLS", "Provider", "Paper's label"]
+    columns: list[Column | str] = ["Algorithm", *numbers, "In TLS", "Provider", "Standing"]
+    columns.append("Paper's label")
     table = Table(*columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=0)
     for each in algorithms:
         table.add_row(
@@ -72,6 +80,7 @@ def _table(algorithms: list[Algorithm]) -> Table:
             f"{each.signature_bytes:,}",
             "leaf, CA" if each.signs_handshakes else "CA only",
             each.provider,
+            algorithm_standing(each.name),
             each.paper_label,
         )
     return table

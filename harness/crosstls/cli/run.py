@@ -7,8 +7,9 @@ import click
 
 from crosstls.cli._options import chosen_plan, out_option, plan_options
 from crosstls.measure import measure_here
+from crosstls.results.store import default_folder
 from crosstls.run.cluster import run_on_cluster
-from crosstls.run.conduct import conduct
+from crosstls.run.conduct import RESULTS_FOLDER, conduct
 from crosstls.run.progress import format_duration
 from crosstls.schedule import Schedule, build_for, prepare
 from crosstls.system import testbed as testbeds
@@ -17,6 +18,7 @@ EXAMPLES = """\b
 Examples:
   crosstls run --algs ed25519,mldsa44,'CROSSrsdp128*' --delays 0,50
   crosstls run --algs falcon512/falcon512/mldsa44 --links lossy-mobile
+  crosstls run web --response 50kB --links '60% mobile, 40% city'
   crosstls run paper --probe s_time --seconds 10 --batches 1
   crosstls run my-plan.toml --dry-run
 
@@ -55,7 +57,15 @@ def command(
         raise SystemExit(run_on_cluster(plan, testbed, cluster, out))
     build_for(plan)  # Before a Docker image is made of the build.
     schedule = prepare(plan, testbeds.select(testbed).name)
-    raise SystemExit(conduct(schedule, out, measure_here))
+    list(plan.shares.populations(schedule.run.cells))  # A faulty mix is refused before the run.
+    folder = out or default_folder(RESULTS_FOLDER, schedule.run)
+    status = conduct(schedule, folder, measure_here)
+    if plan.shares:
+        # Late, because it loads the plotting libraries, and a dry run has no need of them.
+        from crosstls.predict.measured import print_populations
+
+        print_populations(folder, plan.shares)
+    raise SystemExit(status)
 
 
 def _list_cells(schedule: Schedule) -> None:

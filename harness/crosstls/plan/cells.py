@@ -27,7 +27,7 @@ def expand(plan: Plan, algorithms: Sequence[str], groups: Sequence[str]) -> list
         for values in itertools.product(*axes.values())
         for chain, repeat in chains
     )
-    return list(dict.fromkeys(cells))
+    return list(dict.fromkeys(map(plan.shares.fitted, cells)))
 
 
 class _Expansion:

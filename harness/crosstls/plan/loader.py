@@ -1,7 +1,7 @@
 """Find a plan, read it however it was saved, and apply the command line's options."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +22,8 @@ from crosstls.plan.model import (
     Sweep,
     too_many_cells,
 )
-from crosstls.results.link import ProfileError
+from crosstls.plan.shares import Shares, has_shares, read_shares
+from crosstls.results.link import LinkProfile, ProfileError
 
 
 def built_in_plans() -> dict[str, Path]:
@@ -36,12 +37,17 @@ def load_plan(name: str) -> Plan:
     table = read_toml(name, path)
     if isinstance(version := table.get("format"), int) and version > 1:
         raise PlanError(name, "format", f"this release reads 1, not {version}; upgrade crosstls")
-    for private in ("origin", "options", "chain_files"):
+    for private in ("origin", "options", "chain_files", "shares"):
         if private in table:
             raise PlanError(name, private, "unknown key; remove it")
     shared = {key: table.pop(key) for key in list(table) if key in Sweep.model_fields}
-    sweeps = _sweeps(name, shared, table.pop("sweeps", [{}]))
-    fields = {"name": path.stem[:MAX_NAME], **table, "sweeps": sweeps, "origin": name}
+    shares = Shares()
+    for key in [key for key in shared if has_shares(key, shared[key])]:
+        shared[key], found = _shares(name, key, key, shared[key])
+        shares = shares.replaced(key, found)
+    sweeps = _sweeps(name, shared, table.pop("sweeps", [{}]), shares)
+    fields = {"name": path.stem[:MAX_NAME], **table}
+    fields |= {"sweeps": sweeps, "shares": shares, "origin": name}
     try:
         plan = Plan.model_validate(fields)
     except ValidationError as error:
@@ -51,7 +57,24 @@ def load_plan(name: str) -> Plan:
 
 def override(plan: Plan, key: str, value: object, option: str) -> Plan:
     """Return `plan` with one key set as the command line's `option` asks."""
+    changed = _with_key(plan, key, value, option)
+    return _with_chain_files(changed, Path()) if key == "certificates" else changed
+
+
+def with_chain(plan: Plan, name: str, pem: str, option: str) -> Plan:
+    """Return `plan` with one kind of certificates: copies of `pem`, which no file holds yet."""
+    changed = _with_key(plan, "certificates", [name], option)
+    return changed.model_copy(update={"chain_files": {name: pem}})
+
+
+def _with_key(plan: Plan, key: str, value: object, option: str) -> Plan:
     fields = dict(plan) | {"options": plan.options | {key: option}}
+    if key in Shares.model_fields:
+        own = list(dict.fromkeys(link for sweep in plan.sweeps for link in sweep.links))
+        value, found = (
+            _shares("", option, key, value, own) if has_shares(key, value) else (value, {})
+        )
+        fields["shares"] = plan.shares.replaced(key, found)
     try:
         if key in type(plan.sampling).model_fields:
             fields["sampling"] = dict(plan.sampling) | {key: value}
@@ -59,12 +82,20 @@ def override(plan: Plan, key: str, value: object, option: str) -> Plan:
             fields[key] = value
         else:
             fields["sweeps"] = [_changed(sweep, key, value) for sweep in plan.sweeps]
-        changed = Plan.model_validate(fields)
+        return Plan.model_validate(fields)
     except ValidationError as error:
         raise PlanError("", option, explain(error, Plan)[1]) from None
     except ProfileError as error:
         raise PlanError("", option, str(error).removeprefix(f"{key}: ")) from None
-    return _with_chain_files(changed, Path()) if key == "certificates" else changed
+
+
+def _shares(
+    origin: str, place: str, key: str, value: object, own: Sequence[LinkProfile] = ()
+) -> tuple[list[Any], dict[Any, float]]:
+    try:
+        return read_shares(key, value, own)
+    except CrosstlsError as error:
+        raise PlanError(origin, place, str(error).removeprefix("profile: ")) from None
 
 
 def _with_chain_files(plan: Plan, folder: Path) -> Plan:
@@ -90,7 +121,7 @@ def _inherit(shared: Mapping[str, Any], own: Mapping[str, Any]) -> dict[str, Any
     return {key: value for key, value in shared.items() if key not in dropped} | dict(own)
 
 
-def _sweeps(origin: str, shared: Mapping[str, Any], tables: object) -> list[Sweep]:
+def _sweeps(origin: str, shared: Mapping[str, Any], tables: object, shares: Shares) -> list[Sweep]:
     """Read one sweep at a time, so that a plan far past the limit is refused early."""
     tables = [tables] if isinstance(tables, dict) else tables
     if not (isinstance(tables, list) and tables and all(isinstance(t, dict) for t in tables)):
@@ -99,6 +130,10 @@ def _sweeps(origin: str, shared: Mapping[str, Any], tables: object) -> list[Swee
         raise PlanError(origin, "sweeps", f"there are {len(tables):,}; the limit is {MAX_SWEEPS:,}")
     sweeps: list[Sweep] = []
     for number, own in enumerate(tables, start=1):
+        for key in own.keys() & Shares.model_fields.keys():
+            if getattr(shares, key) or has_shares(key, own[key]):
+                message = "shares hold for every sweep; give this key only at the top of the file"
+                raise PlanError(origin, f"sweeps[{number}].{key}", message)
         try:
             sweeps.append(Sweep.model_validate(_inherit(shared, own)))
         except ValidationError as error:

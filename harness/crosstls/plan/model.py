@@ -9,6 +9,7 @@ from crosstls.base.errors import CrosstlsError
 from crosstls.base.quantities import Count
 from crosstls.plan.sampling import Sampling, Stack
 from crosstls.plan.schemes import Schemes
+from crosstls.plan.shares import Shares
 from crosstls.plan.values import Axis, Chains, Links, Names
 from crosstls.results.cell import (
     AXES,
@@ -98,6 +99,8 @@ class Plan(BaseModel):
     )
     schemes: Schemes = {}
     sweeps: tuple[Sweep, ...] = Field(min_length=1)
+    shares: Shares = Field(default=Shares(), exclude=True)
+    """They weigh the cells' results, and change nothing in how a cell is measured."""
     chain_files: dict[str, str] = Field(default={}, exclude=True, repr=False)
     """The certificates in each file that the axis `certificates` names."""
     origin: str = Field(default="", exclude=True)

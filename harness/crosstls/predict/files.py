@@ -1,57 +1,66 @@
-"""A prediction's folder. Nothing in it can be taken for a run, and it replaces no run."""
+"""What a prediction's files hold."""
 
-import json
-from collections.abc import Iterator, Sequence
+import itertools
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
 
-from crosstls.base.errors import CrosstlsError
-from crosstls.base.files import UNFINISHED, write_file
+from crosstls.plan.names.standing import cell_standing, group_standing
+from crosstls.plan.shares import Shares
+from crosstls.predict import folder as folders
+from crosstls.predict.advice import Advice
+from crosstls.predict.candidate import Candidate
+from crosstls.predict.folder import ACCURACY_FIGURE, ACCURACY_TABLE
 from crosstls.predict.forecast import Forecast, Prediction
-from crosstls.predict.mix import Mix
+from crosstls.predict.memo import MARKDOWN_FILE, PAGE_FILE, render
+from crosstls.predict.memo.content import Memo
+from crosstls.predict.pages import Comparison
 from crosstls.predict.ranking import Ranking
 from crosstls.report import implementations, records, stand_ins
 from crosstls.report.rows import Row
 from crosstls.report.spreadsheet import to_csv
 
-FORMAT = 1
-RECORD_FILE = "prediction.json"
-ACCURACY_TABLE, ACCURACY_FIGURE = "accuracy.csv", "accuracy.png"
-_RANKING_FILE = "ranking.csv"
+__all__ = ["ACCURACY_FIGURE", "ACCURACY_TABLE", "marks", "write"]
 
-
-def require_free(folder: Path) -> None:
-    if not folder.exists() or (folder / RECORD_FILE).is_file():
-        return
-    if any(not each.name.endswith((UNFINISHED, "lost+found")) for each in folder.iterdir()):
-        raise CrosstlsError(f"{folder} has files but holds no prediction; give another --out")
+_TITLES = {
+    MARKDOWN_FILE: "Memo",
+    PAGE_FILE: "As a page",
+    folders.RANKING_FILE: "Ranking",
+    folders.CELLS_FILE: "Predicted cells",
+}
 
 
 def write(
-    folder: Path, forecast: Forecast, rankings: Sequence[Ranking], mix: Mix | None
+    folder: Path,
+    forecast: Forecast,
+    rankings: Sequence[Ranking],
+    advice: Sequence[Advice],
+    *,
+    memo: Memo | None,
+    shares: Shares,
+    load: float | None,
+    more: Mapping[str, bytes | None],
 ) -> dict[str, Path]:
-    """Replace what an earlier prediction left, and return the files by what they hold."""
-    run = forecast.run
+    """Return the files by what they hold. `advice` is for the first of the rankings."""
     record = {
-        "format": FORMAT,
-        "source": "prediction",
-        **run.model_dump(mode="json", exclude={"format", "cells", "seed"}),
-        "mix": mix,
+        **forecast.run.model_dump(mode="json", exclude={"format", "cells", "seed"}),
+        "mix": shares.links or None,
+        "shares": shares.model_dump(mode="json"),
+        "load": load,
         "handshakes": [
             {"cell": cell.model_dump(mode="json", exclude={"link"}), **asdict(flights)}
             for cell, flights in forecast.flights.items()
         ],
     }
-    inputs = write_file(folder / RECORD_FILE, json.dumps(record, indent=1).encode())
-    for name in (ACCURACY_TABLE, ACCURACY_FIGURE):
-        (folder / name).unlink(missing_ok=True)
     cells = (_cell(forecast.row(each.cell), each) for each in forecast.predictions)
-    ranks = (line for ranking in rankings for line in _ranks(ranking))
-    return {
-        "Predicted cells": write_file(folder / "results.csv", to_csv(cells)),
-        "Ranking": write_file(folder / _RANKING_FILE, to_csv(ranks)),
-        "Model's inputs": inputs,
+    contents = {
+        **(render(memo) if memo else {}),
+        folders.RANKING_FILE: to_csv(_ranks(rankings, advice, memo, load)),
+        folders.CELLS_FILE: to_csv(cells),
+        **more,
     }
+    folders.write(folder, record, contents)
+    return {title: folder / name for name, title in _TITLES.items() if contents.get(name)}
 
 
 def marks(row: Row) -> records.Record:
@@ -77,19 +86,60 @@ def _cell(row: Row, prediction: Prediction) -> records.Record:
         **records.place(row),
         "cpu": row.host.cpu,
         "implementation": implementations.implementation(row) if timing else None,
+        "server_cpu_ms": prediction.server_cpu_ms,
+        "standing": cell_standing(row.cell),
     }
 
 
-def _ranks(ranking: Ranking) -> Iterator[records.Record]:
-    for rank, each in enumerate(ranking.candidates, start=1):
-        yield {
-            "setting": ranking.setting,
-            "rank": rank,
-            "candidate": each.label,
-            "present": each is ranking.present,
-            "predicted_ms": each.median_ms,
-            "change_percent": ranking.change(each),
-            "spare_bytes": each.spare_bytes,
-            "category": each.row.category,
-            **marks(each.row),
-        }
+def _ranks(
+    rankings: Sequence[Ranking], advice: Sequence[Advice], memo: Memo | None, load: float | None
+) -> Iterator[records.Record]:
+    for ranking, own in itertools.zip_longest(rankings, advice):
+        for rank, each in enumerate(ranking.candidates, start=1):
+            yield (
+                _rank(ranking, each, load)
+                | {"rank": rank, "recommended": own and each is own.recommended}
+                | _over_pages(own.against_present.get(each) if own else None)
+            )
+    for outcome in memo.remedies.outcomes if memo else ():
+        yield (
+            _rank(rankings[0], outcome.candidate, load)
+            | {"remedy": outcome.remedy.name, "apply_with": outcome.remedy.line}
+            | _over_pages(outcome.comparison)
+        )
+
+
+def _rank(ranking: Ranking, each: Candidate, load: float | None) -> records.Record:
+    median, p95 = each.times.median, each.times.p95
+    return {
+        "setting": ranking.setting,
+        "rank": None,
+        "candidate": each.label,
+        "present": each is ranking.present,
+        "predicted_ms": median.value,
+        "change_percent": ranking.change(each),
+        "spare_bytes": each.spare_bytes,
+        "category": each.row.category,
+        **marks(each.row),
+        "standing": each.standing,
+        "group_standing": group_standing(each.cell.group),
+        "recommended": False,
+        "ruled_out": each.objection,
+        "predicted_ms_low": median.low,
+        "predicted_ms_high": median.high,
+        "p95_ms": p95.value,
+        "p95_ms_low": p95.low,
+        "p95_ms_high": p95.high,
+        "server_cpu_ms": each.server_cpu_ms,
+        "server_cores": ranking.cores(each, load),
+        "remedy": "",
+        "apply_with": "",
+    }
+
+
+def _over_pages(comparison: Comparison | None) -> records.Record:
+    return {
+        "pages_least_percent": comparison and 100 * comparison.least,
+        "pages_most_percent": comparison and 100 * comparison.most,
+        "gain": comparison and comparison.is_gain,
+    }

@@ -1,30 +1,69 @@
 """The user's present algorithm, which the candidates are ranked against."""
 
+import itertools
 import re
 import subprocess
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 from crosstls.base.errors import CrosstlsError
 from crosstls.plan import Plan
 from crosstls.plan.names.known import canonical_name
+from crosstls.results import Cell
+from crosstls.results.cell import AXES, DEFAULT_DEPTH
 from crosstls.schedule.inputs import outlines_of
 from crosstls.system import toolchain
 
 _CERTIFICATE = re.compile(r"-----BEGIN CERTIFICATE-----.*?-----END CERTIFICATE-----", re.DOTALL)
 # An ECDSA signature has two numbers of the curve's size, and up to nine bytes of DER.
 _CURVE_BITS, _DER_BYTES = (256, 384, 521), 9
+_PLAIN = ("staple", "padding", "send_intermediates", "compression", "repeat")
 
 
-def with_present(plan: Plan) -> Plan:
-    """The plan with its baseline among the chains. By default that is the user's own chain."""
+@dataclass(frozen=True)
+class Present:
+    """What the user's server has besides its algorithms, by axis."""
+
+    choices: Mapping[str, object]
+
+    def among(self, cells: Sequence[Cell], baseline: str | None) -> Cell | None:
+        """The cell of the baseline that is most like the server. Of equals, the plan's first."""
+
+        def distance(cell: Cell) -> tuple[bool, int, int]:
+            own = sum(getattr(cell, name) != value for name, value in self.choices.items())
+            usual = sum(getattr(cell, name) != AXES[name].default for name in _PLAIN)
+            is_chainless = cell.certificates in ("raw-key", "mtc", "mtc-landmark")
+            other_depth = cell.depth != (len(levels) if len(levels) > 1 else DEFAULT_DEPTH)
+            return cell.algorithm != baseline, own, usual + is_chainless + other_depth
+
+        # A copy of a chain has that chain's depth, whatever the baseline's is.
+        levels = (baseline or "").split("/")
+        same = (cell for cell in cells if _kinds(cell.chain) == _kinds(levels))
+        return min(same, key=distance, default=None)
+
+
+def _kinds(levels: Sequence[str]) -> list[str]:
+    return [name for name, _ in itertools.groupby(levels)]
+
+
+def with_present(plan: Plan, seen: Mapping[str, object]) -> tuple[Plan, Present]:
+    """The plan with its baseline among the chains. `seen` has what a real server chose.
+
+    The user's own chain is the present one, unless a baseline is named beside it or later.
+    """
     present = plan.baseline
-    if present is None and plan.chain_files:
+    own = {"certificates": next(iter(plan.chain_files))} if plan.chain_files else {}
+    choices = {**own, **seen}
+    is_outranked = "certificates" in plan.options and "baseline" not in plan.options
+    if plan.chain_files and (present is None or is_outranked):
         name, outline = next(iter(outlines_of(plan).items()))
         present = algorithms_of(name, outline.pem)
     if present is None:
-        return plan
-    alone = {"algorithms": (present,), "ca": (), "leaf": ()}
+        return plan, Present(choices)
+    alone: dict[str, object] = {"algorithms": (present,), "ca": (), "leaf": ()}
+    alone |= {name: (value,) for name, value in seen.items()}
     sweeps = (*plan.sweeps, *(sweep.model_copy(update=alone) for sweep in plan.sweeps))
-    return plan.model_copy(update={"baseline": present, "sweeps": sweeps})
+    return plan.model_copy(update={"baseline": present, "sweeps": sweeps}), Present(choices)
 
 
 def algorithms_of(name: str, pem: str) -> str:

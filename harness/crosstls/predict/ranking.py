@@ -1,13 +1,16 @@
-"""Rank the candidates of each setting against the present algorithm."""
+"""Rank the candidates of each setting against the present one."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from crosstls.predict.forecast import Forecast, Prediction
-from crosstls.predict.mix import Mix, describe
+from crosstls.plan.names.standing import Standing, group_standing
+from crosstls.plan.shares import Population, Shares
+from crosstls.predict.candidate import Candidate, Visit
+from crosstls.predict.flights import handshake_of
+from crosstls.predict.forecast import Forecast
+from crosstls.predict.present import Present
 from crosstls.predict.rows import row_of
 from crosstls.report import stand_ins
-from crosstls.report.rows import Row
 from crosstls.results import Cell, Run
 from crosstls.results.cell import AXES
 
@@ -17,67 +20,90 @@ _SETTING = tuple(name for name in AXES if name not in _CHOICES)
 
 
 @dataclass(frozen=True)
-class Candidate:
-    label: str
-    row: Row
-    by_link: Mapping[str, Prediction]
-    median_ms: float
-    """Each link's median, weighted by the link's share."""
-    spare_bytes: int | None
-    """The least of any link."""
-
-
-@dataclass(frozen=True)
 class Ranking:
     setting: str
     candidates: Sequence[Candidate]
-    """The fastest is first. One that lacks a prediction for a link of the mix is left out."""
+    """The fastest is first. One that lacks a prediction for some of its visits is left out."""
     present: Candidate | None
 
     def change(self, candidate: Candidate) -> float | None:
-        """In percent of the present algorithm's time."""
-        if self.present is None:
-            return None
-        return 100 * (candidate.median_ms / self.present.median_ms - 1)
+        """In percent of the present median."""
+        return 100 * (candidate.median_ms / self.present.median_ms - 1) if self.present else None
+
+    def connections(self, load: float) -> float:
+        """A second's connections: `load` full handshakes, and the resumed ones beside them."""
+        visits = self.candidates[0].visits
+        return load / (sum(each.share for each in visits if not each.cell.resumption) or 1)
+
+    def cores(self, candidate: Candidate, load: float | None) -> float | None:
+        return load and self.connections(load) * candidate.server_cpu_ms / 1000
 
 
-def rankings(forecast: Forecast, mix: Mix | None) -> Iterator[Ranking]:
-    """One for each setting: over the mix, or without one for each link."""
-    settings: dict[object, dict[object, list[Prediction]]] = {}
-    for each in forecast.predictions:
-        cell = each.cell
-        setting = (*(getattr(cell, name) for name in _SETTING), None if mix else cell.link)
-        choice = (cell.chain, *(getattr(cell, name) for name in _CHOICES))
-        settings.setdefault(setting, {}).setdefault(choice, []).append(each)
-    baseline = forecast.run.baseline
-    for choices in settings.values():
-        cells = [predictions[0].cell for predictions in choices.values()]
+def settings(run: Run, shares: Shares) -> Iterator[tuple[str, dict[Population, str]]]:
+    """Each setting's name, and the populations that compete in it, with their labels."""
+    groups: dict[object, list[Population]] = {}
+    for population in shares.populations(run.cells):
+        cell = population[0][0]
+        key = (cell.link, *(getattr(cell, name) for name in _SETTING))
+        groups.setdefault(key, []).append(population)
+    for rivals in groups.values():
+        cells = [population[0][0] for population in rivals]
         varied = [
             name
             for name in ("depth", *_CHOICES)
             if len({getattr(cell, name) for cell in cells}) > 1
         ]
-        candidates = [
-            _candidate(forecast.run, predictions, varied, mix)
-            for predictions in choices.values()
-            if all(each.timing for each in predictions)
-            and {each.cell.link.name for each in predictions} >= set(mix or ())
-        ]
-        if not candidates:
-            continue
-        shared = [name for name in AXES if name not in varied and _is_worth_saying(cells[0], name)]
-        link = cells[0].link
-        links = describe(mix) if mix else f"{link.name} ({link.label})" if link.name else link.label
-        present = (each for each in candidates if each.row.cell.algorithm == baseline)
-        yield Ranking(
-            ", ".join([*_texts(cells[0], shared), links]),
-            sorted(candidates, key=lambda each: each.median_ms),
-            next(present, None),
+        if len({cell.algorithm for cell in cells}) == len({cell.chain for cell in cells}):
+            varied = [name for name in varied if name != "depth"]
+        labels = (
+            ", ".join([stand_ins.algorithm(row_of(run, cell)), *_texts(cell, varied)])
+            for cell in cells
         )
+        yield _setting(rivals[0], varied, shares), dict(zip(rivals, labels, strict=True))
 
 
-def _is_worth_saying(cell: Cell, name: str) -> bool:
-    return name == "group" or getattr(cell, name) != AXES[name].default
+def rankings(forecast: Forecast, shares: Shares, present: Present) -> Iterator[Ranking]:
+    predicted = {each.cell: each for each in forecast.predictions if each.timing}
+    for setting, labels in settings(forecast.run, shares):
+        candidates = [
+            Candidate(
+                label,
+                row_of(forecast.run, population[0][0]),
+                [
+                    Visit(predicted[cell], forecast.flights[handshake_of(cell)], share)
+                    for cell, share in population
+                ],
+            )
+            for population, label in labels.items()
+            if all(cell in predicted for cell, _ in population)
+        ]
+        if candidates:
+            own = present.among([each[0][0] for each in labels], forecast.run.baseline)
+            yield Ranking(
+                setting,
+                sorted(candidates, key=lambda each: each.median_ms),
+                next((each for each in candidates if each.cell == own), None),
+            )
+
+
+def _setting(population: Population, varied: Sequence[str], shares: Shares) -> str:
+    cell = population[0][0]
+    mixed = [name for name in ("response", "resumption") if getattr(shares, name)]
+    shared = [name for name in AXES if name not in (*varied, *mixed, "group")]
+    changed = [name for name in shared if getattr(cell, name) != AXES[name].default]
+    standing = group_standing(cell.group)
+    words = [cell.group if standing is Standing.STANDARD else f"{cell.group} ({standing})"]
+    words += _texts(cell, changed)
+    words += [f"{percent(share)} {size:,} B" for size, share in shares.response.items()]
+    words += [f"{percent(shares.resumption.get(True, 0))} resumed"] * bool(shares.resumption)
+    for link in dict.fromkeys(each.link for each, _ in population):
+        share = f"{percent(shares.links[link.name])} " if shares.links else ""
+        words.append(f"{share}{link.name} ({link.label})" if link.name else link.label)
+    return ", ".join(words)
+
+
+def percent(share: float) -> str:
+    return f"{100 * share:.3g}%"
 
 
 def _texts(cell: Cell, names: Sequence[str]) -> list[str]:
@@ -86,19 +112,3 @@ def _texts(cell: Cell, names: Sequence[str]) -> list[str]:
         for name in names
     )
     return list(filter(None, texts))
-
-
-def _candidate(
-    run: Run, predictions: Sequence[Prediction], varied: Sequence[str], mix: Mix | None
-) -> Candidate:
-    cell = predictions[0].cell
-    row = row_of(run, cell)
-    spares = [each.spare_bytes for each in predictions if each.spare_bytes is not None]
-    shares = mix or {cell.link.name: 1}
-    return Candidate(
-        ", ".join([stand_ins.algorithm(row), *_texts(cell, varied)]),
-        row,
-        {each.cell.link.name: each for each in predictions},
-        sum(shares[p.cell.link.name] * p.timing.median_ms for p in predictions if p.timing),
-        min(spares, default=None),
-    )

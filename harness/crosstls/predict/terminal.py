@@ -5,31 +5,50 @@ from collections.abc import Callable, Sequence
 
 from rich.console import Console
 
+from crosstls.plan.names.standing import MEANINGS, Standing
+from crosstls.predict import wording
+from crosstls.predict.advice import Advice
+from crosstls.predict.candidate import Candidate
 from crosstls.predict.forecast import Forecast
-from crosstls.predict.ranking import Candidate, Ranking
-from crosstls.predict.scope import TOLERANCE
+from crosstls.predict.memo.content import Memo
 from crosstls.report import implementations, stand_ins
 from crosstls.report.table import Column, Entry
 from crosstls.report.terminal import print_columns, say
 from crosstls.report.wording import listing, significant
 
-_MOST_ROWS, _MOST_NAMES = 200, 4
+_MOST_NAMES = 4
 
 
-def print_forecast(console: Console, forecast: Forecast, rankings: Sequence[Ranking]) -> None:
-    if sum(len(ranking.candidates) for ranking in rankings) > _MOST_ROWS:
-        say(console, "The rankings are too long for a terminal: see the files below.")
-    else:
-        for ranking in rankings:
-            say(console, f"Predicted: {ranking.setting}", "bold")
-            print_columns(console, _columns(ranking))
-            if advice := recommendation(ranking):
-                say(console, advice)
-                console.print()
+def print_advice(console: Console, advice: Advice, load: float | None, memo: Memo | None) -> None:
+    say(console, f"Predicted: {advice.ranking.setting}", "bold")
+    print_columns(console, _columns(advice, load))
+    say(console, wording.verdict(advice), "bold")
+    sentences = [*wording.cost(advice), *wording.cores(advice, load)]
+    sentences += wording.remedy(advice, memo.remedies) if memo else ()
+    for sentence in (*sentences, *wording.others(advice)):
+        say(console, sentence)
+    if any(" to " in wording.change_text(each) for each in advice.against_present.values()):
+        pages = wording.band_text(advice.subject)
+        say(console, f"A range under Change is no gain to rely on: it is for {pages}.", "dim")
+    console.print()
+    if memo and memo.remedies.outcomes:
+        print_columns(console, memo.remedy_table)
+
+
+def print_notes(console: Console, forecast: Forecast, shown: Sequence[Advice]) -> None:
+    candidates = [each for advice in shown for each in advice.ranking.candidates]
+    standings = {each.standing for each in candidates} - {Standing.STANDARD}
+    meanings = [
+        MEANINGS[each] if MEANINGS[each].startswith(each) else f"{each} ({MEANINGS[each]})"
+        for each in Standing
+        if each in standings
+    ]
+    if meanings:
+        say(console, f"Standings: {'; '.join(meanings)}.", "dim")
     predicted = [forecast.row(each.cell) for each in forecast.predictions if each.timing]
     if code := implementations.summary(predicted):
         say(console, code, "dim")
-    for note in stand_ins.notes([each.row for ranking in rankings for each in ranking.candidates]):
+    for note in stand_ins.notes([each.row for each in candidates]):
         say(console, note, "yellow")
     problems: dict[tuple[str, str], dict[str, None]] = {}
     for each in forecast.predictions:
@@ -49,51 +68,26 @@ def print_forecast(console: Console, forecast: Forecast, rankings: Sequence[Rank
     )
 
 
-def recommendation(ranking: Ranking) -> str | None:
-    """The fastest post-quantum candidate. Only what exists is recommended, if anything does."""
-    rivals = [each for each in ranking.candidates if each.row.category != 0]
-    real = [
-        each
-        for each in rivals
-        if stand_ins.plugin(each.row) != "made-up" and not stand_ins.is_imitation(each.row)
-    ]
-    if not rivals or len(ranking.candidates) < 2:
-        return None
-    best, *others = real or rivals
-    kind = "post-quantum choice" if best.row.category else "candidate that is not classical"
-    kind += ", of those that are neither made up nor imitated," * (best is not rivals[0])
-    text = f"The fastest {kind} is predicted to be {best.label}"
-    if ranking.present is best:
-        text += ", the present one"
-    elif ranking.present:
-        gap = best.median_ms - ranking.present.median_ms
-        text += f": {gap:+,.1f} ms ({ranking.change(best):+.1f}%) against the present one"
-    if close := [
-        each.label for each in others if each.median_ms <= best.median_ms * (1 + TOLERANCE)
-    ]:
-        text += f". Within {TOLERANCE:.0%} of it, too close to call: {listing(close, _MOST_NAMES)}"
-    return f"{text}."
+def _columns(advice: Advice, load: float | None) -> list[Column]:
+    ranking = advice.ranking
 
-
-def _columns(ranking: Ranking) -> list[Column]:
     def column(title: str, text: Callable[[Candidate], str], numeric: bool = True) -> Column:
         return Column(title, [Entry(text(each)) for each in ranking.candidates], numeric)
 
     def change(each: Candidate) -> str:
-        return "present" if each is ranking.present else f"{ranking.change(each):+.1f}%"
+        if each is ranking.present:
+            return "present"
+        if comparison := advice.against_present.get(each):
+            return wording.change_text(comparison)
+        return wording.signed((ranking.change(each) or 0) / 100)
 
-    def link_column(link: str, statistic: str) -> Column:
-        times = (getattr(c.by_link[link].timing, f"{statistic}_ms") for c in ranking.candidates)
-        return Column(f"{link} {statistic}".strip(), [Entry(significant(ms)) for ms in times])
-
-    columns = [
-        column("Algorithm", lambda each: each.label, numeric=False),
-        column("Predicted ms", lambda each: significant(each.median_ms)),
+    cores = column("Cores", lambda each: wording.cores_text(ranking.cores(each, load) or 0))
+    return [
+        column("Chain", lambda each: each.label, numeric=False),
+        column("Standing", lambda each: each.standing, numeric=False),
+        column("Median ms", lambda each: significant(each.median_ms)),
+        column("p95 ms", lambda each: significant(each.p95_ms)),
         *([column("Change", change)] if ranking.present else []),
+        *([cores] if load else []),
+        column("Spare bytes", wording.spare_text),
     ]
-    links = ranking.candidates[0].by_link
-    for name, prediction in links.items():
-        columns += [link_column(name, "median")] if len(links) > 1 else []
-        columns += [link_column(name, "p95")] if prediction.cell.link.loss_percent else []
-    spare = column("Spare bytes", lambda c: "" if c.spare_bytes is None else f"{c.spare_bytes:,}")
-    return [*columns, spare]

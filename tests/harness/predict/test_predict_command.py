@@ -1,73 +1,10 @@
 """`crosstls predict`, as a user runs it."""
 
-import csv
-import subprocess
-
 import pytest
+from click.testing import CliRunner
 
-from crosstls.base.errors import CrosstlsError
-from crosstls.predict.mix import read_mix
+from crosstls.cli import main
 from crosstls.predict.present import algorithms_of
-from crosstls.results.link import LinkProfile
-
-
-def table(path):
-    with path.open(encoding="utf-8-sig") as file:
-        return list(csv.DictReader(file))
-
-
-@pytest.fixture
-def crosstls(tool_env, tmp_path):
-    def crosstls(*arguments, status=0):
-        done = subprocess.run(
-            ["crosstls", *arguments], env=tool_env, cwd=tmp_path, capture_output=True, text=True
-        )
-        assert done.returncode == status, done.stdout + done.stderr
-        return done.stdout + done.stderr
-
-    return crosstls
-
-
-@pytest.fixture
-def issue(repo, tool_env, tmp_path):
-    def issue(chain):
-        command = ["bash", repo / "certs/issue.sh", "--profile", "webpki", chain, tmp_path / "site"]
-        subprocess.run(command, env=tool_env, check=True, capture_output=True)
-        return tmp_path / "site/chain.pem"
-
-    return issue
-
-
-@pytest.mark.parametrize(
-    "text",
-    ["60% mobile, 40% city", "Mobile 60 %; CITY=40%", "60%mobile,40.0% city,0% country,"],
-)
-def test_a_mix_as_people_type_it(text):
-    links, mix = read_mix(text, [])
-    assert [link.name for link in links] == ["mobile", "city"]
-    assert mix == {"mobile": 0.6, "city": 0.4}
-
-
-def test_a_mix_takes_thirds_and_the_plans_own_links():
-    office = LinkProfile(name="office", delay_ms=1)
-    links, mix = read_mix("33% office, 33% city, 33% country", [office])
-    assert (links[0], mix["office"]) == (office, pytest.approx(1 / 3))
-
-
-@pytest.mark.parametrize(
-    ("text", "cause"),
-    [
-        ("60% mobile, 60% city", "add up to 120%"),
-        ("60% mobile, city", "one share and one name"),
-        ("60% mobile 40% city", "one share and one name"),
-        ("140% mobile, -40% city", "one share and one name"),
-        ("50% city, 50% City", "named twice"),
-        ("100% mobil", "did you mean mobile"),
-    ],
-)
-def test_a_bad_mix_names_its_fault(text, cause):
-    with pytest.raises(CrosstlsError, match=cause):
-        read_mix(text, [])
 
 
 @pytest.mark.parametrize(
@@ -77,7 +14,7 @@ def test_the_present_algorithms_are_read_from_a_chain(issue, chain):
     assert algorithms_of("chain.pem", issue(chain).read_text()) == chain
 
 
-def test_from_a_chain_to_a_ranking(crosstls, issue, tmp_path):
+def test_from_a_chain_to_a_ranking(crosstls, table, issue, tmp_path):
     (tmp_path / "plan.toml").write_text(
         'algorithms = ["ML-DSA-44", "mine"]\n'
         '[schemes.mine]\npublic_key = 100\nsignature = 100\nsign = "50us"\nverify = "50us"\n'
@@ -87,38 +24,78 @@ def test_from_a_chain_to_a_ranking(crosstls, issue, tmp_path):
         *("predict", "plan.toml", "--certificates", chain, "--out", "out"),
         *("--links", "60% mobile, 40% country", "--clients", "1,2"),
     )
-    assert "is predicted to be ML-DSA-44" in said
+    assert "Recommended: ML-DSA-44" in said
     assert "mine (made-up)" in said
     assert "declined: " in said
     assert "not measurements" in said
 
-    cells = table(tmp_path / "out/results.csv")
+    cells = table("out/results.csv")
     assert {(row["clients"], row["status"], bool(row["median_ms"])) for row in cells} == {
         ("1", "predicted", True),
         ("2", "declined", False),
     }
     assert {row["plugin"] for row in cells if row["algorithm"] == "mine"} == {"made-up"}
-    ranks = table(tmp_path / "out/ranking.csv")
+    ranks = [row for row in table("out/ranking.csv") if not row["remedy"]]
     present = [row["candidate"] for row in ranks if row["present"] == "true"]
     assert present == ["ECDSA-P384/ECDSA-P256/ECDSA-P256"]
     assert (len(ranks), ranks[-1]["candidate"]) == (3, "ML-DSA-44")
-    mobile, country = (
-        float(row["median_ms"]) for row in cells if row["leaf"] == "ML-DSA-44" and row["median_ms"]
-    )
-    assert float(ranks[-1]["predicted_ms"]) == pytest.approx(0.6 * mobile + 0.4 * country, rel=1e-4)
+    assert [row["standing"] for row in ranks if "mine" in row["candidate"]] == ["unrated"]
+    mobile = next(row for row in cells if row["leaf"] == "ML-DSA-44" and row["median_ms"])
+    # With 40% on the faster link, the median is among the faster of the mobile visits.
+    assert float(mobile["p5_ms"]) < float(ranks[-1]["predicted_ms"]) < float(mobile["median_ms"])
+    memo = (tmp_path / "out/memo.md").read_text()
+    assert memo.startswith("# What ML-DSA-44 would cost")
+    assert "60% mobile (70 ms round trip" in memo
     assert "holds no run" in crosstls("check", "out", "--fail-if", "median_ms > 1", status=2)
 
 
 @pytest.mark.slow
-def test_a_prediction_switches_on_its_leaves_and_names_their_code(crosstls, tmp_path):
+def test_a_prediction_switches_on_its_leaves_and_names_their_code(crosstls, table, tmp_path):
     chains = "MLDSA44-Ed25519-SHA512,HSS-H5W2/SLH-DSA-SHA2-128f"
     crosstls(
         "predict", "--algs", chains, "--groups", "frodo640aes", "--delays", "20", "--out", "out"
     )
-    composite, hash_based = table(tmp_path / "out/results.csv")
+    composite, hash_based, _ = table("out/results.csv")
     assert composite["implementation"].endswith("joined by crosstls")
     assert hash_based["implementation"].startswith("crosstls")
     assert int(hash_based["bytes_received"]) > 9720 + 17_088  # FrodoKEM's, and SLH-DSA's.
+
+
+@pytest.mark.slow
+def test_without_a_plan_it_is_about_a_web_site_and_the_users_chain(crosstls, table, issue):
+    options = ("--algs", "mldsa44", "--links", "mobile", "--out", "out")
+    assert "is taken to be ECDSA-P256" in crosstls("predict", *options)
+    assert {(row["certificates"], row["group"]) for row in table("out/results.csv")} == {
+        ("webpki", "X25519MLKEM768")
+    }
+    crosstls("predict", *options, "--certificates", f"mtc-landmark,bare,{issue('ML-DSA-44')}")
+    present = [row["candidate"] for row in table("out/ranking.csv") if row["present"] == "true"]
+    assert present == ["ML-DSA-44, like chain.pem"]
+
+
+@pytest.mark.slow
+def test_it_fails_if_nothing_can_be_ranked(crosstls):
+    options = ("--algs", "ecdsa", "--transport", "quic", "--links", "50% city, 50% lossy-mobile")
+    assert "none is ranked" in crosstls("predict", *options, status=1)
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ("--load 20,000", "thousands without a separator"),
+        ("--load 20.000", "thousands without a separator"),
+        ("--load 0", "above 0"),
+        ("--load 5000/min", "unknown unit"),
+        ("--ca root.pem", "goes with --like"),
+        ("--like localhost", "try localhost:443"),
+        ("--like . --certificates bare", "leave one out"),
+    ],
+)
+def test_a_mistyped_option_is_named(options, cause, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    done = CliRunner().invoke(main, ["predict", *options.split()])
+    assert (done.exit_code, list(tmp_path.iterdir())) == (2, [])
+    assert cause in done.output
 
 
 def test_a_prediction_replaces_nobodys_results(crosstls, tmp_path):
@@ -132,16 +109,16 @@ BRIEFLY = ["--seconds", "0.01", "--batches", "1", "--min-handshakes", "5"]
 
 @pytest.mark.slow
 @pytest.mark.alone
-def test_predictions_meet_measurements(namespaces, crosstls, tmp_path):
+def test_predictions_meet_measurements(namespaces, crosstls, table, tmp_path):
     """The delay is long, so that a busy machine's milliseconds are small beside it."""
     cells = ["--algs", "ML-DSA-65", "--delays", "100", "--transport", "tcp,quic"]
     cells += ["--response", "1kB,30kB"]
     crosstls("run", *cells, *BRIEFLY, "--out", "run")
-    said = crosstls("predict", *cells, "--against", "run", "--out", "out")
+    said = crosstls("predict", "default", *cells, "--against", "run", "--out", "out")
     assert "4 of 4 predictions" in said
     assert (tmp_path / "out/accuracy.png").stat().st_size > 10_000
     for measured, predicted in zip(
-        *(table(tmp_path / f"{name}/results.csv") for name in ("run", "out")), strict=True
+        *(table(f"{name}/results.csv") for name in ("run", "out")), strict=True
     ):
         exact = measured["transport"] == "tcp"
         assert float(predicted["bytes_received"]) == pytest.approx(
@@ -150,10 +127,10 @@ def test_predictions_meet_measurements(namespaces, crosstls, tmp_path):
 
 
 @pytest.mark.slow
-def test_spare_bytes_are_really_spare(namespaces, crosstls, tmp_path):
+def test_spare_bytes_are_really_spare(namespaces, crosstls, table, tmp_path):
     cells = ["--algs", "Ed25519", "--delays", "100"]
-    crosstls("predict", *cells, "--out", "out")
-    spare = int(table(tmp_path / "out/results.csv")[0]["spare_bytes"])
+    crosstls("predict", "default", *cells, "--out", "out")
+    spare = int(table("out/results.csv")[0]["spare_bytes"])
     crosstls("run", *cells, *BRIEFLY, "--padding", f"{spare - 60},{spare + 60}", "--out", "run")
-    rows = table(tmp_path / "run/results.csv")
+    rows = table("run/results.csv")
     assert [round(float(row["median_ms"]) / 200) for row in rows] == [2, 3]

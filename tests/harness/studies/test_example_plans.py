@@ -146,7 +146,13 @@ def test_merkle_trees(run):
 def test_third_round(run):
     rows = run("third-round", "--algs ECDSA-P256,published-MAYO-1", "")
     assert statuses(rows) == {"ok"}
-    assert received(rows, algorithm="published-MAYO-1") > 5 * 454 + 2 * 1420
+    assert received(rows, algorithm="published-MAYO-1") > 5 * 464 + 2 * 1456
+
+
+def test_web(run):
+    rows = run("web", "--algs ECDSA-P256,ML-DSA-44", "")
+    assert statuses(rows) == {"ok"}
+    assert received(rows, algorithm="ML-DSA-44", profile="city") > 5 * 2420 + 2 * 1312
 
 
 def test_last_byte(run):

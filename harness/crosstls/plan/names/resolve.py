@@ -14,6 +14,8 @@ _GROUP_NICKNAMES = {
     "prime256v1": "secp256r1",
     "p384": "secp384r1",
     "p521": "secp521r1",
+    "p256mlkem512": "secp256r1mlkem512",
+    "x25519mlkem512": "mlkem512x25519",
 }
 _ABSENT_GROUPS = {
     "frodo": "it needs the cross provider, built with a liboqs that has FrodoKEM",

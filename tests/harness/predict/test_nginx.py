@@ -1,0 +1,217 @@
+"""From a real nginx to the memo, and the memo's remedies back on a real nginx."""
+
+import html
+import os
+import re
+import shlex
+import socket
+import statistics
+import subprocess
+import time
+from contextlib import contextmanager
+
+import pytest
+
+from crosstls.base.errors import ProbeError
+from crosstls.measure.endpoints import Credentials, configure, start_client
+from crosstls.plan.sampling import Stack
+from crosstls.predict.remedies import COMPRESSION, NO_INTERMEDIATE, RESUMPTION, larger_window
+from crosstls.results import Cell
+from crosstls.results.link import LinkProfile
+from crosstls.system import testbed
+from crosstls.system.testbed.local import LocalHost
+from crosstls.system.testbed.shaping import run
+
+pytestmark = pytest.mark.slow
+
+EXHAUSTIVE = bool(os.environ.get("EXHAUSTIVE"))
+PAGE_BYTES = 50_000
+PAGES = [5000, PAGE_BYTES, 200_000] if EXHAUSTIVE else [5000]
+
+
+@pytest.fixture
+def nginx(stock_prefix, tool_env, tmp_path):
+    """Serves the folder `site` on a host. A line may name another certificate file."""
+
+    @contextmanager
+    def nginx(host, port, line="", page=PAGE_BYTES, environment=None):
+        site = tmp_path / "site"
+        (site / "index.html").write_bytes(os.urandom(page))
+        (site / "leaf.pem").write_bytes((site / "server.pem").read_bytes())
+        folders = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+        (site / "nginx.conf").write_text(
+            "daemon off; master_process off; user root root; pid nginx.pid; events {}\n"
+            f"http {{ access_log off; {' '.join(f'{each}_temp_path tmp;' for each in folders)}\n"
+            f"server {{ listen {host.address}:{port} ssl; root .; ssl_certificate_key server.key;\n"
+            f"{'' if 'ssl_certificate ' in line else 'ssl_certificate chain.pem;'} {line} }} }}\n"
+        )
+        (site / "nginx.pid").unlink(missing_ok=True)
+        command = [f"{stock_prefix}/bin/nginx", "-p", str(site), "-c", "nginx.conf", "-e", "stderr"]
+        with host.start(command, {"OPENSSL_CONF": os.devnull} | (environment or {})) as process:
+            while not (site / "nginx.pid").exists():
+                assert process.poll() is None, process.stderr.read()
+                time.sleep(0.02)
+            yield
+
+    return nginx
+
+
+@pytest.fixture
+def address(issue, nginx, tmp_path):
+    issue("ECDSA-P384/ECDSA-P256/ECDSA-P256")
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    with nginx(LocalHost("127.0.0.1", tmp_path), port):
+        yield f"localhost:{port}"
+
+
+def test_from_a_running_nginx_to_a_memo_and_its_measurement(
+    namespaces, address, crosstls, table, tmp_path
+):
+    like = ("--like", address, "--ca", "site/root.pem")
+    said = crosstls("predict", *like, "--load", "5k", "--out", "a <b>")
+    assert "Recommended: ML-DSA-44" in said
+    cells = table("a <b>/results.csv")
+    assert {(row["group"], row["response"], row["server"]) for row in cells} == {
+        ("X25519MLKEM768", str(PAGE_BYTES), "nginx")
+    }
+    ranks = table("a <b>/ranking.csv")
+    (present,) = (row for row in ranks if row["present"] == "true")
+    assert present["candidate"] == "ECDSA-P384/ECDSA-P256/ECDSA-P256"
+    assert float(present["server_cores"]) == pytest.approx(
+        5 * float(present["server_cpu_ms"]), 1e-4
+    )
+    remedied = [row for row in ranks if row["remedy"]]
+    assert (len(remedied), sum(bool(row["apply_with"]) for row in remedied)) == (6, 3)
+
+    memo, page = ((tmp_path / "a <b>" / name).read_text() for name in ("memo.md", "report.html"))
+    assert all(row["apply_with"] in memo and row["apply_with"] in page for row in remedied)
+    command = memo.splitlines()[-1].strip()
+    assert "<b>" not in page
+    assert command in html.unescape(page)
+    briefly = ("--seconds", "0.01", "--batches", "1", "--min-handshakes", "2", "--out", "run")
+    assert "Measured, for all visits" in crosstls(*shlex.split(command)[1:], *briefly)
+    assert {row["status"] for row in table("run/results.csv")} == {"ok"}
+
+
+def test_a_folder_of_connect_stands_for_its_server(address, crosstls, table):
+    asked = ("--ca", "site/root.pem", "--path", "/", "--rate", "50", "--min-handshakes", "2")
+    crosstls("connect", address, *asked, "--out", "seen")
+    crosstls("predict", "--like", "seen", "--algs", "mldsa44", "--delays", "20", "--out", "out")
+    assert [(row["algorithm"], row["response"]) for row in table("out/results.csv")] == [
+        ("ML-DSA-44", str(PAGE_BYTES)),
+        ("ECDSA-P384/ECDSA-P256/ECDSA-P256", str(PAGE_BYTES)),
+    ]
+
+
+@pytest.fixture
+def median_ms(namespaces, nginx, tmp_path):
+    """Of a real nginx with one line applied. It fails unless the handshakes are the cell's kind."""
+
+    def median_ms(cell, line="", environment=None):
+        trust, site = tmp_path / "trust.pem", tmp_path / "site"
+        trust.write_text(
+            (site / "trust.pem").read_text() + (site / "intermediate-1.pem").read_text()
+        )
+        with testbed.select("namespaces").link(cell.link) as link:
+            # As on an ordinary server, the default route leads to the client.
+            device = run(link.server, ["ip", "-o", "route", "get", link.client.address]).split()[2]
+            run(link.server, ["ip", "route", "flush", "dev", device])
+            run(link.server, ["ip", "route", "add", "default", "dev", device])
+            if line.startswith("ip "):
+                run(link.server, ["bash", "-ec", line])
+                line = ""
+            side, where = configure(link.client, Stack()), {"address": link.server.address}
+            with (
+                nginx(link.server, 443, line, cell.response, environment),
+                start_client(
+                    side, cell, Credentials(trust), **where, port=443, scheme=None, timeout=30
+                ) as client,
+            ):
+                return statistics.median(client.batch(9 if EXHAUSTIVE else 3, 0).duration_us) / 1000
+
+    return median_ms
+
+
+@pytest.fixture
+def predicted(issue, crosstls, table):
+    """A chain's cell, and the change in milliseconds that is predicted for each line."""
+
+    def predicted(chain, page):
+        issue(chain)
+        options = f"--algs {chain} --baseline {chain} --server nginx --delays 50 --response {page}"
+        crosstls("predict", *options.split(), "--out", "out")
+        before, *rows = table("out/ranking.csv")
+        axes = {"group": "X25519MLKEM768", "certificates": "webpki", "until": "last-byte"}
+        cell = Cell(chain=chain.split("/"), link=LinkProfile(delay_ms=50), response=page, **axes)
+        return cell, {
+            row["apply_with"]: float(row["predicted_ms"]) - float(before["predicted_ms"])
+            for row in rows
+            if row["apply_with"]
+        }
+
+    return predicted
+
+
+def assert_moved(line, before, after, predicted):
+    print(f"{line} moves {before:.1f} ms by {after - before:+.1f}; predicted {predicted:+.1f}")
+    assert after - before == pytest.approx(predicted, abs=0.1 * min(before, after)), line
+
+
+@pytest.mark.alone
+@pytest.mark.parametrize("page", PAGES)
+def test_each_remedy_moves_a_real_nginxs_median_as_predicted(predicted, median_ms, page):
+    cell, changes = predicted("ML-DSA-44/ML-DSA-44/ML-DSA-44", page)
+    visits = {each.line: each.applied(cell) for each in (NO_INTERMEDIATE, RESUMPTION)}
+    assert changes.keys() == {*visits, larger_window(20).line}
+    before = median_ms(cell)
+    for line, change in changes.items():
+        assert_moved(line, before, median_ms(visits.get(line, cell), line), change)
+
+
+@pytest.fixture
+def with_zlib(stock_prefix, build_dir):
+    """conda-forge's OpenSSL has no zlib, and ours has."""
+    banner = subprocess.run([f"{stock_prefix}/bin/nginx", "-v"], capture_output=True, text=True)
+    if [int(part) for part in re.findall(r"\d+", banner.stderr)[:3]] < [1, 29, 1]:
+        pytest.skip("nginx compresses certificates from 1.29.1 on")
+    libraries = (build_dir / f"openssl/lib/lib{name}.so.3" for name in ("crypto", "ssl"))
+    return {"LD_PRELOAD": " ".join(map(str, libraries))}
+
+
+@pytest.mark.alone
+@pytest.mark.parametrize("page", PAGES)
+def test_compression_moves_the_median_as_predicted(predicted, median_ms, with_zlib, page):
+    cell, changes = predicted("ML-DSA-44/ML-DSA-44/ECDSA-P256", page)
+    line = COMPRESSION.line
+    after = median_ms(COMPRESSION.applied(cell), line, with_zlib)
+    assert_moved(line, median_ms(cell, "", with_zlib), after, changes[line])
+
+
+def test_nginx_does_not_compress_for_a_post_quantum_leaf(issue, median_ms, with_zlib):
+    """Once it does, the memo should offer the line."""
+    issue("ML-DSA-44")
+    axes = {"group": "X25519MLKEM768", "certificates": "webpki", "compression": "zlib"}
+    cell = Cell(chain=["ML-DSA-44"] * 3, link=LinkProfile(), **axes)
+    with pytest.raises(ProbeError, match="asked for zlib, but the handshake had none"):
+        median_ms(cell, COMPRESSION.line, with_zlib)
+
+
+@pytest.mark.alone
+@pytest.mark.skipif(not EXHAUSTIVE, reason="CPU times need an idle machine: set EXHAUSTIVE=1")
+@pytest.mark.parametrize("page", ["1kB", "50kB"])
+@pytest.mark.parametrize("algorithm", ["ECDSA-P256", "RSA-2048", "ML-DSA-44", "ML-DSA-87"])
+def test_the_cores_are_those_of_a_load_test(
+    namespaces, crosstls, table, tool_env, stock_prefix, monkeypatch, algorithm, page
+):
+    monkeypatch.setitem(tool_env, "CROSSTLS_NGINX", f"{stock_prefix}/bin/nginx")
+    cells = f"web --algs {algorithm} --baseline {algorithm} --server nginx --delays 0".split()
+    cells += ["--response", page]
+    crosstls("run", *cells, "--clients", "16", "--seconds", "2", "--out", "run")
+    (measured,) = table("run/results.csv")
+    load = round(float(measured["handshakes_per_s"]))
+    cores = load * float(measured["server_cpu_ms"]) / 1000
+    crosstls("predict", *cells, "--load", str(load), "--out", "out")
+    predicted = float(table("out/ranking.csv")[0]["server_cores"])
+    print(f"{algorithm}, {page}, {load} a second: {cores:.3f} cores; predicted {predicted:.3f}")
+    assert predicted == pytest.approx(cores, rel=0.2)
