@@ -82,6 +82,8 @@ static void note_sizes(struct handshake *handshake, const unsigned char *receive
         handshake->measured.certificate_bytes = size - SSL3_HM_HEADER_LENGTH;
     if (received[0] == SSL3_MT_COMPRESSED_CERTIFICATE && size >= SSL3_HM_HEADER_LENGTH + 5)
         handshake->measured.certificate_bytes = length[0] << 16 | length[1] << 8 | length[2];
+    if (received[0] == SSL3_MT_CERTIFICATE_VERIFY)
+        handshake->measured.verify_bytes = size;
     handshake->has_ticket |= received[0] == SSL3_MT_NEWSESSION_TICKET;
     if (received[0] == SSL3_MT_FINISHED)
         handshake->measured.flight_bytes = transport_traffic(connection).bytes_received;
@@ -189,6 +191,7 @@ static void converse(const struct target *target, struct handshake *handshake, s
     if (trace != NULL)
         *trace = (struct trace){.clock = CLOCK_MONOTONIC, .origin_us = handshake->started_us};
     if (survived(connection, transport_open(connection, target->address), "the handshake")) {
+        handshake->measured.handshake_us = clock_us(CLOCK_MONOTONIC) - handshake->started_us;
         if (with_request)
             fetch_page(target, handshake);
         else
@@ -215,7 +218,9 @@ void put_measurement(const struct measurement *measured)
         measured->traffic.bytes_sent, measured->traffic.bytes_received, measured->retransmissions);
     put(stdout, ",\"hello_bytes\":%llu,\"flight_bytes\":%llu,\"certificate_bytes\":%zu",
         measured->hello_bytes, measured->flight_bytes, measured->certificate_bytes);
-    put(stdout, ",\"staple_bytes\":%zu", measured->staple_bytes);
+    put(stdout, ",\"staple_bytes\":%zu,\"handshake_us\":%lld", measured->staple_bytes,
+        measured->handshake_us);
+    put(stdout, ",\"verify_bytes\":%zu", measured->verify_bytes);
     if (measured->response_bytes >= 0)
         put(stdout, ",\"response_bytes\":%lld", measured->response_bytes);
 }

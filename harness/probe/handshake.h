@@ -16,7 +16,7 @@ struct target {
 
 struct measurement {
     const char *broken; /* If this is set, nothing else is. */
-    long long duration_us, connect_us;
+    long long duration_us, connect_us, handshake_us;
     long long response_bytes; /* Of the body. Negative if nothing was asked for. */
     struct traffic traffic;
     unsigned long long retransmissions;
@@ -24,6 +24,7 @@ struct measurement {
     unsigned long long hello_bytes, flight_bytes;
     size_t certificate_bytes; /* The server's Certificate message, uncompressed. */
     size_t staple_bytes;
+    size_t verify_bytes; /* Its CertificateVerify, with the header. */
 };
 
 struct handshake {

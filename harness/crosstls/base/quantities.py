@@ -7,6 +7,8 @@ from typing import Annotated, TypeVar
 from pydantic import BeforeValidator
 
 _QUANTITY = re.compile(r"([+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?)\s*(.*)")
+# A count has no fraction, so this is 50,000 as much of Europe writes it, and not 50.
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}\.\d{3}\s*[bB]?")
 _MICROSECONDS = dict.fromkeys(("us", "\u00b5s", "\u03bcs"), 1e-3)
 _MILLISECONDS = {"ms": 1, "s": 1e3, "sec": 1e3, "min": 6e4, "h": 3.6e6, **_MICROSECONDS}
 _SECONDS = {unit: scale / 1000 for unit, scale in _MILLISECONDS.items()}
@@ -61,7 +63,13 @@ def format_rate(bits: float | None) -> str:
 
 def _whole(units: Mapping[str, float], example: str) -> BeforeValidator:
     read = reader(units, example)
-    return BeforeValidator(lambda value: value if type(value) is int else read(value))
+
+    def whole(value: object) -> object:
+        if isinstance(value, str) and _THOUSANDS.fullmatch(value.strip()):
+            raise ValueError(f"cannot read {value!r}; write thousands without a point")
+        return value if type(value) is int else read(value)
+
+    return BeforeValidator(whole)
 
 
 T = TypeVar("T")

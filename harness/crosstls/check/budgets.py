@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from crosstls.base.errors import CrosstlsError
-from crosstls.check.condition import Combination, Condition, Values, parse
+from crosstls.check.condition import Condition, Values, parse
+from crosstls.check.scope import Scopes
 from crosstls.report import axes, stand_ins
 from crosstls.report.baseline import Normalized
 from crosstls.report.records import place, records
@@ -40,9 +41,10 @@ def check(folder: Path, conditions: Sequence[str]) -> Outcome:
         name = ", ".join(filter(None, (subjects.label(row), settings.label(row))))
         faults += [f"{name}: {fault}" for fault in _faults(row, values, parsed)]
         noisy += [name] if values["noise"] else []
+    scopes = Scopes(table, place(rows[0]).keys())
     for text, condition in parsed.items():
-        if _misses_every_cell(condition, table, set(place(rows[0]))):
-            faults.append(f"missing: the run has no cell that `{text}` is about")
+        if absent := next(scopes.absent(condition), None):
+            faults.append(f"missing: the run has no cell that `{text}` is about: none has {absent}")
     notes = list(stand_ins.notes(rows))
     if noisy:
         notes.append(
@@ -75,16 +77,3 @@ def _empty(column: str, row: Row) -> str:
     if why and not row.stats.samples and column != "normalized":
         why = "s_time only counts handshakes"
     return f"{column} is empty ({why})" if why else f"{column} is empty"
-
-
-def _misses_every_cell(condition: Condition, table: Sequence[Values], planned: set[str]) -> bool:
-    """A budget for `algorithm == X and ...` must not pass because the run lacks X."""
-    if not isinstance(condition, Combination) or condition.word == "not":
-        return False
-    if condition.word == "and":
-        scope = [part for part in condition.parts if planned.issuperset(part.columns())]
-        if len(scope) == len(condition.parts):  # It forbids such cells, and sets them no budget.
-            return False
-        if all(Combination("and", scope).holds(values) is False for values in table):
-            return True
-    return any(_misses_every_cell(part, table, planned) for part in condition.parts)

@@ -11,7 +11,7 @@ from pydantic import TypeAdapter
 from crosstls.base import quantities
 from crosstls.base.errors import CrosstlsError
 from crosstls.base.spelling import choices, fold, glob_matches, is_pattern
-from crosstls.plan.names.known import canonical_name
+from crosstls.report.layout import chain_name
 
 Values = Mapping[str, Any]
 
@@ -32,6 +32,7 @@ _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 _KEYWORDS = ("and", "or", "not")
 _PUNCTUATION = (*_OPERATORS, *_KEYWORDS, "(", ")", "")
 _CHAINS = ("algorithm", "root", "leaf")
+_COMPARED = (*_CHAINS, "group", "baseline", "implementation")
 # The first pattern that a column's name fits says which units its values may have.
 _UNITS: dict[str, Callable[[str], float | None]] = {
     "_ms": quantities.milliseconds,
@@ -66,9 +67,13 @@ class Comparison:
         if self.of_column:
             yield str(self.operand)
 
+    def __str__(self) -> str:
+        operand = f"{self.operand:g}" if isinstance(self.operand, float) else self.operand
+        return f"{self.column} {self.sign} {operand}"
+
     def _matches(self, text: str, wanted: str) -> bool:
         if self.column in _CHAINS:
-            wanted = "/".join(canonical_name(name) or name for name in wanted.split("/"))
+            wanted = chain_name(wanted)
         return fold(text) == fold(wanted) or (is_pattern(wanted) and glob_matches(text, wanted))
 
 
@@ -89,6 +94,13 @@ class Combination:
     def columns(self) -> Iterator[str]:
         for part in self.parts:
             yield from part.columns()
+
+    def __str__(self) -> str:
+        parts = [
+            f"({part})" if isinstance(part, Combination) and part.word == "or" else str(part)
+            for part in self.parts
+        ]
+        return "not " * (self.word == "not") + f" {self.word} ".join(parts)
 
 
 Condition = Comparison | Combination
@@ -151,6 +163,9 @@ class _Parser:
         if self._holds_text(column):
             if sign in _MIRRORED:
                 self._refuse(f"{column} holds text, which only == and != compare")
+            # `server == probe` names a value, though a column has that name too.
+            if right.lower() in names and (right.lower() in _COMPARED or "_" in right):
+                return Comparison(column, sign, right.lower(), of_column=True)
             return Comparison(column, sign, right.strip("'\""))
         if right.lower() in names and not self._holds_text(right.lower()):
             return Comparison(column, sign, right.lower(), of_column=True)

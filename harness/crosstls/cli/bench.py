@@ -1,12 +1,16 @@
 """`crosstls bench`."""
 
+import math
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import click
 from click.core import ParameterSource
 
 from crosstls.base.errors import CrosstlsError
 from crosstls.bench import hash_based, output, rates, sampler, soak, tables
+from crosstls.cli._typed import HomePath, joined
 from crosstls.measure.catalog.offer import Trial
 from crosstls.system.toolchain import locate
 
@@ -18,19 +22,35 @@ Examples:
   crosstls bench engines --set precompute=8
   crosstls bench nginx --reloads 4
 """
-_MODULE = click.Path(exists=True, dir_okay=False, resolve_path=True, path_type=Path)
-_SETS = click.option("--sets", default="cross*", help="CROSS sets: names or globs, with commas.")
+_MODULE = HomePath(exists=True, dir_okay=False, resolve_path=True)
+
+
+def _list(flag: str, default: str, text: str) -> Callable[[Any], Any]:
+    return click.option(flag, default=[default], multiple=True, callback=joined, help=text)
+
+
+def _a_number(_: click.Context, __: click.Parameter, seconds: float) -> float:
+    if math.isnan(seconds):
+        raise click.BadParameter("is not a number")
+    return seconds
+
+
+_SETS = _list("--sets", "cross*", "CROSS sets: names or globs, with commas.")
 _AGAINST = click.option("--against", type=_MODULE, help="Another build's cross.so to compare with.")
 _CLOCK = click.option(
     "--clock", type=click.Choice(["auto", "cycles", "cpu-time", "time"]), default="auto"
 )
 _SECONDS = click.option(
-    "--seconds", type=click.FloatRange(0, 3600), default=2, help="Per set and operation."
+    "--seconds",
+    type=click.FloatRange(0, 3600),
+    default=2,
+    callback=_a_number,
+    help="Per set and operation.",
 )
 _THREADS = click.option(
     "--threads", type=click.IntRange(1), default=1, help="Compare so many with one."
 )
-_OUT = click.option("--out", type=click.Path(file_okay=False, path_type=Path), help="A new folder.")
+_OUT = click.option("--out", type=HomePath(file_okay=False), help="A new folder.")
 _TURNS = click.option("--turns", type=click.IntRange(1), default=30, help="Batches for each side.")
 _SET = click.option("--set", "settings", multiple=True, help="A provider setting, as KEY=VALUE.")
 
@@ -42,7 +62,7 @@ _SET = click.option("--set", "settings", multiple=True, help="A provider setting
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
 )
 @_SETS
-@click.option("--schemes", default="*", help="Schemes for Fig. 5, likewise. Empty for none.")
+@_list("--schemes", "*", "Schemes for Fig. 5, likewise. Empty for none.")
 @_SECONDS
 @_CLOCK
 @click.option("--portable/--no-portable", default=True, help="Time liboqs's portable code too.")
@@ -70,7 +90,7 @@ def command(
 
 
 @command.command()
-@click.option("--sets", default="*", help="Sets of FIPS 205: names or globs, with commas.")
+@_list("--sets", "*", "Sets of FIPS 205: names or globs, with commas.")
 @_SECONDS
 @_CLOCK
 @_THREADS
@@ -111,7 +131,7 @@ def k2sn(seconds: float, clock: str, out: Path | None) -> None:
 
 @command.command()
 @click.argument("schemes", nargs=-1, required=True)
-@click.option("--seconds", type=click.FloatRange(0, 3600), default=2, help="Per operation.")
+@_SECONDS
 @_CLOCK
 def versus(schemes: tuple[str, ...], seconds: float, clock: str) -> None:
     """Time any schemes against the first. Each is 'NAME[@PROVIDER] [PKEYOPT:VALUE ...]'."""

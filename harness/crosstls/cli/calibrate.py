@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from crosstls.base.errors import CrosstlsError
+from crosstls.cli._typed import HomePath
 from crosstls.report.calibration import FEWEST_REPEATS, calibrations
 from crosstls.report.rows import load_study
 
@@ -16,7 +17,7 @@ Examples:
 
 
 @click.command("calibrate", epilog=EXAMPLES)
-@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+@click.argument("folder", metavar="DIR", type=HomePath())
 def command(folder: Path) -> None:
     """Show how often the intervals of equal cells cover their pooled rate.
 

@@ -6,6 +6,7 @@ import click
 from rich.console import Console
 
 from crosstls.check.budgets import check
+from crosstls.cli._typed import HomePath
 from crosstls.report.terminal import say
 
 EXAMPLES = """\b
@@ -17,7 +18,7 @@ Examples:
 
 
 @click.command("check", epilog=EXAMPLES)
-@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+@click.argument("folder", metavar="DIR", type=HomePath())
 @click.option(
     "--fail-if",
     "conditions",

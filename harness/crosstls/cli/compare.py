@@ -11,8 +11,10 @@ from rich.console import Console
 from crosstls.base.errors import CrosstlsError
 from crosstls.base.quantities import reader
 from crosstls.base.spelling import split_commas
+from crosstls.cli._typed import HomePath, joined
 from crosstls.compare.comparison import Question, compare
 from crosstls.compare.output import print_comparison, write_comparison
+from crosstls.plan.names.stateful import without_separators
 from crosstls.report.terminal import say
 
 EXAMPLES = """\b
@@ -21,7 +23,7 @@ Examples:
   crosstls compare results/reference tls-loopback-i3.csv --mtu 65535 --out against-i3
   crosstls compare results/reference tls-aws.csv --pair 75ms=California --tolerance 15
 """
-SIDE = click.Path(exists=True, path_type=Path)
+SIDE = HomePath(exists=True)
 
 
 def _positive(units: Mapping[str, float], example: str, scale: float) -> Callable[[str], float]:
@@ -49,7 +51,13 @@ def _positive(units: Mapping[str, float], example: str, scale: float) -> Callabl
     help="Compare just these delays or sites, as in 120ms or 75ms=California. May be repeated.",
 )
 @click.option("--mtu", type=int, help="Use only a run's links of this MTU.")
-@click.option("--algs", default="", metavar="A,B", help="Only these algorithms; globs work.")
+@click.option(
+    "--algs",
+    metavar="A,B",
+    multiple=True,
+    callback=joined,
+    help="Only these algorithms; globs work.",
+)
 @click.option(
     "--category",
     "categories",
@@ -72,16 +80,18 @@ def _positive(units: Mapping[str, float], example: str, scale: float) -> Callabl
 )
 @click.option(
     "--out",
-    type=click.Path(file_okay=False, path_type=Path),
+    type=HomePath(file_okay=False),
     help="Also write comparison.csv and a figure into this folder.",
 )
-def command(first: Path, second: Path, algs: str, out: Path | None, **choices: Any) -> None:
+def command(first: Path, second: Path, algs: str | None, out: Path | None, **choices: Any) -> None:
     """Set the handshake rates of A beside those of B.
 
     Each is the folder of a run, or a CSV file in the format of the paper's authors
     (cat,sig,0ms,2ms,20ms,120ms, with handshakes in 10 seconds).
     """
-    question = Question(algorithms=split_commas(algs), **choices)
+    question = Question(algorithms=split_commas(without_separators(algs or "")), **choices)
+    if algs is not None and not question.algorithms:
+        raise click.BadParameter("needs at least one value", param_hint="--algs")
     if question.absolute and (question.baseline or question.relative):
         other = "--baseline" if question.baseline else "--relative"
         raise CrosstlsError(f"--absolute uses no baseline; give only one of it and {other}")

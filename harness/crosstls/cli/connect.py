@@ -18,10 +18,11 @@ from crosstls.cli._options import (
     sampling_options,
     stack_of,
 )
+from crosstls.cli._typed import joined
 from crosstls.plan.bundle import read_bundle
 from crosstls.plan.sampling import Sampling, Stack
 from crosstls.results.cell import DEFAULT_STACK
-from crosstls.run.remote.address import names_a_server
+from crosstls.run.remote.address import names_a_server, server_name
 from crosstls.run.remote.client import measure_site
 from crosstls.run.remote.foreign import DEFAULT_HANDSHAKES, measure_foreign
 from crosstls.run.remote.visitor import POLITE_RATE, Visit, visit_to
@@ -37,6 +38,7 @@ Examples:
 
 _FOR_A_SERVER = ("ca", "name", "path", "groups", "signatures", "rate")
 _NO_TIME_S = 1e-9
+_LIST: dict[str, Any] = {"metavar": "A,B", "multiple": True, "callback": joined}
 
 
 @click.command("connect", epilog=EXAMPLES)
@@ -44,8 +46,8 @@ _NO_TIME_S = 1e-9
 @click.option("--ca", metavar="PATH", help="The certificates to trust. Default: the system's.")
 @click.option("--name", "--server-name", metavar="HOST", help="The name to ask for and verify.")
 @click.option("--path", metavar="/PAGE", help="Fetch this page, and time its last byte.")
-@click.option("--groups", metavar="A,B", help="The key-exchange groups to offer.")
-@click.option("--signatures", metavar="A,B", help="The TLS signature schemes to offer.")
+@click.option("--groups", **_LIST, help="The key-exchange groups to offer.")
+@click.option("--signatures", **_LIST, help="The TLS signature schemes to offer.")
 @click.option(
     "--rate",
     metavar="N",
@@ -85,7 +87,7 @@ def command(
     _refuse(asked, f"a server written HOST:PORT, which {bundle} is not")
     served = read_bundle(Path(bundle))
     changes = {
-        "address": (address or served.address).strip("[] "),
+        "address": served.address.strip("[] ") if address is None else server_name(address),
         "sampling": _changed(served.sampling, options),
     }
     raise SystemExit(measure_site(served.model_copy(update=changes), name, stack, out, library))

@@ -11,8 +11,10 @@ from typing import Any
 import click
 
 from crosstls.cli._options import chosen_plan, plan_options
+from crosstls.cli._typed import HomePath
 from crosstls.plan.bundle import Bundle, require_replaceable, write_bundle
 from crosstls.results.link import LINK_AXES
+from crosstls.run.remote.address import server_name
 from crosstls.run.remote.server import Place, serving
 
 EXAMPLES = """\b
@@ -39,7 +41,7 @@ def _ip_address(_: click.Context, __: click.Parameter, typed: str) -> str:
 @click.option(
     "--bundle",
     metavar="FILE",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=HomePath(dir_okay=False),
     default="bundle.json",
     show_default=True,
     help="Where to write the roots and ports, for the clients.",
@@ -76,6 +78,7 @@ def command(bundle: Path, listen: str, port: int, advertise: str | None, **value
             raise click.UsageError(f"{flag} has no effect on a real network; leave it out")
     plan = chosen_plan(values)
     require_replaceable(bundle)
+    advertise = None if advertise is None else server_name(advertise)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     click.echo("Issuing certificates.", err=True)
     with serving(plan, Place(listen, port, advertise)) as running, suppress(KeyboardInterrupt):

@@ -48,7 +48,7 @@ def from_csv(path: Path) -> Side:
         elif (column := _column(path, header, index, named)).readings:
             columns.append(column)
     _check_columns(path, columns)
-    if _is_aws_file(path, columns):
+    if _is_aws_file(columns):
         columns = [Column(_AWS_SITES[c.delay_ms or 0], None, c.readings) for c in columns]
         notes.append(
             f"{path.name} holds the authors' AWS data: its columns 0ms, 2ms and 20ms are the "
@@ -144,10 +144,10 @@ def _check_columns(path: Path, columns: Sequence[Column]) -> None:
         raise CrosstlsError(f"{path} has two columns for {twice[0]}; keep one")
 
 
-def _is_aws_file(path: Path, columns: Sequence[Column]) -> bool:
-    """Known by its name, or, if renamed, by its first row."""
+def _is_aws_file(columns: Sequence[Column]) -> bool:
+    """Known by its counts for Ed25519. A user's own file may well have the same name."""
     if any(column.delay_ms not in _AWS_SITES for column in columns):
         return False
     ed25519 = [column.readings.get("Ed25519") for column in columns]
     counts = sorted((round(each.rate.value * SECONDS) for each in ed25519 if each), reverse=True)
-    return counts == _AWS_ED25519_COUNTS or fold(path.stem).startswith("tlsaws")
+    return counts == _AWS_ED25519_COUNTS

@@ -12,8 +12,9 @@ from crosstls.compare.authors import SECONDS, from_csv
 from crosstls.compare.likeness import same_machine, unlike_code, unlike_settings
 from crosstls.compare.pairing import Pair, pair_columns
 from crosstls.compare.side import Column, Side, from_run
-from crosstls.plan.names.known import canonical_name
 from crosstls.plan.names.resolve import resolve_algorithms
+from crosstls.plan.names.standing import Standing, worst
+from crosstls.report.layout import chain_name
 from crosstls.report.wording import listing
 from crosstls.stats import Estimate
 
@@ -46,6 +47,7 @@ class Difference:
     second: Estimate
     """Rates, relative to the baseline's if there is one."""
     bytes_received: int | None
+    standing: Standing
 
     @property
     def ratio(self) -> Estimate:
@@ -95,6 +97,8 @@ class Comparison:
 
 def compare(first_path: Path, second_path: Path, question: Question) -> Comparison:
     first, second = (_load(path, question.mtu) for path in (first_path, second_path))
+    if question.mtu and not any(each.mtu for side in (first, second) for each in side.columns):
+        raise CrosstlsError("--mtu chooses among a run's links, and neither side tells its MTU")
     if first.name == second.name:
         first, second = replace(first, name=str(first_path)), replace(second, name=str(second_path))
     notes = list(dict.fromkeys((*first.notes, *second.notes)))
@@ -158,7 +162,7 @@ def _load(path: Path, mtu: int | None) -> Side:
 
 def _baseline(pairs: Sequence[Pair], asked: str | None, notes: list[str]) -> str:
     shared = [name for left, right in pairs for name in left.readings if name in right.readings]
-    wanted = (canonical_name(asked) or asked) if asked else USUAL_BASELINE
+    wanted = chain_name(asked) if asked else USUAL_BASELINE
     if wanted in shared or not shared:
         return wanted
     if asked:
@@ -182,12 +186,15 @@ def _chosen(sides: Sequence[Side], question: Question) -> set[str]:
     if question.most_bytes and not sizes:
         raise CrosstlsError("--max-flight needs a run that recorded bytes, which s_time does not")
     named = [name for typed in question.algorithms for name in _named(typed, list(categories))]
-    return {
+    chosen = {
         name
         for name in named or categories
         if not question.categories or categories[name] in question.categories
         if not question.most_bytes or sizes.get(name, 0) < question.most_bytes
     }
+    if absent := set(question.categories) - {categories[name] for name in chosen}:
+        raise CrosstlsError(f"--category: nothing that was chosen is in category {min(absent)}")
+    return chosen
 
 
 def _named(typed: str, names: Sequence[str]) -> list[str]:
@@ -195,7 +202,7 @@ def _named(typed: str, names: Sequence[str]) -> list[str]:
     if is_pattern(typed):
         with suppress(CrosstlsError):
             return resolve_algorithms(typed, names)
-    wanted = "/".join(canonical_name(part) or part for part in typed.split("/"))
+    wanted = chain_name(typed)
     if found := [name for name in names if fold(name) == fold(wanted)]:
         return found
     raise CrosstlsError(f"--algs: {typed} matches nothing on either side")
@@ -250,6 +257,7 @@ def _differences(pair: Pair, chosen: set[str], baseline: str | None) -> list[Dif
             rate(left, name),
             rate(right, name),
             reading.bytes_received or right.readings[name].bytes_received,
+            worst(column.standing_of(name) for column in pair),
         )
         for name, reading in left.readings.items()
         if name in right.readings and name in chosen and name != baseline

@@ -12,7 +12,7 @@ from crosstls.base.files import decode, read_bytes
 
 MOST_MIB = 2
 _DELIMITERS = ",;\t|"
-_INVISIBLE = re.compile("[\ufeff\u200b\x1a]")
+_INVISIBLE = re.compile("[\ufeff\u200b\x1a\x00]")
 _COMMENT = re.compile(r"#(?!N/A$|[A-Z/0]+[!?]$)")  # #N/A and #REF! are a spreadsheet's values.
 
 

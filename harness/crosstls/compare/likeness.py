@@ -52,6 +52,8 @@ def _settings(row: Row) -> dict[str, object]:
     found |= {"depth": cell.depth, "site": row.site}
     if not row.site:
         found |= {name: getattr(cell.link, name) for name in LINK_AXES}
+    if row.testbed and not row.site:
+        found["segmentation offload"] = not row.lacks_offload
     if row.emulator not in ("", "none"):
         found["emulator"] = axes.EMULATOR.describe(row)
     return found

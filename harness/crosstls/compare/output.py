@@ -9,8 +9,9 @@ from matplotlib.patches import Patch
 from rich.console import Console
 
 from crosstls.base.files import write_file
+from crosstls.base.outputs import staged, starts_with
 from crosstls.compare.comparison import Comparison, Difference
-from crosstls.report import style
+from crosstls.report import standings, style
 from crosstls.report.figures import dots, marks
 from crosstls.report.figures.sheet import Sheet, text_width
 from crosstls.report.spreadsheet import to_csv
@@ -19,6 +20,8 @@ from crosstls.report.terminal import print_columns, say
 from crosstls.report.wording import significant, uncertainty
 from crosstls.report.writer import write_figure
 
+_WORDS = ("Algorithm", "Standing", "Setting", "Flag")
+_HEADER = "algorithm,setting,baseline,first,second,"
 _MOST_LINES = 80
 _MOST_PANELS = 5
 _BAND: dict[str, Any] = {"color": style.colour(4), "alpha": 0.2, "linewidth": 0}
@@ -40,6 +43,7 @@ def print_comparison(comparison: Comparison, console: Console) -> None:
 def _print_table(comparison: Comparison, found: Sequence[Difference], console: Console) -> None:
     texts = {
         "Algorithm": [each.algorithm for each in found],
+        "Standing": [each.standing.value for each in found],
         "Setting": [each.setting for each in found],
         "Bytes received": [f"{d.bytes_received:,}" if d.bytes_received else "" for d in found],
         "A": [significant(each.first.value) for each in found],
@@ -49,7 +53,7 @@ def _print_table(comparison: Comparison, found: Sequence[Difference], console: C
         "Flag": [_flag(comparison, each) for each in found],
     }
     columns = [
-        Column(title, list(map(Entry, own)), numeric=title not in ("Algorithm", "Setting", "Flag"))
+        Column(title, list(map(Entry, own)), numeric=title not in _WORDS)
         for title, own in texts.items()
         if any(own)
     ]
@@ -95,12 +99,17 @@ def write_comparison(comparison: Comparison, folder: Path) -> None:
             "ratio_low": each.ratio.bounds[0],
             "ratio_high": each.ratio.bounds[1],
             "bytes_received": each.bytes_received,
+            "standing": each.standing.value,
         }
         for each in comparison.differences
     )
-    write_file(folder / "comparison.csv", to_csv(records))
-    with style.styled():
-        write_figure(_figure(comparison), folder)
+    with staged(folder, "comparison", _is_comparison) as stage, style.styled():
+        write_file(stage / "comparison.csv", to_csv(records))
+        write_figure(_figure(comparison), stage)
+
+
+def _is_comparison(folder: Path) -> bool:
+    return starts_with(folder / "comparison.csv", _HEADER)
 
 
 def _figure(comparison: Comparison) -> Sheet:
@@ -114,6 +123,10 @@ def _figure(comparison: Comparison) -> Sheet:
         own = [each for each in found if each.setting == setting and each.algorithm in names]
         _panel(plot, own, names, comparison.tolerance)
         plot.set_title(setting)
+    marked = {each.algorithm: standings.marked(each.algorithm, each.standing) for each in found}
+    labels = [marked[name] for name in names]
+    grid[0, 0].set_yticks(range(len(names)), labels)
+    sheet.notes += standings.legend(each.standing for each in found)
     low, high = marks.reach([each.ratio for each in found])
     grid[0, 0].set(xscale="log", xlim=(min(low / 1.05, 0.78), max(high * 1.05, 1.25)))
     style.log_ticks(grid[0, 0].xaxis, crowded=True)
@@ -123,7 +136,7 @@ def _figure(comparison: Comparison) -> Sheet:
     legend = []
     if comparison.tolerance is not None:
         legend.append(Patch(label=f"within {100 * comparison.tolerance:g}%", **_BAND))
-    width = max(8, text_width(names) + 0.5 + 2.7 * len(settings))
+    width = max(8, text_width(labels) + 0.5 + 2.7 * len(settings))
     return sheet.finish(width, 1 + 0.18 * len(names), legend)
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from crosstls.base.errors import CrosstlsError
+from crosstls.plan.names.standing import Standing, algorithm_standing, cell_standing
 from crosstls.report import axes, stand_ins
 from crosstls.report.rows import UNFINISHED, Row, load_study
 from crosstls.stats import Estimate
@@ -50,6 +51,10 @@ class Column:
             return algorithm
         imitation = f", {axes.CERTIFICATES.describe(row)}" if stand_ins.is_imitation(row) else ""
         return stand_ins.algorithm(row) + imitation
+
+    def standing_of(self, algorithm: str) -> Standing:
+        row = self.rows.get(algorithm)
+        return cell_standing(row.cell) if row else algorithm_standing(algorithm)
 
     def was_left_out(self, algorithm: str) -> bool:
         """It was never meant to be measured, as opposed to having failed or been cut short."""

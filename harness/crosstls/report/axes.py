@@ -72,6 +72,11 @@ SITE = Axis(attrgetter("site"))
 CPU = Axis(attrgetter("machine"))
 SOURCE = Axis(attrgetter("source"), detail=True)
 EMULATOR = Axis(attrgetter("emulator"), lambda name: {"delayline": "delay line"}.get(name, name))
+OFFLOAD = Axis(
+    attrgetter("lacks_offload"),
+    lambda lacks: "no segmentation offload" * lacks,
+    usual="with offload",
+)
 PROFILE = _link("name", detail=False)
 _FIRST = ("delay_ms", "mtu", "rate_bit_s", "loss_percent", "initial_window")
 _OF_LINK = {name: _link(name, name != "mtu") for name in dict.fromkeys((*_FIRST, *LINK_AXES))}
@@ -89,7 +94,7 @@ SUBJECT = (
 )
 """What is measured."""
 LINK = (PROFILE, *_OF_LINK.values())
-CONDITION = (SITE, CPU, *LINK, *EXCHANGE, CLIENTS, SOURCE)
+CONDITION = (SITE, CPU, *LINK, *EXCHANGE, CLIENTS, OFFLOAD, SOURCE)
 """Where it is measured. Together with SUBJECT, these tell any two cells apart."""
 
 
@@ -158,7 +163,7 @@ def setting(rows: Sequence[Row]) -> str:
     optional = {RATE: link.rate_bit_s, LOSS: link.loss_percent, JITTER: link.jitter_ms}
     axes += [DELAY, *filter(optional.get, optional), MTU]
     if any(row.cell.transport == "tcp" for row in rows):
-        axes += [WINDOW, CONGESTION]
+        axes += [WINDOW, CONGESTION, OFFLOAD]
     if first.cell.server != "probe":
         axes.append(SERVER)
     if first.cell.probe != "probe":

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from crosstls.plan.names.known import known_facts, post_quantum_half
 from crosstls.plan.names.stateful import DEFAULT_SETS
-from crosstls.report.rows import Row
+from crosstls.report.rows import Row, without_numbers
 from crosstls.results import Software
 
 # The keys of our provider's build information that may name a family's code. The first that is
@@ -103,4 +103,6 @@ def _code(name: str, provider: str, software: Software) -> str:
         return openssl
     if provider == "cross" and ours:
         return ours
+    if (public := without_numbers(provider)) != provider:
+        return public
     return " ".join([provider, *software.providers.get(provider, "").split()[:1]]).strip()

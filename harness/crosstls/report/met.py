@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from crosstls.plan.names.known import known_facts
+from crosstls.report.flights import STOCK_CERTIFICATE_LIMIT
 
-STOCK_CHAIN_BYTES = 100 * 1024
 _STOCK_FAMILIES = ("RSA", "ECDSA", "EdDSA", "ML-DSA", "SLH-DSA")
 
 
@@ -38,10 +38,10 @@ def sentences(server: str, chain: Sequence[str], facts: Mapping[str, Any]) -> It
 
 
 def _refusals(chain: Sequence[str], certificate_bytes: int) -> Iterator[str]:
-    if certificate_bytes > STOCK_CHAIN_BYTES:
+    if certificate_bytes > STOCK_CERTIFICATE_LIMIT:
         yield (
             f"A stock OpenSSL client refuses this chain: it has {certificate_bytes:,} bytes, and "
-            f"the limit is {STOCK_CHAIN_BYTES:,}."
+            f"the limit is {STOCK_CERTIFICATE_LIMIT:,}."
         )
     known = filter(None, map(known_facts, dict.fromkeys(chain)))
     if lacking := [each.name for each in known if each.family not in _STOCK_FAMILIES]:

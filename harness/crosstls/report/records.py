@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import asdict, fields
 
+from crosstls.plan.names.standing import cell_standing
 from crosstls.report import axes, flights, stand_ins
 from crosstls.report.baseline import Normalized
 from crosstls.report.doubts import Disturbance
 from crosstls.report.implementations import implementation
-from crosstls.report.rows import Measured, Row
+from crosstls.report.rows import Measured, Row, without_numbers
 from crosstls.stats import Estimate, value_of
 
 Record = dict[str, object]
@@ -62,7 +63,9 @@ def records(rows: Sequence[Row], normalized: Normalized | None = None) -> list[R
             | _provenance(row)
             | _disturbance(row.measured)
             | place(row)
+            | (_met(row) if row.foreign and row.measured else {})
             | {"baseline_implementation": (divisor and implementation(divisor)) or None}
+            | {"standing": cell_standing(row.cell).value}
         )
     return found
 
@@ -82,6 +85,15 @@ def place(row: Row) -> Record:
         **cell.model_dump(exclude={"chain", "link"}),
         **dict.fromkeys(axes.OF_OUR_SERVER if row.foreign else ()),
         **(dict.fromkeys(link) if row.site else link),
+    }
+
+
+def _met(row: Row) -> Record:
+    """Of somebody else's server: what the timed handshakes had, not the first look."""
+    staple = row.negotiated.get("staple_bytes")
+    return {
+        "response": row.negotiated.get("response_bytes", row.cell.response),
+        "staple": None if staple is None else bool(staple),
     }
 
 
@@ -119,8 +131,8 @@ def _provenance(row: Row) -> Record:
         "run": row.source,
         "implementation": implementation(row) or None,
         "server_version": row.software.server,
-        "signed_by": row.signed_by,
-        "verified_by": "/".join(row.verified_by) or None,
+        "signed_by": row.signed_by and without_numbers(row.signed_by),
+        "verified_by": without_numbers("/".join(row.verified_by)) or None,
         **{f"negotiated_{name}": row.negotiated.get(name) for name in _NEGOTIATED},
     }
 

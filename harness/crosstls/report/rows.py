@@ -1,5 +1,7 @@
 """Reduce each cell's samples to one row of statistics, holding one cell's samples at a time."""
 
+import math
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -9,6 +11,7 @@ import numpy as np
 
 from crosstls import stats as statistics
 from crosstls.base.errors import CrosstlsError
+from crosstls.plan.names.known import known_algorithms
 from crosstls.report import doubts
 from crosstls.report.bottleneck import Cost, bottleneck
 from crosstls.results import (
@@ -25,6 +28,7 @@ from crosstls.results import (
 from crosstls.stats import Estimate, value_of
 
 UNFINISHED = "the run stopped before this cell; the same command resumes it"
+_MOST_TIMES = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +41,9 @@ class Samples:
     """None with too few samples: under 20, and under 100."""
     bytes_sent: int
     bytes_received: int
+    connect_ms: float
+    some_ms: tuple[float, ...]
+    """Up to 200 of the times, evenly chosen and in their order."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,10 +76,15 @@ class Row:
     """The facts of the chain's algorithms, from root to leaf."""
     negotiated: Mapping[str, object] = field(default_factory=dict)
     captured: bool = False
+    lacks_offload: bool = False
     foreign: bool = False
     """The server was somebody else's, so the axes that set up ours say nothing of it."""
     server_software: Software | None = None
     """That of a bundle's server. `software` is then the client's."""
+    names: Mapping[str, str] = field(default_factory=dict)
+    """What the user calls algorithms and chains, where that is not their own name."""
+    tag: str = ""
+    """What follows the chain's name in a label."""
 
     def relative_to(self, other: "Row") -> Estimate:
         """This cell's rate over another's. Cells that took turns are paired turn by turn."""
@@ -165,6 +177,11 @@ def _machine_names(runs: Sequence[Run], tables: Sequence[list[Row]]) -> dict[tup
     return {each: ", ".join(filter(None, (each[fact] for fact in told))) for each in machines}
 
 
+def without_numbers(text: str) -> str:
+    """The harness loads each of a plan's own schemes as a provider, under a name of no interest."""
+    return re.sub(r"\bplugin-\d+\b", "plug-in", text)
+
+
 def timed(rows: Sequence[Row]) -> list[Row]:
     return [row for row in rows if row.measured and row.measured.samples]
 
@@ -173,23 +190,26 @@ def _rows(folder: Path, run: Run) -> Iterator[Row]:
     finished = {result.cell: _row(result, run) for result in iter_results(folder, run)}
     site = next((row.site for row in finished.values() if row.site), None)
     site = site or str(run.plan.get("site") or "")
+    lacks_offload = any(row.lacks_offload for row in finished.values())
     for cell in run.cells:
         row = finished.get(cell) or _row(
             CellResult(cell=cell, status="skipped", reason=UNFINISHED), run
         )
-        yield row if row.site else replace(row, site=site)
+        yield replace(row, site=row.site or site, lacks_offload=lacks_offload)
 
 
 def _row(result: CellResult, run: Run) -> Row:
     algorithms = [run.algorithms.get(name) for name in result.cell.chain]
-    categories = [each.category for each in algorithms if each and each.category is not None]
+    # A category that was stored may since have been corrected.
+    rated = [each and (known_algorithms().get(each.name) or each) for each in algorithms]
+    categories = [each.category for each in rated if each and each.category is not None]
     host = result.host or run.host
     measured = _measure(result, host, _precision(run)) if result.status == "ok" else None
     empty = result.status == "ok" and measured is None
     return Row(
         cell=result.cell,
         status="failed" if empty else result.status,
-        reason="no handshake was completed" if empty else result.reason,
+        reason="no handshake was completed" if empty else without_numbers(result.reason),
         category=min(categories) if len(categories) == len(algorithms) else None,
         family=algorithms[-1].family if algorithms[-1] else result.cell.leaf,
         host=host,
@@ -203,6 +223,7 @@ def _row(result: CellResult, run: Run) -> Row:
         verified_by=result.verified_by,
         algorithms=tuple(algorithms),
         negotiated=result.negotiated,
+        lacks_offload=result.lacks_offload,
         captured=result.capture is not None,
         foreign="address" in result.negotiated or "offer" in run.plan,
         server_software=_server_software(run),
@@ -269,7 +290,11 @@ def _samples(batches: Sequence[Batch]) -> Samples | None:
     assert median is not None
     sent = np.median(np.concatenate([batch.bytes_sent for batch in batches]))
     received = np.median(np.concatenate([batch.bytes_received for batch in batches]))
-    return Samples(median, p95, p99, round(sent), round(received))
+    connects = np.concatenate([batch.connect_us for batch in batches])
+    connect_ms = float(np.median(connects)) / 1000 if connects.size else 0
+    times = np.concatenate(durations)
+    some_ms = tuple(map(float, times[:: math.ceil(times.size / _MOST_TIMES)]))
+    return Samples(median, p95, p99, round(sent), round(received), connect_ms, some_ms)
 
 
 def _cpu_ms(totals_us: Sequence[int | None], counts: Sequence[int]) -> Estimate | None:

@@ -14,12 +14,18 @@ _MEANINGS = {
 def chain(row: Row) -> list[str]:
     """The names from root to leaf, each with its mark."""
     kinds = {each.name: each.plugin for each in row.algorithms if each}
-    return [_marked(name, kinds.get(name)) for name in row.cell.chain]
+    return [_marked(row.names.get(name, name), kinds.get(name)) for name in row.cell.chain]
 
 
 def algorithm(row: Row) -> str:
+    if row.cell.algorithm in row.names:
+        return _marked(row.names[row.cell.algorithm], plugin(row)) + row.tag
     names = chain(row)
-    return names[-1] if len(set(names)) == 1 else "/".join(names)
+    return (names[-1] if len(set(names)) == 1 else "/".join(names)) + row.tag
+
+
+def with_marks(name: str, row: Row) -> str:
+    return _marked(name, plugin(row)) + " (imitation)" * is_imitation(row)
 
 
 def family(row: Row) -> str:

@@ -1,11 +1,12 @@
 """What the terminal, the page and the exports all say, worked out once."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from crosstls.report import axes, implementations, table
+from crosstls.report import axes, implementations, met, standings, table
 from crosstls.report.baseline import Normalized
 from crosstls.report.findings import findings
+from crosstls.report.records import records
 from crosstls.report.rows import Study
 
 
@@ -19,17 +20,40 @@ class Summary:
     columns: Sequence[table.Column]
     problems: Sequence[table.Problem]
     tally: str
+    standings: Sequence[str]
+    chosen: Sequence[table.Column]
+    """The user's own choice of columns, for every table but the page's."""
 
 
-def summarize(study: Study, normalized: Normalized, notes: Sequence[str]) -> Summary:
+def summarize(
+    study: Study,
+    normalized: Normalized,
+    notes: Sequence[str],
+    wanted: Sequence[tuple[str, str]] = (),
+    names: Mapping[str, str] | None = None,
+) -> Summary:
     measured = study.measured
+    columns = table.columns(measured, normalized, names)
     return Summary(
         title=", ".join(dict.fromkeys(run.name for run in study.runs)),
         setting=axes.setting(measured) if measured else "",
         code=implementations.summary(measured),
-        findings=findings(measured),
+        findings=[*findings(standings.tagged(measured)), *_met(study)],
         notes=notes,
-        columns=table.columns(measured, normalized),
+        columns=columns,
         problems=table.problems(study.rows),
         tally=table.tally(study.rows),
+        standings=list(standings.notes(measured)),
+        chosen=table.chosen(wanted, columns, records(measured, normalized))
+        if wanted and measured
+        else (),
     )
+
+
+def _met(study: Study) -> list[str]:
+    said = (
+        " ".join(met.sentences(study.runs[row.run].name, row.cell.chain, row.negotiated))
+        for row in study.measured
+        if row.foreign
+    )
+    return list(dict.fromkeys(said))

@@ -16,6 +16,11 @@ from crosstls.report.writer import Report
 
 _MOST_ROWS = 400
 _MOST_NAMES = 12
+_FOR_A_RUN = (
+    "For more samples, raise --seconds, or give --precision to sample until the rate is that "
+    "certain. Other load and a late emulator call for an idle machine."
+)
+_FOR_A_SERVER = "For more samples, raise --min-handshakes. Other load calls for an idle machine."
 _NUMBER = re.compile(r"\d[\d.,]*")
 
 
@@ -26,9 +31,12 @@ def print_summary(report: Report, console: Console | None = None) -> None:
         say(console, f"{len(measured):,} rows are too many for a terminal: see the files below.")
     elif measured:
         say(console, summary.setting, "dim")
-        print_columns(console, [each for each in summary.columns if each.essential])
+        usual = [each for each in summary.columns if each.essential]
+        print_columns(console, summary.chosen or usual)
     if summary.code:
         say(console, summary.code, "dim")
+    for line in summary.standings:
+        say(console, line, "dim")
     for finding in summary.findings:
         say(console, finding)
     _print_problems(console, summary.problems)
@@ -75,12 +83,7 @@ def _print_noise(console: Console, rows: Sequence[Row]) -> None:
         more = f" (and {len(others)} more like it)" if others else ""
         say(console, f"noisy: {first}{more}", "yellow")
     if kinds:
-        say(
-            console,
-            "For more samples, raise --seconds, or give --precision to sample until the rate is "
-            "that certain. Other load and a late emulator call for an idle machine.",
-            "yellow",
-        )
+        say(console, _FOR_A_SERVER if all(row.foreign for row in rows) else _FOR_A_RUN, "yellow")
 
 
 def _print_problems(console: Console, problems: Sequence[Problem]) -> None:

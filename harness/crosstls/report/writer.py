@@ -1,26 +1,32 @@
 """Write every output of a study."""
 
 import os
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from crosstls.base.errors import CrosstlsError
 from crosstls.base.files import write_file
+from crosstls.base.outputs import staged, starts_with
 from crosstls.base.spelling import choices
 from crosstls.report import exports, figures, style
 from crosstls.report.baseline import Normalized
 from crosstls.report.captures import CAPTURES_FOLDER, write_captures
+from crosstls.report.figures import lead
 from crosstls.report.findings import cautions
+from crosstls.report.latex import to_latex
+from crosstls.report.layout import Layout, renamed
 from crosstls.report.page import Picture, render_page
 from crosstls.report.records import records
-from crosstls.report.rows import Study, load_study
+from crosstls.report.rows import Row, Study, load_study
 from crosstls.report.spreadsheet import to_csv
 from crosstls.report.summary import Summary, summarize
-from crosstls.results.reader import CELLS_FOLDER
+from crosstls.results.reader import CELLS_FOLDER, RUN_FILE
 
 FIGURES_FOLDER = "figures"
-MAIN_FIGURE = "normalized"
+RATIOS = "normalized"
+_HEADER = "algorithm,delay_ms,status,reason,handshakes,"
 
 
 @dataclass(frozen=True)
@@ -34,36 +40,78 @@ class Report:
 
 
 def write_report(
-    folder: Path, *more: Path, out: Path | None = None, baseline: str | None = None
+    folder: Path,
+    *more: Path,
+    out: Path | None = None,
+    baseline: str | None = None,
+    layout: Layout | None = None,
 ) -> Report:
     """Rebuild the outputs from the stored samples of one run, or of several shown together."""
-    folders = [folder, *more]
-    study = load_study(folders)
+    folders, layout = [folder, *more], layout or Layout()
+    study, names = renamed(load_study(folders), layout.names)
     if baseline:
         _check_measured(baseline, study)
     baseline = baseline or study.runs[0].baseline
     normalized = Normalized(study.rows, baseline)
-    values = records(study.rows, normalized)
+    summary = summarize(study, normalized, cautions(study.rows), layout.columns, names)
     out = out or folder
-    paths = {"Samples": folder / CELLS_FOLDER} if out == folder else {}
-    paths["Table"] = write_file(out / "results.csv", to_csv(values))
-    notes = cautions(study.rows)
+    in_place = not more and out.resolve() == folder.resolve()
+    if not in_place and (out / RUN_FILE).exists():
+        raise CrosstlsError(
+            f"{out} holds a run, and only that run's own report goes there; choose another folder "
+            "with --out"
+        )
+    with nullcontext(out) if in_place else staged(out, "report", _is_report) as stage:
+        written, summary = _write(stage, study, folders, baseline, summary, normalized)
+    paths = {"Samples": folder / CELLS_FOLDER} if in_place else {}
+    paths |= {what: out / path.relative_to(stage) for what, path in written.items()}
+    return Report(study, paths, list(summary.notes), summary)
+
+
+def _is_report(folder: Path) -> bool:
+    return starts_with(folder / "results.csv", _HEADER) and (folder / "report.html").is_file()
+
+
+def _write(
+    out: Path,
+    study: Study,
+    folders: Sequence[Path],
+    baseline: str | None,
+    summary: Summary,
+    normalized: Normalized,
+) -> tuple[dict[str, Path], Summary]:
+    """The files by what they are, and the summary with the figures' warnings."""
+    values, notes = records(study.rows, normalized), list(summary.notes)
+    paths = {"Table": write_file(out / "results.csv", to_csv(values))}
     with style.styled():
-        pictures = _draw(figures.draw(study, baseline), out / FIGURES_FOLDER, notes)
-        timelines = _draw(write_captures(study, folders, out, notes), out / CAPTURES_FOLDER, notes)
-    summary = summarize(study, normalized, notes)
+        pictures = _draw(figures.draw(study, baseline), out / FIGURES_FOLDER)
+        timelines = _draw(write_captures(study, folders, out, notes), out / CAPTURES_FOLDER)
+    pictures = _in_order(pictures, study.measured)
+    notes += dict.fromkeys(each for picture in pictures for each in picture.warnings)
+    summary = replace(summary, notes=notes)
     paths["Markdown"] = write_file(out / "results.md", exports.to_markdown(summary))
-    paths["LaTeX"] = write_file(out / "results.tex", exports.to_latex(summary))
+    paths["LaTeX"] = write_file(out / "results.tex", to_latex(summary))
     paths["JSON"] = write_file(out / "results.json", exports.to_json(summary, values))
     if pictures:
-        main = out / FIGURES_FOLDER / f"{MAIN_FIGURE}.png"
-        paths["Main figure"] = write_file(out / main.name, main.read_bytes())
+        main, ratios = (out / FIGURES_FOLDER / f"{name}.png" for name in (pictures[0].name, RATIOS))
+        copy = write_file(out / ratios.name, ratios.read_bytes())
+        paths["Main figure"] = copy if main == ratios else main
         paths["All figures"] = main.parent
     if any(row.captured for row in study.rows):
         paths["Captures"] = out / CAPTURES_FOLDER
     page = render_page(study, summary, pictures, timelines)
     paths["Report"] = write_file(out / "report.html", page)
-    return Report(study, paths, notes, summary)
+    return paths, summary
+
+
+def _in_order(pictures: Sequence[Picture], rows: Sequence[Row]) -> list[Picture]:
+    """The figure that answers the run's question, and then the others that say something."""
+    if not rows:
+        return []
+    first = lead.choose(rows, [picture.name for picture in pictures])
+    idle = () if lead.has_ratios(rows) else (RATIOS, "absolute") if len(rows) == 1 else (RATIOS,)
+    shown = (each for each in pictures if each.name == first or not each.name.startswith(idle))
+    return sorted(shown, key=lambda picture: picture.name != first)
 
 
 def write_figure(sheet: figures.Sheet, folder: Path) -> dict[str, bytes]:
@@ -85,12 +133,10 @@ def _check_measured(baseline: str, study: Study) -> None:
         raise CrosstlsError(f"the baseline {baseline} was not measured; {choices(baseline, names)}")
 
 
-def _draw(sheets: Iterable[figures.Sheet], folder: Path, notes: list[str]) -> list[Picture]:
-    """Write the figures, and add their warnings to `notes`."""
+def _draw(sheets: Iterable[figures.Sheet], folder: Path) -> list[Picture]:
     pictures = []
     for sheet in sheets:
         files = write_figure(sheet, folder)
         description = " ".join([sheet.setting + ".", *sheet.notes])
-        pictures.append(Picture(sheet.name, sheet.title, description, files["svg"]))
-        notes += [warning for warning in sheet.warnings if warning not in notes]
+        pictures.append(Picture(sheet.name, sheet.title, description, files["svg"], sheet.warnings))
     return pictures

@@ -9,6 +9,7 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
 from rich.table import Column
 
 from crosstls.results import Cell
+from crosstls.schedule.estimate import total_seconds
 
 _LOG_INTERVAL_S = 15
 # The pace so far corrects the estimates, and counts for little until this much has been seen.
@@ -30,6 +31,7 @@ class Meter:
         self._expected = dict(seconds)
         self._left = dict(seconds)
         self._total = sum(seconds.values())
+        self._with_report = total_seconds(seconds)
         self._done = 0.0
         self._finished = 0
         self._started = self._logged = time.monotonic()
@@ -53,7 +55,7 @@ class Meter:
 
     def _summary(self) -> str:
         pace = (time.monotonic() - self._started + _PRIOR_S) / (self._done + _PRIOR_S)
-        left = format_duration(max(self._total - self._done, 0) * pace)
+        left = format_duration(max(self._with_report - self._done, 0) * pace)
         return f"{self._finished}/{len(self._left)} cells, {left} left"
 
 

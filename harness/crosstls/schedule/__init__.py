@@ -19,7 +19,7 @@ from crosstls.plan.sampling import Stack
 from crosstls.results import Algorithm, Cell, CellResult, Run, Software
 from crosstls.results.cell import DEFAULT_STACK
 from crosstls.schedule import inputs
-from crosstls.schedule.estimate import cell_seconds, mostly_waits
+from crosstls.schedule.estimate import cell_seconds, mostly_waits, setup_seconds
 from crosstls.schedule.skips import missing_congestion_controls, skip_reason
 from crosstls.system import toolchain
 from crosstls.system.host import describe_host
@@ -35,7 +35,7 @@ class Schedule:
     skipped: tuple[CellResult, ...]
     """The cells that are not tried. Those of a plug-in that does not work count as failed."""
     seconds: Mapping[str, float]
-    """The time that each cell of a unit is expected to take, by cell id."""
+    """The time that each cell of a unit is expected to take, by cell id, with its setting up."""
     software: Mapping[str, Software] = field(default_factory=dict)
     """That of each stack. The run has only the first one's."""
 
@@ -80,7 +80,12 @@ def prepare(plan: Plan, testbed: str = "auto", *, spread: bool = False) -> Sched
             for cell in cells
         }
         due = [cell for cell in cells if reasons[cell] is None]
-        seconds = {cell.id: cell_seconds(cell, catalogs[cell.stack], plan.sampling) for cell in due}
+        seconds = {
+            cell.id: cell_seconds(cell, catalogs[cell.stack], plan.sampling, plan.capture)
+            for cell in due
+        }
+        groups_of_cells = list(share_out(due, spread=spread))
+        setups = _setups(groups_of_cells, catalogs)
         may_overlap = plan.sampling.overlap and not spread and describe_host().cores > 1
         waiting = {cell for cell in due if may_overlap and mostly_waits(cell, catalogs[cell.stack])}
         leaves = {cell: catalogs[cell.stack].trial(cell.leaf) for cell in due}
@@ -117,9 +122,10 @@ def prepare(plan: Plan, testbed: str = "auto", *, spread: bool = False) -> Sched
             capture=plan.capture,
             overlapping=len(group) > 1 and waiting.issuperset(group),
         )
-        for group in share_out(due, spread=spread)
+        for group in groups_of_cells
     )
     seconds |= {c.id: seconds[c.id] / 2 for unit in units if unit.overlapping for c in unit.cells}
+    seconds = {key: each + setups[key] for key, each in seconds.items()}
     skipped = (
         CellResult(cell=cell, status="failed" if plugins.fault(cell) else "skipped", reason=why)
         for cell, why in reasons.items()
@@ -144,6 +150,16 @@ def share_out(cells: Sequence[Cell], *, spread: bool) -> Iterator[list[Cell]]:
                     unit = []
                 unit += part
         yield unit
+
+
+def _setups(units: Sequence[Sequence[Cell]], catalogs: Mapping[str, Catalog]) -> dict[str, float]:
+    """Each cell's part of the time that setting up its unit takes."""
+    issued: set[object] = set()
+    found: dict[str, float] = {}
+    for cells in units:
+        whole = setup_seconds(cells, catalogs[cells[0].stack], issued)
+        found |= {cell.id: whole / len(cells) for cell in cells}
+    return found
 
 
 def _even_parts(block: list[Cell]) -> Iterator[list[Cell]]:

@@ -41,6 +41,10 @@ def run(tmp_path_factory):
         ("client_cpu_ms > server_cpu_ms", 3),
         ("delay_ms == 20 and normalized < 0.7", 1),
         ('noise != ""', 0),
+        ("standing == weakened", 0),
+        ("root == leaf", 3),
+        ("algorithm == Ed25519/Ed25519/Ed25519 and median_ms > 1", 2),
+        ("(algorithm == mldsa44 or algorithm == ed25519) and median_ms > 1h", 0),
         ("transport == quic and delay_ms == 20", 0),
         # The other cells have no p99, but this budget is not about them.
         ("algorithm == “Ed25519” and delay_ms == 20 and p99_ms > 81", 0),
@@ -63,7 +67,21 @@ def test_an_empty_value_fails(run, condition):
     assert (status, f"cannot tell whether `{condition}`" in output) == (1, True)
 
 
-@pytest.mark.parametrize("scope", ["algorithm == mayo1", "leaf == ML-DSA-44 and delay_ms == 100"])
+@pytest.mark.parametrize(
+    "scope",
+    [
+        "algorithm == mayo1",
+        "leaf == ML-DSA-44 and delay_ms == 100",
+        "implementation == 'liboqs*'",
+        "negotiated_group == X25519",
+        "plugin == library",
+        "standing == weakened",
+        "(algorithm == mldsa44 or algorithm == mayo1)",
+        "not (algorithm != mldsa44 and algorithm != mayo1)",
+        "(delay_ms == 20 or delay_ms == 100) and algorithm == mldsa44",
+        "algorithm == mldsa44 and (delay_ms == 100 and p95_ms > 1 or median_ms > 1)",
+    ],
+)
 def test_a_budget_for_a_cell_that_the_run_lacks_fails(run, scope):
     status, output = check(run, f"{scope} and median_ms > 999")
     assert (status, "the run has no cell that" in output) == (1, True)
@@ -91,6 +109,7 @@ def test_failed_skipped_and_unfinished_cells_fail(tmp_path):
         ("median_ms > nan", "no value for median_ms"),
         ("median_ms > 1e999", "no value for median_ms"),
         ("median_ms > 1,000", "no separators"),
+        ("bytes_received > 14.000", "no separators"),
         ("median_ms > 3 kB", "no value for median_ms"),
         ("1 < median_ms < 3", "out of place"),
         ("(median_ms > 3", "not closed"),

@@ -10,7 +10,7 @@ from click.testing import CliRunner
 
 from crosstls.cli import main
 from crosstls.results import Algorithm, CellResult
-from harness.report.synthetic import cell, result, write_run
+from harness.report.synthetic import SOFTWARE, cell, result, write_run
 from released.surface import rows_of
 
 MARKUP = "<b>[red] $\\x$ {{ 7 }}"
@@ -36,7 +36,7 @@ def report(*arguments):
 
 
 def outputs(folder):
-    paths = [*folder.glob("*.*"), *folder.glob("figures/*")]
+    paths = [*folder.glob("[!.]*.*"), *folder.glob("figures/*")]
     return {path.relative_to(folder): path.read_bytes() for path in paths if path.stem != "run"}
 
 
@@ -58,11 +58,11 @@ def reported(tmp_path_factory):
 
 def test_the_terminal_shows_the_table_the_problems_and_the_files(reported):
     folder, output = reported
-    assert re.search(re.escape(MARKUP) + r" +20 +8\.13 +1\.4% +123 ", output)
+    assert re.search(re.escape(MARKUP) + r" +unrated +20 +8\.13 +1\.4% +123 ", output)
     assert f"failed: mayo1:  [2J{MARKUP}" in output
     assert "2 cells measured, 1 failed, 1 skipped." in output
     assert "so Ed25519 is the baseline instead" in output
-    assert all(str(folder / name) in output for name in ("results.csv", "normalized.png"))
+    assert all(str(folder / name) in output for name in ("results.csv", "figures/times.png"))
 
 
 def test_every_figure_comes_in_three_formats(reported):
@@ -77,7 +77,7 @@ def test_every_figure_comes_in_three_formats(reported):
 
 def test_the_page_is_self_contained_and_keeps_text_as_text(reported):
     page = Page(reported[0] / "report.html")
-    assert page.tags.count("img") == 2
+    assert page.tags.count("img") == 3
     assert all(address.startswith(("data:", "#")) for address in page.addresses)
     assert "b" not in page.tags
     for expected in (MARKUP, "needs liboqs", "Test CPU", "avx2", "delay line", "bootstrap"):
@@ -98,7 +98,7 @@ def test_a_report_without_pdfs_keeps_no_old_one(reported, tmp_path):
 
 def test_a_run_without_a_measured_cell_still_gets_its_table_and_page(tmp_path):
     write_run(tmp_path, [CellResult(cell=cell("mayo1"), status="failed", reason="bad chain")])
-    assert report(tmp_path).exit_code == 0
+    assert report(tmp_path).exit_code == 1
     assert {path.name for path in outputs(tmp_path)} == {
         *("results.csv", "results.md", "results.tex", "results.json", "report.html")
     }
@@ -150,3 +150,76 @@ def test_bad_input_is_named(reported, tmp_path):
     ]:
         done = report(*arguments)
         assert (done.exit_code, message in done.output) == (2, True), done.output
+
+
+def test_a_report_replaces_only_its_own_files(reported, tmp_path):
+    failed = [CellResult(cell=cell("mayo1"), status="failed", reason="bad chain")]
+    other, paper = write_run(tmp_path / "other", failed), tmp_path / "paper"
+    for folders in ([reported[0]], [other, reported[0]]):
+        assert "holds a run" in report(*folders, "--out", other).output
+    assert not outputs(other)
+
+    paper.mkdir()
+    (paper / "results.tex").write_text("mine")
+    assert "results.tex is not from an earlier report" in report(other, "--out", paper).output
+    assert [path.read_text() for path in paper.iterdir()] == ["mine"]
+
+    (paper / "results.tex").rename(paper / "thesis.tex")
+    assert report(reported[0], "--out", paper).exit_code == 0
+    (paper / "figures/mine.png").write_text("mine")
+    report(other, "--out", paper)
+    assert [path.name for path in (paper / "figures").iterdir()] == ["mine.png"]
+    assert "bad chain" in (paper / "results.tex").read_text()
+
+
+def test_a_report_from_before_the_list_of_files_is_replaced(reported, tmp_path):
+    for name in ("results.csv", "results.tex", "report.html"):
+        shutil.copy(reported[0] / name, tmp_path)
+    failed = [CellResult(cell=cell("mayo1"), status="failed", reason="bad chain")]
+    report(write_run(tmp_path / "other", failed), "--out", tmp_path)
+    assert "bad chain" in (tmp_path / "results.tex").read_text()
+
+
+def test_columns_and_names_are_the_users_and_none_is_internal(tmp_path, monkeypatch):
+    facts = {"mine": Algorithm(name="mine", family="plug-in", plugin="library")}
+    plugin = {
+        "signed_by": "plugin-0",
+        "verified_by": ("plugin-0",) * 3,
+        "software": SOFTWARE.model_copy(update={"providers": {"plugin-0": "0.1.0"}}),
+    }
+    made = [result(cell("ML-DSA-44"), 2), result(cell("ML-DSA-44", padding=9), 3)]
+    folder = write_run(
+        tmp_path / "run", [*made, result(cell("mine"), 4, **plugin)], algorithms=facts
+    )
+    monkeypatch.setenv("HOME", str(tmp_path))
+    names = ("--rename=mldsa44=Dilithium", "--rename=mine=Ours", "--rename")
+    columns = ("--columns", "algorithm=Scheme, Median ms", "--columns", "padding,implementation")
+    done = report(folder, *names, "ML-DSA-44, 9 B padding=Padded", *columns, "--out=~/paper")
+    assert done.exit_code == 0, done.output
+    paper = tmp_path / "paper"
+    table = [line for line in (paper / "results.md").read_text().splitlines() if "| " in line]
+    assert table[0] == "| Scheme | Median ms | Padding | Implementation |"
+    assert [line.split(" | ")[0] for line in table[1:3]] == ["| Dilithium", "| Padded"]
+    assert table[3] == "| Ours (library) | 4.00 | 0 | plug-in |"
+    assert all(word in (paper / "results.tex").read_text() for word in ("Scheme", "Padded"))
+    assert rows_of(paper / "results.csv")[0]["algorithm"] == "ML-DSA-44"
+    texts = [done.output.encode(), *outputs(paper).values()]
+    assert not any(b"plugin-0" in text for text in texts)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--columns", "algorithm,median"], "did you mean median_ms"),
+        (["--columns", "p99_ms"], "empty in every row"),
+        (["--columns", ""], "at least one"),
+        (["--rename", "ed2559=E"], "did you mean Ed25519"),
+        (["--rename", "Ed25519"], "OLD=NEW"),
+        (["--rename", "Ed25519=E,mayo1=M"], "one --rename for each"),
+        (["--rename", "Ed25519=mayo1"], "two rows would be called"),
+        (["--out", ""], "the path is empty"),
+    ],
+)
+def test_a_mistyped_layout_is_refused(reported, options, message):
+    done = report(reported[0], *options)
+    assert (done.exit_code, message in done.output) == (2, True), done.output

@@ -7,6 +7,8 @@ from crosstls.base.errors import CrosstlsError
 from crosstls.cli import main
 from crosstls.compare.authors import from_csv
 from crosstls.compare.comparison import Question, compare
+from crosstls.report import axes
+from crosstls.report.rows import load_study
 from harness.report.synthetic import cell, result, write_run
 
 COUNTS = "cat,sig,0ms,120ms\n0,ED-25519,2100,20\n1,Falcon-512,1050,20\n3,CROSS-RSDP-3-f,420,10\n"
@@ -139,3 +141,40 @@ def test_the_tolerance_sets_the_exit_status_and_out_gets_the_files(run, counts, 
     for option in ("--tolerance", "--algs", "--pair", "--baseline"):
         refused = command(option, "nonsense")
         assert (refused.exit_code, "nonsense" in refused.output) == (2, True)
+
+
+def test_a_users_file_is_not_the_authors_by_its_name(tmp_path):
+    (tmp_path / "tls-aws.csv").write_text("cat,sig,0ms,2ms,20ms\n0,ED-25519,2100,700,110\n")
+    labels = [each.label for each in from_csv(tmp_path / "tls-aws.csv").columns]
+    assert labels == ["0 ms", "2 ms", "20 ms"]
+
+
+def test_a_comparison_shows_the_standing_and_spares_a_users_file(counts, tmp_path):
+    def command(*options):
+        return CliRunner().invoke(main, ["compare", str(counts), str(counts), *options])
+
+    done = command("--algs", "falcon*", "--algs", "cross*", "--out", str(tmp_path))
+    assert done.exit_code == 0, done.output
+    with (tmp_path / "comparison.csv").open() as file:
+        assert {row["standing"] for row in csv.DictReader(file)} == {"chosen", "not chosen"}
+    assert "not chosen" in done.output
+    (tmp_path / "comparison.csv").write_text("mine")
+    for options, message in [
+        (["--out", str(tmp_path)], "was changed since"),
+        (["--algs", ","], "at least one"),
+        (["--category", "1", "--category", "5"], "category 5"),
+        (["--mtu", "1500"], "neither side tells"),
+    ]:
+        done = command(*options)
+        assert (done.exit_code, message in done.output) == (2, True), done.output
+    assert (tmp_path / "comparison.csv").read_text() == "mine"
+
+
+def test_a_testbed_without_offload_is_never_taken_for_one_with_it(tmp_path):
+    old, new = (
+        write_run(tmp_path / name, [result(cell("Ed25519"), 2, testbed="namespaces", **fields)])
+        for name, fields in {"old": {}, "new": {"offload": True}}.items()
+    )
+    assert "segmentation offload false against true" in compare(old, new, Question()).obstacles[0]
+    labels = axes.conditions(load_study([old, new]).rows).labels
+    assert [each.split(", ")[0] for each in labels] == ["no segmentation offload", "with offload"]

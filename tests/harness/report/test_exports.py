@@ -5,12 +5,14 @@ import io
 import json
 import shutil
 import subprocess
+from itertools import product
 
 import pytest
 from markdown_it import MarkdownIt
 
 from crosstls.report import axes, exports
 from crosstls.report.baseline import Normalized
+from crosstls.report.latex import to_latex
 from crosstls.report.page import render_page
 from crosstls.report.records import records
 from crosstls.report.rows import load_study
@@ -20,6 +22,7 @@ from crosstls.results import Algorithm, CellResult
 from harness.report.synthetic import HOST, SOFTWARE, cell, result, write_run
 
 TEXT = r"[a](b) *c* _d_ `e` <i>|\| &amp; $f$ ~~g~~ 5% #1 {h} ^^41 \input{x} -- <j@k.l> \\"
+REFERENCE = "results/reference"
 FACTS = {TEXT: Algorithm(name=TEXT, family="own", public_key_bytes=1312, signature_bytes=2420)}
 
 
@@ -64,26 +67,32 @@ def test_markdown_renders_to_the_same_text(study):
     assert {child.type for children in inline for child in children} == {"text"}
     texts = ["".join(child.content for child in children) for children in inline]
     start = texts.index(TEXT, 1)
-    assert texts[start : start + 3] == [TEXT, "1,312", "2,420"]
+    assert texts[start : start + 4] == [TEXT, "unrated", "1,312", "2,420"]
     assert "0.250" in texts[start:]
     assert texts[-1] == f"Failed: mayo1: one # {TEXT}."
 
 
 def test_latex_has_only_its_own_commands(study):
-    lines = exports.to_latex(summary_of(study)).decode().splitlines()
-    (own,) = (line for line in lines if line.startswith("{[}a{]}"))
-    assert own.count(" & ") == lines[2].count(" & ")
+    lines = to_latex(summary_of(study)).decode().splitlines()
+    (own,) = (line for line in lines if "{[}a{]}" in line and "tabularnewline" in line)
+    assert own.count(" & ") == 5
     assert r"\textbackslash{}input\{x\} {-}{-} " in own
-    assert " & 1,312 & 2,420 & " in own
-    assert " & 0.250 & " in own
+    assert r"\mbox{8.00} & " in own
 
 
-@pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
-def test_latex_compiles_without_a_package(study, tmp_path):
-    (tmp_path / "results.tex").write_bytes(exports.to_latex(summary_of(study)))
+def test_latex_compiles_without_a_package_and_fits_the_page(study, repo, tmp_path):
+    names = ("SLH-DSA-SHAKE-256s", "CROSSrsdpg256balanced", "MLDSA65-ECDSA-P256-SHA512", "東京ąΩ")
+    made = [result(cell("/".join(chain)), 1234) for chain in product(names, repeat=3)]
+    mixed = load_study([write_run(tmp_path / "mixed", made)])
+    wanted = [(key, "") for key in ("algorithm", "median_ms", "cpu", "standing", "normalized")]
+    summaries = [summary_of(each) for each in (study, mixed, load_study([repo / REFERENCE]))]
+    summaries.append(summarize(mixed, Normalized(mixed.rows), [], wanted))
+    (tmp_path / "results.tex").write_bytes(b"".join(map(to_latex, summaries)))
     document = r"\documentclass{article}\begin{document}\input{results}\end{document}"
-    subprocess.run(["pdflatex", "-halt-on-error", document], cwd=tmp_path, check=True)
+    command = ["pdflatex", "-halt-on-error", document]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, check=True)
+    assert b"Overfull" not in done.stdout
 
 
 def test_a_remote_cell_has_no_link_settings(tmp_path):

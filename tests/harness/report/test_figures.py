@@ -6,7 +6,7 @@ import pytest
 
 from crosstls.plan.names.known import known_algorithms
 from crosstls.report import figures, style
-from crosstls.report.figures import paper
+from crosstls.report.figures import lead, paper
 from crosstls.report.rows import load_study
 from crosstls.results import Batch, CellResult
 from crosstls.results.link import LinkProfile, flight_limits
@@ -26,7 +26,7 @@ def draw(tmp_path):
 
 
 def names(plot):
-    return [label.get_text() for label in plot.get_xticklabels()]
+    return [label.get_text().partition(" [")[0] for label in plot.get_xticklabels()]
 
 
 def heights(plot):
@@ -109,13 +109,14 @@ def test_the_spread_leaves_out_classical_and_incomplete_algorithms(draw):
         ("transport", ("tcp", "quic"), "transport"),
     ],
 )
-def test_an_axis_that_varies_gets_its_figure_and_no_other(draw, axis, values, figure):
+def test_an_axis_that_varies_gets_its_figure_and_no_other(draw, tmp_path, axis, values, figure):
     made = [
         result(cell("mayo1", delay_ms=20, **{axis: value}), ms)
         for value, ms in zip(values, (80, 125), strict=True)
     ]
     sheets = draw(made)
     assert sheets.keys() == {"normalized", "absolute", figure}
+    assert lead.choose(load_study([tmp_path / "0"]).rows, sheets) == figure
     plotted = {
         round(float(number), 3)
         for plot in sheets[figure].figure.axes
@@ -138,7 +139,43 @@ def test_the_heat_map_stars_a_mix_that_beats_both_pure_chains(draw):
     texts = {text.get_position(): text.get_text() for text in sheets["chains"].figure.axes[0].texts}
     assert texts == {(0, 0): "30.0", (1, 0): "20.0★", (0, 1): "35.0", (1, 1): "40.0"}
     ranked = [label.get_text() for label in sheets["rankings"].figure.axes[1].get_yticklabels()]
-    assert ranked == ["mayo1 → mayo2  #1", "mayo1  #2", "mayo2 → mayo1  #3", "mayo2  #4"]
+    assert ranked == [
+        "mayo1 → mayo2 [weakened]  #1",
+        "mayo1 [superseded]  #2",
+        "mayo2 → mayo1 [weakened]  #3",
+        "mayo2 [weakened]  #4",
+    ]
+
+
+def test_one_mixed_chain_among_pure_ones_gets_its_times_and_no_heat_map(draw):
+    times = {"ECDSA-P384/ECDSA-P384/ECDSA-P256": 3, "ML-DSA-44": 2, "mayo2": 1}
+    sheets = draw([result(cell(chain), ms) for chain, ms in times.items()])
+    assert "chains" not in sheets
+    (plot,) = sheets["times"].figure.axes
+    labels = [label.get_text() for label in plot.get_yticklabels()]
+    assert labels == ["mayo2 [weakened]", "ML-DSA-44", "ECDSA-P384 → ECDSA-P256"]
+    assert [bar.get_width() for bar in plot.patches] == pytest.approx([1, 2, 3])
+
+
+def test_one_cell_shows_where_its_time_and_bytes_go(draw):
+    met = {"handshake_us": 6000, "flight_bytes": 2500, "certificate_bytes": 2000}
+    made = result(cell("Ed25519", until="last-byte"), 10, negotiated=met | {"staple_bytes": 400})
+    time, size, _ = draw([made])["handshake"].figure.axes
+    assert [bar.get_width() for bar in time.patches] == pytest.approx([0.001, 5.999, 4])
+    assert [bar.get_width() for bar in size.patches] == pytest.approx([1.6, 0.4, 0.5, 0.5])
+
+
+def test_every_figure_that_ranks_shows_the_standing(draw):
+    chains = ("mayo2", "Ed25519", "mayo2/mayo2/Ed25519", "Ed25519/Ed25519/mayo2")
+    made = [
+        result(cell(chain, certificates=kind), ms)
+        for ms, (chain, kind) in enumerate(product(chains, ("bare", "webpki")), 1)
+    ]
+    sheets = draw(made)
+    assert sheets.keys() == {"normalized", "absolute", "chains", "rankings", "certificates"}
+    for sheet in sheets.values():
+        ticks = (axis.get_ticklabels() for p in sheet.figure.axes for axis in (p.xaxis, p.yaxis))
+        assert any("[weakened]" in label.get_text() for each in ticks for label in each), sheet.name
 
 
 def test_figures_write_a_chain_with_one_ca_algorithm_briefly(draw):

@@ -37,7 +37,7 @@ _COLUMNS = (
     *("duration_us", "connect_us", "cycle_us"),
     *("bytes_sent", "bytes_received", "retransmissions"),
 )
-_SIZES = ("hello_bytes", "flight_bytes", "certificate_bytes")
+_SIZES = ("hello_bytes", "flight_bytes", "certificate_bytes", "verify_bytes")
 
 
 class Sampler(Protocol):

@@ -11,7 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
-from crosstls.report import axes, style
+from crosstls.report import axes, standings, style
 from crosstls.report.figures import marks
 from crosstls.report.figures.sheet import CHARACTER_WIDTH, Sheet, text_width
 from crosstls.report.rows import Row
@@ -60,7 +60,11 @@ class Bars:
         conditions = axes.conditions(rows)
         self.series = sheet.thin(conditions.labels, _MOST_SERIES, "settings")
         self.groups = [
-            Group(sheet.brief(label), own[0].category, {conditions.label(row): row for row in own})
+            Group(
+                standings.marked(sheet.brief(label), standings.of(own)),
+                own[0].category,
+                {conditions.label(row): row for row in own},
+            )
             for label, own in axes.subjects(rows).split(rows).items()
         ]
 

@@ -9,7 +9,8 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.colors import LogNorm
 from matplotlib.patches import Patch, Rectangle
 
-from crosstls.report import axes, ranking, stand_ins, style
+from crosstls.plan.names.standing import algorithm_standing
+from crosstls.report import axes, ranking, stand_ins, standings, style
 from crosstls.report.figures import marks
 from crosstls.report.figures.marks import Metric
 from crosstls.report.figures.sheet import Sheet, text_width
@@ -33,8 +34,16 @@ _CELL_WIDTH, _CELL_HEIGHT = 0.5, 0.32
 def draw(all_rows: Sequence[Row]) -> Iterator[Sheet]:
     rows = timed(all_rows)
     if any(len(set(row.cell.chain)) > 1 for row in rows) and axes.ALGORITHM.varies(rows):
-        yield heat_map(rows)
+        if _is_grid(rows):
+            yield heat_map(rows)
         yield rankings(rows)
+
+
+def _is_grid(rows: Sequence[Row]) -> bool:
+    """A few chains that share no CA or leaf would be a map of empty squares."""
+    pairs = {(_issuers(row), _leaf(row)) for row in rows}
+    issuers, leaves = (len(set(names)) for names in zip(*pairs, strict=True))
+    return min(issuers, leaves) > 1 and 2 * len(pairs) > issuers * leaves
 
 
 def heat_map(rows: Sequence[Row]) -> Sheet:
@@ -62,6 +71,15 @@ def heat_map(rows: Sequence[Row]) -> Sheet:
         style.log_ticks(key.ax.yaxis)
     for plot in grid[-1]:
         plot.set_xlabel("Leaf")
+    marked = {
+        name: standings.marked(name, algorithm_standing(own))
+        for row in rows
+        for name, own in zip(stand_ins.chain(row), row.cell.chain, strict=True)
+    }
+    issuers = ["/".join(marked.get(name, name) for name in each.split("/")) for each in issuers]
+    leaves = [marked[leaf] for leaf in leaves]
+    grid[0, 0].set_yticks(range(len(issuers)), issuers)
+    grid[-1, 0].set_xticks(range(len(leaves)), leaves)
     sheet.notes.append(
         "Darker is slower, on one scale for each row of panels; a pure chain has a frame. A star "
         "marks a mixed chain that is faster than both of its pure chains, beyond their 95% "
@@ -76,6 +94,7 @@ def rankings(rows: Sequence[Row]) -> Sheet:
     sheet = Sheet.about("rankings", "Mixed chains, ranked", rows)
     subjects = axes.subjects(rows)
     links = sheet.thin(list(axes.conditions(rows).split(rows).items()), _MOST_MAP_ROWS, "settings")
+    marked = {old: sheet.brief(new) for old, new in standings.labels(subjects.split(rows)).items()}
     sizes = list({subjects.label(row): row for row in rows}.values())
     lists = [("Smallest, median and largest", marks.KILOBYTES, sizes)]
     lists += [
@@ -85,11 +104,11 @@ def rankings(rows: Sequence[Row]) -> Sheet:
     grid = sheet.figure.subplots(len(lists), squeeze=False)
     for plot, (title, metric, own) in zip(grid.flat, lists, strict=True):
         plot.set_title(title)
-        _ranking(plot, metric, {sheet.brief(subjects.label(row)): row for row in own})
+        _ranking(plot, metric, {marked[subjects.label(row)]: row for row in own})
     marks.explain(sheet)
     sheet.notes.append("Chains share a rank, marked =, unless their intervals tell them apart.")
     lines = min(len(sizes), 2 * _RANKED + 1)
-    names = text_width([sheet.brief(label) for label in subjects.labels])
+    names = text_width(list(marked.values()))
     legend = [Patch(color=colour, label=place) for place, colour in _PLACES.items()]
     return sheet.finish(names + 5.5, len(lists) * (0.95 + 0.19 * lines), legend)
 

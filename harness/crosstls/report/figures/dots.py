@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
-from crosstls.report import flights, style
+from crosstls.report import flights, standings, style
 from crosstls.report.axes import Grouping
 from crosstls.report.figures import marks
 from crosstls.report.figures.marks import Metric
@@ -47,6 +47,8 @@ def draw(sheet: Sheet, lines: Grouping, series: Grouping, all_panels: Sequence[P
     places = {label: index for index, label in enumerate(labels)}
     by_unit: dict[str, list[Estimate]] = {}
     legend = marks.keys(series.labels)
+    marked = standings.labels(lines.split(row for panel in all_panels for row in panel.rows))
+    names = [marked.get(label, label) for label in labels]
     for plot, panel in zip(grid.flat, shown, strict=True):
         placed = [
             (places[lines.label(row)], row) for row in panel.rows if lines.label(row) in places
@@ -58,12 +60,12 @@ def draw(sheet: Sheet, lines: Grouping, series: Grouping, all_panels: Sequence[P
             drawn += [Estimate(limit.size / 1000) for _, limit in limits]
             legend += _limits(plot, limits)
         plot.set_title(textwrap.fill(panel.title, _TITLE_CHARACTERS))
-        stripe(plot, labels)
+        stripe(plot, names)
     for plot, panel in zip(grid.flat, shown, strict=True):
         _scale(plot, by_unit[panel.metric.unit], crowded=len(shown) > 1)
     marks.explain(sheet)
     line_height = max(0.17, 0.075 * len(series.labels), min(0.36, 4 / len(labels)))
-    width = max(8, text_width(labels) + 0.5 + 2.7 * len(shown))
+    width = max(8, text_width(names) + 0.5 + 2.7 * len(shown))
     return sheet.finish(width, 1 + line_height * len(labels), legend)
 
 

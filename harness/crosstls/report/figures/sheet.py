@@ -11,7 +11,7 @@ from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 
-from crosstls.report import axes, stand_ins, style
+from crosstls.report import axes, stand_ins, standings, style
 from crosstls.report.rows import Row
 from crosstls.report.wording import evenly
 
@@ -45,7 +45,7 @@ class Sheet:
     @classmethod
     def about(cls, name: str, title: str, rows: Sequence[Row], estimates: bool = True) -> "Sheet":
         """With the setting that the rows share, and what a reader must know of them."""
-        notes = list(stand_ins.notes(rows))
+        notes = [*stand_ins.notes(rows), *standings.notes(rows)]
         if estimates and (noisy := sum(bool(row.stats.noise) for row in rows)):
             notes.append(f"Noisy cells: {noisy} of {len(rows)}; results.csv says why.")
         return cls(name, title, axes.setting(rows), notes)
@@ -65,7 +65,8 @@ class Sheet:
         """At most `most` evenly spaced items, with a note if some had to go."""
         if len(items) <= most:
             return list(items)
-        self.notes.append(f"Shows {most} of {len(items)} {what}; results.csv has them all.")
+        note = f"Shows {most} of {len(items)} {what}; results.csv has them all."
+        self.notes += [note] * (note not in self.notes)
         return evenly(items, most)
 
     def finish(self, width: float, height: float, legend: Sequence[Artist] = ()) -> "Sheet":

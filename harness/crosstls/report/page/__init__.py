@@ -10,7 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from crosstls.report import axes
 from crosstls.report.doubts import NOISY_MARGIN
-from crosstls.report.rows import Row, Study
+from crosstls.report.rows import Row, Study, without_numbers
 from crosstls.report.summary import Summary
 from crosstls.report.wording import significant
 from crosstls.stats import RESAMPLES
@@ -24,6 +24,7 @@ class Picture:
     title: str
     description: str
     svg: bytes
+    warnings: Sequence[str] = ()
 
     @property
     def address(self) -> str:
@@ -41,6 +42,7 @@ def render_page(
         lstrip_blocks=True,
     )
     environment.filters["shell"] = shlex.join
+    environment.filters["public"] = without_numbers
     environment.filters["json"] = lambda plan: json.dumps(plan, indent=2, ensure_ascii=False)
     measured = study.measured
     page = environment.get_template("report.html.j2").render(

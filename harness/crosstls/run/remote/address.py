@@ -50,14 +50,15 @@ def server_name(typed: str) -> str:
         name = typed.strip().strip("[]").removesuffix(".").encode("idna").decode().lower()
     except UnicodeError:
         name = ""
-    if not re.fullmatch(r"\w[\w.-]*|[0-9a-f.]*:[0-9a-f:.]+", name):
-        raise CrosstlsError(f"{typed!r} is no host name or IP address")
+    if not re.fullmatch(r"\w[\w.-]*|[0-9a-f]*:[0-9a-f]*:[0-9a-f:.]*(%\w+)?", name):
+        raise CrosstlsError(f"{typed!r} is no host name or IP address; give it without a port")
     return name
 
 
 def page_path(typed: str) -> str:
     """As a request spells it. Escapes that are already there stay."""
-    return quote("/" + typed.strip().removeprefix("/"), safe="%/?:@!$&'()*+,;=[]")
+    page = typed.strip().partition("#")[0]
+    return quote("/" + page.removeprefix("/"), safe="%/?:@!$&'()*+,;=[]")
 
 
 def redirected(address: Address, name: str, page: str, location: str) -> str | None:

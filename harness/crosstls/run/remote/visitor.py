@@ -76,6 +76,8 @@ class RedirectError(CrosstlsError):
 def visit_to(typed: str, ca: str | None, name: str | None, path: str | None) -> Visit:
     """From an address and the options --ca, --name and --path, as they were typed."""
     address = parse_address(typed)
+    if ca == "":
+        raise CrosstlsError("--ca is empty; leave it out to trust the system's roots")
     visit = Visit(
         address=address,
         name=address.host if name is None else server_name(name),
@@ -138,7 +140,7 @@ class Visitor(Client):
     def _learn(self, handshakes: list[Reply], totals: Reply) -> None:
         super()._learn(handshakes, totals)
         self._timed += handshakes
-        for name in ("response_bytes", "staple_bytes"):
+        for name in ("response_bytes", "staple_bytes", "handshake_us"):
             if sizes := [each[name] for each in self._timed if name in each]:
                 self._facts["negotiated"][name] = statistics.median_low(sizes)
 
