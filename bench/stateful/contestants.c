@@ -117,8 +117,9 @@ static bool accepts(const player *verifier, const player *signer)
     /* stateful_verify takes its back end from the environment, once. */
     return family_of(params->scheme)
                ->verify(cthash_backend_named(verifier->backend), params->scheme, signer->signature,
-                        params->signature_bytes, bench_message, MESSAGE_BYTES, signer->public_key,
-                        params->public_key_bytes) == STATEFUL_OK;
+                        params->signature_bytes,
+                        &(any_message){.bytes = bench_message, .length = MESSAGE_BYTES},
+                        signer->public_key, params->public_key_bytes) == STATEFUL_OK;
 }
 
 static bool signed_well(void *context)

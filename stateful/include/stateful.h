@@ -26,6 +26,7 @@ extern "C" {
 
 #define STATEFUL_MAX_LEVELS 12
 #define STATEFUL_MAX_NAME_BYTES 72
+#define STATEFUL_MAX_HASH_BYTES 64
 #define STATEFUL_MAX_SEED_BYTES 192
 #define STATEFUL_MAX_PUBLIC_KEY_BYTES 132
 #define STATEFUL_MAX_SIGNATURE_BYTES 104520
@@ -47,7 +48,7 @@ typedef enum stateful_status {
     STATEFUL_ERROR_KEY_LENGTH,       /* the public key has the wrong length for its set */
     STATEFUL_ERROR_SIGNATURE_LENGTH, /* the signature is cut short, or has bytes to spare */
     STATEFUL_ERROR_SIGNATURE,        /* the signature does not verify */
-    STATEFUL_ERROR_READ,             /* a source's `read` failed */
+    STATEFUL_ERROR_READ,             /* a source or a reader failed */
     STATEFUL_ERROR_INDEX,            /* the key has no such index */
     STATEFUL_ERROR_CACHE_VERSION,    /* not a cache, or one of another format */
     STATEFUL_ERROR_CACHE,            /* the cache is damaged, or another key's */
@@ -109,12 +110,24 @@ STATEFUL_API stateful_status stateful_inspect_public_key(stateful_key_info *info
                                                          stateful_scheme scheme,
                                                          const uint8_t *public_key, size_t length);
 
-/* Verifying. Every length must be exact. Neither function allocates. */
+/* Verifying. Every length must be exact. No function allocates. */
 
 STATEFUL_API stateful_status stateful_verify(stateful_scheme scheme, const uint8_t *signature,
                                              size_t signature_length, const uint8_t *message,
                                              size_t message_length, const uint8_t *public_key,
                                              size_t public_key_length);
+
+/* A message of any size, read once and in order. `next` points to its next piece, which must last
+ * until the following call and is empty at the end, and returns whether it could. */
+typedef struct stateful_reader {
+    bool (*next)(void *context, const uint8_t **piece, size_t *length);
+    void *context;
+} stateful_reader;
+
+/* As stateful_verify, and as fast. A signature may be rejected before the message is read. */
+STATEFUL_API stateful_status stateful_verify_pieces(
+    stateful_scheme scheme, const uint8_t *signature, size_t signature_length,
+    const stateful_reader *message, const uint8_t *public_key, size_t public_key_length);
 
 /* Bytes that need not be in memory. `read` copies `length` <= 64 of them, from `offset` on, and
  * returns whether it could. No byte is asked for twice, and none past the end. */
@@ -173,6 +186,12 @@ STATEFUL_API stateful_status stateful_signer_new(stateful_signer **signer,
 /* Wipes and frees it. NULL is allowed. */
 STATEFUL_API void stateful_signer_free(stateful_signer *signer);
 
+/* While a tree of 1,024 leaves or more is built at once, tells how many of them are done, on the
+ * calling thread. Each tree starts again from its first leaf. NULL ends the reports. */
+typedef void stateful_progress(void *context, uint64_t done, uint64_t total);
+STATEFUL_API void stateful_signer_watch(stateful_signer *signer, stateful_progress *progress,
+                                        void *context);
+
 /* Key generation: writes `public_key_bytes`, after building the top tree unless it is cached. */
 STATEFUL_API stateful_status stateful_public_key(stateful_signer *signer, uint8_t *public_key);
 
@@ -188,6 +207,20 @@ STATEFUL_API stateful_status stateful_prepare(stateful_signer *signer, uint64_t 
 STATEFUL_API stateful_status stateful_hazardous_sign_at(stateful_signer *signer, uint64_t index,
                                                         uint8_t *signature, const uint8_t *message,
                                                         size_t message_length);
+
+/* The same signature in two steps, so that a message which cannot be read costs no index.
+ *
+ * The first does the work of stateful_prepare, and writes the `n` bytes that `index` would sign. It
+ * spends no index. Show them to nobody unless that index then signs them. */
+STATEFUL_API stateful_status stateful_hash_message(stateful_signer *signer, uint64_t index,
+                                                   uint8_t *hash, const stateful_reader *message);
+/* THE RULE OF stateful_hazardous_sign_at HOLDS. This one also verifies its result under
+ * `public_key`, which the caller could do only by reading the message again, and wipes a bad one.
+ */
+STATEFUL_API stateful_status stateful_hazardous_sign_hash_at(stateful_signer *signer,
+                                                             uint64_t index, uint8_t *signature,
+                                                             const uint8_t *hash,
+                                                             const uint8_t *public_key);
 
 /* The cache as bytes, so that another process need not build the trees again. They hold no secret
  * and no record of indexes: an old cache, or none, costs only time. They have a version, and a tag

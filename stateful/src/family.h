@@ -2,6 +2,7 @@
 #ifndef STATEFUL_FAMILY_H
 #define STATEFUL_FAMILY_H
 
+#include "hasher.h"
 #include "kernels.h"
 
 /* A secret key. Its levels count from the top, and the trees of a level from the left. */
@@ -20,12 +21,27 @@ typedef struct signing_leaf {
     uint8_t path[MAX_HEIGHT * MAX_N];
 } signing_leaf;
 
-typedef struct message_at {
+/* The bytes of a message, unless one of the other two stands in for them. */
+typedef struct any_message {
     const uint8_t *bytes;
     size_t length;
-    uint64_t index;
-    const uint8_t *top_root;
-} message_at;
+    const stateful_reader *reader;
+    const uint8_t *hash; /* what its leaf signs */
+} any_message;
+
+/* False if the reader failed. */
+INLINE bool add_message(hasher *h, const any_message *message)
+{
+    const stateful_reader *reader = message->reader;
+    const uint8_t *piece = message->bytes;
+    size_t length = message->length;
+    do {
+        if (reader != NULL && !reader->next(reader->context, &piece, &length))
+            return false;
+        hasher_add(h, piece, length);
+    } while (reader != NULL && length > 0);
+    return true;
+}
 
 /* Functions that take a secret leave copies of it on the stack. */
 typedef struct family {
@@ -35,19 +51,22 @@ typedef struct family {
     void (*leaf_of_ends)(const tree *t, uint8_t *leaf, uint8_t *ends, uint32_t q);
     join_function *join;
     void (*write_public_key)(const secret_key *key, uint8_t *public_key, const uint8_t *root);
+    /* What the lowest leaf of `index` signs. False if the message cannot be read. */
+    bool (*hash_message)(const secret_key *key, uint8_t *hash, const signing_leaf *leaf,
+                         uint64_t index, const uint8_t *top_root, const any_message *message);
     /* These two write their own part of a whole signature. */
     void (*sign_child)(const secret_key *key, uint8_t *signature, const signing_leaf *leaf,
                        uint64_t child_number, const uint8_t *child_root);
-    void (*sign_message)(const secret_key *key, uint8_t *signature, const signing_leaf *leaf,
-                         const message_at *message);
+    void (*sign_hash)(const secret_key *key, uint8_t *signature, const signing_leaf *leaf,
+                      uint64_t index, const uint8_t *hash);
 
     stateful_status (*parse)(stateful_params *params, stateful_scheme scheme, const char *text);
     stateful_status (*inspect)(stateful_key_info *info, stateful_scheme scheme,
                                const uint8_t *public_key, size_t length);
     stateful_status (*verify)(const cthash_backend *backend, stateful_scheme scheme,
                               const uint8_t *signature, size_t signature_length,
-                              const uint8_t *message, size_t message_length,
-                              const uint8_t *public_key, size_t public_key_length);
+                              const any_message *message, const uint8_t *public_key,
+                              size_t public_key_length);
 } family;
 
 extern const family stateful_hss, stateful_xmss;

@@ -55,27 +55,37 @@ static void write_public_key(const secret_key *key, uint8_t *public_key, const u
     write_lms_key(public_key + 4, key, 0, 0, root);
 }
 
+static void make_randomizer(const signing_leaf *leaf, uint8_t *c)
+{
+    derive(&leaf->tree, c, leaf->q, CHAIN_OF_C);
+    /* C is in the signature. */
+    ct_declassify(c, leaf->tree.n);
+}
+
+static bool lms_hash_message(uint8_t *hash, const signing_leaf *leaf, const any_message *message)
+{
+    uint8_t c[LMS_MAX_N];
+    make_randomizer(leaf, c);
+
+    hasher h;
+    stateful_lms_begin(&h, &leaf->tree, leaf->q, LMS_D_MESG);
+    hasher_add(&h, c, leaf->tree.n);
+    if (!add_message(&h, message))
+        return false;
+    hasher_end(&h, hash);
+    return true;
+}
+
 static void lms_sign(const secret_key *key, uint8_t *hss_signature, const signing_leaf *leaf,
-                     const uint8_t *message, size_t length)
+                     const uint8_t *hash)
 {
     const tree *t = &leaf->tree;
     uint8_t *signature = hss_signature + stateful_hss_level_offset(&key->params, leaf->level);
     uint8_t *c = signature + LMS_SIGNATURE_C, *y = c + t->n, *type = y + t->chains * t->n;
-    uint8_t randomizer[LMS_MAX_N], digest[LMS_MAX_N];
-    derive(t, randomizer, leaf->q, CHAIN_OF_C);
-    /* C is in the signature. */
-    ct_declassify(randomizer, t->n);
-
-    hasher h;
-    stateful_lms_begin(&h, t, leaf->q, LMS_D_MESG);
-    hasher_add(&h, randomizer, t->n);
-    hasher_add(&h, message, length);
-    hasher_end(&h, digest);
-
     store_be32(signature, leaf->q);
     store_be32(signature + LMS_SIGNATURE_OTS_TYPE, stateful_lms_ots_type(t));
-    memcpy(c, randomizer, t->n);
-    stateful_lms_kernels(t->backend)->chains(t, y, leaf->q, digest, NULL);
+    make_randomizer(leaf, c);
+    stateful_lms_kernels(t->backend)->chains(t, y, leaf->q, hash, NULL);
     store_be32(type, stateful_lms_type(t));
     memcpy(type + 4, leaf->path, t->height * t->n);
 }
@@ -85,50 +95,71 @@ static void sign_child(const secret_key *key, uint8_t *signature, const signing_
 {
     const size_t length = lms_key_bytes(key->params.n);
     uint8_t *child = signature + stateful_hss_level_offset(&key->params, leaf->level + 1) - length;
+    uint8_t hash[LMS_MAX_N];
     write_lms_key(child, key, leaf->level + 1, child_number, child_root);
-    lms_sign(key, signature, leaf, child, length);
+    (void)lms_hash_message(hash, leaf, &(any_message){.bytes = child, .length = length});
+    lms_sign(key, signature, leaf, hash);
 }
 
-static void sign_message(const secret_key *key, uint8_t *signature, const signing_leaf *leaf,
-                         const message_at *message)
+static bool hash_message(const secret_key *key, uint8_t *hash, const signing_leaf *leaf,
+                         uint64_t index, const uint8_t *top_root, const any_message *message)
 {
+    (void)key;
+    (void)index;
+    (void)top_root;
+    return lms_hash_message(hash, leaf, message);
+}
+
+static void sign_hash(const secret_key *key, uint8_t *signature, const signing_leaf *leaf,
+                      uint64_t index, const uint8_t *hash)
+{
+    (void)index;
     store_be32(signature, key->params.levels - 1);
-    lms_sign(key, signature, leaf, message->bytes, message->length);
+    lms_sign(key, signature, leaf, hash);
 }
 
-/* In these three, a source's context is its bytes. */
-static bool read_memory(void *context, size_t offset, uint8_t *bytes, size_t length)
+/* The context of both sources in the next three. */
+typedef struct in_memory {
+    const uint8_t *signature;
+    const any_message *message;
+    const uint8_t *known_hash; /* set once the verifier has come to a message that has one */
+} in_memory;
+
+static bool read_signature(void *context, size_t offset, uint8_t *bytes, size_t length)
 {
-    memcpy(bytes, (const uint8_t *)context + offset, length);
+    memcpy(bytes, ((const in_memory *)context)->signature + offset, length);
     return true;
 }
 
 static bool add_whole_message(hasher *h, const stateful_source *message)
 {
-    hasher_add(h, message->context, message->length);
-    return true;
+    in_memory *inputs = message->context;
+    inputs->known_hash = inputs->message->hash;
+    return add_message(h, inputs->message);
 }
 
 static bool add_chain_ends_in_lanes(hasher *h, uint32_t q, const uint8_t *digest,
                                     const stateful_source *signature, size_t offset)
 {
     const tree *t = h->tree;
-    const uint8_t *y = (const uint8_t *)signature->context + offset;
+    const in_memory *inputs = signature->context;
+    const uint8_t *hash = inputs->known_hash != NULL ? inputs->known_hash : digest;
     uint8_t ends[MAX_CHAINS_BYTES];
-    stateful_lms_kernels(t->backend)->chains(t, ends, q, digest, y);
+    stateful_lms_kernels(t->backend)->chains(t, ends, q, hash, inputs->signature + offset);
     hasher_add(h, ends, t->chains * t->n);
     return true;
 }
 
 static stateful_status verify(const cthash_backend *backend, stateful_scheme scheme,
                               const uint8_t *signature, size_t signature_length,
-                              const uint8_t *message, size_t message_length,
-                              const uint8_t *public_key, size_t public_key_length)
+                              const any_message *message, const uint8_t *public_key,
+                              size_t public_key_length)
 {
     (void)scheme;
     const hss_method method = {backend, add_whole_message, add_chain_ends_in_lanes};
-    const stateful_source signature_source = {read_memory, (void *)signature, signature_length};
-    const stateful_source message_source = {read_memory, (void *)message, message_length};
+    in_memory inputs = {signature, message, NULL};
+    const stateful_source signature_source = {read_signature, &inputs, signature_length};
+    const stateful_source message_source = {.context = &inputs};
     return stateful_hss_verify_by(&method, &signature_source, &message_source, public_key,
                                   public_key_length);
 }
@@ -140,7 +171,8 @@ const family stateful_hss = {
     .join = stateful_lms_join,
     .write_public_key = write_public_key,
     .sign_child = sign_child,
-    .sign_message = sign_message,
+    .hash_message = hash_message,
+    .sign_hash = sign_hash,
     .parse = stateful_hss_parse,
     .inspect = stateful_hss_inspect,
     .verify = verify,

@@ -17,17 +17,38 @@ stateful_status stateful_inspect_public_key(stateful_key_info *info, stateful_sc
     return family_of(scheme)->inspect(info, scheme, public_key, length);
 }
 
-stateful_status stateful_verify(stateful_scheme scheme, const uint8_t *signature,
-                                size_t signature_length, const uint8_t *message,
-                                size_t message_length, const uint8_t *public_key,
-                                size_t public_key_length)
+static stateful_status verify(stateful_scheme scheme, const uint8_t *signature,
+                              size_t signature_length, const any_message *message,
+                              const uint8_t *public_key, size_t public_key_length)
 {
     if (family_of(scheme) == NULL || (signature == NULL && signature_length > 0) ||
-        (message == NULL && message_length > 0) || public_key == NULL)
+        public_key == NULL)
         return STATEFUL_ERROR_ARGUMENT;
     const cthash_backend *backend = stateful_default_backend();
     if (backend == NULL)
         return STATEFUL_ERROR_BACKEND;
     return family_of(scheme)->verify(backend, scheme, signature, signature_length, message,
-                                     message_length, public_key, public_key_length);
+                                     public_key, public_key_length);
+}
+
+stateful_status stateful_verify(stateful_scheme scheme, const uint8_t *signature,
+                                size_t signature_length, const uint8_t *message,
+                                size_t message_length, const uint8_t *public_key,
+                                size_t public_key_length)
+{
+    if (message == NULL && message_length > 0)
+        return STATEFUL_ERROR_ARGUMENT;
+    return verify(scheme, signature, signature_length,
+                  &(any_message){.bytes = message, .length = message_length}, public_key,
+                  public_key_length);
+}
+
+stateful_status stateful_verify_pieces(stateful_scheme scheme, const uint8_t *signature,
+                                       size_t signature_length, const stateful_reader *message,
+                                       const uint8_t *public_key, size_t public_key_length)
+{
+    if (message == NULL || message->next == NULL)
+        return STATEFUL_ERROR_ARGUMENT;
+    return verify(scheme, signature, signature_length, &(any_message){.reader = message},
+                  public_key, public_key_length);
 }

@@ -6,12 +6,26 @@
 #include "hash/secrets.h"
 #include "signer.h"
 
+enum { REPORT_HEIGHT = 8, LEAST_WATCHED_LEAVES = 1024 };
+
 static uint64_t leaf_work(const stateful_params *params, unsigned level)
 {
     const unsigned width = params->widths[level];
     const uint64_t steps = (uint64_t)chain_count(params->n, width) << width;
     const unsigned blocks_per_step = params->scheme == STATEFUL_HSS ? 1 : 4;
     return steps * blocks_per_step * (params->hash == STATEFUL_SHA256 ? 1 : 4);
+}
+
+/* Stops for a report after each step, which has work enough for every thread. */
+static void grow_watched(const stateful_signer *signer, unsigned level, slice *s, uint32_t leaves)
+{
+    const uint64_t unit = (uint64_t)1 << MAX(s->low, (unsigned)REPORT_HEIGHT);
+    const uint64_t step = unit * MIN(MAX(signer->options.threads, 1U), leaves);
+    while (s->built < leaves) {
+        const uint32_t end = (uint32_t)MIN((s->built / step + 1) * step, leaves);
+        stateful_slice_grow(s, end, &signer->key, level, &signer->options);
+        signer->progress(signer->progress_context, end, leaves);
+    }
 }
 
 /* Makes the slice of this number, one of `pair`, have at least `leaves`. */
@@ -26,7 +40,10 @@ static void grow(stateful_signer *signer, unsigned level, slice pair[2], uint64_
     if (s->built >= leaves)
         return;
     signer->unsaved_work += (leaves - s->built) * leaf_work(&signer->key.params, level);
-    stateful_slice_grow(s, leaves, &signer->key, level, &signer->options);
+    if (signer->progress != NULL && leaves - s->built >= LEAST_WATCHED_LEAVES)
+        grow_watched(signer, level, s, leaves);
+    else
+        stateful_slice_grow(s, leaves, &signer->key, level, &signer->options);
 }
 
 /* Which leaf of a level an index uses, counted through all of the level's trees. */
@@ -115,18 +132,38 @@ static NOINLINE void make_public_key(stateful_signer *signer, uint8_t *public_ke
     key->family->write_public_key(key, public_key, slice_root(top, key->params.n));
 }
 
-static NOINLINE void sign(const stateful_signer *signer, uint64_t index, uint8_t *signature,
-                          const uint8_t *message, size_t length)
+/* Hashes the message unless that is done. Writes the signature, or without one, the hash. */
+static NOINLINE bool sign(const stateful_signer *signer, uint64_t index, uint8_t *signature,
+                          uint8_t *hash_out, const any_message *message)
 {
     const secret_key *key = &signer->key;
-    const message_at at = {message, length, index,
-                           slice_root(signer->levels[0].crowns, key->params.n)};
+    const uint8_t *top_root = slice_root(signer->levels[0].crowns, key->params.n);
+    uint8_t room[MAX_N];
+    uint8_t *hash = signature == NULL ? hash_out : room;
     signing_leaf leaf;
     open_leaf(&leaf, signer, key->params.levels - 1, index);
+    if (message->hash == NULL &&
+        !key->family->hash_message(key, hash, &leaf, index, top_root, message))
+        return false;
+    if (signature == NULL)
+        return true;
     memcpy(signature, signer->upper_parts, key->params.signature_bytes);
-    key->family->sign_message(key, signature, &leaf, &at);
+    key->family->sign_hash(key, signature, &leaf, index,
+                           message->hash != NULL ? message->hash : hash);
     /* It is complete, and what the caller asked to publish. */
     ct_declassify(signature, key->params.signature_bytes);
+    return true;
+}
+
+static stateful_status prepare_and_sign(stateful_signer *signer, uint64_t index, uint8_t *signature,
+                                        uint8_t *hash, const any_message *message)
+{
+    if (index >= signer->key.params.signatures)
+        return STATEFUL_ERROR_INDEX;
+    prepare(signer, index);
+    const bool was_read = sign(signer, index, signature, hash, message);
+    cthash_wipe_stack_bytes(KERNEL_STACK_BYTES);
+    return was_read ? STATEFUL_OK : STATEFUL_ERROR_READ;
 }
 
 stateful_status stateful_public_key(stateful_signer *signer, uint8_t *public_key)
@@ -155,10 +192,33 @@ stateful_status stateful_hazardous_sign_at(stateful_signer *signer, uint64_t ind
 {
     if (signer == NULL || signature == NULL || (message == NULL && message_length > 0))
         return STATEFUL_ERROR_ARGUMENT;
-    if (index >= signer->key.params.signatures)
-        return STATEFUL_ERROR_INDEX;
-    prepare(signer, index);
-    sign(signer, index, signature, message, message_length);
-    cthash_wipe_stack_bytes(KERNEL_STACK_BYTES);
-    return STATEFUL_OK;
+    return prepare_and_sign(signer, index, signature, NULL,
+                            &(any_message){.bytes = message, .length = message_length});
+}
+
+stateful_status stateful_hash_message(stateful_signer *signer, uint64_t index, uint8_t *hash,
+                                      const stateful_reader *message)
+{
+    if (signer == NULL || hash == NULL || message == NULL || message->next == NULL)
+        return STATEFUL_ERROR_ARGUMENT;
+    return prepare_and_sign(signer, index, NULL, hash, &(any_message){.reader = message});
+}
+
+stateful_status stateful_hazardous_sign_hash_at(stateful_signer *signer, uint64_t index,
+                                                uint8_t *signature, const uint8_t *hash,
+                                                const uint8_t *public_key)
+{
+    if (signer == NULL || signature == NULL || hash == NULL || public_key == NULL)
+        return STATEFUL_ERROR_ARGUMENT;
+    const secret_key *key = &signer->key;
+    const any_message message = {.hash = hash};
+    stateful_status status = prepare_and_sign(signer, index, signature, NULL, &message);
+    if (status != STATEFUL_OK)
+        return status;
+    status = key->family->verify(key->backend, key->params.scheme, signature,
+                                 key->params.signature_bytes, &message, public_key,
+                                 key->params.public_key_bytes);
+    if (status != STATEFUL_OK)
+        cthash_wipe(signature, key->params.signature_bytes);
+    return status;
 }

@@ -130,3 +130,11 @@ void stateful_signer_free(stateful_signer *signer)
     signer->options.secret_free(signer->options.context, signer->key.seed, length);
     free(signer);
 }
+
+void stateful_signer_watch(stateful_signer *signer, stateful_progress *progress, void *context)
+{
+    if (signer == NULL)
+        return;
+    signer->progress = progress;
+    signer->progress_context = context;
+}

@@ -17,6 +17,8 @@ typedef struct signer_level {
 struct stateful_signer {
     secret_key key;
     stateful_options options;
+    stateful_progress *progress;
+    void *progress_context;
     signer_level levels[STATEFUL_MAX_LEVELS];
     /* Work since the last import or export, in about the time of a SHA-256 block in lanes. */
     uint64_t unsaved_work;

@@ -2,7 +2,6 @@
 #include "xmss.h"
 
 #include "hash/secrets.h"
-#include "hasher.h"
 
 enum { PRF_INDEX_BYTES = 32 };
 
@@ -64,15 +63,17 @@ static void begin(hasher *h, const tree *t, xmss_domain domain, const uint8_t *k
     hasher_add(h, key, t->n);
 }
 
-static void hash_message(const tree *t, uint8_t *digest, const uint8_t *r,
-                         const message_at *message)
+static bool hash_with(const tree *t, uint8_t *hash, const uint8_t *r, uint64_t index,
+                      const uint8_t *top_root, const any_message *message)
 {
     hasher h;
     begin(&h, t, XMSS_H_MSG, r);
-    hasher_add(&h, message->top_root, t->n);
-    add_number(&h, message->index, t->n);
-    hasher_add(&h, message->bytes, message->length);
-    hasher_end(&h, digest);
+    hasher_add(&h, top_root, t->n);
+    add_number(&h, index, t->n);
+    if (!add_message(&h, message))
+        return false;
+    hasher_end(&h, hash);
+    return true;
 }
 
 static void sign_digest(const secret_key *key, uint8_t *signature, const signing_leaf *leaf,
@@ -91,23 +92,31 @@ static void sign_child(const secret_key *key, uint8_t *signature, const signing_
     sign_digest(key, signature, leaf, child_root);
 }
 
-static void sign_message(const secret_key *key, uint8_t *signature, const signing_leaf *leaf,
-                         const message_at *message)
+static void make_randomizer(const secret_key *key, const tree *t, uint8_t *r, uint64_t index)
 {
-    const tree *t = &leaf->tree;
-    uint8_t r[MAX_N], digest[MAX_N];
     hasher h;
     begin(&h, t, XMSS_PRF, key->seed + t->n);
-    add_number(&h, message->index, PRF_INDEX_BYTES);
+    add_number(&h, index, PRF_INDEX_BYTES);
     hasher_end(&h, r);
     /* r is in the signature. */
     ct_declassify(r, t->n);
-    hash_message(t, digest, r, message);
+}
 
+static bool hash_message(const secret_key *key, uint8_t *hash, const signing_leaf *leaf,
+                         uint64_t index, const uint8_t *top_root, const any_message *message)
+{
+    uint8_t r[MAX_N];
+    make_randomizer(key, &leaf->tree, r, index);
+    return hash_with(&leaf->tree, hash, r, index, top_root, message);
+}
+
+static void sign_hash(const secret_key *key, uint8_t *signature, const signing_leaf *leaf,
+                      uint64_t index, const uint8_t *hash)
+{
     const size_t index_bytes = xmss_index_bytes(&key->params);
-    put_number(signature, index_bytes, message->index);
-    memcpy(signature + index_bytes, r, t->n);
-    sign_digest(key, signature, leaf, digest);
+    put_number(signature, index_bytes, index);
+    make_randomizer(key, &leaf->tree, signature + index_bytes, index);
+    sign_digest(key, signature, leaf, hash);
 }
 
 /* Replaces the digest in `node` by the root to which one layer of a signature leads. */
@@ -122,8 +131,8 @@ static void root_from_signature(const tree *t, uint8_t *node, const uint8_t *lay
 
 static stateful_status verify(const cthash_backend *backend, stateful_scheme scheme,
                               const uint8_t *signature, size_t signature_length,
-                              const uint8_t *message, size_t message_length,
-                              const uint8_t *public_key, size_t public_key_length)
+                              const any_message *message, const uint8_t *public_key,
+                              size_t public_key_length)
 {
     stateful_params params;
     const stateful_status status =
@@ -134,16 +143,19 @@ static stateful_status verify(const cthash_backend *backend, stateful_scheme sch
         return STATEFUL_ERROR_SIGNATURE_LENGTH;
     const size_t index_bytes = xmss_index_bytes(&params);
     const uint8_t *root = public_key + 4;
-    const message_at at = {message, message_length, get_number(signature, index_bytes), root};
-    if (at.index >= params.signatures)
+    const uint64_t index = get_number(signature, index_bytes);
+    if (index >= params.signatures)
         return STATEFUL_ERROR_SIGNATURE;
 
     tree t;
     uint8_t node[MAX_N];
     shape_tree(&t, &params, backend, 0);
     memcpy(t.name, root + t.n, t.n);
-    hash_message(&t, node, signature + index_bytes, &at);
-    t.number = at.index;
+    if (message->hash != NULL)
+        memcpy(node, message->hash, t.n);
+    else if (!hash_with(&t, node, signature + index_bytes, index, root, message))
+        return STATEFUL_ERROR_READ;
+    t.number = index;
     for (unsigned layer = 0; layer < params.levels; layer++) {
         const uint32_t q = (uint32_t)bits_below(t.number, t.height);
         t.layer = layer;
@@ -160,7 +172,8 @@ const family stateful_xmss = {
     .join = join,
     .write_public_key = write_public_key,
     .sign_child = sign_child,
-    .sign_message = sign_message,
+    .hash_message = hash_message,
+    .sign_hash = sign_hash,
     .parse = stateful_xmss_parse,
     .inspect = stateful_xmss_inspect,
     .verify = verify,

@@ -8,6 +8,7 @@ engine_tests_of(stateful)
 engine_test(sign_at sign_at.c)
 engine_test(kernels kernels.c)
 engine_test(bad_input bad_input.c)
+engine_test(pieces pieces.c)
 
 engine_test(schedule schedule.c)
 target_link_options(stateful-test-schedule PRIVATE LINKER:--wrap=stateful_slice_grow)
