@@ -28,8 +28,9 @@ FOLDER must be new or empty. It receives:
   client.pem client.key client-chain.pem with --client
   trust.pem                              with a profile or --like: all that a client must trust
   ocsp.der                               with --ocsp
-Stateful keys record their spent indexes in FOLDER.state, which must be new. It stays where it is
-when FOLDER is moved or copied. Never restore it from a backup.
+Stateful keys record their spent indexes in FOLDER.state, which must be new, and in a log in your
+state directory. Both stay where they are when FOLDER is moved or copied. With --throwaway, neither
+is kept, so those keys never sign again.
 
 OPENSSL names the openssl program (default: the one on PATH). The last three options also need
 crosstls-certify on PATH.
@@ -41,7 +42,7 @@ openssl=${OPENSSL:-openssl}
 # Under the enterprise number that is set aside for examples, so no software gives it a meaning.
 padding_oid=1.3.6.1.4.1.32473.1
 names=() intermediates='' client='' pad=0 days=365 operands=() levels=()
-profile='' like='' outline='' ocsp=false scts=0 states=''
+profile='' like='' outline='' ocsp=false throwaway=false scts=0 states=''
 stateful='^(hss|lms|xmss[-^]?mt|xmss)([-_: ](.+))?$'
 
 fail() {
@@ -76,6 +77,7 @@ parse_arguments() {
         --) operands+=("${@:2}") && break ;;
         --*=*) set -- "${1%%=*}" "${1#*=}" "${@:2}" && continue ;;
         --ocsp) ocsp=true ;;
+        --throwaway) throwaway=true ;;
         --name | --intermediates | --client | --pad | --days | --profile | --like)
             [[ -n ${2-} ]] || fail "$1 needs a value" 2
             set_option "$1" "$2"
@@ -156,11 +158,30 @@ make_room_for_states() {
     refusal=$(mkdir -m 700 -- "$folder.state" 2>&1) || fail "cannot create '$folder.state': \
 ${refusal##*: }. An earlier chain's keys may need it; name a new folder"
     states=$folder.state
+    # There, not even kill -9 leaves a log in the user's own directory.
+    [[ $throwaway == false ]] || export XDG_STATE_HOME=$states
+}
+
+# remove_logs KEY...
+remove_logs() {
+    local key log
+    [[ -n $states ]] || return 0
+    for key; do
+        log=$("$openssl" pkey -in "$key" -text_pub -noout 2>/dev/null </dev/null |
+            sed -n 's/^log: //p') || continue
+        [[ -z $log ]] || rm -f -- "$log"
+    done
+}
+
+remove_states() {
+    remove_logs "$work"/*.key
+    [[ -z $states ]] || rm -rf -- "$states"
+    states=''
 }
 
 # Once the keys are in place, their states must stay.
 clean_up() {
-    [[ -z $states || ! -d $work ]] || rm -rf -- "$states"
+    [[ ! -d $work ]] || remove_states
     rm -rf -- "$staging"
 }
 
@@ -189,6 +210,7 @@ generate_key() {
         local type=${BASH_REMATCH[1]/lms/hss} parameters=${BASH_REMATCH[3]}
         make_room_for_states
         options=(-algorithm "${type//[-^]/}" -pkeyopt "state:$states/$1.state")
+        options+=(-pkeyopt "new-key-file:$folder/$1.key")
         [[ -z $parameters ]] || options+=(-pkeyopt "parameters:${parameters^^}")
         doubt="Are its parameters right"
     else
@@ -258,6 +280,7 @@ witnessed() {
         keys+=("witness-$i.key")
     done
     produce server.pem "$1" "${@:3}" "${keys[@]}"
+    remove_logs "$work"/witness-*.key
     rm -f -- "$work"/witness-*.key ${states:+"$states"/witness-*}
 }
 
@@ -341,5 +364,6 @@ mkdir -- "$work"
 [[ ! -d $folder ]] || chmod --reference="$folder" -- "$work"
 
 issue_all
+[[ $throwaway == false ]] || remove_states
 # One rename, which fails if another run has filled the folder meanwhile.
 moved=$(mv -T -- "$work" "$folder" 2>&1) || fail "cannot create '${operands[1]}': ${moved##*: }"

@@ -18,6 +18,8 @@ END
 # A chain is issued once and kept, so that a running server stays valid when the CA runs again.
 run_ca() {
     local folder=/srv/ca/${1//\//+}
+    # A stateful CA's log must outlast this container, as its keys do.
+    export XDG_STATE_HOME=/srv/ca/.logs
     [[ -d $folder ]] || "$ISSUE" --name "$NAME" --name localhost -- "$1" "$folder"
     cp --preserve=mode "$folder"/{chain.pem,server.key} /srv/server
     cp "$folder/root.pem" /srv/client

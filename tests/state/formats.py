@@ -1,4 +1,4 @@
-"""Version 1 of the key and the state, written from the tables in docs/stateful.md."""
+"""Version 1 of the key, the state and the log, written from the tables in docs/stateful.md."""
 
 import base64
 import dataclasses
@@ -14,6 +14,7 @@ OIDS = {
     "XMSSMT": bytes.fromhex("2b06010505070623"),
 }
 _FIXED = struct.Struct(">16sI32s16sQQQI16s")
+_TAIL = struct.Struct(">Q?")
 
 
 def _sized(*fields):
@@ -86,13 +87,38 @@ class Record:
     password: bytes = bytes(16)
     tpm: bytes = b""
     home: bytes = b""
+    first: int = 0
+    awaiting: bool = False
     version: int = 1
 
     @classmethod
     def parse(cls, data):
-        return cls(*_FIXED.unpack_from(data)[2:], *_unsized(data[_FIXED.size :], 2))
+        tpm, home = _unsized(data[_FIXED.size :], 2)
+        tail = _TAIL.unpack_from(data, _FIXED.size + len(_sized(tpm, home)))
+        return cls(*_FIXED.unpack_from(data)[2:], tpm, home, *tail)
 
     def encode(self):
-        *numbers, tpm, home, version = dataclasses.astuple(self)
+        *numbers, tpm, home, first, awaiting, version = dataclasses.astuple(self)
         fields = _FIXED.pack(b"crosstls state\n", version, *numbers) + _sized(tpm, home)
-        return _sealed(fields.ljust(RECORD_BYTES - 32, b"\0"))
+        return _sealed((fields + _TAIL.pack(first, awaiting)).ljust(RECORD_BYTES - 32, b"\0"))
+
+
+LOG_HEADER = "crosstls log 1\n"
+
+
+def log_line(*fields):
+    text = "".join(f"{field}\t" for field in fields)
+    return f"{text}{hashlib.sha256(text.encode()).hexdigest()[:8]}\n"
+
+
+def log_lines(text):
+    """Each as a dictionary. All must be intact."""
+    assert text.startswith(LOG_HEADER)
+    lines = []
+    for line in text.removeprefix(LOG_HEADER).splitlines(keepends=True):
+        *fields, _ = line.split("\t")
+        assert log_line(*fields) == line
+        time, event, state_id, start, end, *details = fields
+        fixed = {"time": time, "event": event, "id": state_id, "left": range(int(start), int(end))}
+        lines.append(fixed | dict(detail.split("=", 1) for detail in details))
+    return lines

@@ -5,9 +5,11 @@ import dataclasses
 import re
 import shlex
 import subprocess
+from pathlib import Path
 
 from crosstls.system.toolchain import locate
 from provider.support import DEADLINE_S, SANITIZER_REPORT, Setup
+from state import formats
 
 # Small trees, so that signing often moves on to a new one.
 PARAMETERS, CAPACITY, LEVELS = "H5/W2,H5/W2,H5/W2", 1 << 15, 3
@@ -20,7 +22,7 @@ def genpkey(out, algorithm="HSS", **options):
     """The command's text. `origin` stands for the option `from`."""
     words = ["genpkey", "-algorithm", algorithm, "-out", out]
     for name, value in options.items():
-        words += ["-pkeyopt", f"{name.replace('origin', 'from')}:{value}"]
+        words += ["-pkeyopt", f"{name.replace('origin', 'from').replace('_', '-')}:{value}"]
     return shlex.join(map(str, words))
 
 
@@ -75,6 +77,19 @@ class Key:
     @property
     def cache(self):
         return self.openssl.folder / f"{self.name}.state.tree-cache"
+
+    @property
+    def log(self):
+        return Path(self.facts()["log"])
+
+    def events(self):
+        """The lines of its log."""
+        return formats.log_lines(self.log.read_text())
+
+    def elsewhere(self, machine):
+        """The same files on a machine that has other logs."""
+        logs = self.openssl.folder / f"logs-of-{machine}"
+        return Key(self.openssl.changed(XDG_STATE_HOME=str(logs)), self.name)
 
     def under(self, **variables):
         """The same key on the disk of faults.c."""

@@ -9,6 +9,7 @@ import threading
 import time
 
 GET_CAPABILITY, CHANGE_AUTH, DEFINE, INCREMENT, READ = 0x17A, 0x129, 0x12A, 0x134, 0x14E
+WRITE = 0x137
 HANDLES, FIRST_NV_INDEX, OWNER, PASSWORD_SESSION = 1, 0x01000000, 0x40000001, 0x40000009
 
 
@@ -58,6 +59,26 @@ class Tpm:
     def set_owner_password(self, password):
         session = struct.pack(">IIIHBH", OWNER, 9, PASSWORD_SESSION, 0, 0, 0)
         self.run(0x8002, CHANGE_AUTH, session + struct.pack(">H", len(password)) + password)
+
+    def anchor(self, handle, password, end):
+        """Makes a state's two NV indexes at any handle, and returns the count."""
+
+        def sized(data):
+            return struct.pack(">H", len(data)) + data
+
+        def command(code, handles, secret, parameters=b""):
+            session = struct.pack(">IHB", PASSWORD_SESSION, 0, 0) + sized(secret)
+            head = struct.pack(f">{len(handles)}II", *handles, len(session))
+            return self.run(0x8002, code, head + session + parameters)
+
+        by_password, counter, sha256 = 0x02040004, 0x10, 0xB
+        for index, attributes in ((handle, by_password | counter), (handle + 1, by_password)):
+            public = struct.pack(">IHIHH", index, sha256, attributes, 0, 8)
+            command(DEFINE, [OWNER], b"", sized(password) + sized(public))
+        command(WRITE, [handle + 1] * 2, password, sized(end.to_bytes(8, "big")) + bytes(2))
+        command(INCREMENT, [handle] * 2, password)
+        answer = command(READ, [handle] * 2, password, struct.pack(">HH", 8, 0))
+        return int.from_bytes(answer[6:14], "big")
 
     @contextlib.contextmanager
     def relay(self, script):

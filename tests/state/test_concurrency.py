@@ -6,6 +6,7 @@ import shutil
 import signal
 import subprocess
 import time
+from dataclasses import replace
 
 import pyhsslms
 import pytest
@@ -125,19 +126,20 @@ def test_splitting_while_others_sign(plain):
     assert sorted(spent + given) == list(range(CAPACITY - 300, CAPACITY))
 
 
-def test_a_running_signer_notices_a_restored_state(plain):
+def test_a_running_signer_notices_a_state_that_is_restored_with_its_log(plain):
     key = Key.generate(plain)
-    snapshot = key.state.read_bytes()
+    snapshot = {file: file.read_bytes() for file in (key.state, key.log)}
     with key.start("request", key.name, stdin=subprocess.PIPE) as signer:
         os.write(signer.stdin.fileno(), b".")
         assert indexes(records(signer.stdout.read(RECORD_BYTES))) == [0]
-        key.state.write_bytes(snapshot)
+        for file, content in snapshot.items():
+            file.write_bytes(content)
         output, errors = signer.communicate(b".")
     assert not output and b"has gone back to index 0" in errors
 
 
 def stalled_in_its_last_sync(key, mode):
-    signer = key.under(FAULT="wait", FAULT_AT="5").start(mode, key.name, stdin=subprocess.PIPE)
+    signer = key.under(FAULT="wait", FAULT_AT="8").start(mode, key.name, stdin=subprocess.PIPE)
     assert signer.stderr.readline() == b"fault in fdatasync\n"
     return signer
 
@@ -155,3 +157,27 @@ def test_a_state_that_is_replaced_during_a_signature_gives_none(plain):
         copy.replace(key.state)
         output, errors = signer.communicate(b".")
     assert not output and b"was replaced or deleted while it was in use" in errors
+
+
+def test_a_log_that_is_replaced_during_a_signature_gives_none(plain):
+    key = Key.generate(plain)
+    log = key.log
+    stalled = key.under(FAULT="wait", FAULT_AT="4")
+    with stalled.start("threads", key.name, stdin=subprocess.PIPE) as signer:
+        assert signer.stderr.readline() == b"fault in fdatasync\n"
+        log.unlink()
+        output, errors = signer.communicate(b".")
+    assert not output and f"{log} was replaced or deleted".encode() in errors
+
+
+def test_copies_of_a_state_that_sign_at_once_take_turns_at_their_log(plain):
+    key = Key.generate(plain)
+    record, copies = formats.Record.parse(key.state.read_bytes()), []
+    for number in range(4):
+        copy = Key(plain, f"copy{number}")
+        copy.state.write_bytes(replace(record, home=bytes(copy.state)).encode() * 2)
+        plain(key.action("relocate", copy.name, state=copy.state, moved="yes"))
+        copies.append(copy)
+    signers = [copy.start("threads", copy.name, 4) for copy in copies]
+    signed = [each for signer in signers for each in records(signer.communicate()[0])]
+    assert sorted(indexes(signed)) == list(range(16))

@@ -14,14 +14,14 @@ KINDS = ["error", "torn", "short", "kill"]
 
 
 def cut_power(*keys):
-    for key in keys:
-        image = key.state.with_name(f"{key.state.name}.disk")
-        if key.state.exists():
-            key.state.write_bytes(image.read_bytes() if image.exists() else b"")
+    for file in [keys[0].log, *(key.state for key in keys)]:
+        image = file.with_name(f"{file.name}.disk")
+        if file.exists():
+            file.write_bytes(image.read_bytes() if image.exists() else b"")
 
 
 def mend(key):
-    if "is damaged; `crosstls keys repair`" in key.facts().get("cannot sign", ""):
+    if "is damaged; `cross-keys repair`" in key.facts().get("cannot sign", ""):
         key.openssl(key.action("repair"))
 
 
@@ -39,7 +39,7 @@ def sign_through_faults(openssl, kind, power_cut, **lie):
         if not struck(errors):
             return signed, outcomes
         outcomes.append((struck(errors), bool(made)))
-        assert made or kind == "kill" or f"the state {key.state} cannot be" in errors, errors
+        assert made or kind == "kill" or re.search(r"\.(state|log) cannot be", errors), errors
         if power_cut:
             cut_power(key)
         mend(key)
@@ -55,7 +55,7 @@ def test_signing_repeats_no_index(plain, kind, power_cut):
     signed, outcomes = sign_through_faults(plain, kind, power_cut)
     assert indexes(signed) == sorted(set(indexes(signed))) and not reused(signed)
     resumed = kind == "short"
-    state = [("flock", resumed), *[("pwrite", resumed), ("fdatasync", False)] * 2]
+    state = [("flock", resumed)] * 2 + [("pwrite", resumed), ("fdatasync", False)] * 3
     assert outcomes == [*state, ("pwrite", kind != "kill"), ("rename", kind != "kill")]
 
 
@@ -81,7 +81,7 @@ def run_struck(key, command, kind, place):
         ),
     ],
 )
-def test_splitting_never_leaves_an_index_in_two_states(plain, kind, power_cut):
+def test_splitting_neither_loses_an_index_nor_leaves_it_in_two_states(plain, kind, power_cut):
     key = Key.generate(Key(plain, "").under().openssl)
     given = []
     for place in itertools.count(1):
@@ -96,17 +96,21 @@ def test_splitting_never_leaves_an_index_in_two_states(plain, kind, power_cut):
         plain.attempt(key.action("repair", state=share.state))
         rescued = plain.attempt(key.action("relocate", share.name, state=share.state))
         taken = list(share.range()) if rescued.returncode == 0 else []
+        if taken:  # The source must have lost them even where there is no log.
+            assert key.elsewhere("another").range() == before[:-10]
         assert not succeeded or taken == list(before[-10:])
         assert not set(taken) & set(given) and not any(index in key.range() for index in taken)
-        assert key.range() in (before, before[:-10])
+        assert [key.range().start, *taken] == [before.start, *before[len(key.range()) :]]
         given += taken
         if not function:
             break
     assert place > 15 and len(given) >= 10
 
 
-def test_a_failed_generation_leaves_no_state(plain):
-    key = Key(plain, "key")
+def test_a_failed_generation_leaves_no_state_and_no_log(plain):
+    key = Key(plain, "key").elsewhere("new")
+    logs = plain.folder / "logs-of-new/crosstls"
+    logs.mkdir(parents=True)
     command = genpkey(key.name, parameters=PARAMETERS, state=key.state)
     functions = []
     for place in itertools.count(1):
@@ -114,16 +118,58 @@ def test_a_failed_generation_leaves_no_state(plain):
         if succeeded:
             break
         functions.append(function)
-        assert not key.state.exists()
-    record = ["pwrite", "fdatasync"]
-    assert functions == ["flock", *record * 2, "fsync", *record * 2]
+        assert not key.state.exists() and not list(logs.glob("*.log"))
+    write = ["pwrite", "fdatasync"]
+    assert functions == ["flock", "fsync", *write, "flock", *write * 2, "fsync", *write * 2]
     assert key.range() == range(CAPACITY)
 
 
-def test_a_full_disk_stops_new_keys_but_not_signing(plain):
+def on_a_small_disk(openssl, script):
+    unshare = ["unshare", "--map-root-user", "--mount"]
+    (openssl.folder / "disk").mkdir()
+    if not shutil.which("unshare") or subprocess.call([*unshare, "true"]):
+        pytest.skip("no mount namespace may be made here")
+    mount = "mount -t tmpfs -o size=256k none disk || exit 77; set -e"
+    done = openssl.execute(*unshare, "bash", "-c", f"{mount}\n{script}")
+    if done.returncode == 77:
+        pytest.skip("no tmpfs may be mounted here")
+    assert done.returncode == 0, done.stderr
+    return done
+
+
+def test_a_full_disk_under_the_log_stops_signing_and_changes_nothing(plain):
     script = f"""
-        mount -t tmpfs -o size=256k none disk || exit 77
-        set -e
+        export XDG_STATE_HOME=$PWD/disk
+        openssl {genpkey("key", parameters=PARAMETERS, state="key.state")}
+        ! cat /dev/zero > disk/filling
+        while cat key.state disk/crosstls/* > before
+              openssl pkey -in key -text_pub -noout > status
+              openssl pkeyutl -sign -inkey key -in key -out signature
+        do :; done
+        cat key.state disk/crosstls/* | cmp - before
+        cat status
+        rm disk/filling
+        openssl pkeyutl -sign -inkey key -in key -out signature
+    """
+    done = on_a_small_disk(plain, script)
+    assert "cannot sign: the key's log" in done.stdout
+    assert ".log cannot be written: No space left on device" in done.stderr
+
+
+def test_the_status_on_a_read_only_disk(plain):
+    script = f"""
+        openssl {genpkey("key", parameters=PARAMETERS, state="disk/state")}
+        mount -o remount,ro,bind disk
+        openssl pkey -in key -text_pub -noout
+    """
+    refusal = f"the state {plain.folder}/disk/state cannot be written: Read-only file system"
+    assert (
+        f"remaining: {CAPACITY}\ncannot sign: {refusal}\n" in on_a_small_disk(plain, script).stdout
+    )
+
+
+def test_a_full_disk_under_the_state_stops_new_keys_but_not_signing(plain):
+    script = f"""
         openssl {genpkey("key", parameters=PARAMETERS, state="disk/state")}
         rm disk/state.tree-cache
         ! cat /dev/zero > disk/filling
@@ -133,14 +179,7 @@ def test_a_full_disk_stops_new_keys_but_not_signing(plain):
         openssl pkey -in key -text_pub -noout
         ls -m disk
     """
-    unshare = ["unshare", "--map-root-user", "--mount"]
-    (plain.folder / "disk").mkdir()
-    if not shutil.which("unshare") or subprocess.call([*unshare, "true"]):
-        pytest.skip("no mount namespace may be made here")
-    done = plain.execute(*unshare, "bash", "-c", script)
-    if done.returncode == 77:
-        pytest.skip("no tmpfs may be mounted here")
-    assert done.returncode == 0, done.stderr
+    done = on_a_small_disk(plain, script)
     assert done.stdout.endswith(f"next index: 2\nremaining: {CAPACITY - 2}\nfilling, state\n")
     assert done.stderr.count("cannot be written: No space left on device") == 2
     assert "(No space left on device), so signing will be slower" in done.stderr

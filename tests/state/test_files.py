@@ -62,12 +62,11 @@ def test_a_key_is_not_relocated_from_its_state_to_a_backup(each_build, backup):
     old = Key.generate(each_build)
     snapshot = old.state.read_bytes()
     old.state.rename(each_build.folder / "new.state")
-    moving = each_build.attempt(old.action("relocate", "new", state="new.state"))
-    assert "goes on from index 0. If it came from a backup" in moving.stderr
+    each_build(old.action("relocate", "new", state="new.state"))
     key = Key(each_build, "new")
     assert key.sign() == [0]
     (each_build.folder / backup).write_bytes(snapshot)
-    assert f"the key names {key.state}" in each_build.refuses(key.action("relocate", state=backup))
+    assert f"{key.state} is not gone" in each_build.refuses(key.action("relocate", state=backup))
     assert key.sign() == [1]
 
 
@@ -100,6 +99,13 @@ def test_read_only_files_and_folders(plain):
     key.state.chmod(0o400)
     assert "cannot be opened: Permission denied" in run(sign).stderr
     assert not (plain.folder / "signature").read_bytes() and key.range().start == 1
+    status = "pkey -in ca/key -text_pub -noout"
+    assert f"cannot sign: the state {key.state} cannot be written" in run(status).stdout
+    key.state.chmod(0o600)
+    assert "cannot sign" not in run(status).stdout
+    key.log.chmod(0o400)
+    refusal = f"the key's log {key.log} cannot be written: Permission denied"
+    assert refusal in run(sign).stderr and f"cannot sign: {refusal}" in run(status).stdout
 
 
 def test_links_lead_to_one_state(plain):
@@ -161,6 +167,9 @@ def test_bad_requests_say_why_and_make_nothing(each_build):
         ({"state": "s", "signatures": 5}, 'does not take the option "signatures"'),
         ({"state": "s", "origin": "other"}, 'does not take the option "from"'),
         ({"action": "reset"}, "the actions are"),
+        ({"state": "s", "moved": "yes"}, 'does not take the option "moved"'),
+        ({"action": "repair", "origin": "other", "moved": "no"}, "can only be yes"),
+        ({"action": "readdress", "origin": "other"}, "give the option tpm:ADDRESS"),
         ({"action": "repair"}, "give the option from:FILE"),
         ({"action": "repair", "origin": "absent"}, "cannot read absent"),
         ({"action": "repair", "origin": "text"}, "no unencrypted PEM private key"),
@@ -181,7 +190,7 @@ def test_damage_refuses_and_repair_goes_back_on_nothing(each_build):
     for index, damage in enumerate(damages):
         assert key.sign() == [index]
         key.state.write_bytes(damage(key.state.read_bytes()))
-        assert "is damaged; `crosstls keys repair`" in key.refusal()
+        assert "is damaged; `cross-keys repair`" in key.refusal()
         each_build(key.action("repair"))
 
 

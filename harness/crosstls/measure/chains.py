@@ -1,7 +1,6 @@
 """The certificate chains of a run, each issued once by certs/issue.sh."""
 
 import os
-import shutil
 import subprocess
 import time
 from collections.abc import Iterable, Iterator, Mapping
@@ -42,7 +41,9 @@ def _arguments(order: Cell) -> list[str]:
     else:
         names = (HOST_NAME,) if order.certificates == "bare" else (HOST_NAME, *_REAL_NAMES)
         kind = ["--profile", order.certificates, *(f"--name={name}" for name in names)]
-    return [*kind, "--pad", str(order.padding), *client, *staple, "--", "/".join(order.chain)]
+    # A stateful CA signs nothing after its chain. Without its state, no copy of its key can.
+    options = [*kind, "--throwaway", "--pad", str(order.padding), *client, *staple]
+    return [*options, "--", "/".join(order.chain)]
 
 
 @dataclass(frozen=True)
@@ -149,8 +150,6 @@ class Authority:
         for key in list(folder.rglob("*.key")):
             self._keys[key] = key.read_bytes()
             key.unlink()
-        # A stateful CA signs nothing after its chain. Without its state, no copy of its key can.
-        shutil.rmtree(f"{folder}.state", ignore_errors=True)
         return folder
 
 

@@ -1,12 +1,57 @@
 #include "schemes/stateful/anchor.h"
 
-#include "core/error.h"
+#include "schemes/stateful/fields.h"
 
 #include <inttypes.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#define DEVICE "device:"
 
 uint64_t range_size(struct range range)
 {
     return range.end - range.next;
+}
+
+static uint64_t least(uint64_t one, uint64_t other)
+{
+    return one < other ? one : other;
+}
+
+void range_narrow(struct range *range, struct range bounds)
+{
+    if (bounds.next > range->next)
+        range->next = bounds.next;
+    range->end = least(range->end, bounds.end);
+    if (range->end < range->next)
+        range->end = range->next;
+}
+
+/* tpm2-tss would also run a command or load any library, would try whatever TPM it finds if given
+ * none, and writes its commands into any file. A state must be able to ask for none of that. */
+static bool check_address(const struct tpm *tpm)
+{
+    const char *address = tpm->address;
+    bool is_device = strstr(address, DEVICE "/") == address;
+    struct stat status;
+
+    if (!(is_device || strstr(address, "swtpm:path=/") == address) ||
+        strlen(address) >= TPM_ADDRESS_ROOM || !text_is_plain(address))
+        return FAIL(tpm->algorithm, PROV_R_INVALID_DATA,
+                    "name the TPM as device:/PATH or swtpm:path=/SOCKET, in at most %d bytes",
+                    TPM_ADDRESS_ROOM - 1);
+    if (is_device && stat(address + strlen(DEVICE), &status) != 0)
+        return FAIL_TPM(tpm, "cannot be reached: %m");
+    return !is_device || S_ISCHR(status.st_mode) ||
+           FAIL_TPM(tpm, "is not a character device, as /dev/tpmrm0 is");
+}
+
+/* Close it even if this fails. */
+static bool connect_to(struct tpm *tpm, const struct algorithm *algorithm, const char *address,
+                       const uint8_t *password)
+{
+    *tpm = (struct tpm){.algorithm = algorithm, .address = address, .password = password};
+    return check_address(tpm) && tpm_open(tpm);
 }
 
 static uint32_t end_handle(const struct anchor *anchor)
@@ -16,7 +61,7 @@ static uint32_t end_handle(const struct anchor *anchor)
 
 static bool reach(struct tpm *tpm, const struct algorithm *algorithm, const struct anchor *anchor)
 {
-    return tpm_open(tpm, algorithm, anchor->address, anchor->password);
+    return connect_to(tpm, algorithm, anchor->address, anchor->password);
 }
 
 /* A new counter has no value until it is first incremented, and then an arbitrary one. */
@@ -41,7 +86,7 @@ bool anchor_probe(const struct algorithm *algorithm, const char *address)
     if (address == NULL)
         return true;
 
-    bool ok = tpm_open(&tpm, algorithm, address, NULL);
+    bool ok = connect_to(&tpm, algorithm, address, NULL);
     tpm_close(&tpm);
     return ok;
 }
@@ -60,7 +105,7 @@ bool anchor_create(const struct algorithm *algorithm, struct anchor *anchor, con
     (void)OPENSSL_strlcpy(anchor->address, address, sizeof anchor->address);
     anchor->handle = TPM_FIRST_HANDLE + random % (TPM_HANDLES / 2) * 2;
 
-    bool ok = tpm_open(&tpm, algorithm, address, anchor->password) && define(&tpm, anchor);
+    bool ok = connect_to(&tpm, algorithm, address, anchor->password) && define(&tpm, anchor);
     tpm_close(&tpm);
     if (!ok)
         OPENSSL_cleanse(anchor, sizeof *anchor);
@@ -84,11 +129,6 @@ bool anchor_fill(const struct algorithm *algorithm, const struct anchor *anchor,
     return write_end(algorithm, anchor, range.end);
 }
 
-static uint64_t least(uint64_t one, uint64_t other)
-{
-    return one < other ? one : other;
-}
-
 static bool read_both(const struct tpm *tpm, const struct anchor *anchor, uint64_t *count,
                       uint64_t *end)
 {
@@ -103,7 +143,31 @@ static void skip_to(uint64_t count, struct anchor *anchor, struct range *range)
 
 static void cut_at(uint64_t end, struct range *range)
 {
-    range->end = end < range->next ? range->next : least(end, range->end);
+    range_narrow(range, (struct range){0, end});
+}
+
+void anchor_follow(struct anchor *anchor, struct range *range, struct range logged)
+{
+    if (anchor->handle != 0 && logged.next > range->next)
+        anchor->count += logged.next - range->next;
+    range_narrow(range, logged);
+}
+
+bool anchor_readdress(const struct algorithm *algorithm, struct anchor *anchor, const char *address)
+{
+    uint64_t count = 0;
+    struct tpm tpm;
+
+    if (anchor->handle == 0)
+        return FAIL(algorithm, PROV_R_INVALID_STATE,
+                    "the key has no TPM. To give it one, split off all of it with a TPM named");
+
+    bool ok = connect_to(&tpm, algorithm, address, anchor->password) &&
+              tpm_read(&tpm, anchor->handle, &count);
+    tpm_close(&tpm);
+    if (ok)
+        (void)OPENSSL_strlcpy(anchor->address, address, sizeof anchor->address);
+    return ok;
 }
 
 bool anchor_consult(const struct algorithm *algorithm, struct anchor *anchor, struct range *range)
@@ -155,31 +219,35 @@ bool anchor_spend(const struct algorithm *algorithm, struct anchor *anchor, stru
 
 /* A signer steps the counter and then reads the end. This writes the end and then reads the
  * counter, so at least one of the two sees the other. */
-bool anchor_give(const struct algorithm *algorithm, struct anchor *anchor, struct range *range,
-                 uint64_t count, struct range *share)
+bool anchor_cut(const struct algorithm *algorithm, struct anchor *anchor, struct range *range,
+                uint64_t end)
 {
-    uint64_t old_end = range->end;
-
-    if (!write_end(algorithm, anchor, old_end - count) || !anchor_consult(algorithm, anchor, range))
+    if (!write_end(algorithm, anchor, least(end, range->end)) ||
+        !anchor_consult(algorithm, anchor, range))
         return false;
-    cut_at(old_end - count, range);
-    *share = (struct range){range->end, old_end};
+    cut_at(end, range);
     return true;
 }
 
-void anchor_release(const struct algorithm *algorithm, struct anchor *anchor)
+bool anchor_release(const struct algorithm *algorithm, struct anchor *anchor)
 {
+    const char *cause = "";
     struct tpm tpm;
 
     if (anchor->handle == 0)
-        return;
+        return true;
     (void)ERR_set_mark();
-    if (!reach(&tpm, algorithm, anchor) || !tpm_undefine(&tpm, anchor->handle) ||
-        !tpm_undefine(&tpm, end_handle(anchor)))
+
+    bool freed = reach(&tpm, algorithm, anchor) && tpm_undefine(&tpm, anchor->handle) &&
+                 tpm_undefine(&tpm, end_handle(anchor));
+    if (!freed) {
+        (void)ERR_peek_last_error_data(&cause, NULL);
         error_warn("the TPM at %s keeps the NV indexes 0x%08x and 0x%08x, which are no longer "
-                   "used; its owner can free them with tpm2_nvundefine",
-                   anchor->address, anchor->handle, end_handle(anchor));
+                   "used; its owner can free them with tpm2_nvundefine (%s)",
+                   anchor->address, anchor->handle, end_handle(anchor), cause);
+    }
     tpm_close(&tpm);
     (void)ERR_pop_to_mark();
     OPENSSL_cleanse(anchor, sizeof *anchor);
+    return freed;
 }

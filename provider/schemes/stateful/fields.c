@@ -3,13 +3,15 @@
 #include "core/error.h"
 #include "core/provider.h"
 
-#include <openssl/evp.h>
+#include <stdio.h>
 #include <string.h>
 
 /* The application may prefer this provider, which has no digests. */
 #define ANY_PROVIDER "-provider"
+#define FAIL_SHA256(algorithm)                                                                     \
+    FAIL(algorithm, ERR_R_EVP_LIB, "no SHA-256: is the default provider active too?")
 
-void put_bytes(struct writer *writer, struct bytes value)
+void put_bytes(struct field_writer *writer, struct bytes value)
 {
     writer->overrun |= value.length > writer->room;
     if (writer->overrun || value.length == 0)
@@ -19,19 +21,19 @@ void put_bytes(struct writer *writer, struct bytes value)
     writer->room -= value.length;
 }
 
-void put_number(struct writer *writer, uint64_t value, size_t width)
+void put_number(struct field_writer *writer, uint64_t value, size_t width)
 {
     while (width-- > 0)
         put_bytes(writer, (struct bytes){&(uint8_t){(uint8_t)(value >> 8 * width)}, 1});
 }
 
-void put_sized(struct writer *writer, struct bytes value)
+void put_sized(struct field_writer *writer, struct bytes value)
 {
     put_number(writer, value.length, LENGTH_BYTES);
     put_bytes(writer, value);
 }
 
-struct bytes get_bytes(struct reader *reader, size_t length)
+struct bytes get_bytes(struct field_reader *reader, size_t length)
 {
     const uint8_t *start = reader->rest.data;
 
@@ -42,7 +44,7 @@ struct bytes get_bytes(struct reader *reader, size_t length)
     return (struct bytes){start, length};
 }
 
-void get_into(struct reader *reader, uint8_t *out, size_t length)
+void get_into(struct field_reader *reader, uint8_t *out, size_t length)
 {
     struct bytes field = get_bytes(reader, length);
 
@@ -50,7 +52,7 @@ void get_into(struct reader *reader, uint8_t *out, size_t length)
     memcpy(out, field.data, field.length);
 }
 
-uint64_t get_number(struct reader *reader, size_t width)
+uint64_t get_number(struct field_reader *reader, size_t width)
 {
     struct bytes field = get_bytes(reader, width);
     uint64_t value = 0;
@@ -60,12 +62,12 @@ uint64_t get_number(struct reader *reader, size_t width)
     return value;
 }
 
-struct bytes get_sized(struct reader *reader)
+struct bytes get_sized(struct field_reader *reader)
 {
     return get_bytes(reader, get_number(reader, LENGTH_BYTES));
 }
 
-void get_text(struct reader *reader, char *out, size_t room)
+void get_text(struct field_reader *reader, char *out, size_t room)
 {
     size_t length = get_number(reader, LENGTH_BYTES);
 
@@ -82,6 +84,14 @@ struct bytes text_bytes(const char *text)
     return (struct bytes){(const uint8_t *)text, strlen(text)};
 }
 
+char *hex_text(char *out, struct bytes data)
+{
+    *out = '\0';
+    for (size_t index = 0; index < data.length; index++)
+        (void)snprintf(out + 2 * index, 3, "%02x", data.data[index]);
+    return out;
+}
+
 bool text_is_plain(const char *text)
 {
     for (; *text != '\0'; text++)
@@ -94,5 +104,19 @@ bool checksum(const struct algorithm *algorithm, struct bytes data, uint8_t *out
 {
     return EVP_Q_digest(algorithm->provider->library, "SHA256", ANY_PROVIDER, data.data,
                         data.length, out, NULL) ||
-           FAIL(algorithm, ERR_R_EVP_LIB, "no SHA-256: is the default provider active too?");
+           FAIL_SHA256(algorithm);
+}
+
+EVP_MD_CTX *checksum_begin(const struct algorithm *algorithm)
+{
+    EVP_MD *sha256 = EVP_MD_fetch(algorithm->provider->library, "SHA256", ANY_PROVIDER);
+    EVP_MD_CTX *hash = EVP_MD_CTX_new();
+    bool ok = (sha256 != NULL && hash != NULL && EVP_DigestInit_ex2(hash, sha256, NULL)) ||
+              FAIL_SHA256(algorithm);
+
+    EVP_MD_free(sha256);
+    if (ok)
+        return hash;
+    EVP_MD_CTX_free(hash);
+    return NULL;
 }

@@ -2,6 +2,9 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <libgen.h>
+#include <limits.h>
+#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -60,4 +63,26 @@ bool file_write(int descriptor, struct bytes data, off_t offset)
             return false;
     }
     return true;
+}
+
+bool file_is_at(int descriptor, const char *path)
+{
+    struct stat opened;
+    struct stat named;
+
+    return fstat(descriptor, &opened) == 0 && stat(path, &named) == 0 &&
+           opened.st_dev == named.st_dev && opened.st_ino == named.st_ino;
+}
+
+bool file_sync_name(const char *path)
+{
+    char copy[PATH_MAX];
+
+    (void)snprintf(copy, sizeof copy, "%s", path);
+
+    int folder = file_open(dirname(copy), O_RDONLY | O_DIRECTORY);
+    bool ok = folder >= 0 && fsync(folder) == 0;
+    if (folder >= 0)
+        (void)close(folder);
+    return ok;
 }

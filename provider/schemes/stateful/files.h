@@ -15,5 +15,9 @@ bool file_read(int descriptor, struct buffer out);
 /* The same by a path, which may be a pipe's. Sets `out->length` to what was read. */
 bool file_slurp(const char *path, struct buffer *out);
 bool file_write(int descriptor, struct bytes data, off_t offset);
+/* Whether `path` leads to this very file. */
+bool file_is_at(int descriptor, const char *path);
+/* Syncs the folder that `path` is in, so that a new name outlasts a power cut. */
+bool file_sync_name(const char *path);
 
 #endif

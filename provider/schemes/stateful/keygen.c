@@ -10,16 +10,32 @@
 #define FAIL_REQUEST(algorithm, ...) FAIL(algorithm, PROV_R_INVALID_DATA, __VA_ARGS__)
 #define BIT(option) (1U << (option))
 
-enum option { ACTION, FROM, PARAMETERS, STATE, SIGNATURES, TPM, OPTION_COUNT };
-enum { KEY_FILE_ROOM = 16384 };
+enum option {
+    ACTION,
+    CALLER,
+    FROM,
+    PARAMETERS,
+    STATE,
+    SIGNATURES,
+    TPM,
+    KEY_FILE,
+    NEW_KEY_FILE,
+    TOLD,
+    OPTION_COUNT
+};
+enum { KEY_FILE_ROOM = 16384, OF_A_KEY_FILE = BIT(KEY_FILE) | BIT(TOLD) };
 
 const OSSL_PARAM stateful_keygen_options[] = {
     [ACTION] = OSSL_PARAM_utf8_string("action", NULL, 0),
+    [CALLER] = OSSL_PARAM_octet_ptr(STATEFUL_OPTION_CALLER, NULL, 0),
     [FROM] = OSSL_PARAM_utf8_string("from", NULL, 0),
     [PARAMETERS] = OSSL_PARAM_utf8_string("parameters", NULL, 0),
     [STATE] = OSSL_PARAM_utf8_string("state", NULL, 0),
     [SIGNATURES] = OSSL_PARAM_utf8_string("signatures", NULL, 0),
     [TPM] = OSSL_PARAM_utf8_string("tpm", NULL, 0),
+    [KEY_FILE] = OSSL_PARAM_utf8_string("key-file", NULL, 0),
+    [NEW_KEY_FILE] = OSSL_PARAM_utf8_string("new-key-file", NULL, 0),
+    [TOLD] = OSSL_PARAM_utf8_string(TOLD_OPTION, NULL, 0),
     [OPTION_COUNT] = OSSL_PARAM_END,
 };
 
@@ -27,6 +43,7 @@ static const char *const meanings[OPTION_COUNT] = {
     [FROM] = "FILE, the private key",
     [STATE] = "FILE, the file that records which indexes are spent",
     [SIGNATURES] = "N, how many indexes the new key takes, or all",
+    [TPM] = "ADDRESS, where its TPM is now",
 };
 
 static const struct action {
@@ -35,11 +52,14 @@ static const struct action {
     unsigned required;
     unsigned optional;
 } actions[] = {
-    {"generate", action_generate, BIT(STATE), BIT(PARAMETERS) | BIT(TPM)},
-    {"split", action_split, BIT(FROM) | BIT(STATE) | BIT(SIGNATURES), BIT(TPM)},
-    {"relocate", action_relocate, BIT(FROM) | BIT(STATE), 0},
-    {"repair", action_repair, BIT(FROM), BIT(STATE)},
-    {"retire", action_retire, BIT(FROM), 0},
+    {"generate", action_generate, BIT(STATE), BIT(PARAMETERS) | BIT(TPM) | BIT(NEW_KEY_FILE)},
+    {"split", action_split, BIT(FROM) | BIT(STATE) | BIT(SIGNATURES),
+     OF_A_KEY_FILE | BIT(TPM) | BIT(NEW_KEY_FILE)},
+    {"relocate", action_relocate, BIT(FROM) | BIT(STATE), OF_A_KEY_FILE},
+    {"repair", action_repair, BIT(FROM), OF_A_KEY_FILE | BIT(STATE)},
+    {"recover", action_recover, BIT(FROM) | BIT(STATE), OF_A_KEY_FILE | BIT(TPM)},
+    {"readdress", action_readdress, BIT(FROM) | BIT(TPM), OF_A_KEY_FILE},
+    {"retire", action_retire, BIT(FROM), OF_A_KEY_FILE},
 };
 
 static const struct action *find_action(const struct algorithm *algorithm, const char *name)
@@ -47,7 +67,9 @@ static const struct action *find_action(const struct algorithm *algorithm, const
     for (size_t index = 0; index < sizeof actions / sizeof *actions; index++)
         if (name == NULL || strcasecmp(name, actions[index].name) == 0)
             return &actions[index];
-    (void)FAIL_REQUEST(algorithm, "the actions are generate, split, relocate, repair and retire");
+    (void)FAIL_REQUEST(
+        algorithm,
+        "the actions are generate, split, relocate, repair, recover, readdress and retire");
     return NULL;
 }
 
@@ -64,7 +86,8 @@ static bool check_options(const struct algorithm *algorithm, const struct action
             return FAIL_REQUEST(algorithm, "the action %s does not take the option \"%s\"",
                                 action->name, name);
     }
-    return true;
+    return values[TOLD] == NULL || strcasecmp(values[TOLD], "yes") == 0 ||
+           FAIL_REQUEST(algorithm, "the option \"" TOLD_OPTION "\" can only be yes");
 }
 
 /* Without stdio, whose buffer would keep the key. The file may be a pipe. */
@@ -122,11 +145,26 @@ bool stateful_keygen(struct key *key, const OSSL_PARAM options[])
         values[option] = given != NULL ? given->data : NULL;
     }
 
-    const struct request request = {values[PARAMETERS], values[STATE], values[SIGNATURES],
-                                    values[TPM]};
+    const struct request request = {
+        .from = values[FROM],
+        .parameters = values[PARAMETERS],
+        .state = values[STATE],
+        .signatures = values[SIGNATURES],
+        .tpm = values[TPM],
+        .key_file = values[KEY_FILE],
+        .new_key_file = values[NEW_KEY_FILE],
+        .told = values[TOLD] != NULL,
+        .caller = caller_among(options),
+    };
+    const struct bytes given_key = {request.caller.key, request.caller.key_length};
+    if (given_key.data != NULL)
+        values[FROM] = "";
+
     const struct action *action = find_action(algorithm, values[ACTION]);
     if (action == NULL || !check_options(algorithm, action, values))
         return false;
+    if (given_key.data != NULL)
+        return secret_read(&secret, algorithm, given_key) && action->run(key, &secret, &request);
     if (values[FROM] == NULL)
         return action->run(key, &secret, &request);
 

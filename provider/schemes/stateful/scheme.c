@@ -1,7 +1,11 @@
-/* HSS, XMSS and XMSS^MT from libstateful, behind a state file that lets no index sign twice. */
+/* HSS, XMSS and XMSS^MT from libstateful, behind a state and a log that let no index sign twice. */
 #include "scheme.h"
 
 #include "schemes/stateful/keygen.h"
+#include "schemes/stateful/ledger.h"
+#include "schemes/stateful/message.h"
+#include "schemes/stateful/request.h"
+#include "schemes/stateful/status.h"
 #include "schemes/stateful/trees.h"
 
 #include <inttypes.h>
@@ -111,62 +115,52 @@ static bool check(struct key *key)
     return ok;
 }
 
-static bool verify(struct key *key, struct input input, struct bytes signature)
-{
-    return engine_succeeded(key->algorithm, PROV_R_INVALID_DATA,
-                            stateful_verify(scheme_of(key->algorithm), signature.data,
-                                            signature.length, input.message.data,
-                                            input.message.length, key->public_key.data,
-                                            key->public_key.length));
-}
-
 /* Leaves the state's range at an index that may be used. */
-static bool find_index(struct state_file *file, struct private_half *half)
+static bool find_index(struct ledger *ledger, const struct private_half *half)
 {
-    struct range *range = &file->state.range;
-    uint64_t recorded = range->next;
+    const struct range *range = &ledger->file.state.range;
 
-    if (!anchor_consult(file->algorithm, &file->state.anchor, range))
+    if (!ledger_consult(ledger) || !ledger_require_index(ledger))
         return false;
-    if (range->next != recorded)
-        error_warn("the state %s was behind its TPM, after a crash or a restore: going on from "
-                   "index %" PRIu64 " in place of %" PRIu64,
-                   file->path, range->next, recorded);
-    if (range_size(*range) == 0)
-        return FAIL_STATE(file, "is exhausted: it has no index left");
+    ledger_warn_of_skip(ledger);
     return range->next >= half->first_unused ||
-           FAIL_STATE(file, "has gone back to index %" PRIu64 ", as a restored copy would",
+           FAIL_STATE(&ledger->file, "has gone back to index %" PRIu64 ", as a restored copy would",
                       range->next);
 }
 
-/* The only call that signs. The trees come first, so that interrupting a long build loses nothing.
- */
-static bool spend_and_sign(struct state_file *file, struct private_half *half,
-                           stateful_signer *signer, struct bytes message, uint8_t *signature)
+/* The only call that signs. The trees and the message come first, so that interrupting either loses
+ * nothing. The engine verifies what it made, since a fault in a lower tree would make the leaf
+ * above it sign a second value. */
+static bool spend_and_sign(struct ledger *ledger, struct private_half *half,
+                           stateful_signer *signer, struct input input, uint8_t *signature)
 {
-    const struct algorithm *algorithm = file->algorithm;
-    uint64_t index = file->state.range.next;
+    const struct algorithm *algorithm = ledger->file.algorithm;
+    uint64_t index = ledger->file.state.range.next;
+    uint8_t hash[STATEFUL_MAX_HASH_BYTES];
+    uint8_t digest[CHECKSUM_BYTES];
 
-    if (!engine_succeeded(algorithm, PROV_R_FAILED_TO_SIGN, stateful_prepare(signer, index)) ||
-        !anchor_spend(algorithm, &file->state.anchor, &file->state.range) || !state_store(file))
+    if (!message_hash(algorithm, signer, index, input, hash, digest) ||
+        !ledger_spend(ledger, digest))
         return false;
     half->first_unused = index + 1;
-    return engine_succeeded(
-        algorithm, PROV_R_FAILED_TO_SIGN,
-        stateful_hazardous_sign_at(signer, index, signature, message.data, message.length));
+    return engine_succeeded(algorithm, PROV_R_FAILED_TO_SIGN,
+                            stateful_hazardous_sign_hash_at(signer, index, signature, hash,
+                                                            half->secret.public_key.data));
 }
 
-static bool sign_locked(struct state_file *file, struct private_half *half, struct bytes message,
+static bool sign_locked(struct ledger *ledger, struct private_half *half, struct input input,
                         uint8_t *signature)
 {
+    const struct stateful_caller caller = caller_among(input.options);
     stateful_signer *signer = atomic_exchange(&half->idle_signer, NULL);
 
     if (signer == NULL)
-        signer = trees_load(file->algorithm, &half->secret);
+        signer = trees_load(ledger->file.algorithm, &half->secret);
+    stateful_signer_watch(signer, caller.progress, caller.context);
 
-    bool ok = signer != NULL && spend_and_sign(file, half, signer, message, signature);
+    bool ok = signer != NULL && spend_and_sign(ledger, half, signer, input, signature);
     if (ok && stateful_cache_worth_storing(signer))
-        trees_store(signer, file);
+        trees_store(signer, &ledger->file);
     stateful_signer_free(atomic_exchange(&half->idle_signer, signer));
     return ok;
 }
@@ -174,73 +168,41 @@ static bool sign_locked(struct state_file *file, struct private_half *half, stru
 static bool sign(struct key *key, struct input input, uint8_t *signature, size_t *length)
 {
     struct private_half *half = key->state;
-    struct state_file file;
+    struct ledger ledger;
 
-    if (!state_open(&file, key->algorithm, half->secret.state_path, half->secret.id, STATE_CHANGE))
+    if (!ledger_open(&ledger, key->algorithm, half->secret.state_path, half->secret.id,
+                     STATE_CHANGE))
         return false;
 
-    bool ok = find_index(&file, half) && sign_locked(&file, half, input.message, signature);
-    state_close(&file);
-    /* A fault in a lower tree would make the leaf above it sign a second value. */
-    if (ok && verify(key, input, (struct bytes){signature, key->signature_bytes})) {
+    bool ok = find_index(&ledger, half) && sign_locked(&ledger, half, input, signature);
+    ledger_close(&ledger);
+    if (ok)
         *length = key->signature_bytes;
-        return true;
-    }
-    OPENSSL_cleanse(signature, key->signature_bytes);
-    return false;
+    return ok;
 }
 
-/* Prints the newest error, without the algorithm's name before it. */
-static bool describe_refusal(const struct algorithm *algorithm, BIO *out)
-{
-    const char *text = "";
-
-    (void)ERR_peek_last_error_data(&text, NULL);
-    if (strstr(text, algorithm->name) == text)
-        text += strlen(algorithm->name);
-    return BIO_printf(out, "cannot sign: %s\n", text + strspn(text, ": ")) > 0;
-}
-
-static bool describe_state(const struct algorithm *algorithm, const struct secret *secret, BIO *out)
-{
-    struct state_file file;
-    struct state *state = &file.state;
-
-    if (!state_open(&file, algorithm, secret->state_path, secret->id, STATE_READ))
-        return describe_refusal(algorithm, out);
-
-    bool answered = anchor_consult(algorithm, &state->anchor, &state->range);
-    struct range range = state->range;
-    char tpm[TPM_ADDRESS_ROOM];
-    memcpy(tpm, state->anchor.address, sizeof tpm);
-    state_close(&file); /* before the output, which may block */
-    if (*tpm != '\0' && BIO_printf(out, "tpm: %s\n", tpm) <= 0)
-        return false;
-    return answered ? BIO_printf(out, "next index: %" PRIu64 "\nremaining: %" PRIu64 "\n",
-                                 range.next, range_size(range)) > 0
-                    : describe_refusal(algorithm, out);
-}
-
-/* `crosstls keys` reads these lines. */
 static bool describe(const struct key *key, BIO *out)
 {
     const struct private_half *half = key->state;
     stateful_key_info info;
 
-    if (half == NULL)
-        return inspect(key, &info) &&
-               BIO_printf(out, "%s: %s\nlevels: %u\n",
-                          scheme_of(key->algorithm) == STATEFUL_HSS ? "top level" : "parameters",
-                          info.name, info.levels) > 0;
-
-    const struct secret *secret = &half->secret;
-    (void)ERR_set_mark();
-    bool ok = BIO_printf(out, "parameters: %s\ncapacity: %" PRIu64 "\nstate: %s\n",
-                         secret->params.name, secret->params.signatures, secret->state_path) > 0 &&
-              describe_state(key->algorithm, secret, out);
-    (void)ERR_pop_to_mark();
-    return ok;
+    if (half != NULL)
+        return status_print(key->algorithm, &half->secret, out);
+    return inspect(key, &info) &&
+           BIO_printf(out, "%s: %s\nlevels: %u\n",
+                      scheme_of(key->algorithm) == STATEFUL_HSS ? "top level" : "parameters",
+                      info.name, info.levels) > 0;
 }
+
+static bool get_params(const struct key *key, OSSL_PARAM params[])
+{
+    const struct private_half *half = key->state;
+
+    return half == NULL || status_answer(key->algorithm, &half->secret, params);
+}
+
+static const OSSL_PARAM signature_options[] = {
+    OSSL_PARAM_octet_ptr(STATEFUL_OPTION_CALLER, NULL, 0), OSSL_PARAM_END};
 
 const struct scheme stateful_keys_scheme = {
     .open = open_row,
@@ -250,9 +212,12 @@ const struct scheme stateful_keys_scheme = {
     .check = check,
     .free_state = free_state,
     .describe = describe,
+    .get_params = get_params,
+    .reading = READS_ONCE,
+    .signature_options = signature_options,
     .refuses_digest = true,
     .why_no_handshake = "a stateful key signs certificates, CRLs and files, and never handshakes, "
                         "since any client could use up its indexes",
     .sign = sign,
-    .verify = verify,
+    .verify = message_verify,
 };

@@ -35,7 +35,7 @@ static bool hash_span(const struct algorithm *algorithm, const uint8_t *start, c
     return checksum(algorithm, (struct bytes){start, (size_t)(end - start)}, out);
 }
 
-static bool read_header(const struct algorithm *algorithm, struct reader *in)
+static bool read_header(const struct algorithm *algorithm, struct field_reader *in)
 {
     struct bytes start = get_bytes(in, sizeof magic);
     unsigned version = (unsigned)get_number(in, VERSION_BYTES);
@@ -50,7 +50,7 @@ static bool read_header(const struct algorithm *algorithm, struct reader *in)
 
 bool secret_read(struct secret *secret, const struct algorithm *algorithm, struct bytes encoding)
 {
-    struct reader in = {encoding, false};
+    struct field_reader in = {encoding, false};
     char name[STATEFUL_MAX_NAME_BYTES];
     uint8_t expected[CHECKSUM_BYTES];
 
@@ -76,7 +76,7 @@ bool secret_read(struct secret *secret, const struct algorithm *algorithm, struc
 
 static bool encode(struct secret *secret, const struct algorithm *algorithm, struct buffer *room)
 {
-    struct writer out = {room->data, room->length, false};
+    struct field_writer out = {room->data, room->length, false};
 
     put_bytes(&out, (struct bytes){magic, sizeof magic});
     put_number(&out, VERSION, VERSION_BYTES);

@@ -7,14 +7,13 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <inttypes.h>
-#include <libgen.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define SEE_RELOCATE "see `crosstls keys relocate`"
+#define SEE_RELOCATE "see `cross-keys relocate`"
+#define SEE_RECOVER "With an old copy of it, see `cross-keys recover`"
 
 enum { VERSION = 1, RECORDS = 2, RECORD_BYTES = 4096, CHECKED = RECORD_BYTES - CHECKSUM_BYTES };
 
@@ -23,7 +22,7 @@ static const uint8_t magic[16] = "crosstls state\n";
 static bool encode(const struct state_file *file, uint8_t *record)
 {
     const struct state *state = &file->state;
-    struct writer out = {record, CHECKED, false};
+    struct field_writer out = {record, CHECKED, false};
 
     memset(record, 0, RECORD_BYTES);
     put_bytes(&out, (struct bytes){magic, sizeof magic});
@@ -37,6 +36,8 @@ static bool encode(const struct state_file *file, uint8_t *record)
     put_bytes(&out, (struct bytes){state->anchor.password, sizeof state->anchor.password});
     put_sized(&out, text_bytes(state->anchor.address));
     put_sized(&out, text_bytes(state->home));
+    put_number(&out, state->first, 8);
+    put_number(&out, state->awaiting, 1);
     return checksum(file->algorithm, (struct bytes){record, CHECKED}, record + CHECKED);
 }
 
@@ -44,7 +45,7 @@ static bool encode(const struct state_file *file, uint8_t *record)
 static bool decode(const struct state_file *file, const uint8_t *record, struct state *state,
                    bool *intact)
 {
-    struct reader in = {{record + sizeof magic, CHECKED - sizeof magic}, false};
+    struct field_reader in = {{record + sizeof magic, CHECKED - sizeof magic}, false};
     uint8_t expected[CHECKSUM_BYTES];
 
     if (!checksum(file->algorithm, (struct bytes){record, CHECKED}, expected))
@@ -65,12 +66,14 @@ static bool decode(const struct state_file *file, const uint8_t *record, struct 
     get_into(&in, state->anchor.password, sizeof state->anchor.password);
     get_text(&in, state->anchor.address, sizeof state->anchor.address);
     get_text(&in, state->home, sizeof state->home);
+    state->first = get_number(&in, 8);
+    state->awaiting = get_number(&in, 1) != 0;
     *intact &= !in.overrun && state->range.next <= state->range.end;
     return true;
 }
 
 /* Records differ after a crash between their writes. The later has the narrower range, except in a
- * state that was being filled, which then stays empty. */
+ * state that was being filled, which the log then fills again. */
 static bool is_narrower(struct range one, struct range other)
 {
     return range_size(one) < range_size(other);
@@ -80,11 +83,11 @@ static bool choose(struct state_file *file, const struct state *states, const bo
                    bool right_size, enum state_use use)
 {
     if (!intact[0] && !intact[1])
-        return FAIL_STATE(file, "is damaged beyond repair, or is no state");
+        return FAIL_STATE(file, "is damaged beyond repair, or is no state. " SEE_RECOVER);
     if (intact[0] && intact[1] && memcmp(states[0].id, states[1].id, STATE_ID_BYTES) != 0)
         return FAIL_STATE(file, "is damaged: its records come from two states");
-    if (!(intact[0] && intact[1] && right_size) && use != STATE_REPAIR)
-        return FAIL_STATE(file, "is damaged; `crosstls keys repair` can restore it from its "
+    if (!(intact[0] && intact[1] && right_size) && use != STATE_REPAIR && use < STATE_RECOVER)
+        return FAIL_STATE(file, "is damaged; `cross-keys repair` can restore it from its "
                                 "intact record");
 
     size_t chosen = !intact[0] || (intact[1] && is_narrower(states[1].range, states[0].range));
@@ -121,13 +124,9 @@ static bool lock(const struct state_file *file, int mode)
     return lock_take(&file->lock, mode) || FAIL_STATE(file, "cannot be locked: %m");
 }
 
-static bool is_at(const struct state_file *file, const char *path)
+bool state_is_at(const struct state_file *file, const char *path)
 {
-    struct stat opened;
-    struct stat named;
-
-    return fstat(file->lock.descriptor, &opened) == 0 && stat(path, &named) == 0 &&
-           opened.st_dev == named.st_dev && opened.st_ino == named.st_ino;
+    return file_is_at(file->lock.descriptor, path);
 }
 
 /* Whether the old place is empty, or plainly holds another state, such as a successor's. */
@@ -150,40 +149,28 @@ static bool has_left(const struct state_file *file, const char *home)
     return left;
 }
 
+bool state_has_copy_at(const struct state_file *file, const char *path)
+{
+    return *path != '\0' && !state_is_at(file, path) && !has_left(file, path);
+}
+
 static bool check_home(const struct state_file *file, enum state_use use)
 {
     const char *home = file->state.home;
 
-    if (is_at(file, home))
+    if (use >= STATE_ADOPT || state_is_at(file, home))
         return true;
     if (!has_left(file, home))
         return FAIL_STATE(file,
                           "may be a copy, which would repeat indexes: it was made as %s, and "
-                          "that is not gone. For a second signer, see `crosstls keys split`",
+                          "that is not gone. For a second signer, see `cross-keys split`",
                           home);
-    return use == STATE_ADOPT || use == STATE_REPAIR ||
-           FAIL_STATE(file, "was moved from %s; unless it is a backup or a copy, " SEE_RELOCATE,
-                      home);
+    return use == STATE_REPAIR || FAIL_STATE(file, "was moved from %s; " SEE_RELOCATE, home);
 }
 
-bool state_adopt(struct state_file *file, const char *former)
+void state_make_home(struct state_file *file)
 {
-    struct state *state = &file->state;
-    bool moved = !is_at(file, state->home);
-
-    if (!is_at(file, former) && !has_left(file, former))
-        return FAIL_STATE(file,
-                          "may be a copy, which would repeat indexes: the key names %s, and that "
-                          "is not gone",
-                          former);
-    (void)OPENSSL_strlcpy(state->home, file->path, sizeof state->home);
-    if (!state_store(file))
-        return false;
-    if (moved && state->anchor.handle == 0)
-        error_warn("the state %s goes on from index %" PRIu64 ". If it came from a backup, or a "
-                   "copy of it signs elsewhere, do not sign: a repeated index allows forgery",
-                   file->path, state->range.next);
-    return true;
+    (void)OPENSSL_strlcpy(file->state.home, file->path, sizeof file->state.home);
 }
 
 static bool check_key(const struct state_file *file, const uint8_t *key_id)
@@ -196,44 +183,29 @@ bool state_open(struct state_file *file, const struct algorithm *algorithm, cons
                 const uint8_t *key_id, enum state_use use)
 {
     *file = (struct state_file){.algorithm = algorithm, .path = path};
-    if (!lock_open(&file->lock, path, use == STATE_READ ? O_RDONLY : O_RDWR))
+
+    bool reads = use == STATE_READ || use == STATE_READ_COPY;
+    if (!lock_open(&file->lock, path, reads ? O_RDONLY : O_RDWR))
         return errno == ENOENT
-                   ? FAIL_STATE(file,
-                                "is missing. Never restore it; if it was moved, " SEE_RELOCATE)
+                   ? FAIL_STATE(file, "is missing. If it was moved, " SEE_RELOCATE ". " SEE_RECOVER)
                    : FAIL_STATE(file, "cannot be opened: %m");
-    if (lock(file, use == STATE_READ ? LOCK_SH : LOCK_EX) && load(file, use) &&
-        check_key(file, key_id) && check_home(file, use))
+    if (lock(file, reads ? LOCK_SH : LOCK_EX) && load(file, use) && check_key(file, key_id) &&
+        check_home(file, use))
         return true;
     state_close(file);
     return false;
 }
 
-static bool sync_folder(const struct state_file *file)
+bool state_create(struct state_file *file)
 {
-    char path[STATE_PATH_ROOM];
-
-    (void)OPENSSL_strlcpy(path, file->path, sizeof path);
-
-    int folder = file_open(dirname(path), O_RDONLY | O_DIRECTORY);
-    bool ok = (folder >= 0 && fsync(folder) == 0) || FAIL_STATE(file, "cannot be created: %m");
-    if (folder >= 0)
-        (void)close(folder);
-    return ok;
-}
-
-bool state_create(struct state_file *file, const struct algorithm *algorithm, const char *path,
-                  const uint8_t *key_id)
-{
-    *file = (struct state_file){.algorithm = algorithm, .path = path};
-    memcpy(file->state.key_id, key_id, CHECKSUM_BYTES);
-    (void)OPENSSL_strlcpy(file->state.home, path, sizeof file->state.home);
-    if (!lock_open(&file->lock, path, O_RDWR | O_CREAT | O_EXCL))
+    state_make_home(file);
+    if (!lock_open(&file->lock, file->path, O_RDWR | O_CREAT | O_EXCL))
         return FAIL_STATE(file, "cannot be created: %m");
-    if (lock(file, LOCK_EX) && algorithm_draw_random(algorithm, file->state.id, STATE_ID_BYTES) &&
-        state_store(file) && sync_folder(file))
+    if (lock(file, LOCK_EX) && state_store(file) &&
+        (file_sync_name(file->path) || FAIL_STATE(file, "cannot be created: %m")))
         return true;
-    (void)unlink(path);
-    state_close(file);
+    (void)unlink(file->path);
+    lock_close(&file->lock);
     return false;
 }
 
@@ -252,7 +224,7 @@ bool state_store(const struct state_file *file)
     uint8_t record[RECORD_BYTES];
     bool ok = encode(file, record) && write_record(file, record, file->first_written) &&
               write_record(file, record, !file->first_written) &&
-              (is_at(file, file->path) ||
+              (state_is_at(file, file->path) ||
                FAIL_STATE(file, "was replaced or deleted while it was in use"));
 
     OPENSSL_cleanse(record, sizeof record);

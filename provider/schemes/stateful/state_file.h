@@ -1,8 +1,8 @@
 /* The file that says which indexes a key may still use. docs/stateful.md gives its bytes.
  *
  * It is opened by its path for each use, and locked, which keeps out other threads as well as other
- * processes. It changes in place, so all links to it agree, and a full disk seldom matters. Each
- * function raises an error when it fails. */
+ * processes. It changes in place, so all links to it agree. Each function
+ * raises an error when it fails. */
 #ifndef PROVIDER_SCHEMES_STATEFUL_STATE_FILE_H
 #define PROVIDER_SCHEMES_STATEFUL_STATE_FILE_H
 
@@ -24,6 +24,8 @@ struct state {
     struct range range;
     struct anchor anchor;
     char home[STATE_PATH_ROOM]; /* the file's own path, which a copy of it does not have */
+    uint64_t first;             /* where its range began */
+    bool awaiting;              /* it has not had its range yet, which the log will grant */
 };
 
 struct state_file {
@@ -34,25 +36,30 @@ struct state_file {
     struct state state;
 };
 
+/* In the order of how much they accept. */
 enum state_use {
     STATE_READ,
     STATE_CHANGE,
-    STATE_ADOPT,  /* accepts a file that was moved */
-    STATE_REPAIR, /* accepts that too, and one with a damaged record */
+    STATE_REPAIR,    /* accepts a file that was moved, or has a damaged record */
+    STATE_ADOPT,     /* accepts a file that was moved or copied */
+    STATE_RECOVER,   /* accepts all three */
+    STATE_READ_COPY, /* the same, and never changes the file */
 };
 
 /* These two leave nothing open when they fail. `path` is absolute, and outlives `file`. */
 bool state_open(struct state_file *file, const struct algorithm *algorithm, const char *path,
                 const uint8_t *key_id, enum state_use use);
-/* Makes a new file, with an empty range and no anchor. */
-bool state_create(struct state_file *file, const struct algorithm *algorithm, const char *path,
-                  const uint8_t *key_id);
+/* Makes a new file from the algorithm, the path and the state that `file` has been given. */
+bool state_create(struct state_file *file);
 /* Once this succeeds, the file at `path` never again reads as an earlier state. */
 bool state_store(const struct state_file *file);
-/* Stores it as being at home here, unless it is also still at `former`, which its key names. */
-bool state_adopt(struct state_file *file, const char *former);
 /* Stores it, and gives the file its right length. */
 bool state_repair(const struct state_file *file);
+/* The next three raise no error. From its next store on, the state belongs at its path. */
+void state_make_home(struct state_file *file);
+bool state_is_at(const struct state_file *file, const char *path);
+/* False only if `path` is empty, leads to this file or to none, or plainly holds another state. */
+bool state_has_copy_at(const struct state_file *file, const char *path);
 void state_close(struct state_file *file);
 
 #endif

@@ -1,0 +1,50 @@
+/* One event of a key's log, and its text. */
+#ifndef PROVIDER_SCHEMES_STATEFUL_LOG_LINE_H
+#define PROVIDER_SCHEMES_STATEFUL_LOG_LINE_H
+
+#include "schemes/stateful/state_file.h"
+
+enum { LOG_LINE_ROOM = 2560 };
+
+enum log_event {
+    LOG_NOTHING,
+    LOG_SIGNED,
+    LOG_MADE,
+    LOG_FOUND, /* a state that is older than its log, or came from another machine */
+    LOG_SPLIT,
+    LOG_RELOCATED,
+    LOG_REPAIRED,
+    LOG_RECOVERED,
+    LOG_READDRESSED,
+    LOG_DELETED,
+    LOG_FREED, /* its NV indexes */
+    LOG_EVENTS,
+};
+
+struct log_line {
+    enum log_event event;
+    uint8_t state_id[STATE_ID_BYTES];
+    struct range range; /* what the state has left after the event */
+
+    /* LOG_SIGNED, whose index is the one before the range. */
+    uint8_t digest[CHECKSUM_BYTES];
+
+    /* All others. An empty text is unknown or absent. */
+    char path[STATE_PATH_ROOM];
+    char key_file[STATE_PATH_ROOM];
+    char tpm[TPM_ADDRESS_ROOM];
+    uint32_t handle;
+
+    /* LOG_SPLIT */
+    uint8_t share_id[STATE_ID_BYTES];
+    struct range share;
+};
+
+/* Writes up to LOG_LINE_ROOM bytes, with the time, the line feed and a zero, or raises an error. */
+bool log_line_format(const struct algorithm *algorithm, const struct log_line *line, char *text);
+/* `text` has no line feed, and is changed. False unless it is an event; its check is not read. */
+bool log_line_parse(char *text, struct log_line *line);
+/* Compares a line with its check. Damage is no failure here: it clears `*intact`. */
+bool log_line_check(const struct algorithm *algorithm, struct bytes text, bool *intact);
+
+#endif
