@@ -61,6 +61,11 @@ def other_code(forecast: Forecast, pairs: Sequence[Pair]) -> list[str]:
 def verdict(pairs: Sequence[Pair]) -> Iterator[str]:
     misses = sorted((p for p in pairs if abs(p.error) > TOLERANCE), key=lambda p: -abs(p.error))
     yield _tally(pairs) + "."
+    servers = dict.fromkeys(pair.row.cell.server for pair in pairs)
+    for server in servers if len(servers) > 1 else ():
+        own = [pair for pair in pairs if pair.row.cell.server == server]
+        near = sum(abs(pair.error) <= 2 * TOLERANCE for pair in own)
+        yield f"{server} server: {_tally(own)}, and {near:,} within {2 * TOLERANCE:.0%}."
     for pair in misses[:_MOST_MISSES]:
         mark = " (imitation)" * stand_ins.is_imitation(pair.row)
         yield (
@@ -108,6 +113,7 @@ def _scatter(pairs: Sequence[Pair]) -> Figure:
     series: dict[str, list[Pair]] = {}
     for pair in pairs:
         marks = [stand_ins.plugin(pair.row), "imitation" * stand_ins.is_imitation(pair.row)]
+        marks.append("nginx" * (pair.row.cell.server == "nginx"))
         words = [pair.row.cell.transport.upper(), *(f"({mark})" for mark in marks if mark)]
         series.setdefault(" ".join(words), []).append(pair)
     for index, (label, members) in enumerate(sorted(series.items())):

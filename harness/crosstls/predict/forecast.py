@@ -99,7 +99,7 @@ def predict(cases: Sequence[simulator.Case]) -> list[Prediction]:
 
 def _spare_bytes(cell: Cell, flights: Flights, handshake: Timing) -> int:
     if cell.transport == "quic":
-        limit = windows.quic_limit(handshake.hello_bytes, validated=cell.retry)
+        limit = windows.quic_limit(handshake.hello_bytes, retried=cell.retry)
         return limit.size - handshake.bytes_received
     sizes = [message.bytes for message in flights.messages if message.flight == 1]
     return windows.tcp_limit(cell.link, sizes).size - windows.flight_bytes(sizes)

@@ -48,8 +48,8 @@ def first_limit(row: Row) -> Limit | None:
         if not flight or row.site or cell.link.mtu > LARGEST_MODELLED_MTU:
             return None
         return windows.tcp_limit(cell.link, _messages(row, flight))
-    validated = bool(cell.retry or row.negotiated.get("retry"))
-    limit = windows.quic_limit(_recorded(row, "hello_bytes") or 0, validated=validated)
+    retried = bool(cell.retry or row.negotiated.get("retry"))
+    limit = windows.quic_limit(_recorded(row, "hello_bytes") or 0, retried=retried)
     return limit if limit.size and not (row.site and limit.name == QUIC_LIMIT) else None
 
 

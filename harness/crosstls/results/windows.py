@@ -27,6 +27,7 @@ LARGEST_MODELLED_MTU = 9000
 
 _BUFFER = 4096  # libssl gathers the records of a flight in this, in nginx too.
 _RECORD = 16_384
+_DATAGRAM, _RETRY, _ACKNOWLEDGEMENT = 1200, 127, 54
 # A record's header; with the content type and the tag; and the whole ChangeCipherSpec record.
 _PLAIN_FRAME, _SEALED_FRAME, _CHANGE_CIPHER_SPEC = 5, 22, 6
 
@@ -100,12 +101,14 @@ def tcp_limit(link: LinkProfile, messages: Sequence[int]) -> Limit:
     return Limit(TCP_LIMIT, size, f"{segments} (at most {tcp_ceiling(link):,} bytes)")
 
 
-def quic_limit(hello_bytes: int, *, validated: bool) -> Limit:
-    """`hello_bytes` are the datagrams that the client has sent before the server answers."""
+def quic_limit(hello_bytes: int, *, retried: bool) -> Limit:
+    """`hello_bytes` are the datagrams that the client sends before it hears an answer."""
     name, size = QUIC_LIMIT, QUIC_WINDOW
-    if not validated and AMPLIFICATION * hello_bytes < QUIC_WINDOW:
+    if not retried and AMPLIFICATION * hello_bytes < QUIC_WINDOW:
         name, size = AMPLIFICATION_LIMIT, AMPLIFICATION * hello_bytes
-    return Limit(name, size, f"{size:,} bytes")
+    # Each datagram of the first hello gets a Retry. Those and an acknowledgement come on top.
+    on_top = hello_bytes // _DATAGRAM * _RETRY + _ACKNOWLEDGEMENT if retried else 0
+    return Limit(name, size + on_top, f"{size:,} bytes")
 
 
 @lru_cache(maxsize=4096)

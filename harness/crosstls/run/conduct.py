@@ -14,6 +14,7 @@ from crosstls.results import CellResult
 from crosstls.results.store import Store, StoreError, default_folder, open_store
 from crosstls.run.progress import Meter, format_duration, show_progress
 from crosstls.schedule import Schedule
+from crosstls.schedule.estimate import total_seconds
 
 FAILED_STATUS = 1
 RESULTS_FOLDER = Path("results")
@@ -79,7 +80,7 @@ def _measure(schedule: Schedule, store: Store, executor: Executor, console: Cons
         return len(failed)
     left_out = len(schedule.skipped) - len(failed)
     skipped = f" ({left_out} skipped)" if left_out else ""
-    length = format_duration(sum(seconds.values()))
+    length = format_duration(total_seconds(seconds))
     console.print(f"Measuring {len(seconds)} cells{skipped} into {store.folder}: about {length}.")
     with show_progress(console, seconds) as meter:
         keeper = _Keeper(store, meter, units[0].sampling, console)

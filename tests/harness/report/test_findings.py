@@ -107,7 +107,7 @@ def test_a_hello_over_the_clients_window_is_named(rows):
         ({}, {}, "No chain crosses it"),
         ({"transport": "quic"}, {}, "amplification limit lets the server send 7,200 bytes"),
         ({"transport": "quic"}, {}, "crosses it: mayo1 by 2,800 bytes"),
-        ({"transport": "quic", "retry": True}, {}, "mayo1, with 2,000 bytes to spare"),
+        ({"transport": "quic", "retry": True}, {}, "mayo1, with 2,308 bytes to spare"),
         ({}, {"site": "Oslo"}, "has a median of 80.0 ms to the last byte."),
     ],
 )

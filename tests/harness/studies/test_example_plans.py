@@ -174,6 +174,7 @@ def test_quic(run):
 
 def test_accuracy(run, tool_env, tmp_path, tmp_path_factory):
     options = "--algs ECDSA-P256 --delays 10 --response 0 --certificates bare --until first-byte"
+    options += " --server probe"
     rows = run("accuracy", options, "")
     command = ["crosstls", "predict", "accuracy", *options.split(), "--against", tmp_path]
     command += ["--out", tmp_path_factory.mktemp("prediction")]
