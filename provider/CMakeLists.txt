@@ -21,3 +21,6 @@ set_target_properties(cross_provider PROPERTIES
     PREFIX "" OUTPUT_NAME cross LIBRARY_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/modules"
     LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
 install(TARGETS cross_provider LIBRARY DESTINATION "${CROSSTLS_MODULES_DIR}")
+install(FILES include/cross_provider.h TYPE INCLUDE)
+
+add_subdirectory(keys)
