@@ -18,7 +18,7 @@ def draw(memo: Memo) -> Figure:
         for each in memo.compared
     ]
     bars += [
-        (f"+ {each.remedy.name}", each.candidate, style.colour(0))
+        (f"Remedy: {each.remedy.name}", each.candidate, style.colour(0))
         for each in memo.remedies.outcomes
     ]
     figure = Figure(figsize=(8, 0.8 + 0.22 * len(bars)))
