@@ -12,6 +12,7 @@ from crosstls.run.cluster import run_on_cluster
 from crosstls.run.conduct import RESULTS_FOLDER, conduct
 from crosstls.run.progress import format_duration
 from crosstls.schedule import Schedule, build_for, prepare
+from crosstls.schedule.estimate import total_seconds
 from crosstls.system import testbed as testbeds
 
 EXAMPLES = """\b
@@ -54,17 +55,18 @@ def command(
         _list_cells(prepare(plan, testbed))
         return
     if cluster is not None:
-        raise SystemExit(run_on_cluster(plan, testbed, cluster, out))
-    build_for(plan)  # Before a Docker image is made of the build.
-    schedule = prepare(plan, testbeds.select(testbed).name)
-    list(plan.shares.populations(schedule.run.cells))  # A faulty mix is refused before the run.
-    folder = out or default_folder(RESULTS_FOLDER, schedule.run)
-    status = conduct(schedule, folder, measure_here)
-    if plan.shares:
+        status = run_on_cluster(plan, testbed, cluster, out)
+    else:
+        build_for(plan)  # Before a Docker image is made of the build.
+        schedule = prepare(plan, testbeds.select(testbed).name)
+        list(plan.shares.populations(schedule.run.cells))  # A faulty mix is refused before the run.
+        out = out or default_folder(RESULTS_FOLDER, schedule.run)
+        status = conduct(schedule, out, measure_here)
+    if plan.shares and out:
         # Late, because it loads the plotting libraries, and a dry run has no need of them.
         from crosstls.predict.measured import print_populations
 
-        print_populations(folder, plan.shares)
+        print_populations(out, plan.shares)
     raise SystemExit(status)
 
 
@@ -77,5 +79,5 @@ def _list_cells(schedule: Schedule) -> None:
             f"skipped: {reasons[cell]}" if cell in reasons else f"{schedule.seconds[cell.id]:.1f} s"
         )
         click.echo(f"{algorithm:{widths[0]}}  {setting:{widths[1]}}  {outcome}")
-    length = format_duration(sum(schedule.seconds.values()))
+    length = format_duration(total_seconds(schedule.seconds))
     click.echo(f"{len(schedule.seconds)} cells to measure, {len(reasons)} skipped: about {length}.")

@@ -59,7 +59,8 @@ def print_notes(console: Console, forecast: Forecast, shown: Sequence[Advice]) -
         look = "red" if status == "failed" else "yellow"
         say(console, f"{status}: {listing(list(names), _MOST_NAMES)}: {reason}", look)
     counts = Counter(each.status for each in forecast.predictions)
-    tally = [f"{counts.pop('predicted', 0):,} cells predicted"]
+    done = counts.pop("predicted", 0)
+    tally = [f"{done:,} cell{'s' * (done != 1)} predicted"]
     tally += [f"{count:,} {status}" for status, count in counts.items()]
     say(
         console,

@@ -103,7 +103,7 @@ def cores(advice: Advice, load: float | None) -> Iterator[str]:
 
 def remedy(advice: Advice, remedies: Remedies) -> Iterator[str]:
     if not (best := remedies.best):
-        yield "No setting gains for every visit and every page."
+        yield "No remedy is a firm gain for every visit."
         return
     present, after = advice.ranking.present, best.candidate
     subject, name = advice.subject, best.remedy.name.lower()
@@ -132,7 +132,7 @@ def others(advice: Advice) -> Iterator[str]:
         if each.objection and not each.is_classical:
             barred.setdefault(each.objection, []).append(each.label)
     for reason, names in barred.items():
-        yield f"Ruled out: {listing(names, _MOST_NAMES)}, since {reason}."
+        yield f"Ruled out ({reason}): {listing(names, _MOST_NAMES)}."
     group = advice.subject.cell.group
     if (standing := group_standing(group)) is not Standing.STANDARD:
         yield f"The group {group} is {MEANINGS[standing]}."

@@ -46,7 +46,7 @@ def test_the_best_standard_is_recommended_and_faster_ones_stand_apart():
     )
     assert advice.recommended.label == "ML-DSA-44"
     assert [each.label for each in advice.faster] == ["falcon512"]
-    assert "Ruled out: mayo2, since a published attack" in " ".join(wording.others(advice))
+    assert "Ruled out (weakened by a published attack): mayo2" in " ".join(wording.others(advice))
 
 
 @pytest.mark.parametrize(

@@ -108,7 +108,10 @@ class Memo:
         if has_page(subject):
             words.append(f'"Other pages" is the change for {wording.band_text(subject)}.')
             words.append("A smaller chain can end later: it opens less of the window for the page.")
-        words += [f"{name}: {why}." for name, why in self.remedies.unfit.items()]
+        unfit = self.remedies.unfit
+        for why in dict.fromkeys(unfit.values()):
+            names = [name for name in unfit if unfit[name] == why]
+            words.append(f"Left out ({why}): {listing(names, len(names))}.")
         return " ".join(words)
 
     @property
