@@ -12,6 +12,7 @@ from click.shell_completion import CompletionItem
 
 from crosstls.base.files import expand_home
 from crosstls.base.spelling import split_commas
+from crosstls.cli._typed import HomePath
 from crosstls.plan import Plan, built_in_plans, load_plan, override
 from crosstls.plan.names.known import known_algorithms
 from crosstls.plan.names.stateful import DEFAULT_SETS, without_separators
@@ -63,8 +64,7 @@ def _together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
 out_option = click.option(
     "--out",
     metavar="DIR",
-    type=click.Path(file_okay=False),
-    callback=lambda _, __, typed: None if typed is None else expand_home(typed),
+    type=HomePath(file_okay=False),
     help="Where the results go. Default: a new folder under results/.",
 )
 

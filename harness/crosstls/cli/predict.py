@@ -11,6 +11,7 @@ from rich.console import Console
 
 from crosstls.base.quantities import reader
 from crosstls.cli._options import as_typed, out_option, plan_options, with_options
+from crosstls.cli._typed import HomePath
 from crosstls.measure.endpoints.obstacles import of_endpoints
 from crosstls.plan import Plan, load_plan
 from crosstls.plan.loader import with_chain
@@ -80,7 +81,7 @@ def _load(_: click.Context, __: click.Parameter, typed: str | None) -> float | N
 @click.option(
     "--against",
     metavar="DIR",
-    type=click.Path(file_okay=False, path_type=Path),
+    type=HomePath(file_okay=False),
     help="A run of the same plan. Show how far the predictions are from its medians.",
 )
 @click.option("--testbed", hidden=True, expose_value=False)  # A line of `run` works unchanged.

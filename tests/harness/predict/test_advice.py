@@ -22,6 +22,7 @@ def candidate(chain, certificate_bytes, *, sign_ms=0, link=LINK, **axes):
     levels = chain.split("/") if "/" in chain else [chain] * 3
     cell = Cell(chain=levels, link=link, **{"group": "X25519MLKEM768"} | axes)
     sizes = [(0, "ClientHello", 1400, 0), (1, "ServerHello", 1200, 0)]
+    sizes += [(1, "EncryptedExtensions", 6, 0)]
     sizes += [(1, "Certificate", certificate_bytes, 0), (1, "CertificateVerify", 100, sign_ms)]
     sizes += [(1, "Finished", 52, 0), (2, "Finished", 52, 0)]
     messages = tuple(Message(name, flight, size, 1000 * ms, 0) for flight, name, size, ms in sizes)
