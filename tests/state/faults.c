@@ -1,11 +1,12 @@
 /* A failing disk, for LD_PRELOAD.
  *
- * FAULT_AT=N    spoils the Nth lock, write, sync, truncation or rename, and names it on stderr
- * FAULT=KIND    error; torn (half is written, then the disk is full); short (half is written, or
- *               the call is interrupted); kill; or wait (for a byte on stdin)
- * FAULT_LIE=F   makes the function F do nothing and report success
+ * FAULT_AT=N    spoils the Nth lock, write, sync, truncation, link or rename, and names it on
+ * stderr FAULT=KIND    error; torn (half is written, then the disk is full); short (half is
+ * written, or the call is interrupted); kill; or wait (for a byte on stdin) FAULT_LIE=F   makes the
+ * function F do nothing and report success
  *
- * What a file holds at each sync is kept in FILE.disk: that is what a power cut would leave. */
+ * What a file holds at each sync is kept in FILE.disk: that is what a power cut would leave.
+ * FAULT_IMAGES=off keeps none. */
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -81,7 +82,8 @@ int fdatasync(int fildes)
         return 0;
     if (strikes(__func__))
         return -1;
-    keep_image(fildes);
+    if (!is_set("FAULT_IMAGES", "off"))
+        keep_image(fildes);
     return 0;
 }
 
@@ -106,4 +108,9 @@ int ftruncate(int fd, off_t length)
 int rename(const char *old, const char *new)
 {
     return strikes(__func__) ? -1 : renameat(AT_FDCWD, old, AT_FDCWD, new);
+}
+
+int linkat(int fromfd, const char *from, int tofd, const char *to, int flags)
+{
+    return strikes(__func__) ? -1 : (int)syscall(SYS_linkat, fromfd, from, tofd, to, flags);
 }

@@ -3,11 +3,10 @@
 import itertools
 import re
 import shlex
-import shutil
-import subprocess
 
 import pytest
 
+from state.disks import on_a_small_disk
 from state.keys import CAPACITY, PARAMETERS, Key, genpkey, indexes, reused
 
 KINDS = ["error", "torn", "short", "kill"]
@@ -120,21 +119,8 @@ def test_a_failed_generation_leaves_no_state_and_no_log(plain):
         functions.append(function)
         assert not key.state.exists() and not list(logs.glob("*.log"))
     write = ["pwrite", "fdatasync"]
-    assert functions == ["flock", "fsync", *write, "flock", *write * 2, "fsync", *write * 2]
+    assert functions == ["flock", "flock", *write * 2, "fsync", "fsync", *write * 3]
     assert key.range() == range(CAPACITY)
-
-
-def on_a_small_disk(openssl, script):
-    unshare = ["unshare", "--map-root-user", "--mount"]
-    (openssl.folder / "disk").mkdir()
-    if not shutil.which("unshare") or subprocess.call([*unshare, "true"]):
-        pytest.skip("no mount namespace may be made here")
-    mount = "mount -t tmpfs -o size=256k none disk || exit 77; set -e"
-    done = openssl.execute(*unshare, "bash", "-c", f"{mount}\n{script}")
-    if done.returncode == 77:
-        pytest.skip("no tmpfs may be mounted here")
-    assert done.returncode == 0, done.stderr
-    return done
 
 
 def test_a_full_disk_under_the_log_stops_signing_and_changes_nothing(plain):

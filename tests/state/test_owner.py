@@ -86,3 +86,13 @@ def test_relocating_a_copy_of_the_key_file_does_not_take_the_state_over(plain):
     shutil.copy(key.path, plain.folder / "copy")
     plain(key.action("relocate", state="state", key_file="copy"))
     assert f"belongs to {key.path}" in plain.refuses(key.action("retire", key_file="copy"))
+
+
+def test_deleting_a_backup_that_was_put_in_place_does_not_end_the_moved_original(plain):
+    key = lay_out(plain, "ca/key", "ca/key.state", new_key_file="ca/key")
+    (plain.folder / "ca").rename(plain.folder / "moved")
+    shutil.copytree(plain.folder / "moved", plain.folder / "ca")
+    assert "a restored copy" in plain.refuses(key.action("retire", key_file=key.name))
+    assert key.range() == range(CAPACITY)
+    plain(key.action("retire", key_file=key.name, moved="yes"))
+    assert not key.range()

@@ -7,7 +7,10 @@ struct log_line ledger_line(const struct state_file *file, enum log_event event,
                             const char *key_file)
 {
     const struct state *state = &file->state;
-    struct log_line line = {.event = event, .range = state->range, .handle = state->anchor.handle};
+    struct log_line line = {.event = event,
+                            .range = state->range,
+                            .inode = state_inode(file),
+                            .handle = state->anchor.handle};
 
     memcpy(line.state_id, state->id, sizeof line.state_id);
     memcpy(line.tpm, state->anchor.address, sizeof line.tpm);

@@ -7,7 +7,7 @@
 #include <string.h>
 #include <time.h>
 
-enum { CHECK_BYTES = 4, CHECK_DIGITS = 2 * CHECK_BYTES, FIXED_TEXT_BYTES = 320 };
+enum { CHECK_BYTES = 4, CHECK_DIGITS = 2 * CHECK_BYTES, FIXED_TEXT_BYTES = 384 };
 
 _Static_assert(FIXED_TEXT_BYTES + 2 * STATE_PATH_ROOM + TPM_ADDRESS_ROOM <= LOG_LINE_ROOM,
                "every line must fit");
@@ -36,7 +36,7 @@ static void format_details(const struct log_line *line, char *text)
         APPEND(text, "share=%s\tshare-next=%" PRIu64 "\tshare-end=%" PRIu64 "\t",
                hex_text(hex, (struct bytes){line->share_id, sizeof line->share_id}),
                line->share.next, line->share.end);
-    APPEND(text, "state=%s\t", line->path);
+    APPEND(text, "state=%s\tinode=%" PRIu64 "\t", line->path, line->inode);
     if (*line->key_file != '\0')
         APPEND(text, "key-file=%s\t", line->key_file);
     if (line->handle != 0)
@@ -114,6 +114,8 @@ static bool parse_detail(char *value, struct log_line *line)
         return true;
     if (strcmp(name, "state") == 0)
         return parse_text(value, line->path, sizeof line->path);
+    if (strcmp(name, "inode") == 0)
+        return parse_number(value, 10, &line->inode);
     if (strcmp(name, "key-file") == 0)
         return parse_text(value, line->key_file, sizeof line->key_file);
     if (strcmp(name, "tpm") == 0)

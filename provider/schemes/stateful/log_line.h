@@ -31,6 +31,7 @@ struct log_line {
 
     /* All others. An empty text is unknown or absent. */
     char path[STATE_PATH_ROOM];
+    uint64_t inode; /* of the state; 0 if unknown */
     char key_file[STATE_PATH_ROOM];
     char tpm[TPM_ADDRESS_ROOM];
     uint32_t handle;

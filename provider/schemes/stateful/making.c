@@ -43,15 +43,15 @@ static bool begin_state(struct state_file *file, struct log *log, const struct k
     if (!algorithm_draw_random(algorithm, file->state.id, STATE_ID_BYTES) ||
         !anchor_create(algorithm, &file->state.anchor, request->tpm))
         return false;
+    if (!state_create(file)) {
+        (void)anchor_release(algorithm, &file->state.anchor);
+        return false;
+    }
     path_of_key_file(request->new_key_file, key_file);
 
     struct log_line line = ledger_line(file, LOG_MADE, key_file);
     line.range.end = count;
-    if (!log_append(log, &line) || !state_create(file)) {
-        (void)anchor_release(algorithm, &file->state.anchor);
-        return false;
-    }
-    if (request_publish_key(request, key))
+    if (log_append(log, &line) && request_publish_key(request, key))
         return true;
     remove_state(file);
     return false;

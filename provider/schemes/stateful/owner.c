@@ -88,3 +88,15 @@ bool owner_check(const struct log *log, const struct state_file *file,
                           place.path);
     return check_key_file(file, given, place.key_file, request->key_file != NULL);
 }
+
+bool owner_check_unreplaced(const struct log *log, const struct state_file *file,
+                            const struct request *request)
+{
+    struct log_line place;
+
+    return request->told ||
+           (log_find_place(log, file->state.id, &place) &&
+            (place.inode == 0 || place.inode == state_inode(file) ||
+             FAIL_STATE(file, "is not the file that its log knows, and deleting a restored copy "
+                              "would end the original too. " NOTHING_CHANGED)));
+}

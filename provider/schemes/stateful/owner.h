@@ -11,5 +11,9 @@
  * `owner`, of STATE_PATH_ROOM bytes, to the key file that the log should name from now on. */
 bool owner_check(const struct log *log, const struct state_file *file,
                  const struct request *request, char *owner);
+/* Whether the state is still the file that the log saw. A backup that was put in its place looks
+ * the same in every other way, while the original may live on under another name. */
+bool owner_check_unreplaced(const struct log *log, const struct state_file *file,
+                            const struct request *request);
 
 #endif

@@ -124,6 +124,13 @@ static bool lock(const struct state_file *file, int mode)
     return lock_take(&file->lock, mode) || FAIL_STATE(file, "cannot be locked: %m");
 }
 
+uint64_t state_inode(const struct state_file *file)
+{
+    struct stat status;
+
+    return fstat(file->lock.descriptor, &status) == 0 ? status.st_ino : 0;
+}
+
 bool state_is_at(const struct state_file *file, const char *path)
 {
     return file_is_at(file->lock.descriptor, path);

@@ -55,8 +55,9 @@ bool state_create(struct state_file *file);
 bool state_store(const struct state_file *file);
 /* Stores it, and gives the file its right length. */
 bool state_repair(const struct state_file *file);
-/* The next three raise no error. From its next store on, the state belongs at its path. */
+/* The next four raise no error. From its next store on, the state belongs at its path. */
 void state_make_home(struct state_file *file);
+uint64_t state_inode(const struct state_file *file); /* 0 if it is not open */
 bool state_is_at(const struct state_file *file, const char *path);
 /* False only if `path` is empty, leads to this file or to none, or plainly holds another state. */
 bool state_has_copy_at(const struct state_file *file, const char *path);

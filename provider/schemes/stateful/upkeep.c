@@ -1,5 +1,4 @@
-/* The actions on an existing state. Each writes its line of the log before it changes the state,
- * and can be run again after a crash. */
+/* The actions on an existing state. Each can be run again after a crash. */
 #include "schemes/stateful/actions.h"
 
 #include "schemes/stateful/ledger.h"
@@ -144,20 +143,25 @@ static bool recover_locked(struct ledger *ledger, const char *path, const struct
     copy->path = path;
     if (!owner_check(&ledger->log, copy, request, owner) ||
         (request->tpm != NULL && !anchor_readdress(copy->algorithm, anchor, request->tpm)) ||
-        !ledger_consult(ledger) || !ledger_require_index(ledger) ||
-        !note(ledger, LOG_RECOVERED, owner))
+        !ledger_consult(ledger) || !ledger_require_index(ledger))
         return false;
     ledger_warn_of_skip(ledger);
     state_make_home(copy);
     if (state_is_at(copy, path))
-        return state_repair(copy);
+        return note(ledger, LOG_RECOVERED, owner) && state_repair(copy);
 
     struct state_file file = {.algorithm = copy->algorithm, .path = path, .state = copy->state};
-    bool created = state_create(&file);
-    if (created)
+    bool ok = state_create(&file);
+    if (ok) {
+        const struct log_line line = ledger_line(&file, LOG_RECOVERED, owner);
+
+        ok = log_append(&ledger->log, &line);
+        if (!ok)
+            (void)unlink(path);
         state_close(&file);
+    }
     OPENSSL_cleanse(&file.state, sizeof file.state);
-    return created;
+    return ok;
 }
 
 bool action_recover(struct key *key, struct secret *secret, const struct request *request)
@@ -254,7 +258,9 @@ bool action_retire(struct key *key, struct secret *secret, const struct request 
     if (!ledger_open(&ledger, key->algorithm, secret->state_path, secret->id, STATE_REPAIR))
         return false;
 
-    bool ok = owner_check(&ledger.log, &ledger.file, request, owner) && end_state(&ledger, owner);
+    bool ok = owner_check(&ledger.log, &ledger.file, request, owner) &&
+              owner_check_unreplaced(&ledger.log, &ledger.file, request) &&
+              end_state(&ledger, owner);
     ledger.file.state.anchor = (struct anchor){0};
     ok = ok && state_repair(&ledger.file);
     ledger_close(&ledger);
