@@ -159,9 +159,13 @@ class CellResult(Record):
     capture: Capture | None = None
 
     @property
+    def is_emulated(self) -> bool:
+        """It was measured on a testbed of ours, and not over a real network."""
+        return self.testbed not in (None, "remote")
+
+    @property
     def lacks_offload(self) -> bool:
-        """A real network's offload is not ours to know."""
-        return bool(self.testbed) and not self.offload
+        return self.is_emulated and not self.offload
 
 
 class Run(Record):

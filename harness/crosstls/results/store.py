@@ -156,7 +156,7 @@ def _conditions(result: CellResult | None) -> dict[str, str]:
 
 def _kept_awake(result: CellResult) -> str | None:
     """Only a delayed link of a testbed leaves the cores idle for long."""
-    if not (result.testbed and result.cell.link.delay_ms):
+    if not (result.is_emulated and result.cell.link.delay_ms):
         return None
     return "yes" if result.kept_awake else "no"
 

@@ -81,7 +81,8 @@ def _measure(schedule: Schedule, store: Store, executor: Executor, console: Cons
     left_out = len(schedule.skipped) - len(failed)
     skipped = f" ({left_out} skipped)" if left_out else ""
     length = format_duration(total_seconds(seconds))
-    console.print(f"Measuring {len(seconds)} cells{skipped} into {store.folder}: about {length}.")
+    cells = f"{len(seconds)} cell{'s' * (len(seconds) > 1)}"
+    console.print(f"Measuring {cells}{skipped} into {store.folder}: about {length}.")
     with show_progress(console, seconds) as meter:
         keeper = _Keeper(store, meter, units[0].sampling, console)
         executor(units, keeper, keeper.keep)

@@ -1,5 +1,6 @@
 """A run's folder: what it takes, what it refuses, and which one a command goes back to."""
 
+import contextlib
 import json
 from datetime import timedelta
 
@@ -153,3 +154,15 @@ def test_the_same_brand_of_cpu_in_another_generation_is_refused(tmp_path, run):
     moved = run.model_copy(update={"host": run.host.model_copy(update={"cpu_id": "family 0"})})
     with pytest.raises(StoreError, match="a different machine"), open_store(tmp_path, moved):
         pass
+
+
+@pytest.mark.parametrize(
+    ("testbed", "offload", "resumes"),
+    [("namespaces", True, True), ("namespaces", False, False), ("remote", False, True)],
+)
+def test_only_a_testbed_without_offload_is_not_resumed(tmp_path, run, testbed, offload, resumes):
+    with open_store(tmp_path, run) as store:
+        store.keep(done(run.cells[0]).model_copy(update={"testbed": testbed, "offload": offload}))
+    refusal = pytest.raises(StoreError, match="without segmentation offload")
+    with contextlib.nullcontext() if resumes else refusal, open_store(tmp_path, run) as store:
+        assert store.is_measured(run.cells[0])
