@@ -2,8 +2,9 @@
 
 import pytest
 
+from crosstls.schedule import prepare
 from crosstls.schedule.estimate import total_seconds
-from harness.plans import schedule_of
+from harness.plans import plan_of, schedule_of
 
 PLAIN = {
     "algorithms": '"Ed25519"',
@@ -30,6 +31,12 @@ def estimate(**changes):
 )
 def test_work_that_is_not_timed_is_counted(changes, least_s):
     assert estimate(**changes) > estimate() + least_s
+
+
+def test_containers_are_counted():
+    plan = plan_of('algorithms = "Ed25519"\nlinks = [{ delay = 0 }]')
+    docker, plain = (sum(prepare(plan, each).seconds.values()) for each in ("docker", "namespaces"))
+    assert docker > plain + 5
 
 
 def test_the_report_is_counted():

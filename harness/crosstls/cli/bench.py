@@ -11,7 +11,7 @@ from click.core import ParameterSource
 from crosstls.base.errors import CrosstlsError
 from crosstls.bench import hash_based, output, rates, sampler, soak, tables
 from crosstls.cli._typed import HomePath, joined
-from crosstls.measure.catalog.offer import Trial
+from crosstls.measure.catalog.offer import Trial, open_catalogs
 from crosstls.system.toolchain import locate
 
 EXAMPLES = """\b
@@ -186,4 +186,6 @@ def _settings(typed: tuple[str, ...]) -> dict[str, str]:
     parts = [[part.strip() for part in each.partition("=")] for each in typed]
     if not all(key.isidentifier() and value for key, _, value in parts):
         raise CrosstlsError("--set takes KEY=VALUE, such as precompute=8")
-    return {key: value for key, _, value in parts}
+    settings = {key: value for key, _, value in parts}
+    with open_catalogs({"--set": rates.provider(**settings)}):  # It refuses an unknown setting.
+        return settings

@@ -85,7 +85,7 @@ def prepare(plan: Plan, testbed: str = "auto", *, spread: bool = False) -> Sched
             for cell in due
         }
         groups_of_cells = list(share_out(due, spread=spread))
-        setups = _setups(groups_of_cells, catalogs)
+        setups = _setups(groups_of_cells, catalogs, testbed)
         may_overlap = plan.sampling.overlap and not spread and describe_host().cores > 1
         waiting = {cell for cell in due if may_overlap and mostly_waits(cell, catalogs[cell.stack])}
         leaves = {cell: catalogs[cell.stack].trial(cell.leaf) for cell in due}
@@ -152,12 +152,14 @@ def share_out(cells: Sequence[Cell], *, spread: bool) -> Iterator[list[Cell]]:
         yield unit
 
 
-def _setups(units: Sequence[Sequence[Cell]], catalogs: Mapping[str, Catalog]) -> dict[str, float]:
+def _setups(
+    units: Sequence[Sequence[Cell]], catalogs: Mapping[str, Catalog], testbed: str
+) -> dict[str, float]:
     """Each cell's part of the time that setting up its unit takes."""
     issued: set[object] = set()
     found: dict[str, float] = {}
     for cells in units:
-        whole = setup_seconds(cells, catalogs[cells[0].stack], issued)
+        whole = setup_seconds(cells, catalogs[cells[0].stack], issued, testbed)
         found |= {cell.id: whole / len(cells) for cell in cells}
     return found
 

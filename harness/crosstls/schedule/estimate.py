@@ -20,6 +20,7 @@ _MOST_SETTLING_S = 2
 # These were timed on one machine. The progress bar corrects for the pace of another.
 _START_S, _TURN_S, _LINK_S, _CAPTURE_S = 0.05, 0.015, 0.3, 0.5
 _ISSUE_S, _RSA_3072_KEY_S, _HASH_S = 0.05, 0.15, 12e-9
+_CA_CONTAINER_S, _CONTAINERS_S, _EXEC_S = 4, 3, 0.9
 _REPORT_S, _REPORT_CELL_S = 2.5, 0.05
 _LONG_RTT_MS = 200
 
@@ -52,14 +53,17 @@ def total_seconds(seconds: Mapping[str, float]) -> float:
     return sum(seconds.values()) + _REPORT_S + _REPORT_CELL_S * len(seconds)
 
 
-def setup_seconds(cells: Sequence[Cell], catalog: Catalog, issued: set[object]) -> float:
+def setup_seconds(
+    cells: Sequence[Cell], catalog: Catalog, issued: set[object], testbed: str
+) -> float:
     """Of one unit: its link, and those of its chains that are not yet in `issued`."""
     axes = [name for name, axis in AXES.items() if axis.concerns == "certificates"]
     orders = {(cell.chain, *(getattr(cell, name) for name in axes)): cell for cell in cells}
     chains = [_issue_seconds(cell, catalog) for key, cell in orders.items() if key not in issued]
+    containers = _CA_CONTAINER_S * (not issued) + _CONTAINERS_S + _EXEC_S * len(cells)
     issued.update(orders)
     on_all_cores = max([sum(chains) / (os.cpu_count() or 1), *chains])
-    return on_all_cores + _LINK_S + cells[0].link.rtt_ms / 1000
+    return on_all_cores + _LINK_S + cells[0].link.rtt_ms / 1000 + containers * (testbed == "docker")
 
 
 def cell_seconds(cell: Cell, catalog: Catalog, sampling: Sampling, capture: bool = False) -> float:
