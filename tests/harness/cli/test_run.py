@@ -69,7 +69,7 @@ def test_a_skipped_cell_is_a_row_with_its_reason(sweep):
 def test_the_run_ends_with_a_table_and_where_the_outputs_are(sweep):
     folder, output = sweep
     assert re.search(rf"^{CROSS} .* 41,\d\d\d", output, re.MULTILINE)
-    for name in ("cells", "results.csv", "normalized.png"):
+    for name in ("cells", "results.csv", "figures/times.png"):
         assert str(folder / name) in output and (folder / name).exists()
     assert not (folder / "partial").exists()
 
@@ -176,4 +176,4 @@ def test_progress_shows_the_time_left_at_the_pace_so_far(monkeypatch, terminal):
     with progress.show_progress(console, {first.id: 90, second.id: 90}) as meter:
         now[0] = 210
         meter.advance(first, 1)
-    assert "1/2 cells, 3 min 0 s left" in console.file.getvalue()
+    assert "1/2 cells, 3 min 5 s left" in console.file.getvalue()
