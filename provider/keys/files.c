@@ -196,23 +196,39 @@ static bool reads_back(const struct draft *draft, struct blob content)
     return ok || FAIL("cannot write %s: the disk does not give back what was written", draft->name);
 }
 
-bool draft_write(struct draft *draft, const char *name, enum draft_kind kind, struct blob content)
+static bool begin(struct draft *draft, const char *name, enum draft_kind kind, struct blob content)
 {
     struct stat old;
 
-    *draft = (struct draft){name, path_resolved(name), NULL, -1, false};
+    *draft = (struct draft){name, path_resolved(name), NULL, -1, kind, false};
     if (draft->path == NULL)
         return FAIL("cannot create %s: %m", name);
-    draft->replaces = kind == DRAFT_REPLACEMENT && lstat(draft->path, &old) == 0;
+    draft->replaces = kind != DRAFT_NEW_SECRET && lstat(draft->path, &old) == 0;
 
-    bool ok = open_draft(draft, kind == DRAFT_NEW_SECRET || draft->replaces ? 0600 : 0666);
-    if (ok && draft->replaces)
+    bool opened = open_draft(draft, kind == DRAFT_NEW_SECRET || draft->replaces ? 0600 : 0666);
+    if (opened && draft->replaces)
         inherit(draft->descriptor, &old);
-    ok = ((ok && file_write_all(draft->descriptor, content) && fsync(draft->descriptor) == 0) ||
-          FAIL("cannot write %s: %m", name)) &&
-         reads_back(draft, content);
+    return (opened && file_write_all(draft->descriptor, content)) ||
+           FAIL("cannot write %s: %m", name);
+}
+
+bool draft_write(struct draft *draft, const char *name, enum draft_kind kind, struct blob content)
+{
+    bool ok = begin(draft, name, kind, content) &&
+              (fsync(draft->descriptor) == 0 || FAIL("cannot write %s: %m", name)) &&
+              (kind == DRAFT_SIGNATURE || reads_back(draft, content));
+
     if (!ok)
         draft_discard(draft);
+    return ok;
+}
+
+bool file_would_fit(const char *name, struct blob content)
+{
+    struct draft trial;
+    bool ok = begin(&trial, name, DRAFT_SIGNATURE, content);
+
+    draft_discard(&trial);
     return ok;
 }
 
@@ -237,7 +253,7 @@ bool draft_publish(struct draft *draft)
         return FAIL("cannot write %s: %m", draft->name);
     free(draft->temporary);
     draft->temporary = NULL;
-    return sync_folder_of(draft->path);
+    return draft->kind == DRAFT_SIGNATURE || sync_folder_of(draft->path);
 }
 
 void draft_discard(struct draft *draft)

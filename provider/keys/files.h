@@ -21,6 +21,8 @@ bool file_read(const char *path, size_t most, struct blob *content);
 bool file_write_all(int descriptor, struct blob content);
 bool file_exists(const char *path); /* a link counts, even if it leads nowhere */
 bool file_is_same(const char *one, const char *other);
+/* Tries writing it, says why not, and leaves nothing. */
+bool file_would_fit(const char *name, struct blob content);
 /* Removes a file for good, if it exists. */
 bool file_remove(const char *path);
 
@@ -29,18 +31,20 @@ char *path_resolved(const char *path);
 char *path_folder(const char *path);
 bool path_ends_with(const char *path, const char *ending);
 
+enum draft_kind {
+    DRAFT_NEW_SECRET,  /* for its owner alone, and never over another file */
+    DRAFT_REPLACEMENT, /* with the owner and mode of the file that has the name, if any */
+    DRAFT_SIGNATURE,   /* the same, but it can be made again, so it is not read back */
+};
+
 /* A file that has its content, but not yet its name. */
 struct draft {
     const char *name; /* as the user typed it */
     char *path;
     char *temporary; /* what it is called meanwhile, if the file system insists on a name */
     int descriptor;
+    enum draft_kind kind;
     bool replaces;
-};
-
-enum draft_kind {
-    DRAFT_NEW_SECRET,  /* for its owner alone, and never over another file */
-    DRAFT_REPLACEMENT, /* with the owner and mode of the file that has the name, if any */
 };
 
 /* Writes and syncs the content, and reads it back. On failure there is nothing to discard. */

@@ -54,7 +54,6 @@ static bool prepare_output(const struct request *request, struct blob room, int 
 {
     const char *out = request->options[OUT];
     struct stat status;
-    struct draft trial;
 
     if (strcmp(out, "-") == 0 || strcmp(out, "/dev/stdout") == 0) {
         if (isatty(STDOUT_FILENO))
@@ -65,11 +64,7 @@ static bool prepare_output(const struct request *request, struct blob room, int 
             return FAIL("%s is a disk, so it is not overwritten", out);
         *stream = open(out, O_WRONLY | O_CLOEXEC | O_NOCTTY);
     } else {
-        if (!may_replace(out, request->arguments[1]) ||
-            !draft_write(&trial, out, DRAFT_REPLACEMENT, room))
-            return false;
-        draft_discard(&trial);
-        return true;
+        return may_replace(out, request->arguments[1]) && file_would_fit(out, room);
     }
     return *stream >= 0 || FAIL("cannot write %s: %m", out);
 }
@@ -84,7 +79,7 @@ static bool deliver(const char *out, int stream, struct blob signature)
         return false;
     worker_commit();
 
-    bool ok = draft_write(&draft, out, DRAFT_REPLACEMENT, signature) && draft_publish(&draft);
+    bool ok = draft_write(&draft, out, DRAFT_SIGNATURE, signature) && draft_publish(&draft);
     draft_discard(&draft);
     return ok;
 }

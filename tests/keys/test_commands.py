@@ -252,7 +252,7 @@ def test_crosstls_hands_over(keys):
         return keys.openssl.execute("crosstls", "keys", *words)
 
     assert crosstls("generate", *SMALL.split(), "--", "-key").returncode == 0
-    assert crosstls("--help").stdout == keys("--help")
+    assert crosstls("sign", "--help").stdout == keys("sign --help")
     assert crosstls("remaining", "absent").returncode == 2
     assert keys.remaining("./-key") == 32
 
@@ -264,10 +264,32 @@ def test_it_needs_no_configuration(keys):
     assert keys.remaining("key") == 31
 
 
+def test_it_keeps_the_log_where_openssl_does(keys, tmp_path):
+    conf = tmp_path / "provider.cnf"
+    keys.openssl.configured(f"stateful_logs = {tmp_path}/central", conf)
+    keys(f"generate key {SMALL}")
+    assert keys.listed()[0]["log"].startswith(f"{tmp_path}/central/")
+    conf.write_text(conf.read_text() + "threads = many\n")
+    assert "the provider does not load from it" in keys("sign key key --out new", status=2)
+    conf.write_text(conf.read_text() + "[unclosed\n")
+    assert f"configuration {conf} is in error" in keys("sign key key --out new", status=2)
+    assert not keys.logs.exists()
+
+
+def test_a_provider_of_another_version_is_refused(keys, build_dir, tmp_path):
+    version = keys("--version").split()[1].encode()
+    module = (build_dir / "modules/cross.so").read_bytes()
+    (tmp_path / "cross.so").write_bytes(module.replace(version + b"\0", b"9" + version[1:] + b"\0"))
+    other = keys.changed(OPENSSL_MODULES=str(tmp_path))
+    assert "OpenSSL loads is version 9" in other("generate key", status=2)
+    assert files() == []
+
+
 def test_each_command_is_in_the_manual_and_has_help(keys, repo):
     page = (repo / "docs/keys.md").read_text()
+    summary = keys.openssl.execute("crosstls", "keys", "--help").stdout
     overview = keys("--help").split("Commands:\n")[1].split("\n\n")[0]
     for command in (line.split()[0] for line in overview.splitlines()):
-        assert f"\n| `{command} " in page
+        assert f"\n| `{command} " in page and command in summary
         options = [word for word in keys(f"{command} -h").split() if word.startswith("--")]
         assert all(option.strip(",.") in page for option in options if option != "--help")

@@ -115,13 +115,13 @@ def key_names():
     return {name.partition(".state")[0] for name in files()}
 
 
-@pytest.mark.parametrize("command", [*COMMANDS, "delete key --yes"])
+@pytest.mark.parametrize("command", [*COMMANDS, "delete key --yes --moved"])
 def test_a_killed_command_is_done_wholly_or_not_at_all(keys, build_dir, command):
     outcomes = {
         f"generate new {SMALL}": {"key": 32, "moved": None, "new": 32},
         "split key new --signatures 10": {"key": 22, "moved": None, "new": 10},
         "relocate moved": {"key": 32, "moved": 32},
-        "delete key --yes": {"moved": None},
+        "delete key --yes --moved": {"moved": None},
     }
     for status in at_each_step(keys, build_dir, command, "kill-group"):
         assert status == -signal.SIGKILL
