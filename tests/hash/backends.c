@@ -114,6 +114,25 @@ static void check_keccak(size_t words)
     REQUIRE(memcmp(part.words, before.words, sizeof part.words) == 0);
 }
 
+/* Long inputs take another path. Each is allocated exactly, for AddressSanitizer. */
+static void check_long_messages(sha2_kind kind)
+{
+    for (size_t length = 4000; length < 6000; length += 61) {
+        uint8_t *input = malloc(length);
+        uint8_t digests[2][SHA2_512];
+        REQUIRE(input != NULL);
+        fill(input, length);
+        for (size_t i = 0; i < 2; i++) {
+            cthash_sha2 hash;
+            cthash_sha2_init(&hash, i == 0 ? backend : cthash_backend_named("portable"), kind);
+            cthash_sha2_update(&hash, input, length);
+            cthash_sha2_final(&hash, digests[i], kind);
+        }
+        REQUIRE(memcmp(digests[0], digests[1], kind) == 0);
+        free(input);
+    }
+}
+
 static void write_digests(const uint8_t *input, size_t length, sha2_kind kind)
 {
     const size_t piece = 1 + length * 37 % 300;
@@ -150,6 +169,8 @@ int main(int argc, char **argv)
     }
     for (size_t words = 1; words <= 4; words++)
         check_keccak(words);
+    check_long_messages(SHA2_256);
+    check_long_messages(SHA2_512);
 
     uint8_t input[INPUT_BYTES];
     REQUIRE(fread(input, 1, sizeof input, stdin) == sizeof input);

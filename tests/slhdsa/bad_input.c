@@ -163,6 +163,54 @@ static void check_short_streams(const example *it)
     }
 }
 
+/* Gives its bytes one at a time, and fails once `calls` are used up. */
+typedef struct trickle {
+    const slhdsa_message *message;
+    int calls;
+} trickle;
+
+static bool next_byte(void *context, uint64_t offset, const uint8_t **bytes, size_t *length)
+{
+    trickle *it = context;
+    CHECK(it->calls >= 0);
+    *bytes = it->message->bytes + offset;
+    *length = offset < it->message->length;
+    return it->calls-- > 0;
+}
+
+static void check_sources(const example *it)
+{
+    const slhdsa_set *set = it->set;
+    const slhdsa_message head = {.bytes = it->message.bytes, .length = 2};
+    const slhdsa_message tail = {.bytes = head.bytes + 2, .length = it->message.length - 2};
+    const slhdsa_message prehash = {.encoding = SLHDSA_PREHASH_SHA2_256};
+    const int pass = (int)tail.length + 1;
+    trickle bytes = {&tail, 0};
+    const slhdsa_source source = {next_byte, &bytes};
+    slhdsa_key *key = key_of(it, &(slhdsa_key_options){.verify_after_sign = true});
+    uint8_t *made = random_bytes(set->signature_bytes);
+
+    REFUSED(slhdsa_key_sign_source(key, made, &head, NULL, it->randomness), ARGUMENT);
+    REFUSED(slhdsa_key_sign_source(key, made, &head, &source, NULL), ARGUMENT);
+    REFUSED(slhdsa_key_sign_source(key, made, &prehash, &source, it->randomness), ENCODING);
+    for (int passes = 1; passes <= 3; passes++) {
+        bytes.calls = passes * pass - 1;
+        REFUSED(slhdsa_key_sign_source(key, made, &head, &source, it->randomness), STREAM);
+        CHECK(memcmp(made, it->signature, set->randomness_bytes) != 0);
+    }
+    bytes.calls = 4 * pass;
+    CHECK_OK(slhdsa_key_sign_source(key, made, &head, &source, it->randomness));
+    CHECK(memcmp(made, it->signature, set->signature_bytes) == 0);
+    CHECK_OK(slhdsa_verify_source(set, made, set->signature_bytes, &head, &source, it->public_key,
+                                  set->public_key_bytes));
+    bytes.calls = pass - 1;
+    REFUSED(slhdsa_verify_source(set, made, set->signature_bytes, &head, &source, it->public_key,
+                                 set->public_key_bytes),
+            STREAM);
+    free(made);
+    slhdsa_key_free(key);
+}
+
 int main(int argc, char **argv)
 {
     check_names();
@@ -174,6 +222,7 @@ int main(int argc, char **argv)
         check_messages(&it);
         check_wrong_roots(&it);
         check_keys(&it);
+        check_sources(&it);
         check_short_streams(&it);
         CHECK_OK(verify_example(&it));
         free_example(&it);

@@ -86,6 +86,8 @@ int main(int argc, char **argv)
     size_t deepest = 0;
     for (int i = 1; i < argc; i++) {
         job work = {blank_example(slhdsa_set_by_name(argv[i])), DERIVE};
+        static const uint8_t text[5000]; /* long enough for SHA-2's deepest path */
+        work.it.message = (slhdsa_message){.bytes = text, .length = sizeof text};
         for (; work.task < OPERATIONS; work.task++) {
             if (!applies(work.it.set, work.task))
                 continue;
