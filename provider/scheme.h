@@ -35,6 +35,9 @@ struct scheme {
     /* Optional: judges the value of one of the scheme's options, as soon as it is set. */
     bool (*accepts)(const struct algorithm *algorithm, const OSSL_PARAM *option);
 
+    /* OpenSSL has the algorithm too, and calls that it answers otherwise get its answer. */
+    bool stands_in;
+
     /* Keys */
 
     /* Any bytes of the right length are a secret key, so callers may pass it as "seed". */

@@ -12,6 +12,7 @@ struct input {
     struct bytes message;      /* or its digest, if the scheme has a digester */
     const OSSL_PARAM *options; /* those of `signature_options` that the caller set */
     struct reader *reader;     /* in place of `message`, unless the scheme READS_WHOLE */
+    bool is_callers_hash;      /* the caller made `message` with a digest that it named */
 };
 
 /* The piece at `offset`, valid until the next call, and empty at the end. A pass starts at 0 and

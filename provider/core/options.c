@@ -76,6 +76,11 @@ const OSSL_PARAM *options_settable(struct options *options, const OSSL_PARAM *co
     return options->settable;
 }
 
+bool param_is_repeat(const OSSL_PARAM params[], const OSSL_PARAM *param)
+{
+    return OSSL_PARAM_locate_const(params, param->key) != param;
+}
+
 bool bytes_from_param(const struct algorithm *algorithm, const OSSL_PARAM *param, struct bytes *out)
 {
     if (param->data_type != OSSL_PARAM_OCTET_STRING ||

@@ -28,6 +28,8 @@ void options_clear(struct options *options);
 const OSSL_PARAM *options_settable(struct options *options, const OSSL_PARAM *common,
                                    const OSSL_PARAM *own);
 
+/* Of several with one name in a list, only the first counts, as with OSSL_PARAM_locate. */
+bool param_is_repeat(const OSSL_PARAM params[], const OSSL_PARAM *param);
 /* Points at an octet string parameter's value; `out->data` is never NULL after success. */
 bool bytes_from_param(const struct algorithm *algorithm, const OSSL_PARAM *param,
                       struct bytes *out);

@@ -1,6 +1,7 @@
 /* The module's entry point: checks the host, reads the settings, and answers OpenSSL's queries. */
 #include "core/provider.h"
 
+#include "core/library.h"
 #include "core/pool.h"
 #include "core/tls.h"
 #include "scheme.h"
@@ -95,8 +96,9 @@ static OSSL_ALGORITHM *offered_entries(const struct provider *provider,
 
 static bool offer_operations(struct provider *provider, const OSSL_DISPATCH *core)
 {
-    provider->library = OSSL_LIB_CTX_new_child(provider->handle, core);
-    if (provider->library == NULL)
+    provider->library = library_find(provider->handle, core);
+    provider->streams = OSSL_LIB_CTX_new_from_dispatch(provider->handle, core);
+    if (provider->streams == NULL)
         return REFUSE_TO_LOAD(provider, "cannot make a library context");
     for (size_t index = 0; index < OPERATION_COUNT; index++) {
         provider->offered[index] = offered_entries(provider, operations[index]);
@@ -172,7 +174,7 @@ static void teardown(void *context)
         pool_close();
     algorithms_close(provider);
     settings_free(&provider->settings);
-    OSSL_LIB_CTX_free(provider->library);
+    OSSL_LIB_CTX_free(provider->streams);
     OPENSSL_free(provider);
 }
 

@@ -20,7 +20,8 @@ struct provider {
         OSSL_FUNC_core_obj_add_sigid_fn *obj_add_sigid;
     } core;
     bool quiet;            /* keeps a refusal to load off stderr */
-    OSSL_LIB_CTX *library; /* a child of the application's, for randomness, digests and ciphers */
+    OSSL_LIB_CTX *library; /* the application's, for randomness, digests and ciphers */
+    OSSL_LIB_CTX *streams; /* only for BIO_new_from_core_bio */
     struct settings settings;
     bool uses_pool;
     const char *backend;

@@ -160,12 +160,14 @@ static bool set_param(struct context *context, const OSSL_PARAM *param)
     const struct algorithm *algorithm = context->key->algorithm;
     const OSSL_PARAM *own =
         OSSL_PARAM_locate_const(algorithm->scheme->signature_options, param->key);
+    const bool stands_in = algorithm->scheme->stands_in;
     struct bytes value;
 
     if (own != NULL)
         return options_set(&context->options, algorithm, own, param);
+    /* After EVP_PKEY_sign_init, which OpenSSL lacks, a digest says that the input is a hash. */
     if (strcmp(param->key, OSSL_SIGNATURE_PARAM_DIGEST) == 0)
-        return set_digest(context, param);
+        return (stands_in && context->family != FAMILY_PKEY) || set_digest(context, param);
     if (strcmp(param->key, CROSS_PARAM_MESSAGE_SOURCE) == 0)
         return set_source(context, param);
     if (strcmp(param->key, OSSL_SIGNATURE_PARAM_SIGNATURE) == 0)
@@ -173,13 +175,13 @@ static bool set_param(struct context *context, const OSSL_PARAM *param)
     if (strcmp(param->key, OSSL_SIGNATURE_PARAM_CONTEXT_STRING) == 0)
         return param->data_size == 0 ||
                FAIL(algorithm, PROV_R_NOT_SUPPORTED, "the scheme has no context string");
-    return !would_change_signature(param) || FAIL_OPTION(algorithm, param);
+    return stands_in || !would_change_signature(param) || FAIL_OPTION(algorithm, param);
 }
 
 int context_set_params(void *opaque, const OSSL_PARAM params[])
 {
     for (const OSSL_PARAM *param = params; param != NULL && param->key != NULL; param++)
-        if (!set_param(opaque, param))
+        if (!param_is_repeat(params, param) && !set_param(opaque, param))
             return 0;
     return 1;
 }
@@ -188,14 +190,15 @@ const OSSL_PARAM *context_settable_params(const struct algorithm *algorithm,
                                           struct context *context)
 {
     static const OSSL_PARAM settable[] = {
-        OSSL_PARAM_utf8_string(OSSL_SIGNATURE_PARAM_DIGEST, NULL, 0),
+        OSSL_PARAM_utf8_string(OSSL_SIGNATURE_PARAM_DIGEST, NULL, 0), /* must come first */
         OSSL_PARAM_octet_string(OSSL_SIGNATURE_PARAM_SIGNATURE, NULL, 0),
         OSSL_PARAM_octet_string(OSSL_SIGNATURE_PARAM_CONTEXT_STRING, NULL, 0), /* if empty */
         OSSL_PARAM_octet_string(CROSS_PARAM_MESSAGE_SOURCE, NULL, 0),
         OSSL_PARAM_END,
     };
 
-    return options_settable(context != NULL ? &context->options : NULL, settable,
+    return options_settable(context != NULL ? &context->options : NULL,
+                            algorithm->scheme->stands_in ? settable + 1 : settable,
                             algorithm->scheme->signature_options);
 }
 
@@ -244,13 +247,19 @@ int context_start(struct context *context, enum family family, int half, struct 
 {
     context->stage = STAGE_CLOSED;
     context->family = family;
-    if (key != NULL)
+    /* Options are judged by one key's algorithm, and last until another key is given. */
+    if (key != NULL) {
         context->key = key;
+        options_clear(&context->options);
+    }
     OPENSSL_free(context->signature);
     context->signature = NULL;
     context->source.read = NULL;
-    options_clear(&context->options);
-    if (context->key == NULL || !key_require(context->key, half) || !use_digest(context, digest) ||
+    if (context->key == NULL)
+        return 0;
+    /* OpenSSL's own look at the key only when they use it, so a public key can ask for a size. */
+    if ((!context->key->algorithm->scheme->stands_in && !key_require(context->key, half)) ||
+        !use_digest(context, digest) ||
         !message_start(&context->message, context->key->algorithm, context->digest) ||
         !context_set_params(context, params))
         return 0;

@@ -28,7 +28,7 @@ static int hand_over(const struct algorithm *algorithm, void **slot, OSSL_CALLBA
 static int decode(const struct algorithm *algorithm, reader *read_key, OSSL_CORE_BIO *core_in,
                   OSSL_CALLBACK *callback, void *argument)
 {
-    BIO *in = BIO_new_from_core_bio(algorithm->provider->library, core_in);
+    BIO *in = BIO_new_from_core_bio(algorithm->provider->streams, core_in);
     void *key = key_new(algorithm);
     enum der_result result = in != NULL && key != NULL ? read_key(key, in) : DER_INVALID;
     int ok = result == DER_READ ? hand_over(algorithm, &key, callback, argument)

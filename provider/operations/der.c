@@ -13,7 +13,7 @@ typedef struct {
 
 /* RFC 5958's OneAsymmetricKey. OpenSSL's PKCS8_PRIV_KEY_INFO keeps the public key to itself. */
 typedef struct {
-    int32_t version;
+    ASN1_INTEGER *version;
     X509_ALGOR *identifier;
     ASN1_OCTET_STRING *key;
     STACK_OF(X509_ATTRIBUTE) * attributes;
@@ -34,7 +34,7 @@ static int wipe_before_free(int operation, ASN1_VALUE **value, const ASN1_ITEM *
 
 /* clang-format off */
 ASN1_SEQUENCE_cb(private_key_info, wipe_before_free) = {
-    ASN1_EMBED(private_key_info, version, INT32),
+    ASN1_SIMPLE(private_key_info, version, ASN1_INTEGER),
     ASN1_SIMPLE(private_key_info, identifier, X509_ALGOR),
     ASN1_SIMPLE(private_key_info, key, ASN1_OCTET_STRING),
     ASN1_IMP_SET_OF_OPT(private_key_info, attributes, X509_ATTRIBUTE, 0),
@@ -145,8 +145,9 @@ static bool fill_private(struct key *key, const private_key_info *info)
 {
     const struct scheme *scheme = key->algorithm->scheme;
     struct bytes content = content_of(info->key);
+    long version = ASN1_INTEGER_get(info->version);
 
-    if (info->version != 1 && (info->version != 0 || info->public_key != NULL))
+    if (version != 1 && (version != 0 || info->public_key != NULL))
         return FAIL(key->algorithm, PROV_R_BAD_ENCODING, "the PKCS#8 version is wrong");
     if (scheme->decode_private != NULL ? !scheme->decode_private(key, content)
                                        : !key_fill(key, content, NO_BYTES))

@@ -171,11 +171,14 @@ static bool write_text(const struct request *request, BIO *out)
 {
     const struct key *key = request->key;
     const struct scheme *scheme = key->algorithm->scheme;
-    bool secret =
-        (request->selection & OSSL_KEYMGMT_SELECT_PRIVATE_KEY) && key->secret_key.data != NULL;
+    bool secret = (request->selection & OSSL_KEYMGMT_SELECT_PRIVATE_KEY) &&
+                  (key->secret_key.data != NULL || scheme->stands_in);
 
-    if (!secret && !key_require(key, OSSL_KEYMGMT_SELECT_PUBLIC_KEY))
+    if (!key_require(key,
+                     secret ? OSSL_KEYMGMT_SELECT_PRIVATE_KEY : OSSL_KEYMGMT_SELECT_PUBLIC_KEY))
         return false;
+    if (!(request->selection & OSSL_KEYMGMT_SELECT_KEYPAIR) && scheme->stands_in)
+        return written(request, print_half(out, "pub", key_public(key)));
     return written(request, BIO_printf(out, "%s %s-Key:\n", key->algorithm->name,
                                        secret ? "Private" : "Public") > 0 &&
                                 print_half(out, "priv", secret ? key_secret(key) : NO_BYTES) &&
@@ -185,7 +188,9 @@ static bool write_text(const struct request *request, BIO *out)
 
 static int does_text(void *provider, int selection)
 {
-    return der_does_private(provider, selection) || der_does_public(provider, selection);
+    (void)provider;
+    (void)selection;
+    return 1;
 }
 
 static int encode(writer *write_key, const struct request *request, OSSL_CORE_BIO *core_out)
@@ -194,13 +199,13 @@ static int encode(writer *write_key, const struct request *request, OSSL_CORE_BI
     if (request->key == NULL)
         return 0;
 
-    BIO *out = BIO_new_from_core_bio(request->encoder->provider->library, core_out);
+    BIO *out = BIO_new_from_core_bio(request->encoder->provider->streams, core_out);
     bool ok = out != NULL ? write_key(request, out) : FAIL_MEMORY(request->key->algorithm);
     BIO_free(out);
     return ok;
 }
 
-#define ENCODER(name, write_key, is_pem, does_selection)                                           \
+#define ENCODER(name, write_key, is_pem, does_selection, set)                                      \
     static int encode_##name(void *context, OSSL_CORE_BIO *out, const void *key,                   \
                              const OSSL_PARAM abstract[], int selection,                           \
                              OSSL_PASSPHRASE_CALLBACK *ask, void *ask_argument)                    \
@@ -214,19 +219,19 @@ static int encode(writer *write_key, const struct request *request, OSSL_CORE_BI
         FUNCTION(ENCODER_NEWCTX, new_context),                                                     \
         FUNCTION(ENCODER_FREECTX, free_context),                                                   \
         FUNCTION(ENCODER_SETTABLE_CTX_PARAMS, settable_params),                                    \
-        FUNCTION(ENCODER_SET_CTX_PARAMS, set_params),                                              \
+        FUNCTION(ENCODER_SET_CTX_PARAMS, set),                                                     \
         FUNCTION(ENCODER_DOES_SELECTION, does_selection),                                          \
         FUNCTION(ENCODER_ENCODE, encode_##name),                                                   \
         OSSL_DISPATCH_END,                                                                         \
     };
 
-ENCODER(encrypted_der, write_encrypted, false, der_does_private)
-ENCODER(encrypted_pem, write_encrypted, true, der_does_private)
-ENCODER(private_der, write_private, false, der_does_private)
-ENCODER(private_pem, write_private, true, der_does_private)
-ENCODER(public_der, write_public, false, der_does_public)
-ENCODER(public_pem, write_public, true, der_does_public)
-ENCODER(text, write_text, false, does_text)
+ENCODER(encrypted_der, write_encrypted, false, der_does_private, set_params)
+ENCODER(encrypted_pem, write_encrypted, true, der_does_private, set_params)
+ENCODER(private_der, write_private, false, der_does_private, set_params)
+ENCODER(private_pem, write_private, true, der_does_private, set_params)
+ENCODER(public_der, write_public, false, der_does_public, set_params)
+ENCODER(public_pem, write_public, true, der_does_public, set_params)
+ENCODER(text, write_text, false, does_text, NULL)
 
 static const OSSL_ALGORITHM entries[] = {
     ENTRY(",output=der,structure=EncryptedPrivateKeyInfo", encrypted_der),

@@ -56,7 +56,7 @@ static bool set_param(struct keygen *keygen, const OSSL_PARAM *param)
 int keygen_set_params(void *genctx, const OSSL_PARAM params[])
 {
     for (const OSSL_PARAM *param = params; param != NULL && param->key != NULL; param++)
-        if (!set_param(genctx, param))
+        if (!param_is_repeat(params, param) && !set_param(genctx, param))
             return 0;
     return 1;
 }
@@ -91,8 +91,10 @@ void *keygen_run(void *genctx, OSSL_CALLBACK *cb, void *cbarg)
 
     (void)cb;
     (void)cbarg;
-    /* Parameter generation gives an empty key, since the name fixes every parameter. */
-    if (key == NULL || !(keygen->selection & OSSL_KEYMGMT_SELECT_KEYPAIR))
+    /* Parameter generation gives an empty key, since the name fixes every parameter. OpenSSL's
+     * SLH-DSA gives a whole one. */
+    if (key == NULL || !((keygen->selection & OSSL_KEYMGMT_SELECT_KEYPAIR) ||
+                         keygen->algorithm->scheme->stands_in))
         return key;
     if (fill(keygen, key))
         return key;

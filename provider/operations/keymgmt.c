@@ -104,6 +104,8 @@ static bool read_half(const struct algorithm *algorithm, const OSSL_PARAM *param
     struct bytes *half = &halves->public_key;
     struct bytes value;
 
+    if (is_seed && algorithm->scheme->stands_in)
+        return true;
     if (is_seed || strcmp(param->key, OSSL_PKEY_PARAM_PRIV_KEY) == 0)
         half = &halves->secret_key;
     else if (strcmp(param->key, OSSL_PKEY_PARAM_PUB_KEY) != 0 &&
@@ -136,13 +138,16 @@ static bool fill(struct key *key, struct halves halves)
                                                                 halves.public_key);
 }
 
+#define FAIL_NO_HALF(key)                                                                          \
+    FAIL((key)->algorithm, PROV_R_MISSING_KEY, "the selection names neither half of a key")
+
 static int import_key(void *keydata, int selection, const OSSL_PARAM params[])
 {
     struct key *key = keydata;
     struct halves halves;
 
     if (!(selection & OSSL_KEYMGMT_SELECT_KEYPAIR))
-        return 1;
+        return !key->algorithm->scheme->stands_in || FAIL_NO_HALF(key);
     if (!read_halves(key->algorithm, params, &halves))
         return 0;
     if (!(selection & OSSL_KEYMGMT_SELECT_PRIVATE_KEY))
@@ -161,7 +166,12 @@ static int export_key(void *keydata, int selection, OSSL_CALLBACK *callback, voi
 {
     OSSL_PARAM params[3];
     OSSL_PARAM *next = params;
+    const struct key *key = keydata;
 
+    if (!(selection & OSSL_KEYMGMT_SELECT_KEYPAIR) && key->algorithm->scheme->stands_in)
+        return FAIL_NO_HALF(key);
+    if (key->algorithm->scheme->stands_in && !key_require(key, OSSL_KEYMGMT_SELECT_PUBLIC_KEY))
+        return 0;
     next = append_half(next, OSSL_PKEY_PARAM_PRIV_KEY, selected_secret(keydata, selection));
     next = append_half(next, OSSL_PKEY_PARAM_PUB_KEY, selected_public(keydata, selection));
     *next = OSSL_PARAM_construct_end();
@@ -261,11 +271,11 @@ static const OSSL_PARAM *settable_params(void *provider)
 static int set_params(void *keydata, const OSSL_PARAM params[])
 {
     struct key *key = keydata;
-    struct halves halves;
+    const OSSL_PARAM *param = OSSL_PARAM_locate_const(params, OSSL_PKEY_PARAM_ENCODED_PUBLIC_KEY);
+    struct bytes public_key;
 
-    if (!read_halves(key->algorithm, params, &halves))
-        return 0;
-    return (halves.secret_key.data == NULL && halves.public_key.data == NULL) || fill(key, halves);
+    return param == NULL || (bytes_from_param(key->algorithm, param, &public_key) &&
+                             key_fill(key, NO_BYTES, public_key));
 }
 
 /* Only the functions that start without a key need to be told their row. */

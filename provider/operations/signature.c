@@ -110,7 +110,12 @@ static bool gather(struct context *context, const struct bytes *whole, bool sign
 
 static struct input input_of(const struct context *context, const struct gathered *gathered)
 {
-    return (struct input){gathered->bytes, context->options.given, context->message.reader};
+    return (struct input){
+        .message = gathered->bytes,
+        .options = context->options.given,
+        .reader = context->message.reader,
+        .is_callers_hash = context->family == FAMILY_PKEY && context->digest != NULL,
+    };
 }
 
 static bool sign(struct context *context, uint8_t *signature, size_t *length, size_t room,
@@ -127,7 +132,8 @@ static bool sign(struct context *context, uint8_t *signature, size_t *length, si
     if (room < needed)
         return FAIL(algorithm, PROV_R_OUTPUT_BUFFER_TOO_SMALL,
                     "the signature needs %zu bytes, and the buffer has %zu", needed, room);
-    return gather(context, whole, true, &input) &&
+    return key_require(context->key, OSSL_KEYMGMT_SELECT_PRIVATE_KEY) &&
+           gather(context, whole, true, &input) &&
            algorithm->scheme->sign(context->key, input_of(context, &input), signature, length);
 }
 
@@ -136,7 +142,8 @@ static bool verify(struct context *context, struct bytes signature, const struct
     const struct algorithm *algorithm = context->key->algorithm;
     struct gathered input;
 
-    if (!gather(context, whole, false, &input))
+    if (!key_require(context->key, OSSL_KEYMGMT_SELECT_PUBLIC_KEY) ||
+        !gather(context, whole, false, &input))
         return false;
     /* liboqs 0.13 reads a CROSS signature without looking at its length. */
     return algorithm_check_length(algorithm, PROV_R_INVALID_SIGNATURE_SIZE, "signature",

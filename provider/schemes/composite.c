@@ -4,9 +4,9 @@
  *   M' = Prefix || Label || len(ctx) || ctx || PH(M)
  *
  * so neither is a signature of M, nor fits another composite. */
-#include "core/provider.h"
 #include "schemes/composite_mldsa.h"
 #include "schemes/composite_pair.h"
+#include "schemes/prehash.h"
 
 #include <string.h>
 
@@ -67,54 +67,22 @@ static bool sign(struct key *key, struct input input, uint8_t *signature, size_t
 static bool verify(struct key *key, struct input input, struct bytes signature)
 {
     struct representative signed_part;
+    struct bytes classical;
 
     return represent(key, input, &signed_part) &&
-           pair_verify(key, signed_part.message, signed_part.context, signature);
-}
-
-static void end_prehash(void *state)
-{
-    EVP_MD_CTX_free(state);
+           pair_verify_post_quantum(key, signed_part.message, signed_part.context, signature,
+                                    &classical) &&
+           pair_verify_classical(key, signed_part.message, classical);
 }
 
 static void *start_prehash(const struct algorithm *algorithm)
 {
     const struct pairing *pairing = algorithm->detail;
-    EVP_MD *hash = EVP_MD_fetch(algorithm->provider->library, pairing->words.prehash, NULL);
-    EVP_MD_CTX *state = hash != NULL ? EVP_MD_CTX_new() : NULL;
-    bool ok = state != NULL && EVP_DigestInit_ex2(state, hash, NULL);
 
-    EVP_MD_free(hash);
-    if (ok)
-        return state;
-    end_prehash(state);
-    return NULL;
+    return prehash_start(algorithm, pairing->words.prehash);
 }
 
-static void *copy_prehash(const void *state)
-{
-    EVP_MD_CTX *copy = EVP_MD_CTX_new();
-
-    if (copy != NULL && EVP_MD_CTX_copy_ex(copy, state))
-        return copy;
-    end_prehash(copy);
-    return NULL;
-}
-
-static bool add_to_prehash(void *state, struct bytes piece)
-{
-    return EVP_DigestUpdate(state, piece.data, piece.length);
-}
-
-static bool finish_prehash(void *state, uint8_t *digest)
-{
-    if (EVP_MD_get_flags(EVP_MD_CTX_get0_md(state)) & EVP_MD_FLAG_XOF)
-        return EVP_DigestFinalXOF(state, digest, LONG_PREHASH_BYTES);
-    return EVP_DigestFinal_ex(state, digest, NULL);
-}
-
-static const struct digester prehash = {start_prehash, copy_prehash, add_to_prehash, finish_prehash,
-                                        end_prehash};
+static const struct digester prehash = PREHASH_DIGESTER(start_prehash);
 
 const struct scheme composite_scheme = {
     .open = open_row,

@@ -73,7 +73,9 @@ bool pair_post_quantum_takes_context(const struct pairing *pairing);
 /* Both halves sign `message`. The context goes to the post-quantum half. */
 bool pair_sign(struct key *key, struct bytes message, struct bytes context, uint8_t *signature,
                size_t *length);
-bool pair_verify(struct key *key, struct bytes message, struct bytes context,
-                 struct bytes signature);
+/* Gives the classical half of the signature, which the caller must still verify. */
+bool pair_verify_post_quantum(struct key *key, struct bytes message, struct bytes context,
+                              struct bytes signature, struct bytes *classical);
+bool pair_verify_classical(const struct key *key, struct bytes message, struct bytes classical);
 
 #endif

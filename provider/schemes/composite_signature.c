@@ -78,18 +78,26 @@ bool pair_sign(struct key *key, struct bytes message, struct bytes context, uint
     return ok;
 }
 
-bool pair_verify(struct key *key, struct bytes message, struct bytes context,
-                 struct bytes signature)
+bool pair_verify_post_quantum(struct key *key, struct bytes message, struct bytes context,
+                              struct bytes signature, struct bytes *classical)
 {
     const struct pairing *pairing = pairing_of(key);
     const struct pair *pair = key->state;
     struct request request;
     struct parts parts;
 
-    return make_request(key, message, context, &request) &&
-           pair_split(key->algorithm, "signature", signature, pairing->post_quantum->signature,
-                      &parts) &&
-           pair_relay(key, pairing->post_quantum->scheme->verify(pair->post_quantum, request.input,
-                                                                 parts.post_quantum)) &&
-           classical_verify(&pairing->classical, pair->classical, message, parts.classical);
+    if (!make_request(key, message, context, &request) ||
+        !pair_split(key->algorithm, "signature", signature, pairing->post_quantum->signature,
+                    &parts))
+        return false;
+    *classical = parts.classical;
+    return pair_relay(key, pairing->post_quantum->scheme->verify(pair->post_quantum, request.input,
+                                                                 parts.post_quantum));
+}
+
+bool pair_verify_classical(const struct key *key, struct bytes message, struct bytes classical)
+{
+    const struct pair *pair = key->state;
+
+    return classical_verify(&pairing_of(key)->classical, pair->classical, message, classical);
 }

@@ -111,26 +111,27 @@ static void free_state(struct key *key)
     OPENSSL_free(state);
 }
 
-static bool sign_afresh(const struct key *key, uint8_t *signature, const uint8_t *digest)
+static bool sign_afresh(const struct key *key, uint8_t *signature, const uint8_t *digest,
+                        uint8_t *randomness)
 {
-    const struct algorithm *algorithm = key->algorithm;
     const cross_key *pair = expanded(key);
-    uint8_t randomness[CROSS_MAX_RANDOMNESS_BYTES];
-    bool ok = algorithm_draw_random(algorithm, randomness, set_of(algorithm)->randomness_bytes) &&
-              cross_succeeded(algorithm, cross_hedge(pair, randomness, digest)) &&
-              cross_succeeded(algorithm, cross_sign_digest(pair, signature, digest, randomness));
 
-    OPENSSL_cleanse(randomness, sizeof randomness);
-    return ok;
+    return cross_succeeded(key->algorithm, cross_hedge(pair, randomness, digest)) &&
+           cross_succeeded(key->algorithm, cross_sign_digest(pair, signature, digest, randomness));
 }
 
 static bool sign(struct key *key, struct input input, uint8_t *signature, size_t *length)
 {
     const struct state *state = key->state;
     const uint8_t *digest = input.message.data;
-    bool ok = (state->reserve != NULL && reserve_sign(state->reserve, signature, digest)) ||
-              sign_afresh(key, signature, digest);
+    uint8_t randomness[CROSS_MAX_RANDOMNESS_BYTES] = {0};
+    bool ok =
+        algorithm_draw_random(key->algorithm, randomness,
+                              set_of(key->algorithm)->randomness_bytes) &&
+        ((state->reserve != NULL && reserve_sign(state->reserve, signature, digest, randomness)) ||
+         sign_afresh(key, signature, digest, randomness));
 
+    OPENSSL_cleanse(randomness, sizeof randomness);
     if (ok)
         *length = key->algorithm->signature.most;
     return ok;

@@ -5,6 +5,8 @@
 
 #include <openssl/crypto.h>
 #include <sched.h>
+#include <string.h>
+#include <unistd.h>
 
 /* A thread that has TAKEN a slot fills or finishes it without the lock. */
 enum slot_state { EMPTY, READY, TAKEN };
@@ -19,6 +21,7 @@ struct reserve {
     unsigned forks; /* behind the filler's if the states below are a parent's */
     bool queued;
     struct reserve *next;
+    uint8_t randomness[CROSS_MAX_RANDOMNESS_BYTES]; /* the last signer's */
     size_t count;
     struct slot slots[];
 };
@@ -31,6 +34,7 @@ static struct {
     const struct reserve *filling;
     size_t reserves;
     unsigned forks;
+    uint64_t fills;
     bool running; /* and `thread` is the one that should; any other ends */
     pthread_t thread;
     bool has_warned;
@@ -84,17 +88,37 @@ static struct slot *take(struct reserve *reserve, enum slot_state state)
     return NULL;
 }
 
+/* This thread must not use OpenSSL's generators, which the program may clean up at any time. There
+ * is no message to hedge with, so a commitment repeats only if the signer's generator, the
+ * system's, the count and the process all do. */
+static cross_status prepare(cross_prepared *commitment, const cross_key *key, uint8_t *randomness,
+                            uint64_t count)
+{
+    uint64_t occasion[CROSS_MAX_DIGEST_BYTES / sizeof(uint64_t)] = {count, (uint64_t)getpid()};
+
+    if (getentropy(occasion + 2, sizeof occasion - 2 * sizeof *occasion) != 0)
+        return CROSS_ERROR_RANDOMNESS;
+
+    cross_status status = cross_hedge(key, randomness, (const uint8_t *)occasion);
+    OPENSSL_cleanse(occasion, sizeof occasion);
+    return status == CROSS_OK ? cross_prepare_from(commitment, randomness) : status;
+}
+
 static void fill(struct reserve *reserve, struct slot *slot)
 {
     cross_prepared *commitment = slot->commitment;
+    const uint64_t count = ++filler.fills;
+    uint8_t randomness[CROSS_MAX_RANDOMNESS_BYTES];
 
+    memcpy(randomness, reserve->randomness, sizeof randomness);
     filler.filling = reserve;
     unlock();
 
     cross_status status =
         commitment != NULL ? CROSS_OK : cross_prepared_new(&commitment, reserve->key);
     if (status == CROSS_OK)
-        status = cross_prepare(commitment);
+        status = prepare(commitment, reserve->key, randomness, count);
+    OPENSSL_cleanse(randomness, sizeof randomness);
 
     lock();
     *slot = (struct slot){status == CROSS_OK ? READY : EMPTY, commitment};
@@ -197,13 +221,15 @@ void reserve_free(struct reserve *reserve)
         thread_join(thread);
     for (size_t index = 0; index < reserve->count; index++)
         cross_prepared_free(reserve->slots[index].commitment);
-    OPENSSL_free(reserve);
+    OPENSSL_clear_free(reserve, sizeof *reserve);
 }
 
-bool reserve_sign(struct reserve *reserve, uint8_t *signature, const uint8_t *digest)
+bool reserve_sign(struct reserve *reserve, uint8_t *signature, const uint8_t *digest,
+                  const uint8_t *randomness)
 {
     lock();
     forget_parent(reserve);
+    memcpy(reserve->randomness, randomness, sizeof reserve->randomness);
 
     struct slot *slot = take(reserve, READY);
     unlock();

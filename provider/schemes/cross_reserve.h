@@ -15,7 +15,9 @@ struct reserve *reserve_new(const cross_key *key, size_t count);
 /* Waits if one of its commitments is being made. NULL is allowed. */
 void reserve_free(struct reserve *reserve);
 
-/* Signs with a commitment if one is ready, and asks for more. Never waits for one. */
-bool reserve_sign(struct reserve *reserve, uint8_t *signature, const uint8_t *digest);
+/* Signs with a commitment if one is ready, and asks for more. Never waits for one. The next ones
+ * are made from `randomness`, of CROSS_MAX_RANDOMNESS_BYTES, and from the system's. */
+bool reserve_sign(struct reserve *reserve, uint8_t *signature, const uint8_t *digest,
+                  const uint8_t *randomness);
 
 #endif

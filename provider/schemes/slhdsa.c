@@ -1,13 +1,15 @@
-/* SLH-DSA as OpenSSL presents it, and SPHINCS+ as oqs-provider does, both from libslhdsa.
+/* From libslhdsa: SLH-DSA as OpenSSL presents it, HashSLH-DSA, and SPHINCS+ as oqs-provider does.
  *
  * A private key's state is its slhdsa_key. A public key needs none. */
 #include "core/provider.h"
 #include "schemes/engines.h"
 #include "schemes/liboqs.h"
 #include "schemes/oqs_encoding.h"
+#include "schemes/prehash.h"
 
 #include <openssl/core_names.h>
 #include <openssl/params.h>
+#include <openssl/rand.h>
 #include <slhdsa.h>
 #include <string.h>
 
@@ -52,9 +54,9 @@ static bool succeeded(const struct algorithm *algorithm, slhdsa_status status)
     }
 }
 
-static bool open_set(struct algorithm *algorithm)
+static bool open_set(struct algorithm *algorithm, const char *name)
 {
-    const slhdsa_set *set = slhdsa_set_by_name(algorithm->name);
+    const slhdsa_set *set = slhdsa_set_by_name(name);
 
     if (set == NULL)
         return false;
@@ -67,7 +69,10 @@ static bool open_set(struct algorithm *algorithm)
 
 static bool open_slhdsa(struct algorithm *algorithm)
 {
-    if (!open_set(algorithm))
+    if (!open_set(algorithm, algorithm->name))
+        return false;
+    /* OpenSSL's own then serves the sets that we cannot mask. */
+    if (algorithm->provider->settings.slhdsa_masking && !set_of(algorithm)->shake)
         return false;
     /* libssl drops these unless the configuration prefers this provider, which is the switch. */
     algorithm->tls_circle = IN_USUAL;
@@ -82,7 +87,48 @@ static bool open_sphincs(struct algorithm *algorithm)
         return algorithm_open_as(algorithm, &liboqs_scheme);
     if (liboqs_version == NULL) /* such a build's ClientHello has never had them */
         algorithm->tls_circle = IN_ALL;
-    return open_set(algorithm);
+    return open_set(algorithm, algorithm->name);
+}
+
+struct prehash {
+    const char *digest;
+    slhdsa_encoding encoding;
+};
+
+/* RFC 9909 fixes one for each set. */
+static struct prehash prehash_of(const struct algorithm *algorithm)
+{
+    static const struct prehash choices[2][2] = {
+        {{"SHA256", SLHDSA_PREHASH_SHA2_256}, {"SHA512", SLHDSA_PREHASH_SHA2_512}},
+        {{"SHAKE128", SLHDSA_PREHASH_SHAKE128}, {"SHAKE256", SLHDSA_PREHASH_SHAKE256}},
+    };
+
+    return choices[set_of(algorithm)->shake][set_of(algorithm)->category > 1];
+}
+
+static bool open_prehash(struct algorithm *algorithm)
+{
+    if (!open_set(algorithm, algorithm->variant))
+        return false;
+    algorithm->key_bits = 8 * (unsigned)algorithm->public_key.most;
+    algorithm->digest_bytes = slhdsa_digest_bytes(prehash_of(algorithm).encoding);
+    return true;
+}
+
+static void *start_prehash(const struct algorithm *algorithm)
+{
+    return prehash_start(algorithm, prehash_of(algorithm).digest);
+}
+
+/* With the generators that OpenSSL's SLH-DSA takes, and like it asking for no strength, so that
+ * every [random] section serves both alike. */
+static bool draw(const struct algorithm *algorithm, bool secret, uint8_t *out, size_t length)
+{
+    OSSL_LIB_CTX *library = algorithm->provider->library;
+
+    return (secret ? RAND_priv_bytes_ex : RAND_bytes_ex)(library, out, length, 0) > 0 ||
+           FAIL(algorithm, PROV_R_ERROR_RETRIEVING_ENTROPY,
+                "no random bytes: is the default provider active too, and [random] right?");
 }
 
 /* Keys */
@@ -137,6 +183,12 @@ static bool derive(struct key *key, const uint8_t *seed)
            succeeded(algorithm, slhdsa_key_export(pair, key->secret_key.data));
 }
 
+static bool check_seed(const struct algorithm *algorithm, const OSSL_PARAM *seed)
+{
+    return algorithm_check_length(algorithm, PROV_R_INVALID_SEED_LENGTH, "seed", seed->data_size,
+                                  EXACTLY(set_of(algorithm)->seed_bytes));
+}
+
 static bool generate(struct key *key, const OSSL_PARAM options[])
 {
     const struct algorithm *algorithm = key->algorithm;
@@ -144,10 +196,13 @@ static bool generate(struct key *key, const OSSL_PARAM options[])
 
     if (!key_allocate_secret(key, algorithm->secret_key.most))
         return false;
-    if (seed != NULL)
-        return derive(key, seed->data);
-    return algorithm_draw_random(algorithm, key->secret_key.data, set_of(algorithm)->seed_bytes) &&
-           derive(key, key->secret_key.data);
+    if (seed != NULL && seed->data_size != 0)
+        return check_seed(algorithm, seed) && derive(key, seed->data);
+
+    size_t n = set_of(algorithm)->seed_bytes / 3;
+    uint8_t *seeds = key->secret_key.data;
+    return draw(algorithm, true, seeds, 2 * n) && draw(algorithm, false, seeds + 2 * n, n) &&
+           derive(key, seeds);
 }
 
 /* OpenSSL also takes SK.seed and SK.prf alone, if the public key comes with them. */
@@ -192,14 +247,21 @@ static const OSSL_PARAM signature_options[] = {
     OSSL_PARAM_END,
 };
 
+static const OSSL_PARAM prehash_options[] = {
+    OSSL_PARAM_octet_string(OSSL_SIGNATURE_PARAM_CONTEXT_STRING, NULL, 0),
+    OSSL_PARAM_octet_string(OSSL_SIGNATURE_PARAM_TEST_ENTROPY, NULL, 0),
+    OSSL_PARAM_int(OSSL_SIGNATURE_PARAM_DETERMINISTIC, NULL),
+    OSSL_PARAM_END,
+};
+
 static bool accepts(const struct algorithm *algorithm, const OSSL_PARAM *option)
 {
     const slhdsa_set *set = set_of(algorithm);
     int number = 0;
 
+    /* As in OpenSSL, a seed of the wrong length fails when it is used, unless no set has room. */
     if (strcmp(option->key, OSSL_PKEY_PARAM_SLH_DSA_SEED) == 0)
-        return algorithm_check_length(algorithm, PROV_R_INVALID_SEED_LENGTH, "seed",
-                                      option->data_size, EXACTLY(set->seed_bytes));
+        return option->data_size <= SLHDSA_MAX_SEED_BYTES || check_seed(algorithm, option);
     if (strcmp(option->key, OSSL_SIGNATURE_PARAM_TEST_ENTROPY) == 0)
         return algorithm_check_length(algorithm, PROV_R_INVALID_SEED_LENGTH, "test-entropy",
                                       option->data_size, EXACTLY(set->randomness_bytes));
@@ -231,24 +293,31 @@ static bool next_piece(void *input, uint64_t offset, const uint8_t **bytes, size
     return ok;
 }
 
-/* All but its bytes, which next_piece gives. */
-static slhdsa_message message_of(struct input input)
+/* Has no bytes if next_piece is to give them. */
+static slhdsa_message message_of(const struct algorithm *algorithm, struct input input)
 {
     const OSSL_PARAM *context =
         OSSL_PARAM_locate_const(input.options, OSSL_SIGNATURE_PARAM_CONTEXT_STRING);
     bool encoded = flag(input.options, OSSL_SIGNATURE_PARAM_MESSAGE_ENCODING, true);
 
-    return (slhdsa_message){
+    slhdsa_message message = {
         .context = context != NULL ? context->data : NULL,
         .context_length = context != NULL ? context->data_size : 0,
         .encoding = encoded ? SLHDSA_PURE : SLHDSA_INTERNAL,
     };
+
+    if (algorithm->scheme->digester != NULL) {
+        message.bytes = input.message.data;
+        message.length = input.message.length;
+        message.encoding = prehash_of(algorithm).encoding;
+    }
+    return message;
 }
 
 static bool sign(struct key *key, struct input input, uint8_t *signature, size_t *length)
 {
     const struct algorithm *algorithm = key->algorithm;
-    const slhdsa_message message = message_of(input);
+    const slhdsa_message message = message_of(algorithm, input);
     const OSSL_PARAM *given =
         OSSL_PARAM_locate_const(input.options, OSSL_SIGNATURE_PARAM_TEST_ENTROPY);
     bool draws = given == NULL && !flag(input.options, OSSL_SIGNATURE_PARAM_DETERMINISTIC, false);
@@ -257,9 +326,11 @@ static bool sign(struct key *key, struct input input, uint8_t *signature, size_t
     const uint8_t *randomness = given != NULL ? given->data : draws ? drawn : key->public_key.data;
     const slhdsa_source source = {next_piece, &input};
     bool ok =
-        (!draws || algorithm_draw_random(algorithm, drawn, set_of(algorithm)->randomness_bytes)) &&
-        succeeded(algorithm,
-                  slhdsa_key_sign_source(key->state, signature, &message, &source, randomness));
+        (!draws || draw(algorithm, true, drawn, set_of(algorithm)->randomness_bytes)) &&
+        succeeded(algorithm, message.bytes != NULL
+                                 ? slhdsa_key_sign_with(key->state, signature, &message, randomness)
+                                 : slhdsa_key_sign_source(key->state, signature, &message, &source,
+                                                          randomness));
 
     OPENSSL_cleanse(drawn, sizeof drawn);
     if (ok)
@@ -269,17 +340,22 @@ static bool sign(struct key *key, struct input input, uint8_t *signature, size_t
 
 static bool verify(struct key *key, struct input input, struct bytes signature)
 {
-    const slhdsa_message message = message_of(input);
+    const slhdsa_set *set = set_of(key->algorithm);
+    const slhdsa_message message = message_of(key->algorithm, input);
     const slhdsa_source source = {next_piece, &input};
+    const struct bytes public_key = key_public(key);
 
     return succeeded(key->algorithm,
-                     slhdsa_verify_source(set_of(key->algorithm), signature.data, signature.length,
-                                          &message, &source, key->public_key.data,
-                                          key->public_key.length));
+                     message.bytes != NULL
+                         ? slhdsa_verify(set, signature.data, signature.length, &message,
+                                         public_key.data, public_key.length)
+                         : slhdsa_verify_source(set, signature.data, signature.length, &message,
+                                                &source, public_key.data, public_key.length));
 }
 
 const struct scheme slhdsa_scheme = {
     .open = open_slhdsa,
+    .stands_in = true,
     .accepts = accepts,
     .keygen_options = keygen_options,
     .generate = generate,
@@ -290,6 +366,25 @@ const struct scheme slhdsa_scheme = {
     .reading = READS_AGAIN,
     .signature_options = signature_options,
     .refuses_digest = true,
+    .sign = sign,
+    .verify = verify,
+};
+
+static const struct digester prehash_digester = PREHASH_DIGESTER(start_prehash);
+
+const struct scheme slhdsa_prehash_scheme = {
+    .open = open_prehash,
+    .accepts = accepts,
+    .keygen_options = keygen_options,
+    .generate = generate,
+    .import = import,
+    .prepare = prepare,
+    .check = check,
+    .free_state = free_state,
+    .digester = &prehash_digester,
+    .signature_options = prehash_options,
+    .refuses_digest = true,
+    .why_no_handshake = "TLS has code points only for pure SLH-DSA",
     .sign = sign,
     .verify = verify,
 };

@@ -180,3 +180,44 @@ def test_a_context_is_never_dropped(plain, name, length, cause):
     Raw(plain, name).generate()
     text = plain.refuses(f"pkeyutl -sign -inkey key -in key -pkeyopt context-string:{'x' * length}")
     assert f"{name}: {cause}" in text
+
+
+@pytest.mark.parametrize(
+    ("name", "option"),
+    [("p256_mldsa44", ""), ("rsa3072_mldsa44", ""), ("rsa3072_mldsa44", "-pkeyopt digest:sha384")],
+)
+def test_cms_without_attributes_in_either_of_oqs_providers_forms(plain, tmp_path, name, option):
+    if plain.major_version() > 3:
+        pytest.skip("OpenSSL 4 signs the content itself")
+    private, _ = Raw(plain, name).generate()
+    (tmp_path / "content").write_bytes(MESSAGE)
+    plain("req -x509 -key key -subj /CN=signer -out signer")
+    plain("cms -sign -binary -noattr -md sha384 -signer signer -inkey key -in content "
+          "-outform DER -out cms")  # fmt: skip
+    verify = "cms -verify -binary -inform DER -in cms -CAfile signer -purpose any -content"
+    plain(f"{verify} content")
+
+    kind, wrapped = contents(contents((tmp_path / "cms").read_bytes())[0])
+    version, digests, content, certificates, signers = contents(contents(wrapped)[0])
+    number, signer, digest, algorithm, signature = contents(contents(signers)[0])
+    classical_key = Hybrid(plain, name).classical.private_info(parted(contents(private)[0])[0])
+    (tmp_path / "classical").write_bytes(classical_key)
+
+    def with_classical_half_over(file):
+        """As oqs-provider 0.12 writes it: the classical half signs the hash as it is."""
+        plain(f"dgst -sha384 -binary -out hash {file}")
+        plain(f"pkeyutl -sign -inkey classical -in hash -out half {option}")
+        both = joined((tmp_path / "half").read_bytes(), parted(signature)[1])
+        fields = [der(0x30, field) for field in (signer, digest, algorithm)]
+        info = der(0x31, der(0x30, der(2, number), *fields, der(4, both)))
+        head = der(2, version), der(0x31, digests), der(0x30, content), der(0xA0, certificates)
+        (tmp_path / "cms").write_bytes(der(0x30, der(6, kind), der(0xA0, der(0x30, *head, info))))
+        (tmp_path / "both").write_bytes(both)
+
+    with_classical_half_over("signer")
+    assert "Verification failure" in plain.refuses(f"{verify} content")
+    with_classical_half_over("content")
+    plain(f"{verify} content")
+    assert "Verification failure" in plain.refuses(f"{verify} signer")
+    # Where nothing says that the input is a hash, this form would let anyone forge an ECDSA half.
+    plain.refuses("pkeyutl -verify -certin -inkey signer -in hash -sigfile both")

@@ -1,6 +1,6 @@
 add_executable(provider-api
-    api/background.c api/keys.c api/main.c api/safety.c api/signing.c api/slhdsa.c
-    api/source.c api/support.c api/wiping.c)
+    api/background.c api/keys.c api/library.c api/main.c api/safety.c api/signing.c
+    api/slhdsa.c api/source.c api/support.c api/wiping.c)
 target_include_directories(provider-api PRIVATE ../../provider/include)
 target_compile_definitions(provider-api PRIVATE _GNU_SOURCE)
 target_link_libraries(provider-api PRIVATE OpenSSL::Crypto Threads::Threads)
@@ -28,3 +28,7 @@ endif()
 add_library(provider_toy_scheme OBJECT variant/toy.c)
 target_include_directories(provider_toy_scheme PRIVATE ../../provider)
 target_link_libraries(provider_toy_scheme PRIVATE OpenSSL::Crypto)
+
+add_executable(provider-sequences
+    sequences/files.c sequences/keys.c sequences/main.c sequences/signing.c sequences/world.c)
+target_link_libraries(provider-sequences PRIVATE OpenSSL::Crypto)

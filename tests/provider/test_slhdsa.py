@@ -261,7 +261,15 @@ def test_threads_come_from_the_pool(plain, name):
     preferring(plain, "threads = 3").api("pool_survives_fork", name)
 
 
-@pytest.mark.parametrize("name", [SHA2, "sphincssha2128fsimple"])
+def test_masking_leaves_the_sha2_sets_to_openssl(plain):
+    masked = preferring(plain, "slhdsa_masking = on")
+    masked(f"genpkey -algorithm {SHA2} -out key")
+    assert signature(masked, "deterministic:1") == signature(preferring(plain), "deterministic:1")
+    masked = preferring(plain, "slhdsa_masking = on")
+    assert "unsupported" in masked.refuses(f"genpkey -algorithm {SHA2} -propquery provider=cross")
+
+
+@pytest.mark.parametrize("name", [f"{SHA2}-WITH-SHA256", "sphincssha2128fsimple"])
 def test_masking_refuses_a_key_that_it_cannot_mask(plain, name):
     preferring(plain)(f"genpkey -algorithm {name} -out key -outpubkey public")
     signature(preferring(plain))

@@ -123,21 +123,22 @@ static void pool_survives_fork(EVP_PKEY *key)
     use_pool(key);
 }
 
-/* Only a prepared commitment signs without OpenSSL's randomness. */
+/* With OpenSSL's randomness stuck, signatures repeat unless a prepared commitment, which takes the
+ * system's too, made them. A new copy of the key has none ready. */
 static bool signs_from_reserve(EVP_PKEY *key)
 {
-    struct blob out = new_blob((size_t)EVP_PKEY_get_size(key));
-    EVP_MD_CTX *context = EVP_MD_CTX_new();
+    EVP_PKEY *copy = EVP_PKEY_dup(key);
 
-    CHECK(RAND_set_rand_method(&broken_randomness));
-    CHECK(EVP_DigestSignInit(context, NULL, NULL, NULL, key));
+    CHECK(copy != NULL && RAND_set_rand_method(&stuck_randomness));
 
-    bool done = EVP_DigestSign(context, out.data, &out.length, (const uint8_t *)"m", 1) == 1;
-    CHECK(RAND_set_rand_method(NULL));
-    CHECK(done ? verifies(key, out, TEXT("m")) : has_error("no random bytes"));
-    EVP_MD_CTX_free(context);
-    free(out.data);
-    return done;
+    struct blob made = sign(key, TEXT("m"));
+    struct blob afresh = sign(copy, TEXT("m"));
+    bool prepared = !same(made, afresh);
+    CHECK(RAND_set_rand_method(NULL) && verifies(key, made, TEXT("m")));
+    EVP_PKEY_free(copy);
+    free(made.data);
+    free(afresh.data);
+    return prepared;
 }
 
 static void spend_full_reserve(EVP_PKEY *key)

@@ -45,7 +45,11 @@ static void export_and_import(EVP_PKEY *key)
     EVP_PKEY *stripped = import_key(EVP_PKEY_PUBLIC_KEY, both);
     EVP_MD_CTX *context = EVP_MD_CTX_new();
     CHECK(pair != NULL && stripped != NULL && signs_for(pair, stripped));
-    REFUSED(EVP_DigestSignInit(context, NULL, NULL, NULL, stripped), "no private half");
+    struct blob out = new_blob((size_t)EVP_PKEY_get_size(key));
+    REFUSED(EVP_DigestSignInit(context, NULL, NULL, NULL, stripped) &&
+                EVP_DigestSign(context, out.data, &out.length, NULL, 0),
+            "no private half");
+    free(out.data);
     EVP_MD_CTX_free(context);
     EVP_PKEY_free(stripped);
     EVP_PKEY_free(pair);

@@ -6,8 +6,9 @@
 
 static const struct test_case *find_case(const char *name)
 {
-    const struct test_case *lists[] = {key_cases,        signing_cases, safety_cases, wiping_cases,
-                                       background_cases, slhdsa_cases,  source_cases, NULL};
+    const struct test_case *lists[] = {key_cases,    signing_cases,    safety_cases,
+                                       wiping_cases, background_cases, slhdsa_cases,
+                                       source_cases, library_cases,    NULL};
 
     for (const struct test_case **list = lists; *list != NULL; list++)
         for (const struct test_case *entry = *list; entry->name != NULL; entry++)

@@ -26,7 +26,7 @@ struct test_case {
 
 /* Each list ends with an empty case. */
 extern const struct test_case key_cases[], signing_cases[], safety_cases[], wiping_cases[],
-    background_cases[], slhdsa_cases[], source_cases[];
+    background_cases[], slhdsa_cases[], source_cases[], library_cases[];
 extern const char *algorithm;
 
 /* For RAND_set_rand_method: one gives the same bytes each time, and the other fails. */

@@ -1,0 +1,91 @@
+"""Our SLH-DSA against OpenSSL's: random sequences of calls, and OpenSSL's own test data."""
+
+import re
+
+import pytest
+
+from engines.exhaustive import EXHAUSTIVE
+from provider.support import PREFER_CROSS
+
+
+def compare(setup, first, count):
+    """Returns how often each of the manual's differences came up."""
+    if not setup("version").startswith("OpenSSL 3.5."):
+        pytest.skip("OpenSSL's versions differ among themselves, and the manual describes 3.5")
+    program = setup.build / "bin/provider-sequences"
+    done = setup.execute(*setup.launcher, program, str(first), str(count))
+    assert done.returncode == 0, done.stdout[-20000:] + done.stderr
+    totals = {name: int(value) for name, value in re.findall(r"(\w+)=(\d+)", done.stdout)}
+    assert totals["signatures"] >= count / 2
+    assert totals["accepted"] >= count / 10
+    return set(re.findall(r"listed \d+: (.*)", done.stdout))
+
+
+@pytest.fixture
+def in_the_manual(repo):
+    text = (repo / "docs/provider-api.md").read_text()
+    section = text.split("### Differences from OpenSSL's own")[1].split("\n#")[0]
+    return set(re.findall(r"^\| (.+?) \|", section, re.MULTILINE)[1:])
+
+
+def test_sequences_differ_only_as_the_manual_says(each_build, in_the_manual):
+    assert compare(each_build, 0, 60) <= in_the_manual
+
+
+@pytest.mark.slow
+def test_many_sequences_show_each_difference_and_no_other(plain, in_the_manual):
+    """EXHAUSTIVE=1 runs 10,000, in about five minutes."""
+    seen = set()
+    for first in range(0, 10_000 if EXHAUSTIVE else 1250, 1250):
+        seen |= compare(plain, first, 1250)
+    assert seen == in_the_manual
+
+
+@pytest.fixture(scope="module")
+def evp_test(built, repo, tmp_path_factory):
+    """OpenSSL's test program and its data, from the source that the build fetched."""
+    setup = built.at(tmp_path_factory.mktemp("evp_test"))
+
+    def run(*argv):
+        done = setup.execute(*argv)
+        assert done.returncode == 0, done.stderr
+        return done.stdout.strip()
+
+    parts = "test/evp_test.c test/testutil* test/recipes/*slh_dsa*.txt apps/lib/opt.c apps/include"
+    parts += " include/internal include/crypto"
+    source = run(repo / "scripts/openssl-source.sh")
+    patterns = [f"*/{part}" for part in parts.split()]
+    run("tar", "xzf", source, "--strip-components=1", "--wildcards", *patterns)
+    # Those left out are defaults that evp_test.c replaces, or need libcrypto's insides.
+    helpers = [
+        path
+        for path in setup.folder.glob("test/testutil/*.c")
+        if not path.name.startswith(("test_", "fake_"))
+    ]
+    prefix = built.build / "openssl"
+    includes = [f"-I{path}" for path in (prefix / "include", "include", "apps/include", "test")]
+    libraries = [f"-L{prefix}/lib", f"-Wl,-rpath,{prefix}/lib", "-lcrypto"]
+    sources = ["test/evp_test.c", "apps/lib/opt.c", *helpers]
+    run("cc", "-w", *includes, *sources, *libraries, "-o", "evp_test")
+    return setup
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("kind", ["keygen", "siggen", "sigver"])
+def test_openssls_own_test_program_passes(evp_test, kind):
+    """EXHAUSTIVE=1 adds the signatures that OpenSSL calls extended, which take 20 s."""
+    (data,) = evp_test.folder.glob(f"test/recipes/*/evppkey_slh_dsa_{kind}.txt")
+    text = data.read_text()
+    only_ours = evp_test.configured(PREFER_CROSS.replace("?", ""))
+    if EXHAUSTIVE:
+        only_ours = only_ours.changed(EVP_TEST_EXTENDED="1")
+    command = [evp_test.folder / "evp_test", "-config", "provider.cnf", data]
+    done = only_ours.execute(*command)
+    assert done.returncode == 0, done.stderr[-5000:]
+    ran, skipped = re.search(r"(\d+) tests with 0 errors and (\d+) skipped", done.stderr).groups()
+    left_out = 0 if EXHAUSTIVE else text.count("Extended-Test")
+    assert int(skipped) <= left_out
+    assert int(ran) >= text.count("FIPSversion") - left_out > 0
+
+    without_us = evp_test.configured(PREFER_CROSS.replace("?provider=cross", "provider=absent"))
+    assert without_us.execute(*command).returncode != 0
