@@ -1,8 +1,6 @@
 cmake_minimum_required(VERSION 3.18)
 
-# The one place that has the version. It is in hash/, since the engines are copied with that folder.
-file(STRINGS hash/VERSION version)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS hash/VERSION)
+file(STRINGS engines/VERSION version)
 project(crosstls VERSION ${version} LANGUAGES C)
 
 option(CROSSTLS_TOOLS "Also build the probe, the delay line, the benchmark and the tests" OFF)
@@ -37,10 +35,7 @@ if(liboqs_FOUND AND liboqs_VERSION VERSION_LESS 0.13)
         "Name 0.13 or later with -Dliboqs_ROOT, or do without: -DCMAKE_DISABLE_FIND_PACKAGE_liboqs=ON.")
 endif()
 
-add_subdirectory(hash)
-add_subdirectory(cross)
-add_subdirectory(slhdsa)
-add_subdirectory(stateful)
+add_subdirectory(engines)
 add_subdirectory(provider)
 if(CROSSTLS_TOOLS)
     add_subdirectory(netem)

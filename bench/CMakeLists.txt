@@ -20,7 +20,7 @@ add_executable(cross-bench clock.c contest.c evp.c field.c k2sn.c main.c schemes
 target_include_directories(cross-bench PRIVATE .)
 target_link_libraries(cross-bench PRIVATE cross::static cross_internals OQS::oqs OpenSSL::Crypto
                                           slhdsa::static Threads::Threads ${CMAKE_DL_LIBS})
-target_link_options(cross-bench PRIVATE LINKER:--wrap=cross_backend_select)
+target_link_options(cross-bench PRIVATE LINKER:--wrap=engine_backend_chosen)
 
 # Apart, because the engines' private headers share names.
 add_library(bench_stateful OBJECT stateful/contestants.c stateful/sets.c)

@@ -9,7 +9,7 @@
 #include <stdlib.h>
 
 #include "bench.h"
-#include "hash/keccak.h"
+#include "engine/backend.h"
 
 enum { PERMUTATIONS = 400 };
 
@@ -22,7 +22,7 @@ typedef struct crowd {
 
 static bool load(void *context)
 {
-    const keccak_lanes *lanes = cthash_keccak_at(0)->wide;
+    const keccak_lanes *lanes = engine_backend_for(WORK_ARITHMETIC, 0)->keccak->wide;
     keccak_states states = {0};
     (void)context;
     for (int i = 0; i < PERMUTATIONS; i++)

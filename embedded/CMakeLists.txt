@@ -7,11 +7,7 @@ if(NOT BOARD)
 endif()
 
 add_compile_options(-Wall -Wextra -Wshadow)
-foreach(engine cross slhdsa stateful)
-    string(TOUPPER ${engine} upper)
-    set(${upper}_INSTALL OFF CACHE BOOL "")
-    add_subdirectory(../${engine} lib${engine} EXCLUDE_FROM_ALL)
-endforeach()
+add_subdirectory(../engines engines EXCLUDE_FROM_ALL)
 
 # Programs print and exit through the emulator, by semihosting.
 add_library(board OBJECT boards/${BOARD}.c boards/meter.c)

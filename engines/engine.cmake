@@ -1,77 +1,93 @@
-# How an engine becomes a library. The engine is the calling project, and these use its name:
-# include/<name>.h, the target <name>_internals and the option <NAME>_INSTALL.
-include(GNUInstallDirs) # Its variables last for one folder only.
-include_guard(GLOBAL)
+# How an engine's folder becomes part of libcrosstls, and perhaps a library of its own.
 include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
 
-# Compiles sources into the engine. <NAME>_BUILDING_SHARED tells its header to export.
-function(engine_add_objects target)
-    string(TOUPPER ${PROJECT_NAME} upper)
+# Call it first. The other functions use the name, and the target <name>_internals, which has the
+# folders that follow on its include path.
+macro(engine name)
+    set(ENGINE ${name})
+    string(TOUPPER ${name} ENGINE_UPPER)
+    add_library(${name}_internals INTERFACE)
+    target_include_directories(${name}_internals INTERFACE . ${ARGN})
+    target_link_libraries(${name}_internals INTERFACE cthash)
+endmacro()
+
+function(engine_compile target list)
     add_library(${target} OBJECT ${ARGN})
-    target_link_libraries(${target} PRIVATE ${PROJECT_NAME}_internals)
+    target_link_libraries(${target} PRIVATE ${ENGINE}_internals)
     set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ${CTHASH_HOSTED}
                                                C_VISIBILITY_PRESET hidden)
-    if(${upper}_INSTALL)
-        target_compile_definitions(${target} PRIVATE ${upper}_BUILDING_SHARED)
+    if(ENGINES_INSTALL)
+        target_compile_definitions(${target} PRIVATE ${ENGINE_UPPER}_BUILDING_SHARED)
     endif()
-    set_property(GLOBAL APPEND PROPERTY ${upper}_OBJECTS $<TARGET_OBJECTS:${target}>)
+    set_property(GLOBAL APPEND PROPERTY ${list} $<TARGET_OBJECTS:${target}>)
+endfunction()
+
+# Compiles sources into the engine.
+function(engine_add_objects target)
+    engine_compile(${target} ${ENGINE_UPPER}_OBJECTS ${ARGN})
+endfunction()
+
+# Compiles the sources that define `engine_<name>`, which only libcrosstls has.
+function(engine_add_descriptor)
+    engine_compile(${ENGINE}_descriptor ${ENGINE_UPPER}_DESCRIPTOR ${ARGN})
+    set_property(GLOBAL APPEND PROPERTY CROSSTLS_ENGINES ${ENGINE})
 endfunction()
 
 # Compiles sources into the engine once for each width of hash/lanes.h, as <target>_<width>. The
-# engine then gets SHA-2 and the back ends of hash/backend.h too.
+# engine then gets SHA-2 and the hashing of hash/backend.h too.
 function(engine_add_widths target)
     get_property(widths GLOBAL PROPERTY CTHASH_WIDTHS)
     foreach(width IN LISTS widths)
         engine_add_objects(${target}_${width} ${ARGN})
         target_link_libraries(${target}_${width} PRIVATE cthash_width_${width})
     endforeach()
-    string(TOUPPER ${PROJECT_NAME} upper)
     get_property(backends GLOBAL PROPERTY CTHASH_BACKEND_OBJECTS)
-    set_property(GLOBAL APPEND PROPERTY ${upper}_OBJECTS ${backends})
+    set_property(GLOBAL APPEND PROPERTY ${ENGINE_UPPER}_OBJECTS ${backends})
 endfunction()
 
-function(engine_add_library kind objects)
-    set(target ${PROJECT_NAME}_${kind})
+function(engine_add_library kind objects include)
+    set(target ${ENGINE}_${kind})
     string(TOUPPER ${kind} type)
     add_library(${target} ${type} ${objects})
-    add_library(${PROJECT_NAME}::${kind} ALIAS ${target})
-    set_target_properties(${target} PROPERTIES OUTPUT_NAME ${PROJECT_NAME} EXPORT_NAME ${kind})
+    add_library(${ENGINE}::${kind} ALIAS ${target})
+    set_target_properties(${target} PROPERTIES OUTPUT_NAME ${ENGINE} EXPORT_NAME ${kind})
     target_include_directories(${target} PUBLIC
-        $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
-        $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+        $<BUILD_INTERFACE:${include}> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 endfunction()
 
-# Installs both libraries, the header, a pkg-config file and a CMake package.
-function(engine_install)
-    set(engine ${PROJECT_NAME})
-    set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/${engine})
-    install(TARGETS ${engine}_static ${engine}_shared EXPORT ${engine})
-    install(FILES include/${engine}.h TYPE INCLUDE)
-    install(EXPORT ${engine} NAMESPACE ${engine}:: FILE ${engine}Config.cmake DESTINATION ${package_dir})
-    write_basic_package_version_file(${engine}ConfigVersion.cmake COMPATIBILITY SameMajorVersion)
-    install(FILES ${PROJECT_BINARY_DIR}/${engine}ConfigVersion.cmake DESTINATION ${package_dir})
+# Installs both libraries, the headers, a pkg-config file and a CMake package.
+function(engine_install description include)
+    set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/${ENGINE})
+    set(here ${CMAKE_CURRENT_BINARY_DIR})
+    install(TARGETS ${ENGINE}_static ${ENGINE}_shared EXPORT ${ENGINE})
+    install(DIRECTORY ${include}/ TYPE INCLUDE)
+    install(EXPORT ${ENGINE} NAMESPACE ${ENGINE}:: FILE ${ENGINE}Config.cmake DESTINATION ${package_dir})
+    write_basic_package_version_file(${ENGINE}ConfigVersion.cmake COMPATIBILITY SameMajorVersion)
+    install(FILES ${here}/${ENGINE}ConfigVersion.cmake DESTINATION ${package_dir})
 
     # Paths are relative to the file, so that `cmake --install --prefix` and DESTDIR both work.
     file(RELATIVE_PATH pc_to_include ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig
          ${CMAKE_INSTALL_FULL_INCLUDEDIR})
-    configure_file(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/engine.pc.in lib${engine}.pc @ONLY)
-    install(FILES ${PROJECT_BINARY_DIR}/lib${engine}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+    configure_file(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/engine.pc.in lib${ENGINE}.pc @ONLY)
+    install(FILES ${here}/lib${ENGINE}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 endfunction()
 
-# Call it last. Makes <name>::static, and with <NAME>_INSTALL also <name>::shared, from the engine's
-# objects and those of hash/. The global property <NAME>_OBJECTS then lists them all.
-function(engine_add_libraries)
-    string(TOUPPER ${PROJECT_NAME} upper)
-    get_property(hash_objects GLOBAL PROPERTY CTHASH_OBJECTS)
-    get_property(own_objects GLOBAL PROPERTY ${upper}_OBJECTS)
-    set(objects ${hash_objects} ${own_objects})
+# For an engine with a public header of its own in include/; call it last. Makes <name>::static, and
+# with ENGINES_INSTALL also <name>::shared. The global property <NAME>_OBJECTS then lists their
+# objects, those of core/ among them.
+function(engine_add_libraries description)
+    get_property(core_objects GLOBAL PROPERTY CTHASH_OBJECTS)
+    get_property(own_objects GLOBAL PROPERTY ${ENGINE_UPPER}_OBJECTS)
+    set(objects ${core_objects} ${own_objects})
     list(REMOVE_DUPLICATES objects)
-    set_property(GLOBAL PROPERTY ${upper}_OBJECTS ${objects})
-    engine_add_library(static "${objects}")
-    if(${upper}_INSTALL)
-        engine_add_library(shared "${objects}")
-        set_target_properties(${PROJECT_NAME}_shared PROPERTIES VERSION ${PROJECT_VERSION}
-                                                                SOVERSION ${PROJECT_VERSION_MAJOR})
-        engine_install()
+    set_property(GLOBAL PROPERTY ${ENGINE_UPPER}_OBJECTS ${objects})
+    set(include ${CMAKE_CURRENT_SOURCE_DIR}/include)
+    engine_add_library(static "${objects}" ${include})
+    if(ENGINES_INSTALL)
+        engine_add_library(shared "${objects}" ${include})
+        set_target_properties(${ENGINE}_shared PROPERTIES VERSION ${PROJECT_VERSION}
+                                                          SOVERSION ${PROJECT_VERSION_MAJOR})
+        engine_install("${description}" ${include})
     endif()
 endfunction()

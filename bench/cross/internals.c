@@ -12,7 +12,7 @@
 
 typedef struct floor_job {
     tally needed;
-    const cross_backend *backend;
+    const engine_backend *backend;
 } floor_job;
 
 static tally *counting;
@@ -44,15 +44,18 @@ static void count_absorb(keccak_states *states, size_t rate, const uint8_t *cons
 }
 
 /* The library reads CROSS_BACKEND once, and the contests change it. */
-const cross_backend *__wrap_cross_backend_select(void)
+const engine_backend *__real_engine_backend_chosen(engine_choice *choice);
+const engine_backend *__wrap_engine_backend_chosen(engine_choice *choice)
 {
     static keccak_lanes lanes = {.hash = count_hash, .absorb = count_absorb};
     static const cthash_keccak keccak = {
         .permute = count_permute, .wide = &lanes, .narrow = &lanes};
-    static cross_backend counter;
+    static engine_backend counter;
+    if (choice != &cross_choice)
+        return __real_engine_backend_chosen(choice);
     if (counting == NULL)
-        return cross_backend_named(getenv("CROSS_BACKEND"));
-    counter = *cross_backend_named(NULL);
+        return engine_backend_named(WORK_ARITHMETIC, getenv("CROSS_BACKEND"));
+    counter = *engine_backend_named(WORK_ARITHMETIC, NULL);
     counted_keccak = counter.keccak;
     lanes.lanes = counted_keccak->wide->lanes;
     counter.keccak = &keccak;
@@ -60,7 +63,7 @@ const cross_backend *__wrap_cross_backend_select(void)
 }
 
 /* A figure under the wrong back end's name would be worse than none. */
-static const cross_backend *checked(const cross_backend *backend)
+static const engine_backend *checked(const engine_backend *backend)
 {
     const char *wanted = getenv("CROSS_BACKEND");
     if (backend == NULL || wanted == NULL || strcmp(backend->name, wanted) != 0)
@@ -105,6 +108,6 @@ static bool run_permutations(void *context)
 contestant floor_contestant(tally needed)
 {
     floor_job *it = allocate(sizeof *it);
-    *it = (floor_job){needed, checked(cross_backend_select())};
+    *it = (floor_job){needed, checked(engine_backend_chosen(&cross_choice))};
     return (contestant){.run = run_permutations, .context = it};
 }

@@ -116,8 +116,8 @@ static bool accepts(const player *verifier, const player *signer)
                                    signer->public_key) == OQS_SUCCESS;
     /* stateful_verify takes its back end from the environment, once. */
     return family_of(params->scheme)
-               ->verify(cthash_backend_named(verifier->backend), params->scheme, signer->signature,
-                        params->signature_bytes,
+               ->verify(cthash_hashing(engine_backend_named(WORK_SHA2, verifier->backend)),
+                        params->scheme, signer->signature, params->signature_bytes,
                         &(any_message){.bytes = bench_message, .length = MESSAGE_BYTES},
                         signer->public_key, params->public_key_bytes) == STATEFUL_OK;
 }

@@ -23,7 +23,7 @@ class Set(ctypes.Structure):
 
 @functools.cache
 def _library() -> ctypes.CDLL:
-    library = ctypes.CDLL(str(locate().build / "cross/libcross.so"))
+    library = ctypes.CDLL(str(locate().build / "engines/cross/libcross.so"))
     library.cross_set_at.restype = ctypes.POINTER(Set)
     library.cross_matrix_bytes.restype = ctypes.c_size_t
     library.cross_status_text.restype = ctypes.c_char_p

@@ -1,8 +1,6 @@
-# Keccak, SHA-2, the CPU check and the handling of secrets, for every engine. An engine links cthash
-# to compile against it, and puts the objects of CTHASH_OBJECTS in its own library. One that uses
-# sha2.h or backend.h also takes CTHASH_BACKEND_OBJECTS. engine.cmake does both.
-cmake_minimum_required(VERSION 3.18)
-project(cthash LANGUAGES C)
+# What every engine shares: Keccak, SHA-2, the choice of back end, options, names and the handling of
+# secrets. An engine links cthash to compile against it, and takes the objects of CTHASH_OBJECTS.
+# One that uses sha2.h or hash/backend.h also takes CTHASH_BACKEND_OBJECTS. engine.cmake does both.
 
 include(CheckCCompilerFlag)
 include(CheckCSourceCompiles)
@@ -33,7 +31,7 @@ string(COMPARE NOTEQUAL "${CMAKE_SYSTEM_NAME}" Generic hosted)
 set(CTHASH_HOSTED ${hosted} CACHE INTERNAL "")
 
 add_library(cthash INTERFACE)
-target_include_directories(cthash INTERFACE include)
+target_include_directories(cthash INTERFACE include contract/include)
 target_compile_features(cthash INTERFACE c_std_11)
 
 # The engines wipe as much stack as optimised code uses, so they are optimised in a Debug build too,
@@ -76,9 +74,9 @@ function(cthash_add_width name vector_bytes)
 endfunction()
 
 cthash_add_objects(portable SOURCES keccak/portable.c src/batch.c src/cpu.c src/keccak.c src/many.c
-                                    src/secrets.c src/sponge.c)
+                                    src/choice.c src/names.c src/secrets.c src/sponge.c)
 if(CTHASH_HOSTED)
-    target_sources(cthash_portable PRIVATE src/system.c)
+    target_sources(cthash_portable PRIVATE src/options.c src/system.c)
 endif()
 cthash_add_objects(backends BACKEND SOURCES sha2/single.c src/backend.c src/sha2.c)
 cthash_add_width(portable 0)

@@ -1,19 +1,4 @@
-# libcross. With ../hash beside it, this folder also builds alone, or inside another project (cross::static).
-cmake_minimum_required(VERSION 3.18)
-file(STRINGS ../hash/VERSION version)
-project(cross VERSION ${version} DESCRIPTION "The CROSS 2.2 signature scheme" LANGUAGES C)
-
-if(NOT CMAKE_BUILD_TYPE AND CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
-    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
-endif()
-
-include(../hash/engine.cmake)
-
-if(NOT TARGET cthash)
-    add_subdirectory(../hash hash)
-endif()
-
-option(CROSS_INSTALL "Also build the shared library, and install both" ${CTHASH_HOSTED})
+engine(cross include src backend)
 
 set(shapes rsdp128 rsdp192 rsdp256 rsdpg128 rsdpg192 rsdpg256)
 if(NOT CTHASH_HOSTED)
@@ -26,10 +11,6 @@ if(NOT CTHASH_HOSTED)
     set(shapes ${CROSS_SHAPES})
     list(REMOVE_DUPLICATES shapes)
 endif()
-
-add_library(cross_internals INTERFACE)
-target_include_directories(cross_internals INTERFACE include src backend)
-target_link_libraries(cross_internals INTERFACE cthash)
 
 # Linking cross_kernels_<isa> gives a target that back end's kernels and compiler flags.
 macro(cross_add_kernels isa)
@@ -44,8 +25,6 @@ macro(cross_add_kernels isa)
         target_link_libraries(cross_${isa}_${shape} PRIVATE cross_kernels_${isa})
         target_compile_definitions(cross_${isa}_${shape} PRIVATE CROSS_SHAPE=${shape})
     endforeach()
-    string(TOUPPER ${isa} upper)
-    target_compile_definitions(cross_internals INTERFACE CROSS_HAVE_${upper})
 endmacro()
 
 # The streams, and what they share with the rest. A freestanding build has nothing else.
@@ -66,6 +45,7 @@ list(JOIN listed "" listed)
 target_compile_definitions(cross_streams PRIVATE "CROSS_STREAM_SHAPES=${listed}")
 
 if(CTHASH_HOSTED)
+    engine_add_descriptor(src/descriptor.c)
     engine_add_objects(cross_protocol
         backend/compact.c src/backend.c src/batch.c src/flat_tree.c src/hedge.c src/key.c
         src/packed.c src/phase.c src/prepared.c src/sign.c src/system.c src/transcript.c src/tree.c
@@ -80,7 +60,7 @@ if(CTHASH_HOSTED)
     endif()
 endif()
 
-engine_add_libraries()
+engine_add_libraries("The CROSS 2.2 signature scheme")
 
 # Adds a file that uses the kernels to a program, once for each instruction set.
 function(cross_compile_per_isa program source)

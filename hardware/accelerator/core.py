@@ -74,7 +74,7 @@ def build(software: Software, verilog: Path | None = None) -> Path:
         f"-DSET={software.number}",
         f"-I{HARDWARE.parent / 'cross' / 'include'}",
         HARDWARE / "simulation" / "plugin.cpp",
-        locate().build / "cross" / "libcross.a",
+        locate().build / "engines/cross" / "libcross.a",
         # The harness copies a plug-in into containers that have no C++ library.
         *("-static-libstdc++", "-static-libgcc", "-Wl,--exclude-libs,ALL"),
     )

@@ -25,7 +25,7 @@ class _Set(ctypes.Structure):
 
 @functools.cache
 def _library() -> ctypes.CDLL:
-    library = ctypes.CDLL(str(locate().build / "cross" / "libcross.so"))
+    library = ctypes.CDLL(str(locate().build / "engines/cross" / "libcross.so"))
     library.cross_set_at.restype = library.cross_set_by_name.restype = POINTER(_Set)
     return library
 

@@ -17,7 +17,7 @@ int main(int argc, char **argv)
     present = (unsigned)strtoul(argv[1], NULL, 10);
     for (size_t i = 0; cross_backend_at(i) != NULL; i++)
         puts(cross_backend_at(i));
-    const cross_backend *named = cross_backend_named(argv[2]);
+    const engine_backend *named = engine_backend_named(WORK_ARITHMETIC, argv[2]);
     puts(named ? named->name : "none");
     return 0;
 }

@@ -9,7 +9,7 @@ from engines.builds import FOREIGN, Engine
 
 @pytest.fixture(scope="session")
 def libcross(build_dir):
-    return load(build_dir / "cross" / "libcross.so")
+    return load(build_dir / "engines/cross" / "libcross.so")
 
 
 @pytest.fixture(scope="session")
@@ -18,7 +18,9 @@ def libcross_on(build_dir, tmp_path_factory):
 
     @functools.cache
     def libcross_on(name):
-        copy = shutil.copy(build_dir / "cross" / "libcross.so", tmp_path_factory.mktemp("lib"))
+        copy = shutil.copy(
+            build_dir / "engines/cross" / "libcross.so", tmp_path_factory.mktemp("lib")
+        )
         library = load(copy)
         with pytest.MonkeyPatch.context() as patch:
             patch.setenv("CROSS_BACKEND", name)

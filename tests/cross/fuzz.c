@@ -13,9 +13,9 @@ enum { EDIT_BYTES = 4, RAW_KEY = 0, RAW_SIGNATURE = 1, EDITS = 2 };
 static const char *chosen;
 
 /* The linker's --wrap lets each input choose, although the library reads CROSS_BACKEND once. */
-const cross_backend *__wrap_cross_backend_select(void)
+const engine_backend *__wrap_engine_backend_chosen(engine_choice *choice)
 {
-    return cross_backend_named(chosen);
+    return engine_backend_named(choice->work, chosen);
 }
 
 static uint8_t *copy_of(const uint8_t *bytes, size_t length)

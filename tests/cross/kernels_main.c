@@ -17,11 +17,11 @@ int main(void)
     } suites[] = {
         {"portable", "portable", check_kernels_portable},
         {"portable", "small", check_kernels_small},
-#ifdef CROSS_HAVE_AVX2
+#ifdef CTHASH_HAVE_AVX2
         {"avx2", "avx2", check_kernels_avx2},
         {"avx512", "avx512", check_kernels_avx512},
 #endif
-#ifdef CROSS_HAVE_NEON
+#ifdef CTHASH_HAVE_NEON
         {"neon", "neon", check_kernels_neon},
 #endif
     };

@@ -152,11 +152,11 @@ static void write_digests(const uint8_t *input, size_t length, sha2_kind kind)
 int main(int argc, char **argv)
 {
     if (argc == 1) {
-        for (size_t i = 0; cthash_backend_at(i) != NULL; i++)
-            puts(cthash_backend_at(i)->name);
+        for (size_t i = 0; engine_backend_for(WORK_SHA2, i) != NULL; i++)
+            puts(engine_backend_for(WORK_SHA2, i)->name);
         return 0;
     }
-    backend = cthash_backend_named(argv[1]);
+    backend = cthash_hashing(engine_backend_named(WORK_SHA2, argv[1]));
     REQUIRE(backend != NULL);
     lanes = lanes32_of[backend->width];
     for (size_t used = 1; used <= lanes; used++) {

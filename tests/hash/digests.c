@@ -12,6 +12,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "engine/backend.h"
 #include "hash/batch.h"
 #include "hash/sponge.h"
 
@@ -116,11 +117,14 @@ static bool read_request(request *it)
 
 int main(int argc, char **argv)
 {
-    for (size_t i = 0; cthash_keccak_at(i) != NULL; i++) {
-        if (argc == 1)
-            puts(cthash_keccak_at(i)->name);
-        else if (strcmp(argv[1], cthash_keccak_at(i)->name) == 0)
-            keccak = cthash_keccak_at(i);
+    const engine_backend *backend = NULL;
+    for (size_t i = 0; (backend = engine_backend_for(WORK_ARITHMETIC, i)) != NULL; i++) {
+        /* Of those with one Keccak, the last needs no more of the CPU than that does. */
+        const engine_backend *next = engine_backend_for(WORK_ARITHMETIC, i + 1);
+        if (argc == 1 && (next == NULL || next->keccak != backend->keccak))
+            puts(backend->name);
+        else if (argc > 1 && strcmp(argv[1], backend->name) == 0)
+            keccak = backend->keccak;
     }
     if (argc == 1)
         return 0;

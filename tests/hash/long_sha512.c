@@ -15,7 +15,8 @@ int main(void)
         message[i] = (uint8_t)((random = random * 1664525 + 1013904223) >> 24);
 
     const cthash_backend *backend = NULL;
-    for (size_t index = 0; (backend = cthash_backend_at(index)) != NULL; index++) {
+    for (size_t index = 0; (backend = cthash_hashing(engine_backend_for(WORK_SHA2, index))) != NULL;
+         index++) {
         for (size_t count = 0; count <= MOST_BLOCKS; count++) {
             const uint8_t *blocks = message + sizeof message - 128 * count;
             uint64_t together[8], singly[8];
@@ -27,7 +28,7 @@ int main(void)
             if (memcmp(together, singly, sizeof singly) != 0)
                 return 1;
         }
-        puts(backend->name);
+        puts(engine_backend_for(WORK_SHA2, index)->name);
     }
     return 0;
 }

@@ -25,9 +25,7 @@ def test_cmake_optimises_the_engines_alone(repo, tool_env, tmp_path, settings, l
         cmake_minimum_required(VERSION 3.18)
         project(app C)
         add_compile_options(${{OPTIONS}})
-        add_subdirectory("{repo}/cross" cross)
-        add_subdirectory("{repo}/slhdsa" slhdsa)
-        add_subdirectory("{repo}/stateful" stateful)
+        add_subdirectory("{repo}/engines" engines)
         add_executable(app app.c)
         target_link_libraries(app cross::static)
     """)
@@ -43,6 +41,6 @@ def test_cmake_optimises_the_engines_alone(repo, tool_env, tmp_path, settings, l
 
 def test_any_other_unoptimised_build_is_refused(repo):
     command = ["cc", "-fsyntax-only", "-Iinclude", "src/secrets.c"]
-    done = subprocess.run(command, cwd=repo / "hash", capture_output=True, text=True)
+    done = subprocess.run(command, cwd=repo / "engines/core", capture_output=True, text=True)
     assert done.returncode != 0
     assert "Compile with -O2" in done.stderr

@@ -64,7 +64,7 @@ def test_the_cpu_check_agrees_with_the_kernel(digests):
     flags = set(Path("/proc/cpuinfo").read_text().split())
     avx2 = {"avx2", "bmi1", "bmi2", "popcnt"}
     needs = {
-        "x86_64": {"avx512": avx2 | {"avx512f", "avx512vl"}, "avx2": avx2},
+        "x86_64": {"avx2-avx512": avx2 | {"avx512f", "avx512vl"}, "avx2": avx2},
         "aarch64": {"neon-sha3": {"sha3"}, "neon": set()},
     }.get(platform.machine(), {})
     expected = [name for name, features in needs.items() if features <= flags]
@@ -72,9 +72,11 @@ def test_the_cpu_check_agrees_with_the_kernel(digests):
 
 
 def test_it_knows_no_scheme(repo):
-    files = [path for path in (repo / "hash").rglob("*") if path.is_file()]
+    files = [path for path in (repo / "engines/core").rglob("*") if path.is_file()]
     assert files
-    assert [path for path in files if re.search(r"(?i)\bcross", path.read_text())] == []
+    assert [
+        path for path in files if re.search(r"\b(cross_|slhdsa_|stateful_)", path.read_text())
+    ] == []
 
 
 def test_long_runs_of_sha512_blocks(build_dir):

@@ -74,8 +74,8 @@ def record_stateful_keys():
 def record_libraries(release):
     for engine in ENGINES:
         Path("library").mkdir(exist_ok=True)
-        shutil.copy(release / engine / f"include/{engine}.h", "library")
-        shutil.copy(next((release / engine).glob("example/*.c")), f"library/{engine}.c")
+        shutil.copy(release / "engines" / engine / f"include/{engine}.h", "library")
+        shutil.copy(next((release / "engines" / engine).glob("example/*.c")), f"library/{engine}.c")
 
 
 def record_surface(release):
@@ -86,7 +86,7 @@ def record_surface(release):
         "symbols": [
             symbol
             for engine in ENGINES
-            for symbol in exported_symbols(release / f"build/{engine}/lib{engine}.so")
+            for symbol in exported_symbols(release / f"build/engines/{engine}/lib{engine}.so")
         ],
         "objects": object_names(os.environ),
         "prediction": {path.name: header_of(path) for path in Path("prediction").glob("*.csv")},

@@ -14,12 +14,12 @@ LIBRARY = RELEASE / "library"
 @pytest.fixture
 def libcross(build_dir):
     """By the name that a program linked with 0.1.0 asks for."""
-    return build_dir / "cross/libcross.so.0"
+    return build_dir / "engines/cross/libcross.so.0"
 
 
 @pytest.mark.parametrize("header", ["released", "today's"])
 def test_a_c_program_prints_the_same(run, repo, libcross, header):
-    include = LIBRARY if header == "released" else repo / "cross/include"
+    include = LIBRARY if header == "released" else repo / "engines/cross/include"
     strict = ("-std=c11", "-Wall", "-Wextra", "-Werror")
     run("cc", *strict, "-I", include, LIBRARY / "program.c", libcross, "-o", "program")
     printed = run("./program", LD_LIBRARY_PATH=str(libcross.parent))

@@ -21,7 +21,7 @@ def example(run, build_dir):
     """Builds an engine's example against the released header, and runs it on today's library."""
 
     def example(engine, *arguments, **options):
-        library = build_dir / engine / f"lib{engine}.so.0"
+        library = build_dir / "engines" / engine / f"lib{engine}.so.0"
         source = SECOND / f"library/{engine}.c"
         run("cc", "-I", source.parent, source, library, f"-Wl,-rpath,{library.parent}", "-o", "run")
         return run("./run", *arguments, **options)
@@ -35,7 +35,7 @@ def test_an_example_signs(example, engine):
 
 
 def test_the_symbols_stay(build_dir):
-    libraries = [build_dir / engine / f"lib{engine}.so.0" for engine in surface.ENGINES]
+    libraries = [build_dir / "engines" / engine / f"lib{engine}.so.0" for engine in surface.ENGINES]
     today = {symbol for library in libraries for symbol in surface.exported_symbols(library)}
     assert set(SECOND_SURFACE["symbols"]) <= today
 

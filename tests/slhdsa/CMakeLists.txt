@@ -17,11 +17,11 @@ engine_test(tampering tampering.c)
 engine_test(threads threads.c)
 engine_test(keys keys.c)
 target_link_options(slhdsa-test-keys PRIVATE
-    LINKER:--wrap=malloc,--wrap=calloc,--wrap=getentropy,--wrap=cthash_backend_chosen)
+    LINKER:--wrap=malloc,--wrap=calloc,--wrap=getentropy,--wrap=cthash_hashing)
 
 engine_test(constant_time constant_time.c)
 engine_test(leaky constant_time.c leak.c)
-target_link_options(slhdsa-test-leaky PRIVATE LINKER:--wrap=cthash_backend_chosen)
+target_link_options(slhdsa-test-leaky PRIVATE LINKER:--wrap=cthash_hashing)
 
 engine_test(masks masks_main.c)
 get_property(widths GLOBAL PROPERTY CTHASH_WIDTHS)

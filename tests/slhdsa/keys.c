@@ -11,7 +11,7 @@ static const cthash_backend *real;
 void *__real_malloc(size_t size);
 void *__real_calloc(size_t count, size_t size);
 int __real_getentropy(void *bytes, size_t length);
-const cthash_backend *__real_cthash_backend_chosen(cthash_choice *choice);
+const cthash_backend *__real_cthash_hashing(const engine_backend *backend);
 
 void *__wrap_malloc(size_t size)
 {
@@ -36,10 +36,10 @@ static void counted_digest(void *digest, const void *state, size_t words)
         *(uint8_t *)digest ^= 1;
 }
 
-const cthash_backend *__wrap_cthash_backend_chosen(cthash_choice *choice)
+const cthash_backend *__wrap_cthash_hashing(const engine_backend *backend)
 {
     static cthash_backend counting;
-    real = __real_cthash_backend_chosen(choice);
+    real = __real_cthash_hashing(backend);
     counting = *real;
     counting.keccak_digest = counted_digest;
     return &counting;

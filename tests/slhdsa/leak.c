@@ -48,12 +48,12 @@ static void leaky_permute(void *state)
     leak("node", state);
 }
 
-const cthash_backend *__real_cthash_backend_chosen(cthash_choice *choice);
+const cthash_backend *__real_cthash_hashing(const engine_backend *backend);
 
-const cthash_backend *__wrap_cthash_backend_chosen(cthash_choice *choice)
+const cthash_backend *__wrap_cthash_hashing(const engine_backend *backend)
 {
     static cthash_backend leaky;
-    real = __real_cthash_backend_chosen(choice);
+    real = __real_cthash_hashing(backend);
     leaky = *real;
     leaky.sha256_chain = leaky_chain;
     leaky.sha256_lanes = leaky_sha256;

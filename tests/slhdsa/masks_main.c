@@ -17,7 +17,9 @@ static check *const checks[WIDTH_COUNT] = {
 
 int main(void)
 {
-    for (size_t i = 0; cthash_backend_at(i) != NULL; i++)
-        checks[cthash_backend_at(i)->width](cthash_backend_at(i));
+    for (size_t i = 0; engine_backend_for(WORK_SHA2, i) != NULL; i++) {
+        const cthash_backend *backend = cthash_hashing(engine_backend_for(WORK_SHA2, i));
+        checks[backend->width](backend);
+    }
     return 0;
 }

@@ -59,7 +59,7 @@ def test_the_stack_is_wiped_and_fits_an_openssl_job(native, backends):
 def test_freestanding_it_needs_under_3_kb(engine):
     build = engine.freestanding("requests", "stack")
     assert stack_of(build, usually((*SMALLEST, "SLH-DSA-SHA2-256f"), SETS)) < 3000
-    needed = run_tool("nm", "--undefined-only", build.folder / "libslhdsa/libslhdsa.a")
+    needed = run_tool("nm", "--undefined-only", build.folder / "engines/slhdsa/libslhdsa.a")
     foreign = set(re.findall(r"U (?!slhdsa_|cthash_)(\w+)", needed))
     assert foreign and foreign <= {"memcmp", "memcpy", "memmove", "memset", "strcmp"}
 
@@ -81,12 +81,12 @@ def test_thread_sanitizer_finds_nothing(engine):
 @pytest.fixture(scope="module")
 def prefix(build_dir, tool_env, tmp_path_factory):
     folder = tmp_path_factory.mktemp("prefix")
-    run_tool("cmake", "--install", build_dir / "slhdsa", "--prefix", folder, env=tool_env)
+    run_tool("cmake", "--install", build_dir / "engines/slhdsa", "--prefix", folder, env=tool_env)
     return folder
 
 
 def test_the_example_builds_against_an_installed_copy(repo, prefix, tool_env, tmp_path):
-    example = ("-S", repo / "slhdsa/example", "-B", tmp_path, f"-Dslhdsa_ROOT={prefix}")
+    example = ("-S", repo / "engines/slhdsa/example", "-B", tmp_path, f"-Dslhdsa_ROOT={prefix}")
     run_tool("cmake", *example, env=tool_env)
     run_tool("cmake", "--build", tmp_path, env=tool_env)
     assert run_tool(tmp_path / "sign") == "SLH-DSA-SHA2-128f, 17088 bytes: success\n"
@@ -95,7 +95,7 @@ def test_the_example_builds_against_an_installed_copy(repo, prefix, tool_env, tm
 def test_exactly_the_header_is_exported(prefix):
     header = next(prefix.rglob("slhdsa.h")).read_text()
     symbols = run_tool("nm", "-D", "--defined-only", "-j", next(prefix.rglob("libslhdsa.so")))
-    assert set(symbols.split()) == set(re.findall(r"SLHDSA_API [^(\n]*\b(slhdsa_\w+)\(", header))
+    assert set(symbols.split()) == set(re.findall(r"SLHDSA_API [^(#]*\b(slhdsa_\w+)\(", header))
 
 
 def test_the_floors_are_measured(native):

@@ -75,5 +75,5 @@ def build_traced(build_dir, widths, folder):
     main = next(name for name in by_object if "slhdsa-test-leakage.dir" in name)
     program = folder / "bin/slhdsa-test-leakage"
     program.parent.mkdir()
-    library = "slhdsa/libslhdsa.a"
+    library = "engines/slhdsa/libslhdsa.a"
     run_tool(by_object[main][0], main, *objects, library, "-lm", "-o", program, cwd=build_dir)

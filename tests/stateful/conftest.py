@@ -6,7 +6,7 @@ from stateful.library import Library
 
 @pytest.fixture(scope="session")
 def libstateful(build_dir):
-    return Library(build_dir / "stateful" / "libstateful.so")
+    return Library(build_dir / "engines/stateful" / "libstateful.so")
 
 
 @pytest.fixture(scope="session")

@@ -5,7 +5,7 @@ import re
 from ctypes import POINTER, byref, c_bool, c_char_p, c_size_t, c_uint, c_uint64, c_void_p
 from pathlib import Path
 
-HEADER = (Path(__file__).parents[2] / "stateful/include/stateful.h").read_text()
+HEADER = (Path(__file__).parents[2] / "engines/stateful/include/stateful.h").read_text()
 STATUSES = re.findall(r"^    STATEFUL_(?:ERROR_|(?=OK))(\w+)", HEADER, re.MULTILINE)
 
 

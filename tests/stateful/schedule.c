@@ -6,10 +6,10 @@
 static uint64_t leaves_built;
 
 void __real_stateful_slice_grow(slice *s, uint32_t leaves, const secret_key *key, unsigned level,
-                                const stateful_options *options);
+                                const engine_options *options);
 
 void __wrap_stateful_slice_grow(slice *s, uint32_t leaves, const secret_key *key, unsigned level,
-                                const stateful_options *options)
+                                const engine_options *options)
 {
     leaves_built += leaves - s->built;
     __real_stateful_slice_grow(s, leaves, key, level, options);

@@ -1,8 +1,7 @@
-/* Puts together the back ends from the files in keccak/ and sha2/, and chooses among them. */
+/* Puts together the back ends from the files in keccak/ and sha2/. */
 #include "hash/backend.h"
 
 #include "../sha2/functions.h"
-#include "hash/cpu.h"
 
 #define DECLARE_KECCAK(name)                                                                       \
     void cthash_permute_in_lanes_##name(void *state);                                              \
@@ -37,102 +36,55 @@
     }
 
 DECLARE_KECCAK(portable);
-const cthash_backend cthash_backend_portable = {"portable",
-                                                0,
-                                                WIDTH_PORTABLE,
-                                                KECCAK(portable),
-                                                SHA256(portable, portable),
-                                                SHA512(portable, portable)};
+const cthash_backend cthash_backend_portable = {
+    WIDTH_PORTABLE, KECCAK(portable), SHA256(portable, portable), SHA512(portable, portable)};
 
 #ifdef CTHASH_HAVE_AVX2
 DECLARE_KECCAK(avx2);
 DECLARE_KECCAK(avx512);
 DEFINE_STREAMS(avx2, 8, sha_ni, 8)
 DEFINE_STREAMS(avx512, 16, sha_ni, 4)
-static const cthash_backend avx2 = {
-    "avx2", 0, WIDTH_AVX2, KECCAK(avx2), SHA256(bmi, avx2), SHA512(bmi, avx2)};
-static const cthash_backend avx2_sha_ni = {
-    "avx2-shani",     CPU_SHA_NI, WIDTH_AVX2, KECCAK(avx2), SHA256(sha_ni, avx2_sha_ni),
-    SHA512(bmi, avx2)};
-static const cthash_backend avx512 = {
-    "avx512", 0, WIDTH_AVX512, KECCAK(avx512), SHA256(bmi, avx512), SHA512(bmi, avx512)};
-static const cthash_backend avx512_sha_ni = {
-    "avx512-shani",     CPU_SHA_NI, WIDTH_AVX512, KECCAK(avx512), SHA256(sha_ni, avx512_sha_ni),
-    SHA512(bmi, avx512)};
+static const cthash_backend avx2 = {WIDTH_AVX2, KECCAK(avx2), SHA256(bmi, avx2), SHA512(bmi, avx2)};
+static const cthash_backend avx2_sha_ni = {WIDTH_AVX2, KECCAK(avx2), SHA256(sha_ni, avx2_sha_ni),
+                                           SHA512(bmi, avx2)};
+static const cthash_backend avx512 = {WIDTH_AVX512, KECCAK(avx512), SHA256(bmi, avx512),
+                                      SHA512(bmi, avx512)};
+static const cthash_backend avx512_sha_ni = {WIDTH_AVX512, KECCAK(avx512),
+                                             SHA256(sha_ni, avx512_sha_ni), SHA512(bmi, avx512)};
 #endif
 
 #ifdef CTHASH_HAVE_NEON
 DECLARE_KECCAK(neon);
 DEFINE_STREAMS(neon, 4, armv8, 4)
-static const cthash_backend neon = {
-    "neon", 0, WIDTH_NEON, KECCAK(neon), SHA256(portable, neon), SHA512(portable, neon)};
-static const cthash_backend neon_sha2 = {
-    "neon-sha2",  CPU_NEON_SHA256,           WIDTH_NEON,
-    KECCAK(neon), SHA256(armv8, neon_armv8), SHA512(portable, neon)};
+static const cthash_backend neon = {WIDTH_NEON, KECCAK(neon), SHA256(portable, neon),
+                                    SHA512(portable, neon)};
+static const cthash_backend neon_sha2 = {WIDTH_NEON, KECCAK(neon), SHA256(armv8, neon_armv8),
+                                         SHA512(portable, neon)};
 #endif
 #ifdef CTHASH_HAVE_NEON_SHA3
 DECLARE_KECCAK(neon_sha3);
-static const cthash_backend neon_sha3 = {
-    "neon-sha3",       CPU_NEON_SHA256 | CPU_NEON_SHA512, WIDTH_NEON,
-    KECCAK(neon_sha3), SHA256(armv8, neon_armv8),         SHA512(armv8, armv8)};
+static const cthash_backend neon_sha3 = {WIDTH_NEON, KECCAK(neon_sha3), SHA256(armv8, neon_armv8),
+                                         SHA512(armv8, armv8)};
 #endif
 
-static const cthash_backend *const by_preference[] = {
+static const cthash_backend *const by_id[BACKEND_COUNT] = {
 #ifdef CTHASH_HAVE_AVX2
-    &avx512_sha_ni,
-    &avx512,
-    &avx2_sha_ni,
-    &avx2,
+    [BACKEND_AVX512_SHANI] = &avx512_sha_ni,
+    [BACKEND_AVX512] = &avx512,
+    [BACKEND_AVX2_SHANI] = &avx2_sha_ni,
+    [BACKEND_AVX2] = &avx2,
 #endif
 #ifdef CTHASH_HAVE_NEON_SHA3
-    &neon_sha3,
+    [BACKEND_NEON_SHA3] = &neon_sha3,
 #endif
 #ifdef CTHASH_HAVE_NEON
-    &neon_sha2,
-    &neon,
+    [BACKEND_NEON_SHA2] = &neon_sha2,
+    [BACKEND_NEON] = &neon,
 #endif
-    &cthash_backend_portable,
-    NULL,
+    [BACKEND_PORTABLE] = &cthash_backend_portable,
 };
 
-const cthash_backend *cthash_backend_at(size_t index)
+const cthash_backend *cthash_hashing(const engine_backend *backend)
 {
-    for (const cthash_backend *const *backend = by_preference; *backend != NULL; backend++) {
-        if (cthash_cpu_has((*backend)->needs | (*backend)->keccak->needs) && index-- == 0)
-            return *backend;
-    }
-    return NULL;
+    return backend != NULL ? by_id[backend->id] : NULL;
 }
-
-const cthash_backend *cthash_backend_named(const char *name)
-{
-    for (size_t i = 0;; i++) {
-        const cthash_backend *backend = cthash_backend_at(i);
-        if (backend == NULL || name == NULL || name[0] == '\0' || strcmp(name, backend->name) == 0)
-            return backend;
-    }
-}
-
-#if __STDC_HOSTED__
-#include <stdatomic.h>
-
-#include "hash/system.h"
-
-const cthash_backend *cthash_backend_chosen(cthash_choice *choice)
-{
-    static const cthash_backend none;
-    const cthash_backend *chosen = choice->chosen;
-    if (chosen == NULL) {
-        const cthash_backend *named = cthash_backend_named(cthash_setting(choice->variable));
-        atomic_compare_exchange_strong(&choice->chosen, &chosen, named != NULL ? named : &none);
-        chosen = choice->chosen;
-    }
-    return chosen == &none ? NULL : chosen;
-}
-#else
-const cthash_backend *cthash_backend_chosen(cthash_choice *choice)
-{
-    (void)choice;
-    return &cthash_backend_portable;
-}
-#endif

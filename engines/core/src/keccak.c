@@ -1,8 +1,6 @@
 /* Puts together the implementations of Keccak from the files in keccak/. */
 #include "hash/keccak.h"
 
-#include "hash/cpu.h"
-
 extern const keccak_lanes cthash_lanes_portable, cthash_lanes_bmi, cthash_lanes_avx2,
     cthash_lanes_avx512vl, cthash_lanes_avx512, cthash_lanes_neon, cthash_lanes_neon_sha3;
 void cthash_permute_portable(uint64_t state[KECCAK_WORDS]);
@@ -12,22 +10,17 @@ void cthash_absorb_avx512vl(uint64_t state[KECCAK_WORDS], size_t rate, const uin
                             size_t blocks);
 
 const cthash_keccak cthash_keccak_portable = {
-    .name = "portable",
     .permute = cthash_permute_portable,
     .wide = &cthash_lanes_portable,
     .narrow = &cthash_lanes_portable,
 };
 #ifdef CTHASH_HAVE_AVX2
 const cthash_keccak cthash_keccak_avx2 = {
-    .name = "avx2",
-    .needs = CPU_AVX2,
     .permute = cthash_permute_bmi,
     .wide = &cthash_lanes_avx2,
     .narrow = &cthash_lanes_bmi,
 };
 const cthash_keccak cthash_keccak_avx512 = {
-    .name = "avx512",
-    .needs = CPU_AVX2 | CPU_AVX512,
     .permute = cthash_permute_avx512vl,
     .wide = &cthash_lanes_avx512,
     .narrow = &cthash_lanes_avx512vl,
@@ -36,8 +29,6 @@ const cthash_keccak cthash_keccak_avx512 = {
 #endif
 #ifdef CTHASH_HAVE_NEON
 const cthash_keccak cthash_keccak_neon = {
-    .name = "neon",
-    .needs = CPU_NEON,
     .permute = cthash_permute_portable,
     .wide = &cthash_lanes_neon,
     .narrow = &cthash_lanes_portable,
@@ -45,32 +36,8 @@ const cthash_keccak cthash_keccak_neon = {
 #endif
 #ifdef CTHASH_HAVE_NEON_SHA3
 const cthash_keccak cthash_keccak_neon_sha3 = {
-    .name = "neon-sha3",
-    .needs = CPU_NEON | CPU_NEON_SHA3,
     .permute = cthash_permute_portable,
     .wide = &cthash_lanes_neon_sha3,
     .narrow = &cthash_lanes_portable,
 };
 #endif
-
-static const cthash_keccak *const by_preference[] = {
-#ifdef CTHASH_HAVE_AVX2
-    &cthash_keccak_avx512,    &cthash_keccak_avx2,
-#endif
-#ifdef CTHASH_HAVE_NEON_SHA3
-    &cthash_keccak_neon_sha3,
-#endif
-#ifdef CTHASH_HAVE_NEON
-    &cthash_keccak_neon,
-#endif
-    &cthash_keccak_portable,  NULL,
-};
-
-const cthash_keccak *cthash_keccak_at(size_t index)
-{
-    for (const cthash_keccak *const *keccak = by_preference; *keccak != NULL; keccak++) {
-        if (cthash_cpu_has((*keccak)->needs) && index-- == 0)
-            return *keccak;
-    }
-    return NULL;
-}

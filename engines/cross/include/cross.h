@@ -18,6 +18,11 @@ extern "C" {
 #else
 #define CROSS_API
 #endif
+#if defined(__GNUC__)
+#define CROSS_VERDICT __attribute__((warn_unused_result))
+#else
+#define CROSS_VERDICT
+#endif
 
 #define CROSS_SET_COUNT 18
 #define CROSS_MAX_PUBLIC_KEY_BYTES 153
@@ -87,10 +92,10 @@ CROSS_API cross_status cross_generate(const cross_set *set, uint8_t *public_key,
 CROSS_API cross_status cross_sign_hedged(const cross_set *set, uint8_t *signature,
                                          const uint8_t *message, size_t message_length,
                                          const uint8_t *secret_key, size_t secret_key_length);
-CROSS_API cross_status cross_verify(const cross_set *set, const uint8_t *signature,
-                                    size_t signature_length, const uint8_t *message,
-                                    size_t message_length, const uint8_t *public_key,
-                                    size_t public_key_length);
+CROSS_API CROSS_VERDICT cross_status cross_verify(const cross_set *set, const uint8_t *signature,
+                                                  size_t signature_length, const uint8_t *message,
+                                                  size_t message_length, const uint8_t *public_key,
+                                                  size_t public_key_length);
 /* Checks length and encoding, as cross_verify does, without the cost of expanding the key. */
 CROSS_API cross_status cross_check_public_key(const cross_set *set, const uint8_t *public_key,
                                               size_t length);
@@ -171,8 +176,10 @@ CROSS_API cross_status cross_hedge(const cross_key *key, uint8_t *randomness,
                                    const uint8_t *digest);
 CROSS_API cross_status cross_sign_digest(const cross_key *key, uint8_t *signature,
                                          const uint8_t *digest, const uint8_t *randomness);
-CROSS_API cross_status cross_verify_digest(const cross_key *key, const uint8_t *signature,
-                                           size_t signature_length, const uint8_t *digest);
+CROSS_API CROSS_VERDICT cross_status cross_verify_digest(const cross_key *key,
+                                                         const uint8_t *signature,
+                                                         size_t signature_length,
+                                                         const uint8_t *digest);
 
 /* Batches. The long hashes of neighbouring items run side by side, if their keys are of one set and
  * back end. Each item gets the status that the single call would return. The result is CROSS_OK if
@@ -261,9 +268,10 @@ typedef struct cross_source {
     size_t length;
 } cross_source;
 
-CROSS_API cross_status cross_verify_stream(const cross_stored_key *key,
-                                           const cross_source *signature, const uint8_t *digest,
-                                           void *memory, size_t memory_length);
+CROSS_API CROSS_VERDICT cross_status cross_verify_stream(const cross_stored_key *key,
+                                                         const cross_source *signature,
+                                                         const uint8_t *digest, void *memory,
+                                                         size_t memory_length);
 
 /* Takes the next `length` <= CROSS_MAX_PIECE_BYTES of the signature, which passes once and in
  * order. If it cannot, it returns false, and is not called again. */

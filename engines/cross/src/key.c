@@ -14,18 +14,11 @@ static size_t key_bytes(const cross_rounds *rounds)
     return ROUND_UP(sizeof(cross_key) + rounds->key_bytes, ALIGNMENT);
 }
 
-static cross_status allocate(cross_key **key, const cross_set *set,
-                             const cross_key_options *options)
+static cross_status allocate(cross_key **key, const cross_set *set, const engine_options *options,
+                             const engine_backend *backend)
 {
-    if ((options->secret_alloc == NULL) != (options->secret_free == NULL) ||
-        (options->threads > 1 && options->parallel_for == NULL))
-        return CROSS_ERROR_ARGUMENT;
-    const cross_backend *backend =
-        options->backend ? cross_backend_named(options->backend) : cross_backend_select();
-    if (backend == NULL)
-        return CROSS_ERROR_BACKEND;
     const cross_params *params = params_of(set);
-    const cross_rounds *rounds = backend->rounds[params->shape];
+    const cross_rounds *rounds = cross_rounds_for(backend->arithmetic, params->shape);
     *key = aligned_alloc(ALIGNMENT, key_bytes(rounds));
     if (*key == NULL)
         return CROSS_ERROR_MEMORY;
@@ -76,22 +69,17 @@ cross_status cross_check_public_key(const cross_set *set, const uint8_t *public_
     const cross_status status = cross_check_key_length(set, public_key, length, false);
     if (status != CROSS_OK)
         return status;
-    const cross_rounds *rounds = cross_backend_portable.rounds[params_of(set)->shape];
+    const cross_rounds *rounds = cross_rounds_for(WIDTH_PORTABLE, params_of(set)->shape);
     return rounds->load_syndrome(NULL, public_key + set->secret_key_bytes)
                ? CROSS_OK
                : CROSS_ERROR_KEY_ENCODING;
 }
 
-static cross_status make_key(cross_key **key, const cross_set *set, const uint8_t *packed,
-                             size_t length, bool secret, const cross_key_options *options)
+cross_status cross_key_load(cross_key **key, const cross_set *set, const uint8_t *packed,
+                            bool secret, const engine_options *options,
+                            const engine_backend *backend)
 {
-    static const cross_key_options defaults;
-    if (key == NULL)
-        return CROSS_ERROR_ARGUMENT;
-    *key = NULL;
-    cross_status status = cross_check_key_length(set, packed, length, secret);
-    if (status == CROSS_OK)
-        status = allocate(key, set, options ? options : &defaults);
+    cross_status status = allocate(key, set, options, backend);
     if (status == CROSS_OK)
         status = secret ? expand_secret(*key, packed) : expand_public(*key, packed);
     if (secret)
@@ -101,6 +89,21 @@ static cross_status make_key(cross_key **key, const cross_set *set, const uint8_
         *key = NULL;
     }
     return status;
+}
+
+static cross_status make_key(cross_key **key, const cross_set *set, const uint8_t *packed,
+                             size_t length, bool secret, const cross_key_options *given)
+{
+    if (key == NULL)
+        return CROSS_ERROR_ARGUMENT;
+    *key = NULL;
+    engine_options options = given ? (engine_options){COMMON_OPTIONS(given)} : (engine_options){0};
+    const engine_backend *backend = NULL;
+    cross_status status = cross_check_key_length(set, packed, length, secret);
+    if (status == CROSS_OK)
+        status = (cross_status)engine_settle(&options, &cross_choice, &backend);
+    return status == CROSS_OK ? cross_key_load(key, set, packed, secret, &options, backend)
+                              : status;
 }
 
 cross_status cross_key_from_secret(cross_key **key, const cross_set *set, const uint8_t *secret_key,

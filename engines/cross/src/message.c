@@ -25,7 +25,7 @@ static const cthash_keccak *default_keccak(void)
 {
 #if __STDC_HOSTED__
     /* A wrong CROSS_BACKEND is reported when the key is made. */
-    const cross_backend *backend = cross_backend_select();
+    const engine_backend *backend = engine_backend_chosen(&cross_choice);
     if (backend != NULL)
         return backend->keccak;
 #endif

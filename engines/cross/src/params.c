@@ -1,5 +1,7 @@
 #include "params.h"
 
+#include "engine/names.h"
+
 enum { FLAT_fast = true, FLAT_balanced = false, FLAT_small = false };
 
 #define SEED(shape) SHAPE_##shape(GET_SEED_BYTES)
@@ -57,27 +59,10 @@ const cross_set *cross_set_at(size_t index)
     return index < CROSS_SET_COUNT ? &sets[index].set : NULL;
 }
 
-/* Not tolower(), which depends on the locale. */
-static int fold_case(char letter)
-{
-    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
-}
-
-static bool names_match(const char *typed, const char *name)
-{
-    for (;; typed++, name++) {
-        typed += strspn(typed, "-_");
-        if (fold_case(*typed) != fold_case(*name))
-            return false;
-        if (*name == '\0')
-            return true;
-    }
-}
-
 const cross_set *cross_set_by_name(const char *name)
 {
     for (size_t i = 0; name != NULL && i < CROSS_SET_COUNT; i++) {
-        if (names_match(name, sets[i].set.name))
+        if (engine_same_name(name, sets[i].set.name))
             return &sets[i].set;
     }
     return NULL;

@@ -147,7 +147,7 @@ void cross_phase_spread(const cross_phase *phase, cross_workspace *const works[]
         cross_phase_run(phase, works, count);
         return;
     }
-    const cross_key_options *options = &works[0]->key->options;
+    const engine_options *options = &works[0]->key->options;
     pipeline line = {.phase = phase, .work = works[0]};
     options->parallel_for(options->context, works[0]->workers, run_worker, &line);
 }

@@ -100,7 +100,7 @@ static void wipe_share(void *argument, size_t index)
 /* Much of the memory is in other cores' caches, and one thread would take long to claim it all. */
 void cross_workspace_wipe(cross_workspace *work)
 {
-    const cross_key_options *options = &work->key->options;
+    const engine_options *options = &work->key->options;
     shares all = {(uint8_t *)work, work->bytes, CEIL_DIV(work->bytes, work->workers)};
     if (work->workers > 1)
         options->parallel_for(options->context, work->workers, wipe_share, &all);

@@ -18,6 +18,11 @@ extern "C" {
 #else
 #define SLHDSA_API
 #endif
+#if defined(__GNUC__)
+#define SLHDSA_VERDICT __attribute__((warn_unused_result))
+#else
+#define SLHDSA_VERDICT
+#endif
 
 #define SLHDSA_SET_COUNT 24
 #define SLHDSA_MAX_PUBLIC_KEY_BYTES 64
@@ -128,9 +133,9 @@ SLHDSA_API slhdsa_status slhdsa_sign(const slhdsa_set *set, uint8_t *signature,
 
 /* The next five use no heap and no system service, and are in a freestanding build too. */
 
-SLHDSA_API slhdsa_status slhdsa_verify(const slhdsa_set *set, const uint8_t *signature,
-                                       size_t signature_length, const slhdsa_message *message,
-                                       const uint8_t *public_key, size_t public_key_length);
+SLHDSA_API SLHDSA_VERDICT slhdsa_status
+slhdsa_verify(const slhdsa_set *set, const uint8_t *signature, size_t signature_length,
+              const slhdsa_message *message, const uint8_t *public_key, size_t public_key_length);
 /* Makes the key pair of `seed_bytes` uniformly random bytes. `seed` may be `secret_key`. */
 SLHDSA_API slhdsa_status slhdsa_derive_keys(const slhdsa_set *set, uint8_t *public_key,
                                             uint8_t *secret_key, const uint8_t *seed,
@@ -151,9 +156,11 @@ SLHDSA_API slhdsa_status slhdsa_sign_stream(const slhdsa_set *set, slhdsa_writer
                                             const uint8_t *secret_key, size_t secret_key_length,
                                             const uint8_t *randomness);
 /* Reads `signature_bytes`. Whether more follow is the caller's to check. */
-SLHDSA_API slhdsa_status slhdsa_verify_stream(const slhdsa_set *set, slhdsa_reader *read,
-                                              void *context, const slhdsa_message *message,
-                                              const uint8_t *public_key, size_t public_key_length);
+SLHDSA_API SLHDSA_VERDICT slhdsa_status slhdsa_verify_stream(const slhdsa_set *set,
+                                                             slhdsa_reader *read, void *context,
+                                                             const slhdsa_message *message,
+                                                             const uint8_t *public_key,
+                                                             size_t public_key_length);
 
 /* Key objects, which take options and sign faster once warm. `*key` is NULL after an error. */
 
@@ -217,8 +224,10 @@ SLHDSA_API slhdsa_status slhdsa_key_sign(const slhdsa_key *key, uint8_t *signatu
 SLHDSA_API slhdsa_status slhdsa_key_sign_with(const slhdsa_key *key, uint8_t *signature,
                                               const slhdsa_message *message,
                                               const uint8_t *randomness);
-SLHDSA_API slhdsa_status slhdsa_key_verify(const slhdsa_key *key, const uint8_t *signature,
-                                           size_t signature_length, const slhdsa_message *message);
+SLHDSA_API SLHDSA_VERDICT slhdsa_status slhdsa_key_verify(const slhdsa_key *key,
+                                                          const uint8_t *signature,
+                                                          size_t signature_length,
+                                                          const slhdsa_message *message);
 
 /* Messages that are not in memory. These are not in a freestanding build.
  *
@@ -239,11 +248,10 @@ SLHDSA_API slhdsa_status slhdsa_key_sign_source(const slhdsa_key *key, uint8_t *
                                                 const slhdsa_source *source,
                                                 const uint8_t *randomness);
 /* Makes one pass. */
-SLHDSA_API slhdsa_status slhdsa_verify_source(const slhdsa_set *set, const uint8_t *signature,
-                                              size_t signature_length,
-                                              const slhdsa_message *message,
-                                              const slhdsa_source *source,
-                                              const uint8_t *public_key, size_t public_key_length);
+SLHDSA_API SLHDSA_VERDICT slhdsa_status
+slhdsa_verify_source(const slhdsa_set *set, const uint8_t *signature, size_t signature_length,
+                     const slhdsa_message *message, const slhdsa_source *source,
+                     const uint8_t *public_key, size_t public_key_length);
 
 #ifdef __cplusplus
 }

@@ -24,22 +24,21 @@ static const slhdsa_kernels *const kernels[WIDTH_COUNT][2] = {
 #endif
 };
 
+engine_choice slhdsa_choice_of_backend = {.work = WORK_SHA2, .variable = "SLHDSA_BACKEND"};
+
 const cthash_backend *slhdsa_default_backend(void)
 {
-    static cthash_choice choice = {.variable = "SLHDSA_BACKEND"};
-    return cthash_backend_chosen(&choice);
+    return cthash_hashing(engine_backend_chosen(&slhdsa_choice_of_backend));
 }
 
 const char *slhdsa_backend_name(void)
 {
-    const cthash_backend *backend = slhdsa_default_backend();
-    return backend != NULL ? backend->name : NULL;
+    return backend_name(engine_backend_chosen(&slhdsa_choice_of_backend));
 }
 
 const char *slhdsa_backend_at(size_t index)
 {
-    const cthash_backend *backend = cthash_backend_at(index);
-    return backend != NULL ? backend->name : NULL;
+    return backend_name(engine_backend_for(WORK_SHA2, index));
 }
 
 void slhdsa_hasher_init(slhdsa_hasher *hasher, const slhdsa_set *set, const cthash_backend *backend,

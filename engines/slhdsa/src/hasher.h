@@ -34,6 +34,7 @@ typedef struct slhdsa_hasher {
 
 /* The default back end, or NULL. */
 const cthash_backend *slhdsa_default_backend(void);
+extern engine_choice slhdsa_choice_of_backend;
 /* Reads only PK.seed, and keeps the pointers. `secret` may be NULL. */
 void slhdsa_hasher_init(slhdsa_hasher *hasher, const slhdsa_set *set, const cthash_backend *backend,
                         const uint8_t *public_key, const uint8_t *secret);

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 
 #include "hash/secrets.h"
-#include "hash/system.h"
 #include "root.h"
 #include "tasks.h"
 #include "twigs.h"
@@ -19,28 +18,20 @@ void slhdsa_key_free(slhdsa_key *key)
 {
     if (key == NULL)
         return;
-    if (key->secret != NULL) {
-        cthash_wipe(key->secret, secret_bytes(key));
-        if (key->options.secret_free != NULL)
-            key->options.secret_free(key->options.context, key->secret, secret_bytes(key));
-        else
-            free(key->secret);
-    }
+    engine_secret_free(&key->options, key->secret, secret_bytes(key));
     slhdsa_cache_free(key->cache);
     free(key);
 }
 
 static slhdsa_status take_secret(slhdsa_key *key, const uint8_t *secret)
 {
-    const slhdsa_key_options *options = &key->options;
+    const engine_options *options = &key->options;
     const size_t length = 2 * key->hasher.params->n;
-    key->secret = options->secret_alloc != NULL
-                      ? options->secret_alloc(options->context, secret_bytes(key))
-                      : malloc(secret_bytes(key));
+    key->secret = engine_secret_alloc(options, secret_bytes(key));
     if (key->secret == NULL)
         return SLHDSA_ERROR_MEMORY;
     key->hasher.secret = key->secret;
-    if (options->masked && !cthash_random(key->secret + length, length))
+    if (options->masked && engine_draw(options, key->secret + length, length) != ENGINE_OK)
         return SLHDSA_ERROR_RANDOMNESS;
     for (size_t i = 0; i < length; i++)
         key->secret[i] = secret[i] ^ (options->masked ? key->secret[length + i] : 0);
@@ -64,48 +55,58 @@ static slhdsa_status compute_root(const slhdsa_key *key, uint8_t *root)
     return status;
 }
 
-/* Each is the number of parts of n bytes that it has. */
-typedef enum key_form { PUBLIC_KEY = 2, SEED = 3, SECRET_KEY = 4 } key_form;
-
-static slhdsa_status load(slhdsa_key **result, const slhdsa_set *set, key_form form,
-                          const uint8_t *bytes, size_t length, const slhdsa_key_options *given)
+slhdsa_status slhdsa_key_load(slhdsa_key **result, const slhdsa_set *set, const uint8_t *bytes,
+                              size_t length, bool secret, const engine_options *options,
+                              const engine_backend *backend)
 {
-    if (result == NULL)
-        return SLHDSA_ERROR_ARGUMENT;
-    *result = NULL;
-    slhdsa_key_options options = given != NULL ? *given : (slhdsa_key_options){0};
-    if (set == NULL || (options.secret_alloc == NULL) != (options.secret_free == NULL))
-        return SLHDSA_ERROR_ARGUMENT;
     const size_t n = params_of(set)->n;
-    if (length != form * n)
-        return SLHDSA_ERROR_KEY_LENGTH;
-    if (bytes == NULL)
-        return SLHDSA_ERROR_ARGUMENT;
-    if (options.masked && !set->shake && form != PUBLIC_KEY)
-        return SLHDSA_ERROR_MASKING;
-    const cthash_backend *backend =
-        options.backend != NULL ? cthash_backend_named(options.backend) : slhdsa_default_backend();
-    if (backend == NULL)
-        return SLHDSA_ERROR_BACKEND;
-    options.backend = backend->name;
-
     slhdsa_key *key = malloc(sizeof *key);
     if (key == NULL)
         return SLHDSA_ERROR_MEMORY;
-    *key = (slhdsa_key){.options = options, .cache = &key->cache_itself};
-    const size_t public_at = form == PUBLIC_KEY ? 0 : 2 * n;
+    *key = (slhdsa_key){.options = *options, .cache = &key->cache_itself};
+    const size_t public_at = secret ? 2 * n : 0;
     memcpy(key->public_key, bytes + public_at, length - public_at);
-    slhdsa_hasher_init(&key->hasher, set, backend, key->public_key, NULL);
+    slhdsa_hasher_init(&key->hasher, set, cthash_hashing(backend), key->public_key, NULL);
     slhdsa_cache_init(key->cache, params_of(set),
-                      options.cache_bytes > 0 ? options.cache_bytes : SLHDSA_DEFAULT_CACHE_BYTES);
-    slhdsa_status status = form == PUBLIC_KEY ? SLHDSA_OK : take_secret(key, bytes);
-    if (status == SLHDSA_OK && form == SEED)
+                      options->cache_bytes > 0 ? options->cache_bytes : SLHDSA_DEFAULT_CACHE_BYTES);
+    slhdsa_status status = secret ? take_secret(key, bytes) : SLHDSA_OK;
+    if (status == SLHDSA_OK && length == set->seed_bytes)
         status = compute_root(key, key->public_key + n);
     if (status == SLHDSA_OK)
         *result = key;
     else
         slhdsa_key_free(key);
     return status;
+}
+
+/* Each is the number of parts of n bytes that it has. */
+typedef enum key_form { PUBLIC_KEY = 2, SEED = 3, SECRET_KEY = 4 } key_form;
+
+static slhdsa_status load(slhdsa_key **key, const slhdsa_set *set, key_form form,
+                          const uint8_t *bytes, size_t length, const slhdsa_key_options *given)
+{
+    if (key != NULL)
+        *key = NULL;
+    if (key == NULL || set == NULL)
+        return SLHDSA_ERROR_ARGUMENT;
+    if (length != form * params_of(set)->n)
+        return SLHDSA_ERROR_KEY_LENGTH;
+    if (bytes == NULL)
+        return SLHDSA_ERROR_ARGUMENT;
+    engine_options options = {0};
+    if (given != NULL)
+        options = (engine_options){COMMON_OPTIONS(given), .cache_bytes = given->cache_bytes,
+                                   .masked = given->masked,
+                                   .verify_after_sign = given->verify_after_sign};
+    if (options.masked && !set->shake && form != PUBLIC_KEY)
+        return SLHDSA_ERROR_MASKING;
+    if (options.parallel_for == NULL)
+        options.threads = 0; /* slhdsa.h allows that */
+    const engine_backend *backend = NULL;
+    const engine_status status = engine_settle(&options, &slhdsa_choice_of_backend, &backend);
+    return status == ENGINE_OK
+               ? slhdsa_key_load(key, set, bytes, length, form != PUBLIC_KEY, &options, backend)
+               : (slhdsa_status)status;
 }
 
 slhdsa_status slhdsa_key_from_secret(slhdsa_key **key, const slhdsa_set *set,

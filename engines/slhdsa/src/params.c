@@ -1,5 +1,7 @@
 #include "params.h"
 
+#include "engine/names.h"
+
 #define SET(name, shake, sphincs, n, d, h, a, k)                                                   \
     {                                                                                              \
         {name,                                                                                     \
@@ -37,30 +39,10 @@ const slhdsa_set *slhdsa_set_at(size_t index)
     return index < SLHDSA_SET_COUNT ? &sets[index].set : NULL;
 }
 
-/* Takes the next character that counts, in lower case whatever the locale. */
-static int next_letter(const char **text)
-{
-    while (**text == '-' || **text == '_' || **text == '+')
-        ++*text;
-    const int letter = (unsigned char)*(*text)++;
-    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
-}
-
-static bool same_name(const char *a, const char *b)
-{
-    for (;;) {
-        const int letter = next_letter(&a);
-        if (letter != next_letter(&b))
-            return false;
-        if (letter == '\0')
-            return true;
-    }
-}
-
 const slhdsa_set *slhdsa_set_by_name(const char *name)
 {
     for (size_t i = 0; name != NULL && i < SLHDSA_SET_COUNT; i++) {
-        if (same_name(name, sets[i].set.name))
+        if (engine_same_name(name, sets[i].set.name))
             return &sets[i].set;
     }
     return NULL;

@@ -1,7 +1,6 @@
 #include "tasks.h"
 
 #include "hash/secrets.h"
-#include "hash/system.h"
 
 typedef struct job {
     const slhdsa_tasks *tasks;
@@ -18,7 +17,8 @@ slhdsa_status slhdsa_tasks_begin(slhdsa_tasks *tasks, const slhdsa_key *key)
     if (key->secret == NULL)
         return SLHDSA_ERROR_NO_SECRET;
     *tasks = (slhdsa_tasks){.key = key};
-    if (key->options.masked && !cthash_random((uint8_t *)tasks->masks.key, sizeof tasks->masks.key))
+    if (key->options.masked && engine_draw(&key->options, (uint8_t *)tasks->masks.key,
+                                           sizeof tasks->masks.key) != ENGINE_OK)
         return SLHDSA_ERROR_RANDOMNESS;
     ct_classify(tasks->masks.key, sizeof tasks->masks.key);
     return SLHDSA_OK;
@@ -43,7 +43,7 @@ static void run_task(void *argument, size_t task)
 
 void slhdsa_tasks_run(slhdsa_tasks *tasks, slhdsa_step *step, void *work, size_t units)
 {
-    const slhdsa_key_options *options = &tasks->key->options;
+    const engine_options *options = &tasks->key->options;
     const size_t count = options->parallel_for != NULL ? MIN(options->threads, units) : 1;
     job it = {.tasks = tasks, .step = step, .work = work, .units = units};
     if (count > 1)

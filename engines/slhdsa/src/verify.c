@@ -146,21 +146,29 @@ slhdsa_status slhdsa_verify(const slhdsa_set *set, const uint8_t *signature,
 }
 
 #if __STDC_HOSTED__
+slhdsa_status slhdsa_verify_source_with(slhdsa_hasher hasher, const uint8_t *signature,
+                                        size_t length, const slhdsa_message *message,
+                                        const slhdsa_source *source)
+{
+    slhdsa_status status = slhdsa_check_source(&hasher.params->set, message, source);
+    if (status != SLHDSA_OK)
+        return status;
+    slhdsa_reading reading = {.source = source};
+    hasher.reading = &reading;
+    status = slhdsa_verify_with(&hasher, signature, length, message);
+    return reading.failed ? SLHDSA_ERROR_STREAM : status;
+}
+
 slhdsa_status slhdsa_verify_source(const slhdsa_set *set, const uint8_t *signature,
                                    size_t signature_length, const slhdsa_message *message,
                                    const slhdsa_source *source, const uint8_t *public_key,
                                    size_t public_key_length)
 {
     slhdsa_hasher hasher;
-    slhdsa_status status = load_public_key(&hasher, set, public_key, public_key_length);
-    if (status == SLHDSA_OK)
-        status = slhdsa_check_source(set, message, source);
-    if (status != SLHDSA_OK)
-        return status;
-    slhdsa_reading reading = {.source = source};
-    hasher.reading = &reading;
-    status = slhdsa_verify_with(&hasher, signature, signature_length, message);
-    return reading.failed ? SLHDSA_ERROR_STREAM : status;
+    const slhdsa_status status = load_public_key(&hasher, set, public_key, public_key_length);
+    return status == SLHDSA_OK
+               ? slhdsa_verify_source_with(hasher, signature, signature_length, message, source)
+               : status;
 }
 #endif
 

@@ -6,5 +6,8 @@
 /* Checks its other arguments, then the signature. */
 slhdsa_status slhdsa_verify_with(const slhdsa_hasher *hasher, const uint8_t *signature,
                                  size_t length, const slhdsa_message *message);
+slhdsa_status slhdsa_verify_source_with(slhdsa_hasher hasher, const uint8_t *signature,
+                                        size_t length, const slhdsa_message *message,
+                                        const slhdsa_source *source);
 
 #endif

@@ -23,6 +23,11 @@ extern "C" {
 #else
 #define STATEFUL_API
 #endif
+#if defined(__GNUC__)
+#define STATEFUL_VERDICT __attribute__((warn_unused_result))
+#else
+#define STATEFUL_VERDICT
+#endif
 
 #define STATEFUL_MAX_LEVELS 12
 #define STATEFUL_MAX_NAME_BYTES 72
@@ -112,10 +117,10 @@ STATEFUL_API stateful_status stateful_inspect_public_key(stateful_key_info *info
 
 /* Verifying. Every length must be exact. No function allocates. */
 
-STATEFUL_API stateful_status stateful_verify(stateful_scheme scheme, const uint8_t *signature,
-                                             size_t signature_length, const uint8_t *message,
-                                             size_t message_length, const uint8_t *public_key,
-                                             size_t public_key_length);
+STATEFUL_API STATEFUL_VERDICT stateful_status
+stateful_verify(stateful_scheme scheme, const uint8_t *signature, size_t signature_length,
+                const uint8_t *message, size_t message_length, const uint8_t *public_key,
+                size_t public_key_length);
 
 /* A message of any size, read once and in order. `next` points to its next piece, which must last
  * until the following call and is empty at the end, and returns whether it could. */
@@ -125,7 +130,7 @@ typedef struct stateful_reader {
 } stateful_reader;
 
 /* As stateful_verify, and as fast. A signature may be rejected before the message is read. */
-STATEFUL_API stateful_status stateful_verify_pieces(
+STATEFUL_API STATEFUL_VERDICT stateful_status stateful_verify_pieces(
     stateful_scheme scheme, const uint8_t *signature, size_t signature_length,
     const stateful_reader *message, const uint8_t *public_key, size_t public_key_length);
 
@@ -139,10 +144,9 @@ typedef struct stateful_source {
 
 /* Verifies HSS in very little stack, with portable code. The message is read in order. So is the
  * signature, except that each lower public key is read before the part that signs it. */
-STATEFUL_API stateful_status stateful_hss_verify_stream(const stateful_source *signature,
-                                                        const stateful_source *message,
-                                                        const uint8_t *public_key,
-                                                        size_t public_key_length);
+STATEFUL_API STATEFUL_VERDICT stateful_status
+stateful_hss_verify_stream(const stateful_source *signature, const stateful_source *message,
+                           const uint8_t *public_key, size_t public_key_length);
 
 /* Signers. */
 

@@ -34,20 +34,19 @@ const xmss_kernels *stateful_xmss_kernels(const cthash_backend *backend)
     return widths[backend->width].xmss;
 }
 
+engine_choice stateful_choice = {.work = WORK_SHA2, .variable = "STATEFUL_BACKEND"};
+
 const cthash_backend *stateful_default_backend(void)
 {
-    static cthash_choice choice = {.variable = "STATEFUL_BACKEND"};
-    return cthash_backend_chosen(&choice);
+    return cthash_hashing(engine_backend_chosen(&stateful_choice));
 }
 
 const char *stateful_backend_name(void)
 {
-    const cthash_backend *backend = stateful_default_backend();
-    return backend == NULL ? NULL : backend->name;
+    return backend_name(engine_backend_chosen(&stateful_choice));
 }
 
 const char *stateful_backend_at(size_t index)
 {
-    const cthash_backend *backend = cthash_backend_at(index);
-    return backend == NULL ? NULL : backend->name;
+    return backend_name(engine_backend_for(WORK_SHA2, index));
 }

@@ -41,5 +41,6 @@ const xmss_kernels *stateful_xmss_kernels(const cthash_backend *backend);
 
 /* STATEFUL_BACKEND's, or else the fastest. NULL if that names none that runs here. */
 const cthash_backend *stateful_default_backend(void);
+extern engine_choice stateful_choice;
 
 #endif

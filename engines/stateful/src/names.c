@@ -1,32 +1,14 @@
 #include "names.h"
 
-enum { TOO_LARGE = 10000, CASE_BIT = 'a' ^ 'A' };
+#include "engine/names.h"
 
-static bool is_digit(char c)
-{
-    return c >= '0' && c <= '9';
-}
-
-static bool is_letter(char c)
-{
-    return (c >= 'A' && c <= 'Z') || (c >= 'a' && c <= 'z');
-}
-
-static const char *next_token(const char *text)
-{
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
-    if (strncmp(text, byte_order_mark, strlen(byte_order_mark)) == 0)
-        text += strlen(byte_order_mark);
-    while (*text != '\0' && (unsigned char)*text < 0x80 && !is_digit(*text) && !is_letter(*text))
-        text++;
-    return text;
-}
+enum { TOO_LARGE = 10000 };
 
 bool stateful_take_word(const char **text, const char *word)
 {
-    const char *at = next_token(*text);
+    const char *at = engine_skip_punctuation(*text);
     for (; is_letter(*at); at++, word++)
-        if ((*at & ~CASE_BIT) != *word)
+        if (upper_case(*at) != *word)
             return false;
     if (*word == '\0')
         *text = at;
@@ -35,7 +17,7 @@ bool stateful_take_word(const char **text, const char *word)
 
 bool stateful_take_number(const char **text, unsigned *number)
 {
-    const char *at = next_token(*text);
+    const char *at = engine_skip_punctuation(*text);
     if (!is_digit(*at))
         return false;
     for (*number = 0; is_digit(*at); at++)
@@ -57,7 +39,7 @@ bool stateful_take_this_number(const char **text, unsigned wanted)
 
 bool stateful_is_at_end(const char *text)
 {
-    return *next_token(text) == '\0';
+    return *engine_skip_punctuation(text) == '\0';
 }
 
 void stateful_append(char *name, const char *text)

@@ -8,60 +8,18 @@
 
 enum { MAX_CACHED_HEIGHT = 15 };
 
-static void *default_alloc(void *context, size_t length)
-{
-    (void)context;
-    return malloc(length);
-}
-
-static void default_free(void *context, void *memory, size_t length)
-{
-    (void)context;
-    (void)length;
-    free(memory);
-}
-
-static stateful_status settle_options(stateful_options *options)
-{
-    if (options->cached_height > MAX_CACHED_HEIGHT ||
-        (options->secret_alloc == NULL) != (options->secret_free == NULL) ||
-        (options->threads > 1 && options->parallel_for == NULL))
-        return STATEFUL_ERROR_ARGUMENT;
-    if (options->cached_height == 0)
-        options->cached_height = MAX_CACHED_HEIGHT;
-    if (options->secret_alloc == NULL) {
-        options->secret_alloc = default_alloc;
-        options->secret_free = default_free;
-    }
-    return STATEFUL_OK;
-}
-
-/* The sizes that the signer relies on come from the name, and not from the caller's struct. */
-static stateful_status open_key(secret_key *key, const stateful_params *params, const char *backend)
-{
-    if (memchr(params->name, '\0', sizeof params->name) == NULL ||
-        stateful_params_parse(&key->params, params->scheme, params->name) != STATEFUL_OK ||
-        key->params.signature_bytes != params->signature_bytes ||
-        key->params.public_key_bytes != params->public_key_bytes)
-        return STATEFUL_ERROR_ARGUMENT;
-    key->family = family_of(params->scheme);
-    key->backend = backend == NULL || *backend == '\0' ? stateful_default_backend()
-                                                       : cthash_backend_named(backend);
-    return key->backend == NULL ? STATEFUL_ERROR_BACKEND : STATEFUL_OK;
-}
-
 INLINE size_t public_seed_bytes(const stateful_params *params)
 {
     return params->scheme == STATEFUL_HSS ? LMS_NAME_BYTES : params->n;
 }
 
-static void shape_levels(stateful_signer *signer)
+static void shape_levels(stateful_signer *signer, unsigned cached_height)
 {
     for (unsigned i = 0; i < signer->key.params.levels; i++) {
         signer_level *level = &signer->levels[i];
         const unsigned height = signer->key.params.heights[i];
         /* A crown of less than half the tree would save less memory than its twigs then took. */
-        const unsigned crown = MIN(height, MAX(signer->options.cached_height, (height + 1) / 2));
+        const unsigned crown = MIN(height, MAX(cached_height, (height + 1) / 2));
         level->crowns[0] = level->crowns[1] = (slice){.low = height - crown, .high = height};
         level->twigs[0] = level->twigs[1] = (slice){.high = height - crown};
     }
@@ -85,29 +43,19 @@ static stateful_signer *allocate(const stateful_signer *plan)
     return signer;
 }
 
-stateful_status stateful_signer_new(stateful_signer **signer, const stateful_params *params,
-                                    const uint8_t *seed, size_t seed_length,
-                                    const stateful_options *options)
+stateful_status stateful_signer_load(stateful_signer **signer, const stateful_params *params,
+                                     const uint8_t *seed, unsigned cached_height,
+                                     const engine_options *options, const engine_backend *backend)
 {
-    if (signer == NULL)
-        return STATEFUL_ERROR_ARGUMENT;
-    *signer = NULL;
-    if (params == NULL || seed == NULL)
-        return STATEFUL_ERROR_ARGUMENT;
-    stateful_signer plan = {.options = options == NULL ? (stateful_options){0} : *options};
-    stateful_status status = settle_options(&plan.options);
-    if (status == STATEFUL_OK)
-        status = open_key(&plan.key, params, plan.options.backend);
-    if (status != STATEFUL_OK)
-        return status;
-    if (seed_length != plan.key.params.seed_bytes)
-        return STATEFUL_ERROR_SEED_LENGTH;
-
-    shape_levels(&plan);
+    const size_t seed_length = params->seed_bytes;
+    stateful_signer plan = {
+        .key = {*params, family_of(params->scheme), cthash_hashing(backend), NULL},
+        .options = *options};
+    shape_levels(&plan, cached_height > 0 ? cached_height : MAX_CACHED_HEIGHT);
     stateful_signer *made = allocate(&plan);
     if (made == NULL)
         return STATEFUL_ERROR_MEMORY;
-    made->key.seed = plan.options.secret_alloc(plan.options.context, seed_length);
+    made->key.seed = engine_secret_alloc(options, seed_length);
     if (made->key.seed == NULL) {
         free(made);
         return STATEFUL_ERROR_MEMORY;
@@ -121,13 +69,42 @@ stateful_status stateful_signer_new(stateful_signer **signer, const stateful_par
     return STATEFUL_OK;
 }
 
+/* The sizes that the signer relies on come from the name, and not from the caller's struct. */
+static bool parse_again(stateful_params *parsed, const stateful_params *given)
+{
+    return memchr(given->name, '\0', sizeof given->name) != NULL &&
+           stateful_params_parse(parsed, given->scheme, given->name) == STATEFUL_OK &&
+           parsed->signature_bytes == given->signature_bytes &&
+           parsed->public_key_bytes == given->public_key_bytes;
+}
+
+stateful_status stateful_signer_new(stateful_signer **signer, const stateful_params *params,
+                                    const uint8_t *seed, size_t seed_length,
+                                    const stateful_options *options)
+{
+    if (signer == NULL)
+        return STATEFUL_ERROR_ARGUMENT;
+    *signer = NULL;
+    const stateful_options given = options != NULL ? *options : (stateful_options){0};
+    stateful_params parsed;
+    if (params == NULL || seed == NULL || given.cached_height > MAX_CACHED_HEIGHT ||
+        !parse_again(&parsed, params))
+        return STATEFUL_ERROR_ARGUMENT;
+    engine_options settled = {COMMON_OPTIONS(&given)};
+    const engine_backend *backend = NULL;
+    const engine_status status = engine_settle(&settled, &stateful_choice, &backend);
+    if (status != ENGINE_OK)
+        return status == ENGINE_ERROR_BACKEND ? STATEFUL_ERROR_BACKEND : STATEFUL_ERROR_ARGUMENT;
+    if (seed_length != parsed.seed_bytes)
+        return STATEFUL_ERROR_SEED_LENGTH;
+    return stateful_signer_load(signer, &parsed, seed, given.cached_height, &settled, backend);
+}
+
 void stateful_signer_free(stateful_signer *signer)
 {
     if (signer == NULL)
         return;
-    const size_t length = signer->key.params.seed_bytes;
-    cthash_wipe(signer->key.seed, length);
-    signer->options.secret_free(signer->options.context, signer->key.seed, length);
+    engine_secret_free(&signer->options, signer->key.seed, signer->key.params.seed_bytes);
     free(signer);
 }
 

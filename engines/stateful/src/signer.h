@@ -16,7 +16,7 @@ typedef struct signer_level {
 
 struct stateful_signer {
     secret_key key;
-    stateful_options options;
+    engine_options options;
     stateful_progress *progress;
     void *progress_context;
     signer_level levels[STATEFUL_MAX_LEVELS];
@@ -25,6 +25,11 @@ struct stateful_signer {
     /* A signature with the parts of every level but the lowest. The slices' nodes follow it. */
     uint8_t upper_parts[];
 };
+
+/* As stateful_signer_new, for parameters that were parsed here, and settled options. */
+stateful_status stateful_signer_load(stateful_signer **signer, const stateful_params *params,
+                                     const uint8_t *seed, unsigned cached_height,
+                                     const engine_options *options, const engine_backend *backend);
 
 enum { SLICES_PER_LEVEL = 4 };
 

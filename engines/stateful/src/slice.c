@@ -89,7 +89,7 @@ static void run_task(void *argument, size_t task)
 }
 
 /* Builds up to the end of the last whole unit before leaf `end`, if there are units to share. */
-static void grow_in_tasks(builder *b, uint32_t end, const stateful_options *options)
+static void grow_in_tasks(builder *b, uint32_t end, const engine_options *options)
 {
     slice *s = b->slice;
     const unsigned height = b->unit_height = MAX(s->low, (unsigned)BATCH_HEIGHT);
@@ -108,7 +108,7 @@ static void grow_in_tasks(builder *b, uint32_t end, const stateful_options *opti
 }
 
 void stateful_slice_grow(slice *s, uint32_t leaves, const secret_key *key, unsigned level,
-                         const stateful_options *options)
+                         const engine_options *options)
 {
     const unsigned above = key->params.heights[level] - s->high;
     builder b = {.slice = s,

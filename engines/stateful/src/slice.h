@@ -3,6 +3,7 @@
 #ifndef STATEFUL_SLICE_H
 #define STATEFUL_SLICE_H
 
+#include "engine/options.h"
 #include "family.h"
 
 typedef struct slice {
@@ -39,6 +40,6 @@ INLINE const uint8_t *slice_root(const slice *s, size_t n)
 
 /* Builds on until there are `leaves`. Leaves secrets on this thread's stack, but on no other. */
 void stateful_slice_grow(slice *s, uint32_t leaves, const secret_key *key, unsigned level,
-                         const stateful_options *options);
+                         const engine_options *options);
 
 #endif

@@ -87,11 +87,11 @@ def text(ffi: FFI, pointer: Any) -> str:
 def _shared_library(engine: str) -> Path:
     """The checkout's own if it is built. Otherwise the engine alone is built into the cache."""
     name = f"lib{engine}.so"
-    built = Path(os.environ.get("CROSSTLS_BUILD") or SOURCE / "build", engine, name)
+    built = Path(os.environ.get("CROSSTLS_BUILD") or SOURCE / "build", "engines", engine, name)
     if SOURCE != BUNDLED_SOURCE and built.exists():
         return built
     digest = hashlib.sha256(repr([platform.machine(), os.environ.get("CC")]).encode())
-    for file in sorted([*(SOURCE / "hash").rglob("*"), *(SOURCE / engine).rglob("*")]):
+    for file in sorted((SOURCE / "engines").rglob("*")):
         digest.update(hashlib.sha256(file.read_bytes()).digest() if file.is_file() else b"")
     cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "crosstls")
     library = cache / f"{digest.hexdigest()[:16]}-{name}"
@@ -102,9 +102,9 @@ def _shared_library(engine: str) -> Path:
         # Processes that race each build their own, and the rename is atomic.
         with tempfile.TemporaryDirectory(dir=cache) as folder:
             generator = ("-GNinja", f"-DCMAKE_MAKE_PROGRAM={ninja.BIN_DIR}/ninja")
-            _cmake(f"-S{SOURCE / engine}", f"-B{folder}", *generator)
+            _cmake(f"-S{SOURCE}/engines", f"-DENGINES={engine}", f"-B{folder}", *generator)
             _cmake("--build", folder, "--target", f"{engine}_shared")
-            Path(folder, name).resolve().replace(library)
+            Path(folder, engine, name).resolve().replace(library)
     return library
 
 

@@ -17,7 +17,7 @@ def crosstls(*arguments):
 
 
 def test_the_version_is_the_projects(repo):
-    version = (repo / "hash/VERSION").read_text().strip()
+    version = (repo / "engines/VERSION").read_text().strip()
     assert crosstls("--version").output == f"crosstls {version}\n"
 
 

@@ -7,15 +7,7 @@
 #ifndef HASH_BACKEND_H
 #define HASH_BACKEND_H
 
-#include "hash/keccak.h"
-
-typedef enum cthash_width {
-    WIDTH_PORTABLE, /* one lane */
-    WIDTH_NEON,     /* 4 lanes of 32 bits, or 2 of 64 */
-    WIDTH_AVX2,     /* 8 or 4 */
-    WIDTH_AVX512,   /* 16 or 8 */
-    WIDTH_COUNT,
-} cthash_width;
+#include "engine/backend.h"
 
 /* The last block of a message that is hashed over and over: a header, whose last byte counts the
  * steps, then the first bytes of the previous digest, then the padding. */
@@ -28,8 +20,6 @@ typedef struct sha256_chain {
 
 /* `used` is the number of lanes that matter, from the first. What the others get is not defined. */
 typedef struct cthash_backend {
-    const char *name;
-    unsigned needs; /* for cthash_cpu_has, beyond what the Keccak does */
     cthash_width width;
     const cthash_keccak *keccak;
 
@@ -56,18 +46,7 @@ typedef struct cthash_backend {
 
 extern const cthash_backend cthash_backend_portable;
 
-/* The back ends that run on this CPU, the fastest first; NULL past the last. */
-const cthash_backend *cthash_backend_at(size_t index);
-/* The one of that name, or the fastest for NULL or "". NULL if it does not run here. */
-const cthash_backend *cthash_backend_named(const char *name);
-
-/* An engine's default back end, which an environment variable may name. */
-typedef struct cthash_choice {
-    const char *variable;
-    _Atomic(const cthash_backend *) chosen;
-} cthash_choice;
-
-/* Reads the variable on the first call only. A freestanding build has just the portable one. */
-const cthash_backend *cthash_backend_chosen(cthash_choice *choice);
+/* The hashing of a back end for WORK_SHA2; NULL for NULL. */
+const cthash_backend *cthash_hashing(const engine_backend *backend);
 
 #endif

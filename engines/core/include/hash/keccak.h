@@ -48,8 +48,6 @@ typedef struct keccak_lanes {
 } keccak_lanes;
 
 typedef struct cthash_keccak {
-    const char *name;
-    unsigned needs; /* for cthash_cpu_has */
     void (*permute)(uint64_t state[KECCAK_WORDS]);
     const keccak_lanes *wide;
     const keccak_lanes *narrow; /* faster when no more lanes are in use than it has */
@@ -61,9 +59,6 @@ typedef struct cthash_keccak {
 /* The build defines CTHASH_HAVE_AVX2 and so on for those that it has. */
 extern const cthash_keccak cthash_keccak_portable, cthash_keccak_avx2, cthash_keccak_avx512,
     cthash_keccak_neon, cthash_keccak_neon_sha3;
-
-/* The implementations that run on this CPU, the fastest first; NULL past the last. */
-const cthash_keccak *cthash_keccak_at(size_t index);
 
 /* Fetches a block of 1 to 192 bytes while a permutation runs. That is too long for the CPU to look
  * past by itself, and the block may be in another core's cache. */
