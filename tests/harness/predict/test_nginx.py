@@ -117,7 +117,9 @@ def median_ms(namespaces, nginx, tmp_path):
             # As on an ordinary server, the default route leads to the client.
             device = run(link.server, ["ip", "-o", "route", "get", link.client.address]).split()[2]
             run(link.server, ["ip", "route", "flush", "dev", device])
-            run(link.server, ["ip", "route", "add", "default", "dev", device])
+            run(link.server, ["ip", "route", "add", "default", "dev", device, "congctl", "cubic"])
+            # Every connection stands for a new visitor, of whom the kernel has learnt nothing.
+            run(link.server, ["bash", "-ec", "echo 1 >/proc/sys/net/ipv4/tcp_no_metrics_save"])
             if line.startswith("ip "):
                 run(link.server, ["bash", "-ec", line])
                 line = ""
