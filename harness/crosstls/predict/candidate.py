@@ -110,6 +110,8 @@ class Candidate:
             return "stock clients refuse a chain without its intermediate"
         if any(map(key_type, self.cell.chain)):
             return "stock clients cannot verify a stateful CA's signature"
+        if any(each and each.family == "HashSLH-DSA" for each in self.row.algorithms):
+            return "stock clients cannot verify HashSLH-DSA"
         return ""
 
     def _certificate_bytes(self) -> int:

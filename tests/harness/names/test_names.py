@@ -64,6 +64,8 @@ def test_a_glob_matches_names_or_else_labels(glob, names):
         ("mldsa*-*", 18, "MLDSA44-RSA2048-PSS-SHA256"),
         ("p256cross*", 6, "p256_CROSSrsdp128balanced"),
         ("*_falcon512", 2, "p256_falcon512"),
+        ("SLH-DSA-*", 12, "SLH-DSA-SHA2-128f"),
+        ("*-WITH-*", 12, "SLH-DSA-SHA2-128f-WITH-SHA256"),
     ],
 )
 def test_a_glob_takes_combinations_only_if_it_asks_for_them(glob, count, first):

@@ -56,6 +56,7 @@ def test_the_best_standard_is_recommended_and_faster_ones_stand_apart():
         ("mayo2", 3000, {}),
         ("CROSSrsdp128small", 3000, {}),
         ("ECDSA-P384/ML-DSA-44/ML-DSA-44", 3000, {}),
+        ("SLH-DSA-SHA2-128s-WITH-SHA256/ML-DSA-44/ML-DSA-44", 3000, {}),
         ("HSS-H10W4/ML-DSA-44/ML-DSA-44", 3000, {}),
         ("SLH-DSA-SHA2-256f/SLH-DSA-SHA2-256f/ML-DSA-44", 102_401, {}),
         ("ML-DSA-44", 3000, {"certificates": "mtc-landmark"}),

@@ -50,7 +50,7 @@ def test_paper(run):
 
 
 def test_mixed_chains(run):
-    chains = "ML-DSA-44,falcon512/falcon512/ML-DSA-44,CROSSrsdp256fast/ML-DSA-44/ML-DSA-44"
+    chains = "ML-DSA-44,ML-DSA-44/ML-DSA-44/falcon512,CROSSrsdp256fast/ML-DSA-44/ML-DSA-44"
     rows = run("mixed-chains", f"--algs {chains} --groups X25519,MLKEM512", "chains rankings")
     assert (len(rows), statuses(rows)) == (3 * 2 * 2, {"ok"})
     # The link's rate is a floor under the time, however fast or busy the machine.

@@ -65,11 +65,16 @@ def resolve_group(spelling: str, offered: Sequence[str]) -> str:
 def _matches(glob: str, offered: Sequence[str]) -> list[str]:
     """`mldsa*` and `*falcon*` mean the plain algorithms, and not their many combinations.
 
-    Those, and stateful sets, count if nothing else matches, or if the glob has their punctuation.
+    Those, stateful sets and HashSLH-DSA count if nothing else matches, or if the glob has their
+    punctuation.
     """
     known = known_algorithms()
     labels = {name: known[name].paper_label or name if name in known else name for name in offered}
-    plain = [name for name in offered if not (post_quantum_half(name) or stateful.key_type(name))]
+    plain = [
+        name
+        for name in offered
+        if not (post_quantum_half(name) or stateful.key_type(name) or "-WITH-" in name)
+    ]
     literal = [name for name in offered if fnmatch.fnmatchcase(name.lower(), glob.lower())]
     if literal and re.search("[-_]", glob) and set(literal).isdisjoint(plain):
         return literal
