@@ -124,7 +124,7 @@ static void check_long_messages(sha2_kind kind)
         fill(input, length);
         for (size_t i = 0; i < 2; i++) {
             cthash_sha2 hash;
-            cthash_sha2_init(&hash, i == 0 ? backend : cthash_backend_named("portable"), kind);
+            cthash_sha2_init(&hash, i == 0 ? backend : &cthash_backend_portable, kind);
             cthash_sha2_update(&hash, input, length);
             cthash_sha2_final(&hash, digests[i], kind);
         }
