@@ -28,7 +28,7 @@ COPY scripts/openssl.mk scripts/openssl.sh scripts/openssl-source.sh scripts/
 COPY openssl-patches openssl-patches
 RUN scripts/openssl.sh
 
-COPY scripts/lib/liboqs.sh scripts/lib/
+COPY scripts/lib/crate.sh scripts/lib/liboqs.sh scripts/lib/
 COPY scripts/liboqs.sh scripts/
 RUN scripts/liboqs.sh
 

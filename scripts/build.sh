@@ -29,7 +29,7 @@ site_packages() {
 # build/venv holds this checkout's package, and borrows all else from the cache's environments.
 layer_venv() {
     local shared=$1 settings
-    settings="$shared $SOURCE_DIR $(sha256_of "$SOURCE_DIR/pyproject.toml")"
+    settings="$shared $SOURCE_DIR $(sha256_of "$SOURCE_DIR/pyproject.toml") $(<"$SOURCE_DIR/engines/VERSION")"
     if ! is_current venv "$settings"; then
         rm -rf "$VENV" "$BUILD_DIR"/.{venv,dev}
         "$shared/bin/python" -m venv --without-pip "$VENV"

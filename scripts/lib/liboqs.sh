@@ -3,6 +3,8 @@
 
 # shellcheck source=scripts/lib/cache.sh
 source "$(dirname "${BASH_SOURCE[0]}")/cache.sh"
+# shellcheck source=scripts/lib/crate.sh
+source "$(dirname "${BASH_SOURCE[0]}")/crate.sh"
 
 readonly LIBOQS_VERSION=0.13.0
 readonly LIBOQS_CRATE_VERSION=0.11.0
@@ -26,29 +28,8 @@ require_recent_liboqs() {
 
 # Prints the folder of the pristine source tree. Copy it before patching it.
 liboqs_source() {
-    cache_entry "liboqs-source-$LIBOQS_VERSION" "${LIBOQS_CRATE_SHA256:0:16}" fetch_liboqs
-}
-
-fetch_liboqs() {
-    local tree=$1 name=oqs-sys-$LIBOQS_CRATE_VERSION+liboqs-$LIBOQS_VERSION crate
-    cat >Cargo.toml <<TOML
-[package]
-name = "fetch-liboqs"
-version = "0.0.0"
-[lib]
-path = "unused.rs"
-[dependencies]
-oqs-sys = { version = "=$LIBOQS_CRATE_VERSION", default-features = false }
-[workspace]
-TOML
-    cargo fetch
-    for crate in "${CARGO_HOME:-$HOME/.cargo}"/registry/cache/*/"$name.crate"; do
-        if [[ -f $crate && $(sha256_of "$crate") == "$LIBOQS_CRATE_SHA256" ]]; then
-            tar -xzf "$crate" -C "$tree" --no-same-owner --strip-components=2 "$name/liboqs"
-            return
-        fi
-    done
-    die "cargo fetched no $name.crate with SHA-256 $LIBOQS_CRATE_SHA256"
+    cache_entry "liboqs-source-$LIBOQS_VERSION" "${LIBOQS_CRATE_SHA256:0:16}" unpack_crate \
+        oqs-sys "$LIBOQS_CRATE_VERSION+liboqs-$LIBOQS_VERSION" "$LIBOQS_CRATE_SHA256" liboqs
 }
 
 # liboqs_only_families TREE FAMILY...: prints, one a line, the CMake options that switch off every
