@@ -1,8 +1,10 @@
-# The sample configuration, and the Debian package of everything that is installed.
+# The configurations, and the Debian package of everything that is installed.
 
 get_filename_component(modules_dir "${CROSSTLS_MODULES_DIR}" ABSOLUTE BASE_DIR "${CMAKE_INSTALL_PREFIX}")
-configure_file(cross.cnf.in cross.cnf @ONLY)
-install(FILES "${CMAKE_CURRENT_BINARY_DIR}/cross.cnf" DESTINATION "${CMAKE_INSTALL_DATADIR}/crosstls")
+foreach(file cross.cnf prefer.cnf default-provider.cnf)
+    configure_file(${file}.in ${file} @ONLY)
+    install(FILES "${CMAKE_CURRENT_BINARY_DIR}/${file}" DESTINATION "${CMAKE_INSTALL_DATADIR}/crosstls")
+endforeach()
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_NAME openssl-provider-cross)
@@ -10,7 +12,8 @@ set(CPACK_PACKAGE_CONTACT "The crosstls authors")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Post-quantum signatures and key exchange for OpenSSL")
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
     "The provider module cross.so, which also has SLH-DSA, composite and stateful
-signatures, and libcross, libslhdsa and libstateful. CROSS is not a standard,
+signatures; libcross, libslhdsa and libstateful; and cross-keys, which signs
+files and manages stateful keys. CROSS is not a standard,
 and this code is unaudited: it is for research and interoperability testing.
 Installing activates nothing; see /usr/share/crosstls/cross.cnf.")
 set(CPACK_STRIP_FILES ON)

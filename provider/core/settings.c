@@ -117,10 +117,31 @@ static void warn_of_unknown_in(const struct provider *provider, const CONF *file
     }
 }
 
+/* cross.cnf has to set `openssl_conf`, since it also serves alone, and the syntax has no way to
+ * keep an earlier value. That cuts off a system's first section if it is not [openssl_init]. */
+static void warn_if_cut_off(const CONF *file, const char *section)
+{
+    static const char *const modules[] = {"ssl_conf", "alg_section", "providers", "random"};
+    const STACK_OF(CONF_VALUE) *starts = NCONF_get_section(file, "default");
+    const STACK_OF(CONF_VALUE) *lines = NCONF_get_section(file, section);
+
+    if (NCONF_get_section(file, "crosstls_providers") == NULL || lines == starts)
+        return;
+    for (int index = 0; index < sk_CONF_VALUE_num(starts); index++)
+        if (strcmp(sk_CONF_VALUE_value(starts, index)->value, section) == 0)
+            return;
+    for (int index = 0; index < sk_CONF_VALUE_num(lines); index++)
+        for (size_t module = 0; module < sizeof modules / sizeof *modules; module++)
+            if (strcmp(sk_CONF_VALUE_value(lines, index)->name, modules[module]) == 0)
+                error_warn("`%s` in [%s] is not in force, since cross.cnf starts from "
+                           "[openssl_init]: give the section that name",
+                           modules[module], section);
+}
+
 /* OpenSSL cannot list a provider's settings, but says whether it has one of a given name. So this
  * reads the default file again, and asks about each name in it. An unknown one is only a warning,
  * since providers may share a section. */
-static void warn_of_unknown(const struct provider *provider)
+static void warn_of_mistakes(const struct provider *provider)
 {
     char *path = CONF_get1_default_config_file();
     CONF *file = NCONF_new(NULL);
@@ -132,8 +153,10 @@ static void warn_of_unknown(const struct provider *provider)
         NCONF_load(file, path, NULL) > 0) {
         STACK_OF(OPENSSL_CSTRING) *sections = NCONF_get_section_names(file);
 
-        for (int index = 0; index < sk_OPENSSL_CSTRING_num(sections); index++)
+        for (int index = 0; index < sk_OPENSSL_CSTRING_num(sections); index++) {
             warn_of_unknown_in(provider, file, sk_OPENSSL_CSTRING_value(sections, index));
+            warn_if_cut_off(file, sk_OPENSSL_CSTRING_value(sections, index));
+        }
         sk_OPENSSL_CSTRING_free(sections);
     }
     (void)ERR_pop_to_mark();
@@ -152,7 +175,7 @@ bool settings_read(struct provider *provider)
         return false;
     SETTINGS
 #undef SETTING
-    warn_of_unknown(provider);
+    warn_of_mistakes(provider);
     return read_engine(provider, NAMED(engine), &settings->stock_engine) &&
            read_engine(provider, NAMED(sphincs_engine), &settings->stock_sphincs) &&
            read_count(provider, NAMED(threads), 1, MAX_THREADS, &settings->threads) &&
