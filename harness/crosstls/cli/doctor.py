@@ -15,7 +15,8 @@ Examples:
 def command() -> None:
     """Check that this host can measure, and measure well.
 
-    The exit status is 1 if something keeps `crosstls run` from working.
+    The exit status is 1 if something keeps `crosstls run` from working, or if your OpenSSL
+    configuration is meant to load the provider and does not.
     """
     healthy = True
     for finding in examine():

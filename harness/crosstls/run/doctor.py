@@ -14,7 +14,7 @@ from crosstls.plan.sampling import Sampling, Stack
 from crosstls.results import Cell
 from crosstls.results.cell import DEFAULT_STACK
 from crosstls.results.link import LinkProfile
-from crosstls.run import slh_dsa_order
+from crosstls.run import openssl_setup
 from crosstls.system import testbed
 from crosstls.system.host import describe_host
 
@@ -35,7 +35,7 @@ def examine() -> Iterator[Finding]:
     checks: dict[str, Callable[[], Iterator[Finding]]] = {
         "host": _host,
         "build": _build,
-        "SLH-DSA": _slh_dsa,
+        "config": _configurations,
         "testbed": _testbed,
         "handshake": _handshake,
     }
@@ -70,20 +70,32 @@ def _build() -> Iterator[Finding]:
     yield Finding("note" if obstacle else "ok", "nginx", obstacle or str(program))
 
 
-def _slh_dsa() -> Iterator[Finding]:
-    """Only notes: a run writes a configuration of its own, and these are for other programs."""
-    for setup in slh_dsa_order.setups():
+def _configurations() -> Iterator[Finding]:
+    """A run writes a configuration of its own. These are for other programs."""
+    for setup in openssl_setup.setups():
         try:
-            declared = setup.declared()
-            if not declared:
-                yield Finding("ok", "SLH-DSA", f"{setup.label} does not put it into TLS")
-            elif setup.keeps(declared):
-                yield Finding("ok", "SLH-DSA", f"{len(declared)} sets in TLS with {setup.label}")
-            else:
-                text = f"with {setup.label}, the order of providers silently drops it from TLS"
-                yield Finding("note", "SLH-DSA", f"{text}; {slh_dsa_order.CURE}")
+            yield from _configuration(setup)
         except CrosstlsError as error:
-            yield Finding("note", "SLH-DSA", f"{setup.label}: {error}")
+            yield Finding("note", "config", f"{setup.label}: {error}")
+
+
+def _configuration(setup: openssl_setup.Setup) -> Iterator[Finding]:
+    loaded, wanted, faults = setup.loading()
+    if not loaded:
+        why = "; ".join(faults) or "it does not name it"
+        text = f"the provider does not load with {setup.label}: {why}"
+        yield Finding("FAIL" if wanted or faults else "note", "config", text)
+        return
+    text = "; ".join([f"the provider loads with {setup.label}", *faults])
+    yield Finding("note" if faults else "ok", "config", text)
+    declared = setup.declared()
+    if not declared:
+        yield Finding("ok", "SLH-DSA", f"{setup.label} does not put it into TLS")
+    elif setup.keeps(declared):
+        yield Finding("ok", "SLH-DSA", f"{len(declared)} sets in TLS with {setup.label}")
+    else:
+        text = f"with {setup.label}, the order of providers silently drops it from TLS"
+        yield Finding("note", "SLH-DSA", f"{text}; {openssl_setup.SLH_DSA_CURE}")
 
 
 def _testbed() -> Iterator[Finding]:

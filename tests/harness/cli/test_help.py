@@ -85,7 +85,6 @@ def test_the_doctor_makes_a_handshake_or_says_what_is_wrong(monkeypatch):
         ("default", "cross", "", "the order of providers silently drops it"),
         ("default", "cross", "default_properties = ?provider=cross", "12 sets in TLS"),
         ("cross", "default", "", "12 sets in TLS"),
-        ("default", "base", "", "does not put it into TLS"),
     ],
 )
 def test_the_doctor_reads_the_users_order_of_providers(
