@@ -12,11 +12,16 @@ endif()
 add_library(cross_provider MODULE ${sources})
 target_include_directories(cross_provider PRIVATE .)
 target_compile_definitions(cross_provider PRIVATE _GNU_SOURCE PROVIDER_VERSION="${PROJECT_VERSION}")
+# One source serves 3.5 and later, which deprecate calls that 3.5 has no other form of.
+target_compile_definitions(cross_provider PRIVATE OPENSSL_API_COMPAT=30500)
 target_link_libraries(cross_provider PRIVATE
     cross::static slhdsa::static stateful::static
     $<TARGET_NAME_IF_EXISTS:OQS::oqs> OpenSSL::Crypto Threads::Threads ${CMAKE_DL_LIBS})
 target_link_options(cross_provider PRIVATE
     "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
+if(TARGET OQS::oqs) # See schemes/liboqs_call.c.
+    target_link_options(cross_provider PRIVATE "LINKER:--wrap=free")
+endif()
 set_target_properties(cross_provider PROPERTIES
     PREFIX "" OUTPUT_NAME cross LIBRARY_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/modules"
     LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")

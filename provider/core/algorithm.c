@@ -104,5 +104,7 @@ bool algorithm_draw_random(const struct algorithm *algorithm, uint8_t *out, size
     return RAND_priv_bytes_ex(algorithm->provider->library, out, length,
                               algorithm_security_bits(algorithm)) > 0 ||
            FAIL(algorithm, PROV_R_ERROR_RETRIEVING_ENTROPY,
-                "no random bytes: is the default provider active too?");
+                "no random bytes of %u bits' strength: is the default provider active too, and "
+                "[random] right?",
+                algorithm_security_bits(algorithm));
 }

@@ -22,7 +22,7 @@ enum {
 
 enum { ALIAS_BYTES = 32 };
 
-/* The narrowest word of `tls_algorithms` that includes a row. */
+/* Which words of `tls_algorithms` may include a row: `*` and `usual`; `usual`; only `all`. */
 enum tls_circle { IN_STAR, IN_USUAL, IN_ALL };
 
 struct provider;

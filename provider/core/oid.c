@@ -9,13 +9,25 @@
 /* OpenSSL cuts an OID's long name to fit this before it looks for a decoder. */
 enum { DECODER_NAME_BYTES = 50 };
 
-/* Before RFC 9802, Botan, Bouncy Castle and ISARA wrote XMSS and XMSS^MT under ETSI's arc. Those
- * keys and certificates are read. Nothing is written under an earlier OID. */
+/* Keys and certificates under these are read. Nothing is written under an earlier OID. */
 static const char *earlier_oid(const struct algorithm *algorithm)
 {
-    if (strcmp(algorithm->name, "XMSS") == 0)
-        return "0.4.0.127.0.15.1.1.13.0";
-    return strcmp(algorithm->name, "XMSSMT") == 0 ? "0.4.0.127.0.15.1.1.14.0" : NULL;
+    static const struct {
+        const char *name;
+        const char *oid;
+    } earlier[] = {
+        /* ETSI's arc, which Botan, Bouncy Castle and ISARA used before RFC 9802. */
+        {"XMSS", "0.4.0.127.0.15.1.1.13.0"},
+        {"XMSSMT", "0.4.0.127.0.15.1.1.14.0"},
+        /* As Bouncy Castle 1.80 has them. */
+        {"falcon512", "1.3.9999.3.6"},
+        {"falcon1024", "1.3.9999.3.9"},
+    };
+
+    for (size_t index = 0; index < sizeof earlier / sizeof *earlier; index++)
+        if (strcmp(algorithm->name, earlier[index].name) == 0)
+            return earlier[index].oid;
+    return NULL;
 }
 
 bool oid_names(const ASN1_OBJECT *oid, const struct algorithm *algorithm)

@@ -13,7 +13,8 @@
     SETTING(sphincs_engine, settings->text.engine)                                                 \
     SETTING(slhdsa_masking, "off")                                                                 \
     SETTING(slhdsa_verify, "off")                                                                  \
-    SETTING(slhdsa_cache_kib, "256")
+    SETTING(slhdsa_cache_kib, "256")                                                               \
+    SETTING(stateful_logs, "")
 
 /* A commitment takes up to 1 MiB. */
 enum { MAX_PRECOMPUTE = 1024, MAX_CACHE_KIB = 1024 * 1024 };

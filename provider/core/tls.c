@@ -4,6 +4,7 @@
 
 #include <fnmatch.h>
 #include <openssl/core_names.h>
+#include <openssl/crypto.h>
 #include <openssl/params.h>
 #include <openssl/prov_ssl.h>
 #include <stdio.h>
@@ -13,7 +14,22 @@
 
 #define SEPARATORS ",: \t"
 
-enum { VARIABLE_BYTES = 96 };
+enum { VARIABLE_BYTES = 96, DTLS_1_3 = 0xfefc, ANY_LATER = 0, NEVER = -1 };
+
+/* It brought DTLS 1.3, and SLH-DSA in TLS. A module built for 4.0 may be running on it. */
+static bool is_openssl_4_1_or_later(void)
+{
+    return OPENSSL_version_major() > 4 ||
+           (OPENSSL_version_major() == 4 && OPENSSL_version_minor() >= 1);
+}
+
+/* libssl heeds only the provider that gets a scheme's keys. So where that is this one, leaving out
+ * a scheme of OpenSSL's own would take it away. */
+static bool openssl_offers(const struct algorithm *algorithm)
+{
+    return is_openssl_4_1_or_later() &&
+           strncmp(algorithm->name, "SLH-DSA-", strlen("SLH-DSA-")) == 0;
+}
 
 static bool can_sign_handshake(const struct algorithm *algorithm)
 {
@@ -28,6 +44,9 @@ static const char *why_no_handshake(const struct algorithm *algorithm)
         return "it needs a build with a liboqs that has it";
     if (!algorithm_signs(algorithm))
         return "it is a group, which TLS offers if `Groups` or `-groups` names it";
+    if (strstr(algorithm->name, "-PKCS15-") != NULL)
+        return "the draft on composites in TLS lets PKCS#1 v1.5 sign certificates, but no "
+               "handshake";
     return scheme->why_no_handshake != NULL ? scheme->why_no_handshake
                                             : "its signature does not fit a TLS handshake";
 }
@@ -41,11 +60,11 @@ static unsigned parse_code_point(const char *text)
     return *rest == '\0' && value <= UINT16_MAX ? (unsigned)value : 0;
 }
 
-static bool override_code_point(struct algorithm *algorithm)
+static bool override_code_point(struct algorithm *algorithm, const char *name)
 {
     char variable[VARIABLE_BYTES];
 
-    (void)snprintf(variable, sizeof variable, "OQS_CODEPOINT_%s", algorithm->name);
+    (void)snprintf(variable, sizeof variable, "OQS_CODEPOINT_%s", name);
     for (char *letter = variable; *letter != '\0'; letter++)
         if (*letter >= 'a' && *letter <= 'z') /* toupper would follow the locale */
             *letter = (char)(*letter - 'a' + 'A');
@@ -53,7 +72,7 @@ static bool override_code_point(struct algorithm *algorithm)
             *letter = '_';
 
     const char *text = secure_getenv(variable);
-    if (text == NULL || algorithm->scheme == NULL)
+    if (text == NULL || *name == '\0' || algorithm->scheme == NULL)
         return true;
     if (algorithm->code_point == 0)
         return REFUSE_TO_LOAD(algorithm->provider, "%s is set, but %s", variable,
@@ -66,6 +85,19 @@ static bool override_code_point(struct algorithm *algorithm)
     return true;
 }
 
+/* Some servers hang up at about 40 entries beyond OpenSSL's own, so `usual` does without these.
+ * SPHINCS+ is superseded. mayo2, and several sets each of UOV and SNOVA, are below their category.
+ */
+static bool is_unusual(const struct algorithm *algorithm)
+{
+    static const char *const patterns[] = {"sphincs*", "mayo2", "OV_*", "snova*"};
+
+    for (size_t index = 0; index < sizeof patterns / sizeof *patterns; index++)
+        if (fnmatch(patterns[index], algorithm->name, 0) == 0)
+            return true;
+    return false;
+}
+
 /* A bare `*` means what it did in release 0.1.0, so that a stored file's ClientHello stays.
  * No word can be "default": OpenSSL would take that value for the section of the same name. */
 static bool matches(const char *pattern, const struct algorithm *algorithm)
@@ -73,24 +105,27 @@ static bool matches(const char *pattern, const struct algorithm *algorithm)
     if (strcmp(pattern, "*") == 0)
         return can_sign_handshake(algorithm) && algorithm->tls_circle == IN_STAR;
     if (strcasecmp(pattern, "usual") == 0)
-        return can_sign_handshake(algorithm) && algorithm->tls_circle <= IN_USUAL;
+        return can_sign_handshake(algorithm) && algorithm->tls_circle != IN_ALL &&
+               !is_unusual(algorithm);
     return strcasecmp(pattern, "all") == 0 ||
            fnmatch(pattern, algorithm->name, FNM_CASEFOLD) == 0 ||
            (*algorithm->alias != '\0' && fnmatch(pattern, algorithm->alias, FNM_CASEFOLD) == 0);
 }
 
-/* A pattern that adds nothing is a mistake that would otherwise show only as failed handshakes. */
+/* A pattern that adds nothing is a mistake that would otherwise show only as failed handshakes.
+ * As in OpenSSL's own lists, a leading `?` excuses it. */
 static bool choose_matches(const struct provider *provider, const char *pattern,
                            bool chosen[ROW_COUNT])
 {
     const char *obstacle =
         "no algorithm has this name in this provider; see `openssl list -signature-algorithms`";
-    bool found = strcasecmp(pattern, "none") == 0;
+    bool optional = *pattern == '?';
+    bool found = optional || strcasecmp(pattern, "none") == 0;
 
     for (size_t row = 0; row < ROW_COUNT; row++) {
         const struct algorithm *algorithm = &provider->algorithms[row];
 
-        if (!matches(pattern, algorithm))
+        if (!matches(pattern + optional, algorithm))
             continue;
         if (can_sign_handshake(algorithm))
             found = chosen[row] = true;
@@ -140,10 +175,11 @@ bool tls_configure(struct provider *provider)
     for (size_t row = 0; row < ROW_COUNT; row++) {
         struct algorithm *algorithm = &provider->algorithms[row];
 
-        if (!override_code_point(algorithm))
+        if (!override_code_point(algorithm, algorithm->alias) ||
+            !override_code_point(algorithm, algorithm->name))
             return false;
         /* libssl offers a provider's group only if it is asked to. */
-        if (!chosen[row] && !algorithm_exchanges_keys(algorithm))
+        if (!chosen[row] && !algorithm_exchanges_keys(algorithm) && !openssl_offers(algorithm))
             algorithm->code_point = 0;
     }
     return check_code_points_differ(provider);
@@ -157,8 +193,9 @@ static int announce_signature(const struct algorithm *algorithm, OSSL_CALLBACK *
     unsigned code_point = algorithm->code_point;
     unsigned security_bits = algorithm_security_bits(algorithm);
     int oldest = TLS1_3_VERSION;
-    int any_later = 0;
-    int never = -1;
+    int any_later = ANY_LATER;
+    int oldest_dtls = is_openssl_4_1_or_later() ? DTLS_1_3 : NEVER;
+    int newest_dtls = is_openssl_4_1_or_later() ? ANY_LATER : NEVER;
     const OSSL_PARAM params[] = {
         OSSL_PARAM_construct_utf8_string(OSSL_CAPABILITY_TLS_SIGALG_IANA_NAME, name, 0),
         OSSL_PARAM_construct_utf8_string(OSSL_CAPABILITY_TLS_SIGALG_NAME, object_name, 0),
@@ -168,8 +205,8 @@ static int announce_signature(const struct algorithm *algorithm, OSSL_CALLBACK *
         OSSL_PARAM_uint(OSSL_CAPABILITY_TLS_SIGALG_SECURITY_BITS, &security_bits),
         OSSL_PARAM_int(OSSL_CAPABILITY_TLS_SIGALG_MIN_TLS, &oldest),
         OSSL_PARAM_int(OSSL_CAPABILITY_TLS_SIGALG_MAX_TLS, &any_later),
-        OSSL_PARAM_int(OSSL_CAPABILITY_TLS_SIGALG_MIN_DTLS, &never),
-        OSSL_PARAM_int(OSSL_CAPABILITY_TLS_SIGALG_MAX_DTLS, &never),
+        OSSL_PARAM_int(OSSL_CAPABILITY_TLS_SIGALG_MIN_DTLS, &oldest_dtls),
+        OSSL_PARAM_int(OSSL_CAPABILITY_TLS_SIGALG_MAX_DTLS, &newest_dtls),
         OSSL_PARAM_END,
     };
 
@@ -184,8 +221,9 @@ static int announce_group(const struct algorithm *algorithm, const char *name,
     unsigned security_bits = algorithm_security_bits(algorithm);
     unsigned is_kem = 1;
     int oldest = TLS1_3_VERSION;
-    int any_later = 0;
-    int never = -1;
+    int any_later = ANY_LATER;
+    int oldest_dtls = is_openssl_4_1_or_later() ? DTLS_1_3 : NEVER;
+    int newest_dtls = is_openssl_4_1_or_later() ? ANY_LATER : NEVER;
     const OSSL_PARAM params[] = {
         OSSL_PARAM_construct_utf8_string(OSSL_CAPABILITY_TLS_GROUP_NAME, (char *)name, 0),
         OSSL_PARAM_construct_utf8_string(OSSL_CAPABILITY_TLS_GROUP_NAME_INTERNAL, key_type, 0),
@@ -195,8 +233,8 @@ static int announce_group(const struct algorithm *algorithm, const char *name,
         OSSL_PARAM_uint(OSSL_CAPABILITY_TLS_GROUP_IS_KEM, &is_kem),
         OSSL_PARAM_int(OSSL_CAPABILITY_TLS_GROUP_MIN_TLS, &oldest),
         OSSL_PARAM_int(OSSL_CAPABILITY_TLS_GROUP_MAX_TLS, &any_later),
-        OSSL_PARAM_int(OSSL_CAPABILITY_TLS_GROUP_MIN_DTLS, &never),
-        OSSL_PARAM_int(OSSL_CAPABILITY_TLS_GROUP_MAX_DTLS, &never),
+        OSSL_PARAM_int(OSSL_CAPABILITY_TLS_GROUP_MIN_DTLS, &oldest_dtls),
+        OSSL_PARAM_int(OSSL_CAPABILITY_TLS_GROUP_MAX_DTLS, &newest_dtls),
         OSSL_PARAM_END,
     };
 

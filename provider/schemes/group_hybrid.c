@@ -4,6 +4,7 @@
 #include "schemes/liboqs.h"
 #include "schemes/oqs_encoding.h"
 
+#include <stdio.h>
 #include <string.h>
 
 enum { PARTS = 2, VARIANT_BYTES = 32 };
@@ -44,13 +45,13 @@ static void close_parts(struct algorithm *algorithm)
 static bool open_parts(struct algorithm *algorithm)
 {
     struct parts *parts = OPENSSL_zalloc(sizeof *parts);
-    const char *plus = strchr(algorithm->variant, '+');
 
     if (parts == NULL)
         return false;
     algorithm->detail = parts;
-    memcpy(parts->variants[0], algorithm->variant, (size_t)(plus - algorithm->variant));
-    (void)OPENSSL_strlcpy(parts->variants[1], plus + 1, VARIANT_BYTES);
+    _Static_assert(VARIANT_BYTES == 31 + 1 && ALIAS_BYTES == 31 + 1, "the widths below");
+    (void)sscanf(algorithm->variant, "%31[^+]+%31s %31s", parts->variants[0], parts->variants[1],
+                 algorithm->alias);
 
     struct algorithm *first = &parts->of[0];
     struct algorithm *second = &parts->of[1];
@@ -63,7 +64,8 @@ static bool open_parts(struct algorithm *algorithm)
     algorithm->secret_key = EXACTLY(first->secret_key.most + second->secret_key.most);
     algorithm->ciphertext_bytes = first->ciphertext_bytes + second->ciphertext_bytes;
     algorithm->shared_secret_bytes = first->shared_secret_bytes + second->shared_secret_bytes;
-    memcpy(algorithm->alias, second->alias, ALIAS_BYTES); /* FrodoKEM's, which is always second */
+    if (*second->alias != '\0') /* FrodoKEM's, which is always second */
+        memcpy(algorithm->alias, second->alias, ALIAS_BYTES);
     return true;
 }
 

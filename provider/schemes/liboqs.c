@@ -1,15 +1,15 @@
-/* The other schemes, and CROSS and SPHINCS+ for comparison, from liboqs as it is: it draws its own
- * randomness, takes whole messages, and keeps its temporaries on the stack. */
+/* The other schemes, and CROSS and SPHINCS+ for comparison, from liboqs. */
 #include "schemes/liboqs.h"
 
 #include "core/provider.h"
 #include "schemes/cross_status.h"
-#include "schemes/liboqs_stack.h"
+#include "schemes/liboqs_call.h"
+#include "schemes/liboqs_falcon.h"
+#include "schemes/liboqs_version.h"
 #include "schemes/oqs_encoding.h"
 
-#include <openssl/asn1.h>
+#include <openssl/evp.h>
 #include <oqs/oqs.h>
-#include <pthread.h>
 #include <stdatomic.h>
 #include <string.h>
 
@@ -17,9 +17,18 @@
  * that it multiplies is zero, which over GF(16) is one signature in eight. */
 enum { UOV_TRIALS = 8 };
 
+/* Every scheme has its seed, or as much that is secret, this near the start of a key of megabytes.
+ */
+enum { HEDGED_KEY_BYTES = 256, HEDGE_SEED_BYTES = 64 };
+
 static bool in_family(const struct algorithm *algorithm, const char *prefix)
 {
     return strncmp(algorithm->variant, prefix, strlen(prefix)) == 0;
+}
+
+static bool is_unpadded_falcon(const struct algorithm *algorithm)
+{
+    return in_family(algorithm, "Falcon-") && !in_family(algorithm, "Falcon-padded-");
 }
 
 const char *const liboqs_version = "liboqs-" OQS_VERSION_TEXT;
@@ -32,11 +41,17 @@ static bool open_scheme(struct algorithm *algorithm)
     OQS_SIG *scheme = OQS_SIG_new(algorithm->variant);
     if (scheme == NULL)
         return false;
+    if (!liboqs_version_fits(algorithm->variant, (struct liboqs_sizes){scheme->length_public_key,
+                                                                       scheme->length_secret_key,
+                                                                       scheme->length_signature})) {
+        OQS_SIG_free(scheme);
+        return false;
+    }
     algorithm->detail = scheme;
     algorithm->public_key = EXACTLY(scheme->length_public_key);
     algorithm->secret_key = EXACTLY(scheme->length_secret_key);
     algorithm->signature = EXACTLY(scheme->length_signature);
-    if (in_family(algorithm, "Falcon-"))
+    if (is_unpadded_falcon(algorithm))
         algorithm->signature.least = 1;
     return true;
 }
@@ -46,91 +61,111 @@ static void close_scheme(struct algorithm *algorithm)
     OQS_SIG_free(algorithm->detail);
 }
 
-/* The arguments and the result of one call, which may run on another thread. */
-struct call {
+/* The answer is the two keys and a signature. SPHINCS+ would take up to seconds to sign. CROSS's
+ * signature depends on whether liboqs hedges, so libcross judges that. */
+static bool try_out(void *opaque)
+{
+    static const uint8_t message[] = "known answer";
+    const size_t message_bytes = sizeof message - 1;
+    struct liboqs_trial *trial = opaque;
+    const struct algorithm *algorithm = trial->algorithm;
+    const OQS_SIG *scheme = algorithm->detail;
+    uint8_t *public_key = trial->room;
+    uint8_t *secret_key = public_key + scheme->length_public_key;
+    uint8_t *signature = secret_key + scheme->length_secret_key;
+    size_t length = 0;
+
+    trial->answer_bytes = (size_t)(signature - trial->room);
+    if (OQS_SIG_keypair(scheme, public_key, secret_key) != OQS_SUCCESS)
+        return false;
+    if (in_family(algorithm, "SPHINCS+-"))
+        return true;
+    if (OQS_SIG_sign(scheme, signature, &length, message, message_bytes, secret_key) != OQS_SUCCESS)
+        return false;
+    if (in_family(algorithm, "cross-"))
+        return cross_verify(cross_set_by_name(algorithm->variant), signature, length, message,
+                            message_bytes, public_key, scheme->length_public_key) == CROSS_OK;
+    trial->answer_bytes += length;
+    return OQS_SIG_verify(scheme, message, message_bytes, signature, length, public_key) ==
+           OQS_SUCCESS;
+}
+
+struct arguments {
     const struct key *key;
     struct bytes message;
     struct bytes signature; /* signing writes it into `out` */
     uint8_t *out;
-    OQS_STATUS status;
 };
 
-static void *call_keypair(void *opaque)
+static bool call_keypair(void *opaque)
 {
-    struct call *call = opaque;
-    const struct key *key = call->key;
+    const struct key *key = ((struct arguments *)opaque)->key;
 
-    call->status =
-        OQS_SIG_keypair(key->algorithm->detail, key->public_key.data, key->secret_key.data);
-    return NULL;
+    return OQS_SIG_keypair(key->algorithm->detail, key->public_key.data, key->secret_key.data) ==
+           OQS_SUCCESS;
 }
 
-static void *call_sign(void *opaque)
+static bool call_sign(void *opaque)
 {
-    struct call *call = opaque;
-    const struct key *key = call->key;
+    struct arguments *given = opaque;
+    const struct key *key = given->key;
 
-    call->signature.data = call->out;
-    call->status = OQS_SIG_sign(key->algorithm->detail, call->out, &call->signature.length,
-                                call->message.data, call->message.length, key->secret_key.data);
-    return NULL;
+    given->signature.data = given->out;
+    return OQS_SIG_sign(key->algorithm->detail, given->out, &given->signature.length,
+                        given->message.data, given->message.length,
+                        key->secret_key.data) == OQS_SUCCESS;
 }
 
-static void *call_verify(void *opaque)
+static bool call_verify(void *opaque)
 {
-    struct call *call = opaque;
-    const struct key *key = call->key;
+    const struct arguments *given = opaque;
+    const struct key *key = given->key;
 
-    call->status =
-        OQS_SIG_verify(key->algorithm->detail, call->message.data, call->message.length,
-                       call->signature.data, call->signature.length, key->public_key.data);
-    return NULL;
+    return OQS_SIG_verify(key->algorithm->detail, given->message.data, given->message.length,
+                          given->signature.data, given->signature.length,
+                          key->public_key.data) == OQS_SUCCESS;
 }
 
-enum kind { KEYPAIR, SIGN, VERIFY, KIND_COUNT };
-
-static void *(*const calls[KIND_COUNT])(void *) = {call_keypair, call_sign, call_verify};
-
-/* SNOVA fills static tables on first use, without a lock. So each kind of call runs alone until it
- * has succeeded once. The tables belong to the process, and so do these. */
-static pthread_mutex_t first_use = PTHREAD_MUTEX_INITIALIZER;
-static atomic_bool has_succeeded[ROW_COUNT][KIND_COUNT];
-
-static void lock_first_use(void)
+/* Two signatures of CROSS or Falcon with the same random bytes give away the key. So a generator
+ * that repeats, as after restoring a snapshot, must still give each key and message its own. */
+static bool hedge(const struct arguments *given, uint8_t random[LIBOQS_RANDOM_BYTES])
 {
-    (void)pthread_mutex_lock(&first_use);
+    const struct algorithm *algorithm = given->key->algorithm;
+    struct bytes secret_key = key_secret(given->key);
+    size_t key_bytes = secret_key.length < HEDGED_KEY_BYTES ? secret_key.length : HEDGED_KEY_BYTES;
+
+    if (!algorithm_draw_random(algorithm, random, HEDGE_SEED_BYTES))
+        return false;
+
+    EVP_MD *shake = EVP_MD_fetch(algorithm->provider->library, "SHAKE256", NULL);
+    EVP_MD_CTX *state = EVP_MD_CTX_new();
+    bool ok = shake != NULL && state != NULL && EVP_DigestInit_ex2(state, shake, NULL) &&
+              EVP_DigestUpdate(state, random, HEDGE_SEED_BYTES) &&
+              EVP_DigestUpdate(state, secret_key.data, key_bytes) &&
+              EVP_DigestUpdate(state, given->message.data, given->message.length) &&
+              EVP_DigestFinalXOF(state, random, LIBOQS_RANDOM_BYTES);
+
+    EVP_MD_CTX_free(state);
+    EVP_MD_free(shake);
+    if (!ok)
+        OPENSSL_cleanse(random, LIBOQS_RANDOM_BYTES);
+    return ok || FAIL(algorithm, ERR_R_EVP_LIB, "cannot hash the random bytes with SHAKE256");
 }
 
-static void unlock_first_use(void)
+static bool run(bool (*work)(void *), struct arguments *given, int reason, const char *failure)
 {
-    (void)pthread_mutex_unlock(&first_use);
-}
+    const struct algorithm *algorithm = given->key->algorithm;
+    struct liboqs_call call = {.work = work, .argument = given};
 
-/* A child must find neither the lock taken nor a table half filled. */
-static void hold_off_fork(void)
-{
-    (void)pthread_atfork(lock_first_use, unlock_first_use, unlock_first_use);
-}
-
-static bool run(enum kind kind, struct call *call, int reason, const char *failure)
-{
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    const struct algorithm *algorithm = call->key->algorithm;
-    atomic_bool *succeeded = &has_succeeded[algorithm - algorithm->provider->algorithms][kind];
-    bool alone = in_family(algorithm, "SNOVA") && !atomic_load(succeeded);
-
-    if (alone) {
-        (void)pthread_once(&once, hold_off_fork);
-        lock_first_use();
-    }
-
-    bool ran = run_on_large_stack(algorithm, calls[kind], call);
-    if (alone) {
-        if (ran && call->status == OQS_SUCCESS)
-            atomic_store(succeeded, true);
-        unlock_first_use();
-    }
-    return ran && (call->status == OQS_SUCCESS || FAIL(algorithm, reason, "%s", failure));
+    if (!liboqs_version_prove(algorithm, try_out, &call.stack_bytes))
+        return false;
+    if (work == call_verify)
+        call.stack_bytes = 0;
+    else if (work == call_sign ? !hedge(given, call.random)
+                               : !algorithm_draw_random(algorithm, call.random, sizeof call.random))
+        return false;
+    return liboqs_call(algorithm, &call) &&
+           (call.succeeded || FAIL(algorithm, reason, "%s", failure));
 }
 
 static bool generate(struct key *key, const OSSL_PARAM options[])
@@ -138,7 +173,7 @@ static bool generate(struct key *key, const OSSL_PARAM options[])
     (void)options;
     return key_allocate_secret(key, key->algorithm->secret_key.most) &&
            key_allocate_public(key, key->algorithm->public_key.most) &&
-           run(KEYPAIR, &(struct call){.key = key}, PROV_R_FAILED_TO_GENERATE_KEY,
+           run(call_keypair, &(struct arguments){.key = key}, PROV_R_FAILED_TO_GENERATE_KEY,
                "liboqs could not make a key");
 }
 
@@ -196,31 +231,31 @@ static bool prepare(struct key *key)
 
 static bool decode_private(struct key *key, struct bytes der)
 {
-    if (in_family(key->algorithm, "Falcon-") && der.length != 0 &&
-        der.data[0] == (V_ASN1_CONSTRUCTED | V_ASN1_SEQUENCE))
-        return FAIL(
-            key->algorithm, PROV_R_BAD_ENCODING,
-            "the private key is a SEQUENCE, which is Bouncy Castle's layout; only "
-            "oqs-provider's, one OCTET STRING, is read. Make the key with `openssl genpkey`");
-    return oqs_decode_private(key, der);
+    return in_family(key->algorithm, "Falcon-") ? falcon_decode_private(key, der)
+                                                : oqs_decode_private(key, der);
 }
 
 static bool verify(struct key *key, struct input input, struct bytes signature)
 {
-    struct call call = {.key = key, .message = input.message, .signature = signature};
+    struct arguments call = {.key = key, .message = input.message, .signature = signature};
 
-    return run(VERIFY, &call, PROV_R_INVALID_DATA, "the signature does not verify");
+    /* liboqs lets either form of Falcon take the other's signatures. The padded one has a fixed
+     * length, and the last byte of the other has the 1 that ends its last coefficient. */
+    if (is_unpadded_falcon(key->algorithm) && signature.data[signature.length - 1] == 0)
+        return FAIL(key->algorithm, PROV_R_INVALID_DATA,
+                    "the signature does not verify: it is padded, as only falconpadded's are");
+    return run(call_verify, &call, PROV_R_INVALID_DATA, "the signature does not verify");
 }
 
 static bool sign(struct key *key, struct input input, uint8_t *signature, size_t *length)
 {
-    struct call call = {.key = key, .message = input.message, .out = signature};
+    struct arguments call = {.key = key, .message = input.message, .out = signature};
     atomic_bool *unproven = key->state;
 
-    if (!run(SIGN, &call, PROV_R_FAILED_TO_SIGN, "the private key is damaged"))
+    if (!run(call_sign, &call, PROV_R_FAILED_TO_SIGN, "the private key is damaged"))
         return false;
     if (unproven != NULL && atomic_load(unproven)) {
-        if (!run(VERIFY, &call, PROV_R_INVALID_KEY, KEY_HALVES_DIFFER)) {
+        if (!run(call_verify, &call, PROV_R_INVALID_KEY, KEY_HALVES_DIFFER)) {
             OPENSSL_cleanse(signature, call.signature.length);
             return false;
         }

@@ -1,53 +1,36 @@
-/* FrodoKEM and BIKE from liboqs, which draws its own randomness. */
+/* FrodoKEM and BIKE from liboqs. */
 #include "schemes/liboqs.h"
-#include "schemes/liboqs_stack.h"
+#include "schemes/liboqs_call.h"
+#include "schemes/liboqs_version.h"
 #include "schemes/oqs_encoding.h"
 
 #include <oqs/oqs.h>
 #include <stdio.h>
 #include <string.h>
 
-/* The versions that the code points mean. Later releases of liboqs give FrodoKEM's name to a salted
- * version, which has longer ciphertexts, and call this one eFrodoKEM. */
-static const struct version {
-    const char *name;
-    const char *later_name;
-    size_t public_key_bytes;
-    size_t ciphertext_bytes;
-} versions[] = {
-    {"FrodoKEM-640-AES", "eFrodoKEM-640-AES", 9616, 9720},
-    {"FrodoKEM-640-SHAKE", "eFrodoKEM-640-SHAKE", 9616, 9720},
-    {"FrodoKEM-976-AES", "eFrodoKEM-976-AES", 15632, 15744},
-    {"FrodoKEM-976-SHAKE", "eFrodoKEM-976-SHAKE", 15632, 15744},
-    {"FrodoKEM-1344-AES", "eFrodoKEM-1344-AES", 21520, 21632},
-    {"FrodoKEM-1344-SHAKE", "eFrodoKEM-1344-SHAKE", 21520, 21632},
-    {"BIKE-L1", NULL, 1541, 1573},
-    {"BIKE-L3", NULL, 3083, 3115},
-    {"BIKE-L5", NULL, 5122, 5154},
-};
+enum { NAME_BYTES = 32 };
 
-static OQS_KEM *find_as(const char *name, const struct version *version)
+static OQS_KEM *find_as(const char *name, const char *name_in_liboqs)
 {
-    OQS_KEM *kem = name != NULL ? OQS_KEM_new(name) : NULL;
+    OQS_KEM *kem = OQS_KEM_new(name_in_liboqs);
 
-    if (kem == NULL || (kem->length_public_key == version->public_key_bytes &&
-                        kem->length_ciphertext == version->ciphertext_bytes))
+    if (kem == NULL || (kem->length_shared_secret <= LIBOQS_MAX_SECRET_BYTES &&
+                        liboqs_version_fits(name, (struct liboqs_sizes){kem->length_public_key,
+                                                                        kem->length_secret_key,
+                                                                        kem->length_ciphertext})))
         return kem;
     OQS_KEM_free(kem);
     return NULL;
 }
 
+/* Later releases give FrodoKEM's name to a salted version, and call this one eFrodoKEM. */
 static OQS_KEM *find(const char *name)
 {
-    for (size_t index = 0; index < sizeof versions / sizeof *versions; index++) {
-        const struct version *version = &versions[index];
+    OQS_KEM *kem = find_as(name, name);
+    char later_name[NAME_BYTES];
 
-        if (strcmp(version->name, name) == 0) {
-            OQS_KEM *kem = find_as(version->name, version);
-            return kem != NULL ? kem : find_as(version->later_name, version);
-        }
-    }
-    return NULL;
+    (void)snprintf(later_name, sizeof later_name, "e%s", name);
+    return kem != NULL ? kem : find_as(name, later_name);
 }
 
 static bool open_kem(struct algorithm *algorithm)
@@ -76,50 +59,64 @@ static void close_kem(struct algorithm *algorithm)
     OQS_KEM_free(algorithm->detail);
 }
 
-/* The arguments and the result of one call, which may run on another thread. */
+/* The answer is the two keys, a ciphertext, and the secret as each side has it. */
+static bool try_out(void *opaque)
+{
+    struct liboqs_trial *trial = opaque;
+    const OQS_KEM *kem = trial->algorithm->detail;
+    uint8_t *public_key = trial->room;
+    uint8_t *secret_key = public_key + kem->length_public_key;
+    uint8_t *ciphertext = secret_key + kem->length_secret_key;
+    uint8_t *sent = ciphertext + kem->length_ciphertext;
+    uint8_t *received = sent + kem->length_shared_secret;
+
+    trial->answer_bytes = (size_t)(received - trial->room) + kem->length_shared_secret;
+    return OQS_KEM_keypair(kem, public_key, secret_key) == OQS_SUCCESS &&
+           OQS_KEM_encaps(kem, ciphertext, sent, public_key) == OQS_SUCCESS &&
+           OQS_KEM_decaps(kem, received, ciphertext, secret_key) == OQS_SUCCESS;
+}
+
 struct exchange {
     const struct key *key;
     const uint8_t *received;
     uint8_t *ciphertext;
     uint8_t *shared_secret;
-    OQS_STATUS status;
 };
 
-static void *call_keypair(void *opaque)
+static bool call_keypair(void *opaque)
 {
-    struct exchange *call = opaque;
-    const struct key *key = call->key;
+    const struct key *key = ((struct exchange *)opaque)->key;
 
-    call->status =
-        OQS_KEM_keypair(key->algorithm->detail, key->public_key.data, key->secret_key.data);
-    return NULL;
+    return OQS_KEM_keypair(key->algorithm->detail, key->public_key.data, key->secret_key.data) ==
+           OQS_SUCCESS;
 }
 
-static void *call_encapsulate(void *opaque)
+static bool call_encapsulate(void *opaque)
 {
-    struct exchange *call = opaque;
+    const struct exchange *given = opaque;
 
-    call->status = OQS_KEM_encaps(call->key->algorithm->detail, call->ciphertext,
-                                  call->shared_secret, call->key->public_key.data);
-    return NULL;
+    return OQS_KEM_encaps(given->key->algorithm->detail, given->ciphertext, given->shared_secret,
+                          given->key->public_key.data) == OQS_SUCCESS;
 }
 
-static void *call_decapsulate(void *opaque)
+static bool call_decapsulate(void *opaque)
 {
-    struct exchange *call = opaque;
+    const struct exchange *given = opaque;
 
-    call->status = OQS_KEM_decaps(call->key->algorithm->detail, call->shared_secret, call->received,
-                                  call->key->secret_key.data);
-    return NULL;
+    return OQS_KEM_decaps(given->key->algorithm->detail, given->shared_secret, given->received,
+                          given->key->secret_key.data) == OQS_SUCCESS;
 }
 
-static bool run(void *(*work)(void *), struct exchange call, const char *verb)
+static bool run(bool (*work)(void *), struct exchange given, const char *verb)
 {
-    const struct algorithm *algorithm = call.key->algorithm;
+    const struct algorithm *algorithm = given.key->algorithm;
+    struct liboqs_call call = {.work = work, .argument = &given};
 
-    return run_on_large_stack(algorithm, work, &call) &&
-           (call.status == OQS_SUCCESS ||
-            FAIL(algorithm, ERR_R_OPERATION_FAIL, "liboqs could not %s", verb));
+    return liboqs_version_prove(algorithm, try_out, &call.stack_bytes) &&
+           (work == call_decapsulate ||
+            algorithm_draw_random(algorithm, call.random, sizeof call.random)) &&
+           liboqs_call(algorithm, &call) &&
+           (call.succeeded || FAIL(algorithm, ERR_R_OPERATION_FAIL, "liboqs could not %s", verb));
 }
 
 static bool generate(struct key *key, const OSSL_PARAM options[])

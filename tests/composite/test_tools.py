@@ -9,6 +9,7 @@ from provider.test_stock import GREETING, nginx, stock  # noqa: F401
 from provider.test_tools import CA_CONFIGURATION, TRUST
 
 FAMILIES = ["MLDSA65-ECDSA-P256-SHA512", "p256_CROSSrsdpg128fast", "p256_falcon512"]
+IN_TLS = [name for name in COMPOSITES if "PKCS15" not in name]
 MORE_CASES = ["every_way_agrees", "small_stack"]
 ONLY_FOR = {
     # These expect the causes that fixed lengths give.
@@ -57,9 +58,11 @@ def test_a_chain_serves_every_tool(plain, each_build, repo, tmp_path, name):
 
 
 def test_tls_offers_them_only_on_request(plain):
-    theirs = {*COMPOSITES, *CROSS_HYBRIDS, "p256_mldsa44", "rsa3072_falcon512"}
+    theirs = {*IN_TLS, *CROSS_HYBRIDS, "p256_mldsa44", "rsa3072_falcon512"}
     assert not theirs & set(plain.tls_algorithms())
-    assert theirs <= set(plain.configured("tls_algorithms = all").tls_algorithms())
+    widest = set(plain.configured("tls_algorithms = all").tls_algorithms())
+    assert theirs <= widest
+    assert widest & set(COMPOSITES) == set(IN_TLS)
 
 
 def test_a_ca_needs_no_setting(plain, repo):
@@ -77,7 +80,7 @@ def test_the_environment_moves_a_code_point(plain):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", COMPOSITES)
+@pytest.mark.parametrize("name", IN_TLS)
 def test_the_drafts_keys_sign_handshakes(plain, vectors, tmp_path, name):
     openssl = plain.configured(f"tls_algorithms = {name}")
     (tmp_path / "key").write_bytes(vectors[name]["sk_pkcs8"])

@@ -49,7 +49,7 @@ def test_the_drafts_keys_load_and_sign(plain, vectors, tmp_path, name):
 @pytest.fixture
 def rows(repo):
     table = (repo / "provider/schemes/composite.def").read_text()
-    return re.findall(r'^ALGORITHM\((\S+), \d, (.*), (0x\w+), "(.*)"\)$', table, re.MULTILINE)
+    return re.findall(r'^ALGORITHM\((\S+), \d, (.*), (\w+), "(.*)"\)$', table, re.MULTILINE)
 
 
 def test_hybrids_have_the_identifiers_of_oqs_provider(rows, shared):
@@ -86,5 +86,6 @@ def test_the_manuals_table_fits_the_rows_and_the_vectors(repo, rows, vectors):
     page = (repo / "docs/composite.md").read_text().replace(",", "")
     for name, oid, code_point, _ in rows[: len(COMPOSITES)]:
         case, number = vectors[name], oid.strip('"').split(".")[-1]
-        line = rf"\| {name} \| {number} \| {code_point} \| {len(case['pk'])} \| (\d+) \|"
+        shown = "None" if code_point == "0" else code_point
+        line = rf"\| {name} \| {number} \| {shown} \| {len(case['pk'])} \| (\d+) \|"
         assert 0 <= int(re.search(line, page)[1]) - len(case["s"]) <= 3 * ("ECDSA" in name)

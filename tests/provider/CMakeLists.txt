@@ -12,6 +12,11 @@ target_link_libraries(provider_fuzz_target PRIVATE OpenSSL::Crypto)
 add_executable(provider-loading loading.c)
 target_link_libraries(provider-loading PRIVATE OpenSSL::Crypto Threads::Threads)
 
+add_executable(provider-borrowed borrowed.c)
+target_compile_definitions(provider-borrowed PRIVATE _GNU_SOURCE)
+target_link_libraries(provider-borrowed PRIVATE OpenSSL::Crypto Threads::Threads ${CMAKE_DL_LIBS})
+set_target_properties(provider-borrowed PROPERTIES ENABLE_EXPORTS ON) # the module must meet its free
+
 add_executable(provider-handshakes handshakes.c)
 target_link_libraries(provider-handshakes PRIVATE OpenSSL::SSL)
 

@@ -1,6 +1,7 @@
 """Builds of the provider. Most tests run on both engines, and again under ASan and UBSan.
 
 PROVIDER_OPENSSL names the prefix of another OpenSSL to build the provider for and test it on.
+With it, PROVIDER_PREFERRED adds the property query, which HSS needs where OpenSSL has its own LMS.
 """
 
 import dataclasses
@@ -12,7 +13,7 @@ from pathlib import Path
 import pytest
 
 from provider import variants
-from provider.support import Setup
+from provider.support import PREFER_CROSS, Setup
 
 
 @pytest.fixture(scope="session")
@@ -31,7 +32,9 @@ def builder(repo, built):
 @pytest.fixture(scope="session")
 def base(built, builder):
     if "PROVIDER_OPENSSL" in os.environ:
-        return builder.provider("plain", builder.with_liboqs).configured("")
+        made = builder.provider("plain", builder.with_liboqs)
+        ending = PREFER_CROSS if "PROVIDER_PREFERRED" in os.environ else ""
+        return dataclasses.replace(made, ending=ending).configured("")
     return built
 
 

@@ -16,16 +16,21 @@ FROM_LIBOQS = """
     bikel1 p256_bikel1 x25519_bikel1 bikel3 p384_bikel3 x448_bikel3 bikel5 p521_bikel5
 """.split()  # noqa: SIM905
 WITH_MLKEM = {
-    "p256_mlkem512": 0x2F4B,
+    "p256_mlkem512": 0x11E9,
     "p384_mlkem768": 0x2F4C,
     "p521_mlkem1024": 0x2F4D,
-    "x25519_mlkem512": 0x2FB6,
+    "x25519_mlkem512": 0x11EA,
     "x448_mlkem768": 0x2FB7,
     "bp256_mlkem512": 0xFE20,
     "bp384_mlkem768": 0xFE21,
     "bp512_mlkem1024": 0xFE22,
 }
+IANA_NAMES = {"p256_mlkem512": "SecP256r1MLKEM512", "x25519_mlkem512": "MLKEM512X25519"}
 CODE_POINTS = {name: point for point, name in enumerate(FROM_LIBOQS, 0xFE00)} | WITH_MLKEM
+
+
+def shown(group):
+    return IANA_NAMES.get(group, group)
 
 
 def part_names(group):

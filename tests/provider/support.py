@@ -2,6 +2,7 @@
 
 import contextlib
 import dataclasses
+import functools
 import re
 import shlex
 import socket
@@ -27,10 +28,21 @@ SLH_DSA_SETS = [
 SPHINCS_SETS = [f"sphincs{name[8:].replace('-', '').lower()}simple" for name in SLH_DSA_SETS]
 # For the end of a configuration.
 PREFER_CROSS = "[init]\nalg_section = query\n[query]\ndefault_properties = ?provider=cross"
+# What `usual` has besides SLH-DSA.
+USUAL = [
+    *TLS_SETS,
+    *("falcon512", "falconpadded512", "falcon1024", "falconpadded1024", "mayo1", "mayo3", "mayo5"),
+]
 QUICK = "CROSSrsdpg128fast"
 OTHER_SCHEMES = ["falcon512", "sphincssha2128fsimple", "mayo1", "OV_Ip_pkc"]
 SANITIZER_REPORT = re.compile(r"Sanitizer|runtime error:")
 DEADLINE_S = 300
+
+
+@functools.cache
+def version_of(program):
+    text = subprocess.check_output([program, "version"], env={"OPENSSL_CONF": ""}, text=True)
+    return tuple(map(int, text.split()[1].split(".")[:2]))
 
 
 @dataclasses.dataclass(frozen=True)
@@ -42,6 +54,7 @@ class Setup:
     program: str
     build: Path
     launcher: tuple = ()  # what a sanitized build needs in front of `openssl` and its own programs
+    ending: str = ""  # of every configuration
 
     def changed(self, **variables):
         return dataclasses.replace(self, environment=self.environment | variables)
@@ -57,6 +70,7 @@ class Setup:
             f"[init]\n{init}\nproviders = providers\n"
             "[providers]\ndefault = default_sect\ncross = cross_sect\n"
             f"[default_sect]\nactivate = 1\n[cross_sect]\nactivate = 1\n{settings}\n"
+            f"{self.ending}\n"
         )
         return self.changed(OPENSSL_CONF=str(path))
 
@@ -100,7 +114,13 @@ class Setup:
         return done.stdout
 
     def major_version(self):
-        return int(self("version").split()[1].split(".")[0])
+        return self.version()[0]
+
+    def version(self):
+        return version_of(self.program)
+
+    def has(self, algorithm):
+        return algorithm in re.findall(r"[\w-]+", self("list -signature-algorithms"))
 
     def tls_algorithms(self):
         return self("list -tls-signature-algorithms").splitlines()[0].split(":")
@@ -109,17 +129,25 @@ class Setup:
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
         return subprocess.Popen(argv, **pipes, **self._options())
 
-    def handshake(self, server_options, client_options, client=None):
-        """One `s_client` against one `s_server`. Returns the client's result."""
-        options = shlex.split(f"-accept 127.0.0.1:0 -naccept 1 -www {server_options}")
+    @contextlib.contextmanager
+    def serving(self, *options):
+        """An `s_server` for one connection, and its address."""
+        options = ("-accept", "127.0.0.1:0", "-naccept", "1", *options)
         with ended(self.spawn(*self.launcher, self.program, "s_server", *options)) as server:
             heard = ""
             while not (address := re.search(r"ACCEPT (\S+)\n", heard)):
                 line = server.stdout.readline()
                 assert line, heard
                 heard += line
+            yield server, address[1]
+
+    def handshake(self, server_options, client_options, client=None):
+        """One `s_client` against one `s_server`. Returns the client's result."""
+        # OpenSSL 4.1 matches no common name, which is all that many certificates here have.
+        name = "-verify_hostname localhost" if (client or self).version() < (4, 1) else ""
+        with self.serving("-www", *shlex.split(server_options)) as (server, address):
             done = (client or self).attempt(
-                f"s_client -connect {address[1]} -ign_eof -verify_hostname localhost "
+                f"s_client -connect {address} -ign_eof {name} "
                 f"-verify_return_error {client_options}",
                 stdin="GET / HTTP/1.0\r\n\r\n",
             )

@@ -47,8 +47,7 @@ def test_every_set(openssl, case):
 
 @pytest.mark.parametrize("case", ANY_SCHEME)
 def test_other_schemes(each_build, case):
-    offered = each_build.tls_algorithms()
-    each_build.api(case, *(name for name in OTHER_SCHEMES if name in offered))
+    each_build.api(case, *filter(each_build.has, OTHER_SCHEMES))
 
 
 @pytest.mark.parametrize("case", ["repeated_randomness", "failed_randomness"])
@@ -61,8 +60,7 @@ def test_every_set_works_on_a_128_kib_stack(plain, engine):
 
 
 def test_other_schemes_work_on_a_128_kib_stack(plain):
-    offered = plain.tls_algorithms()
-    plain.api("small_stack", *(name for name in [*OTHER_SCHEMES, "mayo5"] if name in offered))
+    plain.api("small_stack", *filter(plain.has, [*OTHER_SCHEMES, "mayo5"]))
 
 
 def test_no_secret_stays_on_the_heap(plain, engine):

@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from provider.groups import CODE_POINTS, cut, part_names, parts_of
+from provider.groups import CODE_POINTS, IANA_NAMES, cut, part_names, parts_of, shown
 from provider.support import RawKey, assert_signed_by, flipped
 
 # Each kind of part, in each place that it takes.
@@ -56,14 +56,15 @@ def test_secrets_agree_with_the_parts_in_both_directions(plain, group):
 def test_a_handshake_uses_its_code_point(peers, group):
     done = peers.handshake(f"{SERVER} -groups {group}", f"{CLIENT} -groups {group} -trace")
     assert_signed_by(done, "ed25519")
-    assert f"Negotiated TLS1.3 group: {group}\n" in done.stdout
+    assert f"Negotiated TLS1.3 group: {shown(group)}\n" in done.stdout
     assert re.findall(r"NamedGroup: .*\((\d+)\)", done.stdout) == [str(CODE_POINTS[group])] * 2
 
 
 def test_the_model_is_oqs_providers_table(shared):
     with (shared / "composite/oqs-groups.csv").open() as file:
         rows = [row for row in csv.DictReader(file) if "hqc" not in row["name"]]
-    assert {row["name"]: int(row["code_point"], 16) for row in rows} == CODE_POINTS
+    moved = {name: CODE_POINTS[name] for name in IANA_NAMES}
+    assert {row["name"]: int(row["code_point"], 16) for row in rows} | moved == CODE_POINTS
     for row in rows:
         parts = [name for name in (row["classical"], row["post_quantum"]) if name]
         assert part_names(row["name"]) == parts[:: -1 if row["first"] == "post_quantum" else 1]
@@ -83,7 +84,8 @@ def test_exactly_these_groups_are_added(plain):
     def listed(setup):
         return set(setup("list -tls-groups").strip().split(":"))
 
-    assert listed(plain) - listed(plain.changed(OPENSSL_CONF="/dev/null")) == set(CODE_POINTS)
+    stock = listed(plain.changed(OPENSSL_CONF="/dev/null"))
+    assert listed(plain) - stock == set(map(shown, CODE_POINTS))
 
 
 def test_no_group_is_offered_or_accepted_until_it_is_named(peers):
@@ -111,6 +113,17 @@ def test_the_environment_moves_a_code_point(peers):
     assert re.findall(r"NamedGroup: .*\((\d+)\)", done.stdout) == ["65000"] * 2
 
 
+@pytest.mark.parametrize(("earlier", "name"), IANA_NAMES.items())
+def test_ianas_name_and_the_earlier_one_mean_one_group(peers, earlier, name):
+    server = f"{SERVER} -groups {name}"
+    assert_signed_by(peers.handshake(server, f"{CLIENT} -groups {earlier}"), "ed25519")
+    assert RawKey.generate(peers, name).identifier == RawKey.generate(peers, earlier).identifier
+    for spelling in earlier, name:
+        moved = peers.changed(**{f"OQS_CODEPOINT_{spelling.upper()}": "0x2f4b"})
+        done = moved.handshake(server, f"{CLIENT} -groups {earlier} -trace")
+        assert re.findall(r"NamedGroup: .*\((\d+)\)", done.stdout) == [str(0x2F4B)] * 2
+
+
 def test_the_small_stacks_of_async_jobs_suffice(peers):
     for group in "p521_frodo1344shake", "p521_bikel5", "bp512_mlkem1024":
         options = f"-groups {group} -async"
@@ -129,7 +142,9 @@ def test_key_files(each_build, tmp_path, group):
     assert decapsulate(each_build, ciphertext) == secret
 
     (tmp_path / "bad.der").write_bytes(dataclasses.replace(key, public=other.public).private_info())
-    assert f"{group}: the private key does not match" in each_build.refuses("pkey -in bad.der")
+    assert f"{shown(group)}: the private key does not match" in each_build.refuses(
+        "pkey -in bad.der"
+    )
 
 
 @pytest.mark.parametrize("group", ["x25519_bikel1", "x448_mlkem768"])

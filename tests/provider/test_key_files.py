@@ -1,6 +1,7 @@
 """Key files that are unusual, damaged, or saved by hand."""
 
 import dataclasses
+from pathlib import Path
 
 import pytest
 
@@ -75,7 +76,7 @@ def test_a_public_key_keeps_its_trailing_zeros(each_build, tmp_path, key):
 
 @pytest.fixture(params=OTHER_SCHEMES)
 def other_scheme(request, plain):
-    if request.param not in plain.tls_algorithms():
+    if not plain.has(request.param):
         pytest.skip(f"this liboqs has no {request.param}")
     return request.param
 
@@ -107,12 +108,49 @@ def test_other_schemes_sign_with_the_secret_alone(each_build, tmp_path, other_sc
         assert_names(each_build.refuses(export), other_scheme, "no public half")
 
 
-def test_a_falcon_key_in_bouncy_castles_layout_is_named(each_build, tmp_path):
-    key = RawKey.generate(each_build, "falcon512")
+BOUNCY_CASTLE = Path(__file__).parent / "bouncy-castle"
+
+
+@pytest.mark.parametrize("name", ["falcon512", "falcon1024"])
+def test_falcon_files_of_bouncy_castle(each_build, tmp_path, name):
+    key, public, signature = (BOUNCY_CASTLE / f"{name}.{end}" for end in ("key", "pub", "sig"))
+    (tmp_path / "message").write_text("A message\n")
+    verify = f"pkeyutl -verify -pubin -inkey '{public}' -in message -sigfile"
+    each_build(f"{verify} '{signature}'")
+    assert "Key is valid" in each_build(f"pkey -in '{key}' -check -noout")
+    each_build(f"pkey -in '{key}' -out rewritten")
+    assert f":{name}" in each_build("asn1parse -in rewritten")
+    for signer in key, "rewritten":
+        each_build(f"pkeyutl -sign -inkey '{signer}' -in message -out ours")
+        each_build(f"{verify} ours")
+
+
+def test_bouncy_castles_layout_is_read_strictly(each_build, tmp_path):
+    key, other = (RawKey.generate(each_build, "falcon512") for _ in range(2))
     f, g, big_f = (der(4, key.secret[a:b]) for a, b in ((1, 385), (385, 769), (769, 1281)))
-    layout = der(0x30, der(2, b"\0"), f, g, big_f, der(0x30, der(4, key.public[1:])))
-    (tmp_path / "java.der").write_bytes(key.private_info(layout))
-    assert_names(each_build.refuses("pkey -in java.der -noout"), "falcon512", "Bouncy Castle")
+    zero, public = der(2, b"\0"), der(0x30, der(4, key.public[1:]))
+
+    def rewrite(*fields):
+        (tmp_path / "java.der").write_bytes(key.private_info(der(0x30, *fields)))
+        return "pkey -in java.der -outform DER -out ours.der"
+
+    each_build(rewrite(zero, f, g, big_f, public))
+    assert (tmp_path / "ours.der").read_bytes() == key.private_info()
+    each_build(rewrite(zero, f, g, big_f))
+    assert (tmp_path / "ours.der").read_bytes() == replaced(key, public=b"").private_info()
+    for fields in (
+        [],
+        [der(2, b"\1"), f, g, big_f, public],
+        [zero, f, g, public],
+        [zero, f, g, g, public],
+        [zero, big_f, big_f, big_f, public],
+        [zero, f, g, big_f, der(0x30, der(4, key.public))],
+        [zero, f, g, big_f, public, zero],
+        [zero, f, g, big_f, public[:-1]],
+    ):
+        assert_names(each_build.refuses(rewrite(*fields)), "falcon512", "not Bouncy Castle's")
+    foreign = rewrite(zero, f, g, big_f, der(0x30, der(4, other.public[1:])))
+    assert_names(each_build.refuses(foreign), "falcon512", "not match")
 
 
 SAVED_FORMS = {

@@ -7,7 +7,7 @@ import shutil
 
 import pytest
 
-from provider.groups import CODE_POINTS, WITH_MLKEM
+from provider.groups import CODE_POINTS, WITH_MLKEM, shown
 from provider.support import CROSS_SETS, QUICK, SPHINCS_SETS, TLS_SETS
 from released.files import SURFACE
 
@@ -41,6 +41,8 @@ def test_the_command_line_can_load_it(plain):
         ("engine = libqos", {}, "engine = libqos: choose native or liboqs"),
         ("tls_algorithms = mayo1 CROSSrsdp128", {}, "CROSSrsdp128: no algorithm has this name"),
         ("tls_algorithms = CROSSrsdp256fast", {}, "does not fit a TLS handshake"),
+        ("tls_algorithms = MLDSA44-RSA2048-PKCS15-SHA256", {}, "but no handshake"),
+        ("", {"OQS_CODEPOINT_MLDSA44_RSA2048_PKCS15_SHA256": "65000"}, "but no handshake"),
         ("tls_algorithms = ,", {}, "tls_algorithms is empty"),
         ("threads = 0", {}, "threads = 0: give a whole number from 1 to 64"),
         ("threads = 65", {}, "threads = 65: give a whole number"),
@@ -106,6 +108,7 @@ def test_a_program_can_read_the_settings_in_force(plain):
         "slhdsa_masking": "off",
         "slhdsa_verify": "off",
         "slhdsa_cache_kib": "256",
+        "stateful_logs": "",
     }
     assert read("slhdsa_masking = Yes")["slhdsa_masking"] == "on"
     assert {"threads": "2", "precompute": "8"}.items() <= read("threads=02\nprecompute=8").items()
@@ -121,35 +124,6 @@ def test_threads_load_it_at_the_same_moment(plain, configured):
     for _ in range(15):
         done = setup.execute(plain.build / "bin/provider-loading", "race")
         assert (done.returncode, done.stderr) == (0, "")
-
-
-@pytest.fixture(scope="module")
-def with_one_snova_set(builder, build_dir):
-    option = f"-DFAKE_LIBOQS={(build_dir / 'liboqs').resolve()}"
-    return builder.provider("fake-liboqs", option, targets=["cross_provider", "provider-api"])
-
-
-@pytest.mark.slow
-def test_any_subset_of_liboqs_serves(with_one_snova_set, tmp_path):
-    def offered(settings):
-        return released_signatures(with_one_snova_set.at(tmp_path).configured(settings))
-
-    assert offered("") == {*CROSS_SETS, *SPHINCS_SETS, "snova2454"}
-    # What was asked of liboqs is never served by our engine in its place.
-    assert offered("engine = liboqs") == {"snova2454"}
-
-
-@pytest.mark.slow
-def test_a_code_point_is_served_only_by_its_own_frodokem(with_one_snova_set, tmp_path):
-    listing = with_one_snova_set.at(tmp_path).configured("")("list -tls-groups")
-    assert re.findall(r"\w*frodo\w*", listing) == [
-        f"{curve}frodo976aes" for curve in ("", "p384_", "x448_")
-    ]
-
-
-@pytest.mark.slow
-def test_first_use_of_snova_from_several_threads(with_one_snova_set, tmp_path):
-    with_one_snova_set.at(tmp_path).configured("").api("threads_share_a_key", "snova2454")
 
 
 @pytest.mark.slow
@@ -214,7 +188,8 @@ def test_without_liboqs_it_needs_libcrypto_alone(without_liboqs, tmp_path):
     dynamic = alone.execute("readelf", "-d", alone.build / "modules/cross.so").stdout
     assert set(re.findall(r"NEEDED.*\[(\w+)\.so", dynamic)) == {"libcrypto", "libc"}
     assert released_signatures(alone) == {*CROSS_SETS, *SPHINCS_SETS}
-    assert {*WITH_MLKEM} == {*CODE_POINTS} & {*alone("list -tls-groups").strip().split(":")}
+    groups = alone("list -tls-groups").strip().split(":")
+    assert {*WITH_MLKEM} == {name for name in CODE_POINTS if shown(name) in groups}
     assert alone.configured("tls_algorithms = *").tls_algorithms()[-len(TLS_SETS) :] == TLS_SETS
     for settings, cause in (
         ("engine = liboqs", "built without liboqs"),

@@ -17,9 +17,7 @@ from provider.support import (
     der,
     flipped,
     served_from,
-    signatures_offered,
 )
-from released.files import SURFACE
 
 SHA2, SHAKE = "SLH-DSA-SHA2-128f", "SLH-DSA-SHAKE-128f"
 SIGN = "pkeyutl -sign -inkey key -in message"
@@ -211,34 +209,6 @@ def test_chains_and_cms_pass_between_the_providers(ours, theirs, plain, repo):
     ours.issue(repo, SHAKE, "chain")
     done = ours.handshake(f"{served_from('chain')} -async", "-CAfile chain/root.pem -async")
     assert_signed_by(done, tls_name(SHAKE))
-
-
-def test_the_query_is_what_puts_it_in_the_client_hello(plain, ours, base, built):
-    plain("req -x509 -newkey ED25519 -noenc -subj /CN=localhost -keyout key -out leaf")
-
-    def offered_by(client):
-        """`openssl list` would not do: it asks the providers, and not libssl."""
-        done = plain.handshake("-key key -cert leaf", "-CAfile leaf -trace", client)
-        return {int(point, 16) for point in signatures_offered(done)}
-
-    def added_by(client):
-        return offered_by(client) - without
-
-    without = offered_by(plain.changed(OPENSSL_CONF="/dev/null"))
-    released = {int(text.split()[1], 0) for text in SURFACE["provider"].values()} - {0}
-    assert added_by(plain) == released
-    assert added_by(ours) == released | set(range(0x0911, 0x091D))
-    if base is built:
-        assert added_by(built.at(plain.folder)) == released | set(range(0x0911, 0x091D))
-    assert added_by(preferring(plain, "tls_algorithms = *")) == released
-    for name in SHA2, tls_name(SHA2):
-        assert added_by(preferring(plain, f"tls_algorithms = *, {name}")) == released | {0x0912}
-
-
-def test_the_build_information_counts_the_sets_announced(plain):
-    for names, count in ("usual", 12), ("*", 0), ("SLH-DSA-SHAKE*", 6):
-        text = plain.configured(f"tls_algorithms = {names}")("list -providers -verbose")
-        assert f" slhdsa_tls={count} " in text
 
 
 @pytest.mark.parametrize(

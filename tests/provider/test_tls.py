@@ -39,8 +39,9 @@ def test_each_set_signs_a_handshake_that_the_other_engine_accepts(
 
 @pytest.mark.parametrize("name", OTHER_SCHEMES)
 def test_other_schemes_sign_handshakes(plain, repo, name):
-    if name not in plain.tls_algorithms():
+    if not plain.has(name):
         pytest.skip(f"this liboqs has no {name}")
+    plain = plain.configured(f"tls_algorithms = {name}")
     plain.issue(repo, name, "chain")
     assert_signed_by(plain.handshake(served_from("chain"), "-CAfile chain/root.pem"), name)
 

@@ -1,4 +1,4 @@
-"""OpenSSL 3.6 and 4.0. Everything else here runs on 3.5."""
+"""OpenSSL 3.6, 4.0 and 4.1. Everything else here runs on 3.5."""
 
 import dataclasses
 import os
@@ -12,12 +12,24 @@ from provider.support import QUICK, assert_signed_by, served_from
 pytestmark = pytest.mark.slow
 
 
-@pytest.mark.parametrize("version", ["3.6", "4.0"])
-def test_the_quick_tier_passes_with_a_module_built_for(newer_openssl, repo, tmp_path, version):
+@pytest.mark.parametrize(
+    ("version", "suite"),
+    [
+        ("3.6", "provider"),
+        ("4.0", "provider"),
+        ("4.1", "provider"),
+        ("4.1", "composite"),
+        ("4.1", "state"),
+    ],
+)
+def test_the_quick_tier_passes_with_a_module_built_for(
+    newer_openssl, repo, tmp_path, version, suite
+):
+    preferred = {"PROVIDER_PREFERRED": "1"} if suite == "state" else {}
     options = ["-q", "-m", "not slow", "-p", "no:cacheprovider", "--basetemp", tmp_path]
     done = subprocess.run(
-        [sys.executable, "-m", "pytest", "tests/provider", *options],
-        env=os.environ | {"PROVIDER_OPENSSL": str(newer_openssl(version))},
+        [sys.executable, "-m", "pytest", f"tests/{suite}", *options],
+        env=os.environ | {"PROVIDER_OPENSSL": str(newer_openssl(version))} | preferred,
         cwd=repo,
         capture_output=True,
         text=True,

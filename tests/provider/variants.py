@@ -68,5 +68,8 @@ class Builder:
                     ["cmake", *arguments], env=environment, capture_output=True, check=False
                 )
                 assert done.returncode == 0, (done.stdout + done.stderr).decode()
-        environment = environment | {"OPENSSL_MODULES": str(folder / "modules")}
+        environment = environment | {
+            "OPENSSL_MODULES": str(folder / "modules"),
+            "PATH": f"{self.openssl / 'bin'}:{environment['PATH']}",
+        }
         return Setup(environment, self.built.folder, str(self.openssl / "bin/openssl"), folder)

@@ -13,10 +13,10 @@ COMPOSITE, SLH_DSA = "MLDSA44-ECDSA-P256-SHA256", "SLH-DSA-SHA2-128f"
 
 
 def test_a_cell_adds_only_its_own_leaf_to_the_hello():
-    leaves = ["ML-DSA-44", COMPOSITE, "p256_CROSSrsdpg128fast", "p256_falcon512", SLH_DSA]
+    leaves = ["ML-DSA-44", COMPOSITE, "p256_CROSSrsdpg128fast", "mayo2", SLH_DSA]
     results = measured(f"algorithms = {[*leaves, f'{COMPOSITE}/Ed25519']}")
     plain, *named, only_as_ca = (each.negotiated["hello_bytes"] for each in results)
-    assert [size - plain for size in named] == [2] * 4
+    assert [size - plain for size in named] == [2, 2, 2, 0]
     assert only_as_ca == plain
     assert [each.signed_by for each in results[:5]] == ["default", *["cross"] * 4]
     assert results[4].negotiated["signature"] == "slhdsa_sha2_128f"
@@ -27,6 +27,19 @@ def test_a_stack_that_trims_the_hello_still_gets_its_leaf():
         f'algorithms = "{COMPOSITE}"\nmutual = true\nstacks.short.cross.tls_algorithms = "none"'
     )
     assert result.negotiated["client_signed_by"] == "cross"
+
+
+def test_a_pkcs1_composite_is_only_a_ca():
+    name = "MLDSA44-RSA2048-PKCS15-SHA256"
+    plan = override(load_plan("default"), "algorithms", [name, f"{name}/Ed25519"], "--algs")
+    skipped = prepare(plan).skipped
+    assert {each.cell.leaf for each in skipped} == {name}
+    assert "can only be a CA" in skipped[0].reason
+
+
+def test_a_group_goes_by_its_earlier_name_too():
+    (result,) = measured('algorithms = "Ed25519"\ngroups = "x25519_mlkem512"')
+    assert result.negotiated["group"] == "MLKEM512X25519"
 
 
 def test_the_providers_groups_need_only_their_name():

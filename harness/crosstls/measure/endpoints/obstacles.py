@@ -25,7 +25,7 @@ def of_endpoints(cell: Cell, testbed: str) -> Iterator[str]:
         yield "s_time makes plain, full handshakes, one at a time"
     if cell.server == "s_server" and not plain:
         yield "s_server is run for plain, full handshakes, one at a time"
-    if cell.server == "nginx":
+    if cell.server == "nginx" and testbed != "model":  # A prediction starts no server.
         if cell.compression != "none":
             yield "nginx is run without certificate compression"
         if testbed == "docker":

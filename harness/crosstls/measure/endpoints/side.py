@@ -8,7 +8,6 @@ from pathlib import Path, PurePosixPath
 
 from crosstls.base.errors import CrosstlsError
 from crosstls.measure.endpoints.peer import Peer
-from crosstls.plan.names.known import known_algorithms, post_quantum_half
 from crosstls.plan.sampling import Stack
 from crosstls.system import toolchain
 from crosstls.system.scratch import scratch_folder
@@ -21,8 +20,6 @@ PLUGIN_MODULE = "plugin-scheme.so"
 OUR_PROVIDER = "cross"
 # Through this variable, one openssl.cnf gives each process the signatures that its cell needs.
 _LEAVES = "CROSSTLS_TLS_LEAVES"
-# With composites and hybrids, these are what our provider's `tls_algorithms = *` may leave out.
-_ON_REQUEST = ("SLH-DSA", "SPHINCS+")
 
 
 @dataclass(frozen=True)
@@ -33,17 +30,12 @@ class Side:
     """The module of each provider that must load: a path, or a name in OPENSSL_MODULES."""
 
     def with_leaves(self, *names: str) -> "Side":
-        """This side, with those of `names` switched on that our provider keeps out of TLS.
+        """This side, with `names` switched on in TLS, where our provider has them.
 
         A cell names only its own leaf, so its ClientHello does not depend on the rest of the plan.
         """
-        known = known_algorithms()
-        off = [
-            name
-            for name in names
-            if name in known and (known[name].family in _ON_REQUEST or post_quantum_half(name))
-        ]
-        return replace(self, environment={**self.environment, _LEAVES: " ".join(off)})
+        optional = " ".join(f"?{name}" for name in names)
+        return replace(self, environment={**self.environment, _LEAVES: optional})
 
     @contextmanager
     def probe(self, role: str, arguments: Sequence[str], transport: str = "tcp") -> Iterator[Peer]:
@@ -104,7 +96,7 @@ def _config(providers: Mapping[str, Mapping[str, str]], preferred: str) -> str:
     for index, (name, settings) in enumerate(providers.items()):
         values = {key: quoted(value) for key, value in settings.items()}
         if settings.get("identity", name) == OUR_PROVIDER:
-            usual = values.get("tls_algorithms", "*")
+            usual = values.get("tls_algorithms", "usual")
             values["tls_algorithms"] = f"{usual} $ENV::{_LEAVES}"
         lines += [f"[provider_{index}]", "activate = 1"]
         lines += [f"{key} = {value}" for key, value in values.items()]
