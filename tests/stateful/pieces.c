@@ -31,28 +31,28 @@ static void check_pieces(const char *name, uint64_t index)
 {
     example it = make_example(name, NULL);
     const size_t length = it.params.signature_bytes;
-    uint8_t hash[STATEFUL_MAX_HASH_BYTES];
+    stateful_message_hash hash;
     uint8_t *second = malloc(length);
     sign_example(&it, index);
     for (size_t step = 1; step <= sizeof it.message; step += 23) {
-        CHECK_OK(stateful_hash_message(it.signer, index, hash, READER(&it, step, SIZE_MAX)));
-        CHECK_OK(stateful_hazardous_sign_hash_at(it.signer, index, second, hash, it.public_key));
+        CHECK_OK(stateful_hash_message(it.signer, index, &hash, READER(&it, step, SIZE_MAX)));
+        CHECK_OK(stateful_hazardous_sign_hash_at(it.signer, index, second, &hash, it.public_key));
         CHECK(memcmp(second, it.signature, length) == 0);
         CHECK_OK(verify_by(&it, READER(&it, step, SIZE_MAX)));
     }
     for (size_t fail_at = 0; fail_at <= sizeof it.message; fail_at += 35) {
         CHECK(verify_by(&it, READER(&it, 7, fail_at)) == STATEFUL_ERROR_READ);
-        CHECK(stateful_hash_message(it.signer, index, hash, READER(&it, 7, fail_at)) ==
+        CHECK(stateful_hash_message(it.signer, index, &hash, READER(&it, 7, fail_at)) ==
               STATEFUL_ERROR_READ);
     }
     it.message[sizeof it.message - 1] ^= 1;
     CHECK(verify_by(&it, READER(&it, 7, SIZE_MAX)) == STATEFUL_ERROR_SIGNATURE);
     CHECK(verify_by(&it, NULL) == STATEFUL_ERROR_ARGUMENT);
-    CHECK(stateful_hazardous_sign_hash_at(it.signer, it.params.signatures, second, hash,
+    CHECK(stateful_hazardous_sign_hash_at(it.signer, it.params.signatures, second, &hash,
                                           it.public_key) == STATEFUL_ERROR_INDEX);
 
     it.public_key[it.params.public_key_bytes - 1] ^= 1;
-    CHECK(stateful_hazardous_sign_hash_at(it.signer, index, second, hash, it.public_key) ==
+    CHECK(stateful_hazardous_sign_hash_at(it.signer, index, second, &hash, it.public_key) ==
           STATEFUL_ERROR_SIGNATURE);
     CHECK(second[0] == 0 && memcmp(second, second + 1, length - 1) == 0);
     free(second);

@@ -6,7 +6,19 @@
 
 /* For stack protectors and addresses on the heap; less than the shortest secret. */
 enum { SPILL_ALLOWANCE = 15 };
-typedef enum step { KEYGEN, PREPARE, SIGN, EXPORT, IMPORT, TASK, VERIFY, STREAM, STEPS } step;
+typedef enum step {
+    KEYGEN,
+    PREPARE,
+    HASH,
+    SIGN_HASH,
+    SIGN,
+    EXPORT,
+    IMPORT,
+    TASK,
+    VERIFY,
+    STREAM,
+    STEPS
+} step;
 
 static stack_residue residues[2][STEPS];
 
@@ -14,6 +26,7 @@ typedef struct job {
     example it;
     step step;
     blob cache;
+    stateful_message_hash hash;
     stack_residue *residues;
     void (*task)(void *, size_t);
     void *argument;
@@ -22,6 +35,13 @@ typedef struct job {
 static bool read_memory(void *context, size_t offset, uint8_t *bytes, size_t length)
 {
     memcpy(bytes, (uint8_t *)context + offset, length);
+    return true;
+}
+
+static bool read_nothing(void *context, const uint8_t **piece, size_t *length)
+{
+    *piece = context;
+    *length = 0;
     return true;
 }
 
@@ -35,6 +55,12 @@ static void take_step(void *argument)
         CHECK_OK(stateful_prepare(it->signer, 0));
     if (work->step == SIGN)
         sign_example(it, 1);
+    if (work->step == HASH)
+        CHECK_OK(stateful_hash_message(it->signer, 2, &work->hash,
+                                       &(stateful_reader){read_nothing, NULL}));
+    if (work->step == SIGN_HASH)
+        CHECK_OK(stateful_hazardous_sign_hash_at(it->signer, 2, it->signature, &work->hash,
+                                                 it->public_key));
     if (work->step == EXPORT)
         CHECK_OK(stateful_cache_export(it->signer, work->cache.bytes, work->cache.length));
     if (work->step == IMPORT)

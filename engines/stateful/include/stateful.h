@@ -31,7 +31,6 @@ extern "C" {
 
 #define STATEFUL_MAX_LEVELS 12
 #define STATEFUL_MAX_NAME_BYTES 72
-#define STATEFUL_MAX_HASH_BYTES 64
 #define STATEFUL_MAX_SEED_BYTES 192
 #define STATEFUL_MAX_PUBLIC_KEY_BYTES 132
 #define STATEFUL_MAX_SIGNATURE_BYTES 104520
@@ -212,18 +211,25 @@ STATEFUL_API stateful_status stateful_hazardous_sign_at(stateful_signer *signer,
                                                         uint8_t *signature, const uint8_t *message,
                                                         size_t message_length);
 
-/* The same signature in two steps, so that a message which cannot be read costs no index.
- *
- * The first does the work of stateful_prepare, and writes the `n` bytes that `index` would sign. It
- * spends no index. Show them to nobody unless that index then signs them. */
+/* What one index signs of a message: the set's hash function over the salt and then the message.
+ * The salt follows from the index and the seed. Show it to nobody before that index is spent. */
+typedef struct stateful_message_hash {
+    uint8_t salt[256];
+    size_t salt_bytes;
+    uint8_t value[64]; /* the first `n` */
+} stateful_message_hash;
+
+/* The same signature in two steps, so that a message which cannot be read costs no index. The first
+ * does the work of stateful_prepare too, and spends no index. */
 STATEFUL_API stateful_status stateful_hash_message(stateful_signer *signer, uint64_t index,
-                                                   uint8_t *hash, const stateful_reader *message);
+                                                   stateful_message_hash *hash,
+                                                   const stateful_reader *message);
 /* THE RULE OF stateful_hazardous_sign_at HOLDS. This one also verifies its result under
  * `public_key`, which the caller could do only by reading the message again, and wipes a bad one.
  */
 STATEFUL_API stateful_status stateful_hazardous_sign_hash_at(stateful_signer *signer,
                                                              uint64_t index, uint8_t *signature,
-                                                             const uint8_t *hash,
+                                                             const stateful_message_hash *hash,
                                                              const uint8_t *public_key);
 
 /* The cache as bytes, so that another process need not build the trees again. They hold no secret

@@ -43,6 +43,18 @@ INLINE bool add_message(hasher *h, const any_message *message)
     return true;
 }
 
+/* Fills the value from the salt. False if the reader failed. */
+INLINE bool hash_message(const tree *t, stateful_message_hash *hash, const any_message *message)
+{
+    hasher h;
+    hasher_begin(&h, t);
+    hasher_add(&h, hash->salt, hash->salt_bytes);
+    if (!add_message(&h, message))
+        return false;
+    hasher_end(&h, hash->value);
+    return true;
+}
+
 /* Functions that take a secret leave copies of it on the stack. */
 typedef struct family {
     const kernels *(*kernels)(const cthash_backend *backend);
@@ -51,9 +63,9 @@ typedef struct family {
     void (*leaf_of_ends)(const tree *t, uint8_t *leaf, uint8_t *ends, uint32_t q);
     join_function *join;
     void (*write_public_key)(const secret_key *key, uint8_t *public_key, const uint8_t *root);
-    /* What the lowest leaf of `index` signs. False if the message cannot be read. */
-    bool (*hash_message)(const secret_key *key, uint8_t *hash, const signing_leaf *leaf,
-                         uint64_t index, const uint8_t *top_root, const any_message *message);
+    /* Writes what is hashed before the message that `index` signs, and returns its length. */
+    size_t (*write_salt)(const secret_key *key, uint8_t *salt, const signing_leaf *leaf,
+                         uint64_t index, const uint8_t *top_root);
     /* These two write their own part of a whole signature. */
     void (*sign_child)(const secret_key *key, uint8_t *signature, const signing_leaf *leaf,
                        uint64_t child_number, const uint8_t *child_root);

@@ -62,18 +62,17 @@ static void make_randomizer(const signing_leaf *leaf, uint8_t *c)
     ct_declassify(c, leaf->tree.n);
 }
 
-static bool lms_hash_message(uint8_t *hash, const signing_leaf *leaf, const any_message *message)
+/* I || q || D_MESG || C */
+static size_t write_salt(const secret_key *key, uint8_t *salt, const signing_leaf *leaf,
+                         uint64_t index, const uint8_t *top_root)
 {
-    uint8_t c[LMS_MAX_N];
-    make_randomizer(leaf, c);
-
-    hasher h;
-    stateful_lms_begin(&h, &leaf->tree, leaf->q, LMS_D_MESG);
-    hasher_add(&h, c, leaf->tree.n);
-    if (!add_message(&h, message))
-        return false;
-    hasher_end(&h, hash);
-    return true;
+    (void)index;
+    (void)top_root;
+    memcpy(salt, leaf->tree.name, LMS_NAME_BYTES);
+    store_be32(salt + LMS_NAME_BYTES, leaf->q);
+    put_number(salt + LMS_NAME_BYTES + 4, 2, LMS_D_MESG);
+    make_randomizer(leaf, salt + LMS_NAME_BYTES + 6);
+    return LMS_NAME_BYTES + 6 + key->params.n;
 }
 
 static void lms_sign(const secret_key *key, uint8_t *hss_signature, const signing_leaf *leaf,
@@ -95,19 +94,11 @@ static void sign_child(const secret_key *key, uint8_t *signature, const signing_
 {
     const size_t length = lms_key_bytes(key->params.n);
     uint8_t *child = signature + stateful_hss_level_offset(&key->params, leaf->level + 1) - length;
-    uint8_t hash[LMS_MAX_N];
+    stateful_message_hash hash;
     write_lms_key(child, key, leaf->level + 1, child_number, child_root);
-    (void)lms_hash_message(hash, leaf, &(any_message){.bytes = child, .length = length});
-    lms_sign(key, signature, leaf, hash);
-}
-
-static bool hash_message(const secret_key *key, uint8_t *hash, const signing_leaf *leaf,
-                         uint64_t index, const uint8_t *top_root, const any_message *message)
-{
-    (void)key;
-    (void)index;
-    (void)top_root;
-    return lms_hash_message(hash, leaf, message);
+    hash.salt_bytes = write_salt(key, hash.salt, leaf, 0, NULL);
+    (void)hash_message(&leaf->tree, &hash, &(any_message){.bytes = child, .length = length});
+    lms_sign(key, signature, leaf, hash.value);
 }
 
 static void sign_hash(const secret_key *key, uint8_t *signature, const signing_leaf *leaf,
@@ -171,7 +162,7 @@ const family stateful_hss = {
     .join = stateful_lms_join,
     .write_public_key = write_public_key,
     .sign_child = sign_child,
-    .hash_message = hash_message,
+    .write_salt = write_salt,
     .sign_hash = sign_hash,
     .parse = stateful_hss_parse,
     .inspect = stateful_hss_inspect,

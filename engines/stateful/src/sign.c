@@ -134,29 +134,31 @@ static NOINLINE void make_public_key(stateful_signer *signer, uint8_t *public_ke
 
 /* Hashes the message unless that is done. Writes the signature, or without one, the hash. */
 static NOINLINE bool sign(const stateful_signer *signer, uint64_t index, uint8_t *signature,
-                          uint8_t *hash_out, const any_message *message)
+                          stateful_message_hash *hash_out, const any_message *message)
 {
     const secret_key *key = &signer->key;
     const uint8_t *top_root = slice_root(signer->levels[0].crowns, key->params.n);
-    uint8_t room[MAX_N];
-    uint8_t *hash = signature == NULL ? hash_out : room;
+    stateful_message_hash room;
+    stateful_message_hash *hash = signature == NULL ? hash_out : &room;
     signing_leaf leaf;
     open_leaf(&leaf, signer, key->params.levels - 1, index);
-    if (message->hash == NULL &&
-        !key->family->hash_message(key, hash, &leaf, index, top_root, message))
-        return false;
+    if (message->hash == NULL) {
+        hash->salt_bytes = key->family->write_salt(key, hash->salt, &leaf, index, top_root);
+        if (!hash_message(&leaf.tree, hash, message))
+            return false;
+    }
     if (signature == NULL)
         return true;
     memcpy(signature, signer->upper_parts, key->params.signature_bytes);
     key->family->sign_hash(key, signature, &leaf, index,
-                           message->hash != NULL ? message->hash : hash);
+                           message->hash != NULL ? message->hash : hash->value);
     /* It is complete, and what the caller asked to publish. */
     ct_declassify(signature, key->params.signature_bytes);
     return true;
 }
 
 static stateful_status prepare_and_sign(stateful_signer *signer, uint64_t index, uint8_t *signature,
-                                        uint8_t *hash, const any_message *message)
+                                        stateful_message_hash *hash, const any_message *message)
 {
     if (index >= signer->key.params.signatures)
         return STATEFUL_ERROR_INDEX;
@@ -196,8 +198,8 @@ stateful_status stateful_hazardous_sign_at(stateful_signer *signer, uint64_t ind
                             &(any_message){.bytes = message, .length = message_length});
 }
 
-stateful_status stateful_hash_message(stateful_signer *signer, uint64_t index, uint8_t *hash,
-                                      const stateful_reader *message)
+stateful_status stateful_hash_message(stateful_signer *signer, uint64_t index,
+                                      stateful_message_hash *hash, const stateful_reader *message)
 {
     if (signer == NULL || hash == NULL || message == NULL || message->next == NULL)
         return STATEFUL_ERROR_ARGUMENT;
@@ -205,19 +207,21 @@ stateful_status stateful_hash_message(stateful_signer *signer, uint64_t index, u
 }
 
 stateful_status stateful_hazardous_sign_hash_at(stateful_signer *signer, uint64_t index,
-                                                uint8_t *signature, const uint8_t *hash,
+                                                uint8_t *signature,
+                                                const stateful_message_hash *hash,
                                                 const uint8_t *public_key)
 {
     if (signer == NULL || signature == NULL || hash == NULL || public_key == NULL)
         return STATEFUL_ERROR_ARGUMENT;
     const secret_key *key = &signer->key;
-    const any_message message = {.hash = hash};
+    const any_message message = {.hash = hash->value};
     stateful_status status = prepare_and_sign(signer, index, signature, NULL, &message);
     if (status != STATEFUL_OK)
         return status;
     status = key->family->verify(key->backend, key->params.scheme, signature,
                                  key->params.signature_bytes, &message, public_key,
                                  key->params.public_key_bytes);
+    cthash_wipe_stack_bytes(KERNEL_STACK_BYTES);
     if (status != STATEFUL_OK)
         cthash_wipe(signature, key->params.signature_bytes);
     return status;

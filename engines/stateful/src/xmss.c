@@ -63,17 +63,16 @@ static void begin(hasher *h, const tree *t, xmss_domain domain, const uint8_t *k
     hasher_add(h, key, t->n);
 }
 
-static bool hash_with(const tree *t, uint8_t *hash, const uint8_t *r, uint64_t index,
-                      const uint8_t *top_root, const any_message *message)
+/* The domain || r || root || index */
+static size_t salt_with(size_t n, uint8_t *salt, const uint8_t *r, uint64_t index,
+                        const uint8_t *top_root)
 {
-    hasher h;
-    begin(&h, t, XMSS_H_MSG, r);
-    hasher_add(&h, top_root, t->n);
-    add_number(&h, index, t->n);
-    if (!add_message(&h, message))
-        return false;
-    hasher_end(&h, hash);
-    return true;
+    const size_t domain_bytes = xmss_domain_bytes((unsigned)n);
+    put_number(salt, domain_bytes, XMSS_H_MSG);
+    memcpy(salt + domain_bytes, r, n);
+    memcpy(salt + domain_bytes + n, top_root, n);
+    put_number(salt + domain_bytes + 2 * n, n, index);
+    return domain_bytes + 3 * n;
 }
 
 static void sign_digest(const secret_key *key, uint8_t *signature, const signing_leaf *leaf,
@@ -102,12 +101,12 @@ static void make_randomizer(const secret_key *key, const tree *t, uint8_t *r, ui
     ct_declassify(r, t->n);
 }
 
-static bool hash_message(const secret_key *key, uint8_t *hash, const signing_leaf *leaf,
-                         uint64_t index, const uint8_t *top_root, const any_message *message)
+static size_t write_salt(const secret_key *key, uint8_t *salt, const signing_leaf *leaf,
+                         uint64_t index, const uint8_t *top_root)
 {
     uint8_t r[MAX_N];
     make_randomizer(key, &leaf->tree, r, index);
-    return hash_with(&leaf->tree, hash, r, index, top_root, message);
+    return salt_with(key->params.n, salt, r, index, top_root);
 }
 
 static void sign_hash(const secret_key *key, uint8_t *signature, const signing_leaf *leaf,
@@ -148,12 +147,14 @@ static stateful_status verify(const cthash_backend *backend, stateful_scheme sch
         return STATEFUL_ERROR_SIGNATURE;
 
     tree t;
-    uint8_t node[MAX_N];
+    stateful_message_hash hash;
+    uint8_t *node = hash.value;
     shape_tree(&t, &params, backend, 0);
     memcpy(t.name, root + t.n, t.n);
+    hash.salt_bytes = salt_with(t.n, hash.salt, signature + index_bytes, index, root);
     if (message->hash != NULL)
         memcpy(node, message->hash, t.n);
-    else if (!hash_with(&t, node, signature + index_bytes, index, root, message))
+    else if (!hash_message(&t, &hash, message))
         return STATEFUL_ERROR_READ;
     t.number = index;
     for (unsigned layer = 0; layer < params.levels; layer++) {
@@ -172,7 +173,7 @@ const family stateful_xmss = {
     .join = join,
     .write_public_key = write_public_key,
     .sign_child = sign_child,
-    .hash_message = hash_message,
+    .write_salt = write_salt,
     .sign_hash = sign_hash,
     .parse = stateful_xmss_parse,
     .inspect = stateful_xmss_inspect,

@@ -169,7 +169,7 @@ void ledger_warn_of_skip(const struct ledger *ledger)
                    range_size(range), ledger->stored.next, range_size(ledger->stored));
 }
 
-bool ledger_spend(struct ledger *ledger, const uint8_t *digest)
+bool ledger_spend(struct ledger *ledger, const struct message_digest *digest)
 {
     struct state_file *file = &ledger->file;
     struct state *state = &file->state;
@@ -183,6 +183,6 @@ bool ledger_spend(struct ledger *ledger, const uint8_t *digest)
         return false;
     line.event = LOG_SIGNED;
     line.range = state->range;
-    memcpy(line.digest, digest, sizeof line.digest);
+    line.digest = digest;
     return log_append(&ledger->log, &line) && state_store(file);
 }

@@ -31,8 +31,8 @@ bool ledger_consult(struct ledger *ledger);
 bool ledger_require_index(const struct ledger *ledger);
 /* Warns if the file was behind. */
 void ledger_warn_of_skip(const struct ledger *ledger);
-/* Spends the next index of a consulted state, on a message with this SHA-256. */
-bool ledger_spend(struct ledger *ledger, const uint8_t *digest);
+/* Spends the next index of a consulted state. */
+bool ledger_spend(struct ledger *ledger, const struct message_digest *digest);
 
 /* The line for any event but a signature. `key_file` is empty if unknown. */
 struct log_line ledger_line(const struct state_file *file, enum log_event event,

@@ -23,13 +23,31 @@ static const char *const event_names[LOG_EVENTS] = {
 #define APPEND(text, ...)                                                                          \
     (void)snprintf((text) + strlen(text), LOG_LINE_ROOM - strlen(text), __VA_ARGS__)
 
+static void format_digest(const struct message_digest *digest, char *text)
+{
+    static const char *const functions[] = {[STATEFUL_SHA256] = "sha256",
+                                            [STATEFUL_SHA512] = "sha512",
+                                            [STATEFUL_SHAKE128] = "shake128",
+                                            [STATEFUL_SHAKE256] = "shake256"};
+    const stateful_message_hash *salted = &digest->salted;
+    char hex[2 * sizeof salted->salt + 1];
+
+    if (digest->has_sha256) {
+        APPEND(text, "sha256=%s\t", hex_text(hex, (struct bytes){digest->sha256, CHECKSUM_BYTES}));
+        return;
+    }
+    APPEND(text, "salt=%s\t", hex_text(hex, (struct bytes){salted->salt, salted->salt_bytes}));
+    APPEND(text, "salted-%s=%s\t", functions[digest->params->hash],
+           hex_text(hex, (struct bytes){salted->value, digest->params->n}));
+}
+
 static void format_details(const struct log_line *line, char *text)
 {
-    char hex[2 * CHECKSUM_BYTES + 1];
+    char hex[2 * STATE_ID_BYTES + 1];
 
     if (line->event == LOG_SIGNED) {
-        APPEND(text, "index=%" PRIu64 "\tsha256=%s\t", line->range.next - 1,
-               hex_text(hex, (struct bytes){line->digest, sizeof line->digest}));
+        APPEND(text, "index=%" PRIu64 "\t", line->range.next - 1);
+        format_digest(line->digest, text);
         return;
     }
     if (line->event == LOG_SPLIT)

@@ -4,6 +4,8 @@
 
 #include "schemes/stateful/state_file.h"
 
+#include <stateful.h>
+
 enum { LOG_LINE_ROOM = 2560 };
 
 enum log_event {
@@ -21,13 +23,21 @@ enum log_event {
     LOG_EVENTS,
 };
 
+/* The log takes the SHA-256 if there is one, and otherwise the hash that the index signs. */
+struct message_digest {
+    bool has_sha256;
+    uint8_t sha256[CHECKSUM_BYTES];
+    stateful_message_hash salted;
+    const stateful_params *params;
+};
+
 struct log_line {
     enum log_event event;
     uint8_t state_id[STATE_ID_BYTES];
     struct range range; /* what the state has left after the event */
 
     /* LOG_SIGNED, whose index is the one before the range. */
-    uint8_t digest[CHECKSUM_BYTES];
+    const struct message_digest *digest; /* it is not read back */
 
     /* All others. An empty text is unknown or absent. */
     char path[STATE_PATH_ROOM];

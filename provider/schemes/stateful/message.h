@@ -4,13 +4,12 @@
 
 #include "core/input.h"
 #include "core/key.h"
+#include "schemes/stateful/log_line.h"
 
-#include <stateful.h>
-
-/* Writes what `index` would sign to `hash`, and the message's SHA-256 to `digest`. It spends no
- * index. Both functions raise an error when they fail. */
-bool message_hash(const struct algorithm *algorithm, stateful_signer *signer, uint64_t index,
-                  struct input input, uint8_t *hash, uint8_t *digest);
+/* It spends no index. Both functions raise an error when they fail. */
+bool message_hash(const struct algorithm *algorithm, const stateful_params *params,
+                  stateful_signer *signer, uint64_t index, struct input input,
+                  struct message_digest *digest);
 bool message_verify(struct key *key, struct input input, struct bytes signature);
 
 #endif

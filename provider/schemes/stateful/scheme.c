@@ -136,15 +136,15 @@ static bool spend_and_sign(struct ledger *ledger, struct private_half *half,
 {
     const struct algorithm *algorithm = ledger->file.algorithm;
     uint64_t index = ledger->file.state.range.next;
-    uint8_t hash[STATEFUL_MAX_HASH_BYTES];
-    uint8_t digest[CHECKSUM_BYTES];
+    struct message_digest digest;
 
-    if (!message_hash(algorithm, signer, index, input, hash, digest) ||
-        !ledger_spend(ledger, digest))
+    if (!message_hash(algorithm, &half->secret.params, signer, index, input, &digest) ||
+        !ledger_spend(ledger, &digest))
         return false;
     half->first_unused = index + 1;
     return engine_succeeded(algorithm, PROV_R_FAILED_TO_SIGN,
-                            stateful_hazardous_sign_hash_at(signer, index, signature, hash,
+                            stateful_hazardous_sign_hash_at(signer, index, signature,
+                                                            &digest.salted,
                                                             half->secret.public_key.data));
 }
 
