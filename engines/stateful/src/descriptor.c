@@ -132,13 +132,13 @@ static engine_status sign(void *native, uint8_t *signature, const engine_message
         status = stateful_hazardous_sign_at(own->signer, coins->index, signature, message->bytes,
                                             message->length);
     } else {
-        uint8_t hash[STATEFUL_MAX_HASH_BYTES];
+        stateful_message_hash hash;
         const stateful_reader reader = {next_piece, &(reading){message, 0}};
-        status = stateful_hash_message(own->signer, coins->index, hash, &reader);
+        status = stateful_hash_message(own->signer, coins->index, &hash, &reader);
         if (status == STATEFUL_OK)
-            status = stateful_hazardous_sign_hash_at(own->signer, coins->index, signature, hash,
+            status = stateful_hazardous_sign_hash_at(own->signer, coins->index, signature, &hash,
                                                      own->public_key);
-        cthash_wipe(hash, sizeof hash);
+        cthash_wipe(&hash, sizeof hash);
     }
     atomic_flag_clear(&own->signing);
     return status == STATEFUL_ERROR_SIGNATURE ? ENGINE_ERROR_FAULT : translated(status);
