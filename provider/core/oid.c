@@ -127,7 +127,10 @@ bool oid_register(struct algorithm *algorithm)
         (algorithm_signs(algorithm) &&
          !provider->core.obj_add_sigid(provider->handle, oid, "", oid)))
         return REFUSE_TO_LOAD(provider, "cannot register %s as %s", algorithm->name, oid);
+    /* Without that name too, ours may get the OID first, and OpenSSL then drops its own. */
+    bool shares_lms = OPENSSL_HAS_LMS && strcmp(algorithm->name, "HSS") == 0;
     return list_names(algorithm) && register_earlier(algorithm) &&
+           (!shares_lms || add_name(algorithm, "LMS")) &&
            (algorithm_signs(algorithm) || *algorithm->alias == '\0' ||
             add_name(algorithm, algorithm->alias));
 }

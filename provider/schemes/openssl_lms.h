@@ -1,6 +1,7 @@
 /* OpenSSL 4.1, if built with enable-lms, has a verifier named LMS under the OID of our HSS. The two
- * then share their names, and its keys come to us. It takes the bare LMS of RFC 8554, without the
- * word that starts an HSS key or signature. These keep that working, where OpenSSL has it. */
+ * then share their names, and a property query sends its keys to us. It takes the bare LMS of RFC
+ * 8554, without the word that starts an HSS key or signature. These keep that working, where
+ * OpenSSL has it. */
 #ifndef PROVIDER_SCHEMES_OPENSSL_LMS_H
 #define PROVIDER_SCHEMES_OPENSSL_LMS_H
 

@@ -116,6 +116,7 @@ def test_openssls_own_lms_verifies_as_it_did(plain, stock, tmp_path):
     (tmp_path / "signature").write_bytes((tmp_path / "whole").read_bytes()[4:])
     (tmp_path / "key").write_bytes(contents(contents((tmp_path / "public").read_bytes())[0])[1][5:])
     verify = "pkeyutl -verify -pubin -inkey public -sigfile signature -in"
+    assert "lms-type" in plain("pkey -pubin -in public -propquery provider=default -text -noout")
     for setup in stock, plain, ours:
         setup(f"{verify} message")
         setup.refuses(f"{verify} public")

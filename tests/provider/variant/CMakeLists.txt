@@ -21,9 +21,10 @@ endif()
 foreach(engine cross slhdsa stateful)
     add_library(${engine}::static STATIC IMPORTED)
     set_target_properties(${engine}::static PROPERTIES
-        IMPORTED_LOCATION "${ENGINES}/${engine}/lib${engine}.a"
-        INTERFACE_INCLUDE_DIRECTORIES "${PROJECT_SOURCE_DIR}/../../../${engine}/include")
+        IMPORTED_LOCATION "${ENGINES}/engines/${engine}/lib${engine}.a"
+        INTERFACE_INCLUDE_DIRECTORIES "${PROJECT_SOURCE_DIR}/../../../engines/${engine}/include")
 endforeach()
 
 add_subdirectory("${PROVIDER}" provider)
 add_subdirectory(.. tests)
+add_subdirectory(../../state state)
