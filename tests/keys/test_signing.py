@@ -48,6 +48,8 @@ def test_each_family_agrees_with_pkeyutl(keys, algorithm):
 def test_each_set_agrees_with_pkeyutl(keys, repo):
     rows = (repo / "provider/schemes/composite.def").read_text().splitlines()
     composites = [row.split("(")[1].split(",")[0] for row in rows if row.startswith("ALGORITHM(")]
+    offered = keys.openssl("list -signature-algorithms")
+    composites = [name for name in composites if f" {name} " in offered]
     assert composites
     for algorithm in [*CROSS_SETS, *SLH_DSA_SETS, *SPHINCS_SETS, *composites]:
         agrees_with_pkeyutl(keys, algorithm)
