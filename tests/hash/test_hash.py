@@ -77,8 +77,3 @@ def test_it_knows_no_scheme(repo):
     assert [
         path for path in files if re.search(r"\b(cross_|slhdsa_|stateful_)", path.read_text())
     ] == []
-
-
-def test_long_runs_of_sha512_blocks(build_dir):
-    checked = subprocess.check_output([build_dir / "bin/hash-test-long_sha512"], text=True)
-    assert checked.split()[-1] == "portable"

@@ -93,12 +93,14 @@ static const struct set *some_set(struct world *world)
 static void begin(struct world *world, unsigned long number)
 {
     world->random = number * 0x9e3779b97f4a7c15U;
-    world->set = some_set(world);
+
+    const struct set *set = some_set(world);
+    world->set = set;
     world->other_set = some_set(world);
     world->signature_length = 0;
     world->message = some_bytes(world, 1);
-    world->keys[0] = EVP_PKEY_new_raw_private_key_ex(world->library, world->set->name, NULL,
-                                                     world->set->secret[0], 4 * world->set->n);
+    world->keys[0] = EVP_PKEY_new_raw_private_key_ex(world->library, set->name, NULL,
+                                                     set->secret[0], 4 * set->n);
     require(world->keys[0] != NULL, "import a key");
 }
 
@@ -112,17 +114,24 @@ static void end(struct world *world)
     }
 }
 
-static void take_step(struct world *world)
+static const struct step *some_step(struct world *world)
 {
-    const struct step *const lists[] = {key_steps,     key_steps,     file_steps,
-                                        signing_steps, signing_steps, signing_steps};
-    const struct step *step = ONE_OF(world, lists);
+    size_t kind = below(world, 6);
+    const struct step *step = kind < 2 ? key_steps : kind < 3 ? file_steps : signing_steps;
     size_t total = step->weight;
 
     for (const struct step *next = step + 1; next->run != NULL; next++)
         total += next->weight;
     for (size_t chosen = below(world, total); chosen >= step->weight; step++)
         chosen -= step->weight;
+    require(step->run != NULL, "choose a step");
+    return step;
+}
+
+static void take_step(struct world *world)
+{
+    const struct step *step = some_step(world);
+
     world->line[0] = '\0';
     world->difference = NULL;
     world->key_at_stake = NULL;
