@@ -199,9 +199,12 @@ static void set_by_text(struct world *world)
     const char *const *setting = ONE_OF(world, settings);
 
     note(world, "%s:%s", setting[0], setting[1]);
-    if (operation == NULL ||
-        !note_status(world, "ctrl_str",
-                     EVP_PKEY_CTX_ctrl_str(inner(operation), setting[0], setting[1])))
+    if (operation == NULL)
+        return;
+
+    int status = EVP_PKEY_CTX_ctrl_str(inner(operation), setting[0], setting[1]);
+    operation->had_refusal |= status == 0; /* libcrypto's own refusals are negative */
+    if (!note_status(world, "ctrl_str", status))
         return;
     if (strstr(setting[0], "context") != NULL)
         operation->has_context_string = *setting[1] != '\0';
