@@ -79,13 +79,14 @@ def test_openssls_own_test_program_passes(evp_test, kind):
     only_ours = evp_test.configured(PREFER_CROSS.replace("?", ""))
     if EXHAUSTIVE:
         only_ours = only_ours.changed(EVP_TEST_EXTENDED="1")
-    command = [evp_test.folder / "evp_test", "-config", "provider.cnf", data]
-    done = only_ours.execute(*command)
-    assert done.returncode == 0, done.stderr[-5000:]
-    ran, skipped = re.search(r"(\d+) tests with 0 errors and (\d+) skipped", done.stderr).groups()
-    left_out = 0 if EXHAUSTIVE else text.count("Extended-Test")
-    assert int(skipped) <= left_out
-    assert int(ran) >= text.count("FIPSversion") - left_out > 0
 
-    without_us = evp_test.configured(PREFER_CROSS.replace("?provider=cross", "provider=absent"))
-    assert without_us.execute(*command).returncode != 0
+    def passed(setup):
+        done = setup.execute(setup.folder / "evp_test", "-config", "provider.cnf", data)
+        ran, errors = re.search(r"Completed (\d+) tests with (\d+) errors", done.stderr).groups()
+        # It complains of a key generation that it cannot start, but counts it as passed.
+        return 0 if "ERROR:" in done.stderr else int(ran) - int(errors)
+
+    left_out = 0 if EXHAUSTIVE else text.count("Extended-Test")
+    assert passed(only_ours) == text.count("FIPSversion") - left_out > 0
+    # This shows that the query decides who is tested.
+    assert passed(evp_test.configured(PREFER_CROSS.replace("?provider=cross", "provider=no"))) == 0
