@@ -32,7 +32,9 @@ class Builder:
     def engines(self):
         """The static libraries that `make build` made, each in the folder of its name."""
         names = ("cross", "slhdsa", "stateful")
-        return [path for name in names for path in self.built.build.glob(f"engines/{name}/lib{name}.a")]
+        return [
+            path for name in names for path in self.built.build.glob(f"engines/{name}/lib{name}.a")
+        ]
 
     @contextlib.contextmanager
     def folder(self, name):
