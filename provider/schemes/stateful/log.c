@@ -56,8 +56,7 @@ bool log_name(struct log *log, const struct algorithm *algorithm, const uint8_t 
 {
     char folder[STATE_PATH_ROOM] = "";
     char name[2 * CHECKSUM_BYTES + 1];
-    const char *setting = settings_look_up(algorithm->provider, "stateful_logs");
-    int length = name_folder(setting != NULL ? setting : "", folder);
+    int length = name_folder(algorithm->provider->settings.text.stateful_logs, folder);
 
     *log = (struct log){.algorithm = algorithm, .lock.descriptor = -1};
     if (length == 0)

@@ -1,6 +1,7 @@
 /* HSS, XMSS and XMSS^MT from libstateful, behind a state and a log that let no index sign twice. */
 #include "scheme.h"
 
+#include "schemes/openssl_lms.h"
 #include "schemes/stateful/keygen.h"
 #include "schemes/stateful/ledger.h"
 #include "schemes/stateful/message.h"
@@ -204,10 +205,16 @@ static bool get_params(const struct key *key, OSSL_PARAM params[])
 static const OSSL_PARAM signature_options[] = {
     OSSL_PARAM_octet_ptr(STATEFUL_OPTION_CALLER, NULL, 0), OSSL_PARAM_END};
 
+static bool verify(struct key *key, struct input input, struct bytes signature)
+{
+    return openssl_lms_verify(key, input, signature, message_verify);
+}
+
 const struct scheme stateful_keys_scheme = {
     .open = open_row,
     .keygen_options = stateful_keygen_options,
     .generate = stateful_keygen,
+    .import = openssl_lms_import,
     .prepare = prepare,
     .check = check,
     .free_state = free_state,
@@ -219,5 +226,5 @@ const struct scheme stateful_keys_scheme = {
     .why_no_handshake = "a stateful key signs certificates, CRLs and files, and never handshakes, "
                         "since any client could use up its indexes",
     .sign = sign,
-    .verify = message_verify,
+    .verify = verify,
 };
