@@ -18,6 +18,12 @@ LEVEL_BYTES = LMS_SIGNATURE_BYTES + LMS_KEY_BYTES
 RECORD_BYTES = MESSAGE_BYTES + 4 + LEVELS * LEVEL_BYTES - LMS_KEY_BYTES
 
 
+def program_for(setup, name):
+    """A build for another OpenSSL has programs of its own."""
+    own = setup.build / "bin" / name
+    return own if own.exists() else locate().build / "bin" / name
+
+
 def genpkey(out, algorithm="HSS", **options):
     """The command's text. `origin` stands for the option `from`."""
     words = ["genpkey", "-algorithm", algorithm, "-out", out]
@@ -98,7 +104,7 @@ class Key:
 
     def start(self, *arguments, program="state-signer", **streams):
         setup = self.openssl
-        path = setup.program if program == "openssl" else locate().build / "bin" / program
+        path = setup.program if program == "openssl" else program_for(setup, program)
         streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | streams
         command = [*setup.launcher, path, *map(str, arguments)]
         return subprocess.Popen(command, env=setup.environment, cwd=setup.folder, **streams)
