@@ -4,12 +4,12 @@ import fcntl
 import functools
 import os
 import shutil
-import subprocess
 import tempfile
 from pathlib import Path
 
 import pytest
 
+from commands import try_tool
 from crosstls.system import testbed
 from crosstls.system.toolchain import locate
 from docs import pages
@@ -96,7 +96,7 @@ def dependency(repo):
     @functools.cache
     def dependency(script, *arguments):
         command = [repo / "scripts" / script, *arguments]
-        done = subprocess.run(command, capture_output=True, text=True, check=False)
+        done = try_tool(*command)
         if done.returncode == UNAVAILABLE:
             pytest.skip(done.stderr.strip())
         assert done.returncode == 0, done.stderr

@@ -4,13 +4,13 @@ import array
 import copy
 import os
 import pickle
-import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from commands import run_tool, try_tool
 from cross.sets import SETS
 from crosstls.signatures import (
     InvalidSignature,
@@ -52,7 +52,7 @@ def test_the_schemes_are_the_18_sets_and_then_the_hash_based_ones(build_dir):
 
 def test_the_provider_agrees_on_keys_and_signatures(key, tool_env, tmp_path):
     def openssl(command):
-        subprocess.run(["openssl", *command.split()], cwd=tmp_path, env=tool_env, check=True)
+        run_tool("openssl", *command.split(), cwd=tmp_path, env=tool_env)
 
     openssl(f"genpkey -algorithm {NAME} -out key.pem")
     openssl("pkey -in key.pem -pubout -outform DER -out public.der")
@@ -126,7 +126,7 @@ for scheme in pickle.load(sys.stdin.buffer):
     print(len(PrivateKey.generate(scheme).sign(b"")))
 """
     sent = [schemes()[0], schemes()[-1]]
-    printed = subprocess.check_output([sys.executable, "-c", script], input=pickle.dumps(sent))
+    printed = run_tool(sys.executable, "-c", script, input=pickle.dumps(sent), text=False)
     assert list(map(int, printed.split())) == [each.signature_bytes for each in sent]
 
 
@@ -164,13 +164,13 @@ def test_other_threads_run_meanwhile(key, operation):
 def test_an_installed_wheel_compiles_the_engine_alone_and_once(repo, tmp_path):
     offline = ("--no-deps", "--no-index", "--no-build-isolation")
     pip = [sys.executable, "-m", "pip", "install", "--quiet", *offline]
-    subprocess.run([*pip, "--target", tmp_path / "site", repo], check=True)
+    run_tool(*pip, "--target", tmp_path / "site", repo)
     assert (tmp_path / "site/crosstls/py.typed").exists()
     installed = os.environ | {"PYTHONPATH": str(tmp_path / "site"), "XDG_CACHE_HOME": str(tmp_path)}
 
     def run(program=ROUND_TRIP, **settings):
         command = [sys.executable, "-c", program]
-        return subprocess.run(command, env=installed | settings, capture_output=True, text=True)
+        return try_tool(*command, env=installed | settings)
 
     assert "needs a C compiler" in run(CC="/no/such/compiler").stderr
     assert (done := run()).returncode == 0, done.stderr

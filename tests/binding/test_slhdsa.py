@@ -1,10 +1,10 @@
 """SLH-DSA and SPHINCS+ in `crosstls.signatures`, with OpenSSL's own code as the oracle."""
 
 import hashlib
-import subprocess
 
 import pytest
 
+from commands import run_tool
 from crosstls.signatures import InvalidSignature, PrivateKey, PublicKey, schemes
 
 NAME = "SLH-DSA-SHA2-128f"
@@ -38,7 +38,7 @@ def theirs(key, tool_env, tmp_path_factory):
     def openssl(*words, data=None):
         command = ["openssl", *words]
         environment = tool_env | {"OPENSSL_CONF": "/dev/null"}
-        return subprocess.check_output(command, cwd=folder, env=environment, input=data)
+        return run_tool(*command, cwd=folder, env=environment, input=data, text=False)
 
     seed = key.private_bytes_raw()[:48].hex()
     openssl("genpkey", "-algorithm", NAME, "-pkeyopt", f"hexseed:{seed}", "-out", "key.pem")

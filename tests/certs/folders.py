@@ -2,22 +2,13 @@
 
 import base64
 import re
-import subprocess
 
+from commands import try_tool
 from crosstls.system.toolchain import locate
 
 
 def run(*command, cwd=None, **environment):
-    return subprocess.run(
-        list(map(str, command)),
-        cwd=cwd,
-        env=locate().environment() | environment,
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        text=True,
-        errors="replace",
-        check=False,
-    )
+    return try_tool(*command, cwd=cwd, env=locate().environment() | environment)
 
 
 def openssl(command, cwd):

@@ -8,6 +8,8 @@ import time
 
 import pytest
 
+from commands import run_tool
+
 
 @pytest.fixture
 def issue(repo, tool_env, tmp_path):
@@ -29,7 +31,7 @@ def issue(repo, tool_env, tmp_path):
 def openssl(tool_env, tmp_path):
     def run(command):
         words = ["openssl", *command.split()]
-        return subprocess.check_output(words, cwd=tmp_path / "out", env=tool_env, text=True)
+        return run_tool(*words, cwd=tmp_path / "out", env=tool_env)
 
     return run
 
@@ -99,7 +101,7 @@ def test_a_client_certificate_serves_clients_only(issue, openssl):
     succeed(issue("--client", "ML-DSA-44", "Ed25519", "out"))
     assert "OK" in openssl(f"{VERIFY} -purpose sslclient -untrusted client-chain.pem client.pem")
     assert "ML-DSA-44" in openssl("x509 -noout -text -in client.pem")
-    with pytest.raises(subprocess.CalledProcessError):
+    with pytest.raises(AssertionError, match="unsuitable certificate purpose"):
         openssl(f"{VERIFY} -purpose sslserver -untrusted client-chain.pem client.pem")
 
 

@@ -3,14 +3,11 @@
 import ctypes
 import functools
 import hashlib
-import os
 
 from cross.sets import SETS
 from crosstls.system.toolchain import locate
 from engines.builds import Engine
 
-# Emulated CPUs answer a few records of each set. ALL_RECORDS=1 gives them all 100.
-ALL_RECORDS = bool(os.environ.get("ALL_RECORDS"))
 # A message, secret key and randomness of CROSSrsdp256fast, one of whose rounds rejects so many
 # candidates that it reads a fourth block.
 WHOLE_BUDGET = (b"0", bytes(64), (209).to_bytes(96))

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from engines.builds import require, run_tool
+from commands import require, run_tool
 
 GREETING = "CROSSrsdp128balanced, 13152 bytes: success\n"
 

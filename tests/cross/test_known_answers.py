@@ -2,9 +2,10 @@
 
 import pytest
 
-from cross.known_answers import ALL_RECORDS, WHOLE_BUDGET, encode, official, questions, split
+from cross.known_answers import WHOLE_BUDGET, encode, official, questions, split
 from cross.sets import SETS
 from engines.builds import in_parallel
+from engines.exhaustive import EXHAUSTIVE
 
 PATHS = ("prepared", "batched", "threaded")
 
@@ -48,7 +49,7 @@ def test_known_answers_of_the_streams(native):
 
 @pytest.mark.slow
 def test_more_known_answers_of_the_streams(native):
-    check_all_sets(native, "", "streamed", range(100 if ALL_RECORDS else 20))
+    check_all_sets(native, "", "streamed", range(100 if EXHAUSTIVE else 20))
 
 
 # Three records are a full batch of NEON's two lanes, and one that is left over.
@@ -64,7 +65,7 @@ FEW = {
 @pytest.mark.slow
 @pytest.mark.parametrize("path", FEW)
 def test_known_answers_on_other_cpus(foreign, path):
-    check_all_sets(*foreign, path, range(100) if ALL_RECORDS else FEW[path])
+    check_all_sets(*foreign, path, range(100) if EXHAUSTIVE else FEW[path])
 
 
 @pytest.mark.slow

@@ -4,8 +4,9 @@ import os
 
 import pytest
 
+from commands import run_tool
 from cross.sets import SETS
-from engines.builds import FIXED_ADDRESSES, SANITIZE, in_parallel, run_tool
+from engines.builds import FIXED_ADDRESSES, SANITIZE, in_parallel
 
 
 def test_the_stack_is_small_and_left_clean(native, backend):

@@ -1,9 +1,10 @@
 """Which base the image gets. A mock stands in for Docker, so that nothing is pulled."""
 
 import os
-import subprocess
 
 import pytest
+
+from commands import run_tool
 
 MOCK_DOCKER = """#!/bin/sh
 case "$1 $2" in
@@ -34,5 +35,5 @@ def test_the_base_is_named_found_pulled_or_made(repo, tmp_path, settings, base, 
     log.touch()
     environment = {"PATH": f"{tmp_path}:{os.defpath}", "HOME": str(tmp_path), "CALLS": str(log)}
     script = repo / "docker/base-image.sh"
-    assert subprocess.check_output([script], env=environment | settings, text=True) == base + "\n"
+    assert run_tool(script, env=environment | settings) == base + "\n"
     assert log.read_text().split() == calls

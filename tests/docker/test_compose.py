@@ -4,17 +4,17 @@ import os
 import secrets
 import shlex
 import shutil
-import subprocess
 
 import pytest
 
+from commands import run_tool, try_tool
 from docs.marks import adapted
 
 pytestmark = pytest.mark.slow
 
 
 def compose_command():
-    if subprocess.run(["docker", "compose", "version"], capture_output=True).returncode == 0:
+    if try_tool("docker", "compose", "version").returncode == 0:
         return ["docker", "compose"]
     if shutil.which("docker-compose"):
         return ["docker-compose"]
@@ -28,16 +28,14 @@ def shell(image, repo):
     docker = f"""docker() {{ shift; command {shlex.join(compose_command())} "$@"; }}"""
 
     def shell(script, **settings):
-        done = subprocess.run(
-            ["bash", "-ec", f"{docker}\n{script}"],
+        return run_tool(
+            "bash",
+            "-ec",
+            f"{docker}\n{script}",
             cwd=repo,
             env=os.environ | project | settings,
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            text=True,
+            merged=True,
         )
-        assert done.returncode == 0, done.stdout + done.stderr
-        return done.stdout + done.stderr
 
     yield shell
     shell("cd docker; docker compose down --volumes --timeout 1")

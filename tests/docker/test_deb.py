@@ -1,11 +1,11 @@
 """On bare Debian 13, the package gives a verified CROSS handshake, and serves the runbook."""
 
 import io
-import subprocess
 import tarfile
 
 import pytest
 
+from commands import run_tool
 from keys import runbook
 
 pytestmark = pytest.mark.slow
@@ -30,24 +30,18 @@ openssl() { OPENSSL_CONF=/usr/share/crosstls/cross.cnf command openssl "$@"; }
 def with_the_package(daemon, repo, tmp_path_factory):
     """A function that runs a script where the package is installed, and there is no network."""
     dist = tmp_path_factory.mktemp("dist")
-    subprocess.run([repo / "packaging/deb.sh", dist], check=True)
-    base = subprocess.check_output([repo / "docker/base-image.sh"], text=True).strip()
+    run_tool(repo / "packaging/deb.sh", dist)
+    base = run_tool(repo / "docker/base-image.sh").strip()
     build = ["docker", "build", "--quiet", "--tag", "crosstls-test-debian", "-"]
-    image = subprocess.check_output(build, input=BARE_DEBIAN.format(base=base), text=True).strip()
+    image = run_tool(*build, input=BARE_DEBIAN.format(base=base)).strip()
     packed = io.BytesIO()
     with tarfile.open(fileobj=packed, mode="w") as archive:
         archive.add(dist, "dist")
 
     def run(*parts):
         script = "\n".join(["cd /tmp; tar -x", INACTIVE, *parts])
-        done = subprocess.run(
-            ["docker", "run", "--rm", "-i", "--network=none", image, "bash", "-ec", script],
-            input=packed.getvalue(),
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-        )
-        assert done.returncode == 0, done.stdout.decode()
-        return done.stdout.decode()
+        command = ["docker", "run", "--rm", "-i", "--network=none", image, "bash", "-ec", script]
+        return run_tool(*command, input=packed.getvalue(), merged=True, text=False).decode()
 
     return run
 

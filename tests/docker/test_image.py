@@ -1,9 +1,10 @@
 """Where the image's programs come from."""
 
 import os
-import subprocess
 
 import pytest
+
+from commands import run_tool, try_tool
 
 # The build that adds the host's programs is the one whose context is a temporary folder.
 MOCK_DOCKER = """#!/bin/sh
@@ -34,7 +35,7 @@ def test_it_compiles_only_if_the_hosts_build_is_of_no_use(
         "CALLS": str(tmp_path / "calls"),
         "CROSSTLS_BUILD": str(build_dir),
     }
-    subprocess.run([repo / "docker/image.sh"], env=environment | settings, check=True)
+    run_tool(repo / "docker/image.sh", env=environment | settings)
     assert (tmp_path / "calls").read_text().split() == calls
 
 
@@ -42,6 +43,6 @@ def test_it_compiles_only_if_the_hosts_build_is_of_no_use(
 def test_the_check_finds_a_program_that_cannot_load(image):
     script = "role check && rm /usr/lib/*/libcurl.so* && echo removed && role check"
     command = ["docker", "run", "--rm", "--network=none", image, "bash", "-c", script]
-    done = subprocess.run(command, capture_output=True, text=True)
+    done = try_tool(*command)
     assert done.returncode != 0
     assert done.stdout.split()[:2] == ["removed", "libcurl.so.4"]

@@ -9,6 +9,7 @@ import time
 
 import pytest
 
+from commands import run_tool
 from crosstls.system.testbed import docker, protocol, select
 from crosstls.system.testbed.shaping import link_kind, run
 
@@ -27,9 +28,7 @@ def remains_of(name):
     return [
         found
         for listing in listings
-        for found in subprocess.check_output(
-            ["docker", *listing, "-q", f"--filter=name={name}"]
-        ).split()
+        for found in run_tool("docker", *listing, "-q", f"--filter=name={name}").split()
     ]
 
 
@@ -44,7 +43,7 @@ def test_containers_have_two_capabilities_and_no_shared_folder(pair):
     for host in pair:
         bounding_set = run(host, ["grep", "CapBnd", "/proc/self/status"]).split()[1]
         assert int(bounding_set, 16) == net_admin | net_raw
-        (details,) = json.loads(subprocess.check_output(["docker", "inspect", host.container]))
+        (details,) = json.loads(run_tool("docker", "inspect", host.container))
         assert details["Mounts"] == []
 
 
@@ -120,8 +119,7 @@ def test_docker_takes_over_where_namespaces_are_forbidden(image, tmp_path, monke
 def test_a_sweep_is_verified_and_shaped(image, tool_env, tmp_path):
     command = ["crosstls", "run", "--testbed", "docker", "--algs", "Ed25519,CROSSrsdp128balanced"]
     command += ["--delays", "0,100", "--seconds", "1", "--out", tmp_path / "run"]
-    done = subprocess.run(command, env=tool_env, capture_output=True, text=True)
-    assert done.returncode == 0, done.stdout + done.stderr
+    run_tool(*command, env=tool_env)
     with (tmp_path / "run/results.csv").open(encoding="utf-8-sig") as file:
         rows = list(csv.DictReader(file))
     assert [(row["status"], row["testbed"]) for row in rows] == [("ok", "docker")] * 4

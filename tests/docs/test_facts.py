@@ -2,14 +2,14 @@
 
 import json
 import re
-import subprocess
 
+from commands import run_tool
 from docs import pages
 
 
 def test_the_table_of_the_18_sets(tool_env):
     command = ["crosstls", "algorithms", "CROSS*", "--json"]
-    offered = json.loads(subprocess.check_output(command, env=tool_env))
+    offered = json.loads(run_tool(*command, env=tool_env))
     stated = {}
     rows = re.findall(
         r"^\| `(CROSS\w+?(\d+))` \|(.*)\|$", pages.PAGES["cross.md"].read_text(), re.M

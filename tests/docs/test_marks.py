@@ -1,8 +1,9 @@
 """A test that a `tested by` mark names passes only if it runs the block."""
 
 import os
-import subprocess
 import sys
+
+from commands import try_tool
 
 PAGE = "".join(
     f"<!-- tested by: test_it.py::test_{name} -->\n```sh\necho 8443\necho two\n```\n"
@@ -35,9 +36,7 @@ def test_only_running_the_block_satisfies_its_mark(repo, tmp_path):
         (tmp_path / name).write_text(text)
     settings = {"PYTHONPATH": str(repo / "tests"), "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
     command = [sys.executable, "-m", "pytest", "-p", "docs.marks", "-rf", "--rootdir=."]
-    done = subprocess.run(
-        command, cwd=tmp_path, env=os.environ | settings, capture_output=True, text=True
-    )
+    done = try_tool(*command, cwd=tmp_path, env=os.environ | settings)
     assert "3 failed, 3 passed" in done.stdout, done.stdout + done.stderr
     for name in ("only_reads", "runs_a_part", "runs_something_else"):
         assert f"FAILED test_it.py::test_{name} " in done.stdout

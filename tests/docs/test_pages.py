@@ -17,8 +17,8 @@ from pathlib import Path
 
 import pytest
 
+from commands import require
 from docs import pages
-from engines.builds import require
 
 SHORTENED = Path(__file__).with_name("shortened.sh")
 PATIENCE_S = 900

@@ -3,11 +3,11 @@ from pathlib import Path
 
 import pytest
 
-from engines.builds import require, run_tool
-
 sys.path.append(str(Path(__file__).parents[2] / "embedded/run"))
 
 from microcontrollers import BOARDS
+
+from commands import require, run_tool
 
 
 @pytest.fixture(scope="session")

@@ -1,11 +1,12 @@
 """What `make embedded` prints."""
 
 import re
-import subprocess
 
 import pytest
 from microcontrollers import BOARDS
 from secure_boot import EXAMPLES
+
+from commands import try_tool
 
 pytestmark = pytest.mark.slow
 
@@ -14,7 +15,7 @@ pytestmark = pytest.mark.slow
 def embedded(repo, board, emulators):
     def embedded(*arguments):
         command = [repo / "scripts/embedded.sh", "--board", board.name, *arguments]
-        return subprocess.run(command, capture_output=True, text=True, check=False)
+        return try_tool(*command)
 
     return embedded
 

@@ -4,9 +4,10 @@ import footprints
 import pytest
 from microcontrollers import Firmware, FirmwareError
 
-from cross.known_answers import ALL_RECORDS, official, questions, split
+from cross.known_answers import official, questions, split
 from cross.sets import SETS
 from embedded.residue import check_nothing_is_left
+from engines.exhaustive import EXHAUSTIVE
 
 pytestmark = pytest.mark.slow
 
@@ -21,7 +22,7 @@ def firmware(board, emulators):
 @pytest.mark.parametrize("name", SETS)
 def test_known_answers_and_ram(firmware, name):
     params = SETS[name]
-    numbers = range(100) if ALL_RECORDS else [99 * list(SETS).index(name) // 17]
+    numbers = range(100) if EXHAUSTIVE else [99 * list(SETS).index(name) // 17]
     footprint = footprints.ask(firmware, name, questions(params, numbers))
     assert split(params, footprint.answers) == [official(name)[n] for n in numbers]
 

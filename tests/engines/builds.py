@@ -7,14 +7,13 @@ import fcntl
 import functools
 import os
 import platform
-import shutil
-import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
 
+from commands import require, run_tool, try_tool
 from crosstls.system.toolchain import locate
 
 # Older sanitizer runtimes crash at random under the address randomisation of newer kernels.
@@ -47,9 +46,7 @@ class Build:
     def attempt(self, program, *arguments, backend="", stdin=b""):
         command = [*self.launcher, self.path(program), *arguments]
         environment = os.environ | {f"{self.engine.upper()}_BACKEND": backend}
-        return subprocess.run(
-            command, input=stdin, env=environment, capture_output=True, check=False
-        )
+        return try_tool(*command, input=stdin, env=environment, text=False)
 
     def run(self, program, *arguments, **options):
         done = self.attempt(program, *arguments, **options)
@@ -136,18 +133,6 @@ def _compile(engine, label, compiler, flags, programs, intrinsics, settings):
     return folder
 
 
-def require(*programs):
-    for program in programs:
-        if shutil.which(program) is None:
-            pytest.skip(f"{program} is not installed")
-
-
 def in_parallel(function, items):
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         return list(pool.map(function, items))
-
-
-def run_tool(*command, **options):
-    done = subprocess.run(command, capture_output=True, text=True, check=False, **options)
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout

@@ -5,7 +5,7 @@ import pytest
 
 from accelerator import software
 from accelerator.core import Core
-from engines.builds import require
+from commands import require
 
 # `make hardware` names its sets here.
 CHOSEN = os.environ.get("HARDWARE_SETS", "").split()

@@ -1,13 +1,13 @@
 """`make hardware`, and its two tools."""
 
 import re
-import subprocess
 
 import pytest
 
 from accelerator import simulation, software
 from accelerator.core import Command, Core, Status, build
 from accelerator.tools import RTL, HardwareError, cached, design, elaboration, run
+from commands import try_tool
 from docs.pages import PAGES
 
 
@@ -19,7 +19,7 @@ def rows(text):
 def command(repo):
     def command(*arguments):
         argv = [repo / "scripts/hardware.sh", *arguments]
-        return subprocess.run(argv, capture_output=True, text=True, check=False)
+        return try_tool(*argv)
 
     return command
 

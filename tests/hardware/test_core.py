@@ -8,9 +8,10 @@ import pytest
 from accelerator import slides
 from accelerator.core import Command, Status
 from cross import test_rejection as rejection
-from cross.known_answers import ALL_RECORDS, official, requests
+from cross.known_answers import official, requests
 from cross.model import pack
 from cross.sets import SETS
+from engines.exhaustive import EXHAUSTIVE
 from hardware.conftest import CHOSEN
 
 pytestmark = pytest.mark.slow
@@ -50,7 +51,7 @@ def flipped(data, offset, bit):
 def test_known_answers(core):
     name = core.software.name
     records, answers = requests(SETS[name].seed_bytes), official(name)
-    for number in range(100) if ALL_RECORDS else (0, 1, 2, 50, 99):
+    for number in range(100) if EXHAUSTIVE else (0, 1, 2, 50, 99):
         _, message, secret_key, randomness = records[number]
         keys = core.run(Command.GENERATE, randomness=secret_key, stalls=STALLS)
         signing = core.run(Command.SIGN, secret_key, message, randomness=randomness, stalls=STALLS)

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 
 import pytest
 
+from commands import run_tool, try_tool
 from crosstls.measure.unit import Observer
 from crosstls.system.testbed.local import LocalHost
 from harness.plans import BRIEF, NO_DELAY, results_of, schedule_of
@@ -69,13 +70,8 @@ def test_a_full_temporary_folder_ends_the_run_with_status_2(tmp_path, tool_env, 
     (tmp_path / "scratch").mkdir()
     script = f'mount -t tmpfs -o size={size} tmpfs scratch && TMPDIR=$PWD/scratch exec "$@"'
     command = ["crosstls", "run", "--algs", "CROSSrsdp128fast", "--delays", "0", "--out", "out"]
-    done = subprocess.run(
-        ["unshare", "--map-root-user", "--mount", "sh", "-c", script, "sh", *command],
-        cwd=tmp_path,
-        env=tool_env,
-        capture_output=True,
-        text=True,
-    )
+    inside = ["unshare", "--map-root-user", "--mount", "sh", "-c", script, "sh"]
+    done = try_tool(*inside, *command, cwd=tmp_path, env=tool_env)
     assert done.returncode == 2 and "Traceback" not in done.stderr
     assert "is full" in done.stderr or "No space left" in done.stderr
     assert list(tmp_path.glob("out/cells/*")) == []
@@ -109,5 +105,5 @@ with scratch_folder() as live:
     print(live.exists(), abandoned.exists())
 """
     environment = os.environ | {"TMPDIR": str(tmp_path)}
-    found = subprocess.check_output([sys.executable, "-c", script], env=environment, text=True)
+    found = run_tool(sys.executable, "-c", script, env=environment)
     assert found == "True False\n"

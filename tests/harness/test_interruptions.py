@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from commands import try_tool
 from crosstls.measure.unit import Observer
 from crosstls.results import CellResult, iter_results, load_run
 from crosstls.results.reader import read_record
@@ -129,13 +130,8 @@ def test_the_same_command_resumes_after_a_full_disk(tmp_path, tool_env):
         "--batches",
         "1",
     ]
-    done = subprocess.run(
-        ["unshare", "--map-root-user", "--mount", "bash", "-c", FILL, "bash", *command],
-        cwd=tmp_path,
-        env=tool_env,
-        capture_output=True,
-        text=True,
-    )
+    inside = ["unshare", "--map-root-user", "--mount", "bash", "-c", FILL, "bash"]
+    done = try_tool(*inside, *command, cwd=tmp_path, env=tool_env)
     outcomes = [tuple(map(int, line.split())) for line in done.stdout.splitlines()]
     assert outcomes[1:] == [(2, 4), (0, 4)], done.stderr
     assert outcomes[0] in [(2, 1), (2, 2), (2, 3)]

@@ -4,15 +4,14 @@ import hashlib
 import hmac
 import platform
 import random
-import subprocess
 from pathlib import Path
+
+from commands import run_tool
 
 
 def run(build_dir, *arguments, stdin=b""):
     command = [build_dir / "bin/hash-test-backends", *arguments]
-    done = subprocess.run(command, input=stdin, capture_output=True, check=False)
-    assert done.returncode == 0, (arguments, done.stderr.decode())
-    return done.stdout
+    return run_tool(*command, input=stdin, text=False)
 
 
 def test_every_length_and_every_count_of_lanes(build_dir):

@@ -2,11 +2,10 @@
 
 import json
 import re
-import subprocess
 
 import pytest
 
-from engines.builds import run_tool
+from commands import run_tool, try_tool
 
 
 @pytest.mark.parametrize(
@@ -41,6 +40,6 @@ def test_cmake_optimises_the_engines_alone(repo, tool_env, tmp_path, settings, l
 
 def test_any_other_unoptimised_build_is_refused(repo):
     command = ["cc", "-fsyntax-only", "-Iinclude", "src/secrets.c"]
-    done = subprocess.run(command, cwd=repo / "engines/core", capture_output=True, text=True)
+    done = try_tool(*command, cwd=repo / "engines/core")
     assert done.returncode != 0
     assert "Compile with -O2" in done.stderr

@@ -5,10 +5,11 @@ import platform
 import random
 import re
 import struct
-import subprocess
 from pathlib import Path
 
 import pytest
+
+from commands import run_tool
 
 # The rate and the suffix byte.
 FUNCTIONS = {
@@ -23,7 +24,7 @@ FUNCTIONS = {
 def digests(build_dir):
     def run(*arguments, stdin=b""):
         command = [build_dir / "bin/hash-test-digests", *map(str, arguments)]
-        return subprocess.run(command, input=stdin, capture_output=True, check=True).stdout
+        return run_tool(*command, input=stdin, text=False)
 
     return run
 

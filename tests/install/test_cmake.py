@@ -2,10 +2,10 @@
 
 import os
 import shutil
-import subprocess
 
 import pytest
 
+from commands import run_tool
 from docs.marks import adapted
 
 pytestmark = pytest.mark.slow
@@ -27,9 +27,7 @@ def test_the_provider_installs_alone(repo, build_dir, stock_prefix, manual, tmp_
 
     def shell(script):
         command = ["bash", "-ec", script]
-        done = subprocess.run(command, cwd=source, env=environment, capture_output=True, text=True)
-        assert done.returncode == 0, done.stdout + done.stderr
-        return done.stdout
+        return run_tool(*command, cwd=source, env=environment)
 
     shell(adapted(install, {"sudo ": ""}))
     shutil.rmtree(source / "build-provider")

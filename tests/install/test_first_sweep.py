@@ -3,9 +3,10 @@
 import csv
 import os
 import re
-import subprocess
 
 import pytest
+
+from commands import run_tool
 
 pytestmark = pytest.mark.slow
 
@@ -27,11 +28,7 @@ def test_the_build_grows_with_the_job(checkout, build_dir, borrow, tmp_path):
 
     def shell(script):
         command = ["bash", "-ec", script]
-        done = subprocess.run(
-            command, cwd=checkout, env=environment, capture_output=True, text=True
-        )
-        assert done.returncode == 0, done.stdout + done.stderr
-        return done.stdout + done.stderr
+        return run_tool(*command, cwd=checkout, env=environment, merged=True)
 
     def sweep(folder, options=""):
         shell(f"make bench-tls ARGS='{BRIEFLY} --out {folder} {options}'")

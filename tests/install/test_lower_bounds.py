@@ -1,21 +1,16 @@
 """The harness passes its tests with the oldest libraries that pyproject.toml allows."""
 
 import os
-import subprocess
 import sys
 from importlib import metadata
 
 import pytest
 
+from commands import run_tool
+
 pytestmark = pytest.mark.slow
 
 TEST_TOOLS = ("dpkt", "hypothesis", "pytest", "pytest-timeout")
-
-
-def run(*command, **options):
-    done = subprocess.run(command, capture_output=True, text=True, **options)
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
 
 
 @pytest.fixture(scope="module")
@@ -23,12 +18,14 @@ def oldest(repo, build_dir, tmp_path_factory):
     """A build folder with this one's programs, and a Python environment of the oldest libraries."""
     build = tmp_path_factory.mktemp("oldest")
     uv, python = build_dir / "venv/bin/uv", build / "venv/bin/python"
-    run(uv, "venv", "--python", sys.executable, build / "venv")
+    run_tool(uv, "venv", "--python", sys.executable, build / "venv")
     # On a newer Python, the oldest release that has a wheel for it.
     lowest = ["--resolution", "lowest-direct", "--only-binary", ":all:", "--all-extras"]
     tools = [f"{name}=={metadata.version(name)}" for name in TEST_TOOLS]
-    run(uv, "pip", "install", "--python", python, *lowest, "-r", repo / "pyproject.toml", *tools)
-    run(uv, "pip", "install", "--python", python, "--no-deps", "--editable", repo)
+    run_tool(
+        uv, "pip", "install", "--python", python, *lowest, "-r", repo / "pyproject.toml", *tools
+    )
+    run_tool(uv, "pip", "install", "--python", python, "--no-deps", "--editable", repo)
 
     (build / "bin").mkdir()
     (build / "bin/crosstls").symlink_to(build / "venv/bin/crosstls")
@@ -49,4 +46,6 @@ def oldest(repo, build_dir, tmp_path_factory):
 def test_the_harness_works(oldest, repo, chosen):
     environment = os.environ | {"CROSSTLS_BUILD": str(oldest)}
     options = ["-q", "-p", "no:cacheprovider", "--basetemp", oldest / "tmp"]
-    run(oldest / "venv/bin/python", "-m", "pytest", *options, *chosen, cwd=repo, env=environment)
+    run_tool(
+        oldest / "venv/bin/python", "-m", "pytest", *options, *chosen, cwd=repo, env=environment
+    )

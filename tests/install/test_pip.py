@@ -3,12 +3,13 @@
 import csv
 import os
 import shutil
-import subprocess
 import sys
 import sysconfig
 from pathlib import Path
 
 import pytest
+
+from commands import run_tool
 
 pytestmark = pytest.mark.slow
 
@@ -16,20 +17,14 @@ pytestmark = pytest.mark.slow
 OFFLINE_PIP = {"PIP_NO_DEPS": "1", "PIP_NO_INDEX": "1", "PIP_NO_BUILD_ISOLATION": "0"}
 
 
-def run(*command, **options):
-    done = subprocess.run(command, capture_output=True, text=True, **options)
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
-
-
 def install(venv, commands, checkout):
     """Run `commands` in a new environment that has this one's libraries, but not its crosstls."""
-    run(sys.executable, "-m", "venv", "--without-pip", venv)
+    run_tool(sys.executable, "-m", "venv", "--without-pip", venv)
     site = Path(sysconfig.get_path("purelib", vars={"base": str(venv)}))
     shutil.copy(Path(sysconfig.get_path("purelib")) / "shared.pth", site)
     environment = os.environ | OFFLINE_PIP | {"PATH": f"{venv / 'bin'}:{os.environ['PATH']}"}
     script = f'pip() {{ python3 -m pip "$@"; }}\n{commands}'
-    run("bash", "-ec", script, cwd=checkout, env=environment)
+    run_tool("bash", "-ec", script, cwd=checkout, env=environment)
     return site / "crosstls"
 
 
@@ -43,7 +38,7 @@ def test_a_git_url_installs_what_the_wheel_does(checkout, manual, tmp_path):
         pytest.skip("git is not installed")
     git = ["git", "-C", checkout, "-c", "user.name=test", "-c", "user.email=test@example.org"]
     for arguments in (["init"], ["add", "."], ["commit", "--no-gpg-sign", "-m", "copy"]):
-        run(*git, *arguments)
+        run_tool(*git, *arguments)
     from_git = install(tmp_path / "git", f"pip install git+{checkout.as_uri()}", checkout)
     (commands,) = manual("install.md", "The harness with pip")
     assert contents(from_git) == contents(install(tmp_path / "wheel", commands, checkout)) != {}
@@ -59,7 +54,9 @@ def test_only_a_run_builds_and_then_it_measures(checkout, manual, borrow, tmp_pa
     environment = os.environ | {"XDG_CACHE_HOME": str(home / "cache")}
 
     def crosstls(*arguments, **settings):
-        return run(home / "venv/bin/crosstls", *arguments, cwd=home, env=environment | settings)
+        return run_tool(
+            home / "venv/bin/crosstls", *arguments, cwd=home, env=environment | settings
+        )
 
     assert crosstls("--version").startswith("crosstls ")
     assert "Examples:" in crosstls("--help")

@@ -1,9 +1,8 @@
 """The benchmark's mode, beside a set that is quicker to make than XMSS with SHA-512."""
 
-import subprocess
-
 import pytest
 
+from commands import try_tool
 from crosstls.bench import hash_based, sampler
 from crosstls.bench.samples import ratio
 
@@ -27,6 +26,6 @@ def test_every_contestant_gets_a_row(library):
 @pytest.mark.parametrize("name", ["XMSSMT-SHA2_20/2_512", "H25/W4"])
 def test_a_set_with_no_counterpart_is_refused(build_dir, tool_env, name):
     command = build_dir / "bin/cross-bench", "k2sn", name
-    done = subprocess.run(command, env=tool_env, capture_output=True, text=True, check=False)
+    done = try_tool(*command, env=tool_env)
     assert done.returncode == 1
     assert "one tree of height 20 or less" in done.stderr

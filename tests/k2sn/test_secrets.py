@@ -1,7 +1,8 @@
 import shutil
-import subprocess
 
 import pytest
+
+from commands import try_tool
 
 LEAK_FOUND = 99
 
@@ -15,7 +16,7 @@ def test_secrets_steer_no_branch_or_address(build_dir, tool_env, library):
     def run(*arguments):
         options = "-q", f"--error-exitcode={LEAK_FOUND}", "--exit-on-first-error=yes"
         command = "valgrind", *options, program, *arguments
-        return subprocess.run(command, env=tool_env, capture_output=True, text=True, check=False)
+        return try_tool(*command, env=tool_env)
 
     clean = run()
     assert (clean.returncode, clean.stdout.split()) == (0, [*library.backends]), clean.stderr

@@ -1,11 +1,11 @@
 """The commands that manage keys."""
 
 import shutil
-import subprocess
 from pathlib import Path
 
 import pytest
 
+from commands import run_tool
 from keys.tool import SMALL, files
 
 
@@ -260,7 +260,7 @@ def test_crosstls_hands_over(keys):
 def test_it_needs_no_configuration(keys):
     bare = {"XDG_STATE_HOME": str(keys.logs)}
     for command in (f"generate key {SMALL}", "sign key key --out it", "verify key key it"):
-        subprocess.run(keys.argv(command), env=bare, check=True)
+        run_tool(*keys.argv(command), env=bare)
     assert keys.remaining("key") == 31
 
 

@@ -3,11 +3,11 @@
 import itertools
 import shlex
 import signal
-import subprocess
 from pathlib import Path
 
 import pytest
 
+from commands import try_tool
 from keys.tool import SMALL, files
 
 # Each with what it makes or replaces, in a folder that has the key `key` and the moved key `moved`.
@@ -27,7 +27,7 @@ def prepare(keys):
 
 def in_a_namespace(keys, script):
     """Runs the script on a small disk that has a copy of the working folder's files."""
-    if subprocess.run(["unshare", "-Urm", "true"], check=False).returncode != 0:
+    if try_tool("unshare", "-Urm", "true").returncode != 0:
         pytest.skip("this needs user namespaces")
     start = 'cp -a . ../saved; mount -t tmpfs -o size=1m none "$PWD"; cd "$PWD"; cp -a ../saved/. .'
     done = keys.openssl.execute("unshare", "-Urm", "bash", "-ec", f"{start}\n{script}")

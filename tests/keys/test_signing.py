@@ -1,15 +1,15 @@
 """sign and verify, against `openssl pkeyutl`."""
 
 import hashlib
-import os
 import random
 import signal
-import subprocess
 import time
 from pathlib import Path
 
 import pytest
 
+from commands import run_tool
+from engines.exhaustive import exhaustive_only, usually
 from keys.tool import SMALL, files
 from provider.support import CROSS_SETS, SLH_DSA_SETS, SPHINCS_SETS, flipped
 
@@ -44,7 +44,7 @@ def test_each_family_agrees_with_pkeyutl(keys, algorithm):
 
 
 @pytest.mark.slow
-@pytest.mark.skipif(not os.environ.get("EXHAUSTIVE"), reason="set EXHAUSTIVE=1")
+@exhaustive_only
 def test_each_set_agrees_with_pkeyutl(keys, repo):
     rows = (repo / "provider/schemes/composite.def").read_text().splitlines()
     composites = [row.split("(")[1].split(",")[0] for row in rows if row.startswith("ALGORITHM(")]
@@ -85,11 +85,11 @@ def test_the_log_says_what_was_signed(keys):
 def test_pipes(keys):
     keys(f"generate key {SMALL}")
     options = {"env": keys.openssl.environment, "input": MESSAGE}
-    signature = subprocess.check_output(keys.argv("sign key - --out -"), **options)
+    signature = run_tool(*keys.argv("sign key - --out -"), text=False, **options)
     Path("signature").write_bytes(signature)
     Path("file").write_bytes(MESSAGE)
     keys("verify key file signature")
-    subprocess.run(keys.argv("verify key - signature"), check=True, **options)
+    run_tool(*keys.argv("verify key - signature"), text=False, **options)
     keys("generate twice --algorithm SLH-DSA-SHA2-128f")
     assert "reads the message twice" in keys("sign twice - --out signature", typed="it", status=2)
     assert Path("signature").read_bytes() == signature
@@ -142,7 +142,7 @@ def test_long_work_shows_progress_and_can_be_killed(keys, command, work):
 def test_memory_does_not_grow_with_the_file(keys, algorithm):
     """A limit on data counts every allocation, so it is stricter than one on resident memory."""
     keys(f"generate key --algorithm {algorithm}")
-    sparse("file", (4 << 30) + 1 if os.environ.get("EXHAUSTIVE") else 96 << 20)
+    sparse("file", usually(96 << 20, (4 << 30) + 1))
     for command in ("sign key file --out signature", "verify key file signature"):
         done = keys.openssl.execute("prlimit", f"--data={24 << 20}", *keys.argv(command))
         assert done.returncode == 0, done.stderr

@@ -3,12 +3,12 @@
 import os
 import re
 import shutil
-import subprocess
 
 import pytest
 
+from commands import run_tool, try_tool
 from cross.sets import SETS
-from engines.builds import in_parallel, run_tool
+from engines.builds import in_parallel
 
 pytestmark = pytest.mark.slow
 
@@ -71,7 +71,7 @@ def test_the_installed_library_runs_our_engine(repo, patched, tmp_path):
     program = tmp_path / "lengths"
     assert sorted(accepted_lengths(repo, program, *flags)) == sorted(f"{name} n" for name in NAMES)
     # Only our engine knows this variable.
-    refused = subprocess.run(program, env={"CROSS_BACKEND": "none"}, check=False)
+    refused = try_tool(program, env={"CROSS_BACKEND": "none"})
     assert refused.returncode == 1
     exported = run_tool("nm", "--dynamic", "--defined-only", "-j", prefix / "lib/liboqs.so")
     assert [name for name in exported.split() if name.startswith("cross_")] == []
@@ -110,6 +110,6 @@ def test_known_answers_equal_the_stock_ones(pristine, stock, patched, tmp_path):
 def test_a_folder_that_is_not_liboqs_is_refused(repo, tmp_path):
     environment = os.environ | {"LIBOQS_SRC": str(tmp_path)}
     script = repo / "scripts/liboqs-patched.sh"
-    done = subprocess.run(script, env=environment, capture_output=True, text=True, check=False)
+    done = try_tool(script, env=environment)
     assert done.returncode == 1
     assert "has no src/sig/cross" in done.stderr

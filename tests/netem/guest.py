@@ -2,7 +2,8 @@
 
 import os
 import shlex
-import subprocess
+
+from commands import try_tool
 
 FOLDER = "/run/folder"
 """Where the guest sees the one folder that it can write."""
@@ -34,13 +35,4 @@ def run_in_guest(guest, command, folder, environment):
         *("-virtfs", "local,path=/,mount_tag=root,security_model=none,readonly=on,multidevs=remap"),
         *("-virtfs", "local,path=.,mount_tag=folder,security_model=none"),
     ]
-    return subprocess.run(
-        [guest / "qemu", *options],
-        cwd=folder,
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        text=True,
-        errors="replace",
-        timeout=600,
-    ).stdout
+    return try_tool(guest / "qemu", *options, cwd=folder, timeout=600, merged=True).stdout

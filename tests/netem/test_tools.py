@@ -1,9 +1,8 @@
 """Bad input to the shaping script, the delay line and the RTT probe."""
 
-import subprocess
-
 import pytest
 
+from commands import run_tool
 from crosstls.system.testbed import TestbedError as Refusal
 from crosstls.system.testbed.namespaces import host_pair
 from crosstls.system.testbed.shaping import run
@@ -54,5 +53,5 @@ def test_the_programs_name_the_fault(host, command, message):
 
 
 def test_the_script_explains_itself(repo):
-    usage = subprocess.check_output([repo / "netem/shape.sh", "--help"], text=True)
+    usage = run_tool(repo / "netem/shape.sh", "--help")
     assert "--initial-window" in usage

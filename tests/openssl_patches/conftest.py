@@ -6,6 +6,8 @@ from contextlib import ExitStack
 
 import pytest
 
+from commands import run_tool, try_tool
+
 
 @pytest.fixture(scope="module")
 def issue(repo, tool_env, tmp_path_factory):
@@ -15,7 +17,7 @@ def issue(repo, tool_env, tmp_path_factory):
     def issue(*options):
         folder = tmp_path_factory.mktemp("chain")
         command = [repo / "certs/issue.sh", *options, "ECDSA-P256", folder]
-        subprocess.run(command, env=tool_env, check=True, capture_output=True)
+        run_tool(*command, env=tool_env)
         intermediates = sorted(folder.glob("intermediate-*.pem"), reverse=True)
         (folder / "intermediates.pem").write_text("".join(f.read_text() for f in intermediates))
         return folder
@@ -52,13 +54,8 @@ def serve(tool_env):
 
 
 def run_openssl(prefix, *arguments, configuration=os.devnull):
-    return subprocess.run(
-        [prefix / "bin/openssl", *arguments],
-        env={"OPENSSL_CONF": str(configuration)},
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        text=True,
-        timeout=120,
+    return try_tool(
+        prefix / "bin/openssl", *arguments, env={"OPENSSL_CONF": str(configuration)}, timeout=120
     )
 
 

@@ -1,9 +1,10 @@
 """Chains may have 256 KiB, unless MaxCertList says otherwise."""
 
-import subprocess
 import sys
 
 import pytest
+
+from commands import run_tool, try_tool
 
 PAST_STOCK_LIMIT = 110_000
 READ_DEFAULT_LIMIT = """
@@ -54,12 +55,12 @@ def test_the_largest_cross_chain_is_accepted_with_its_root(repo, tool_env, serve
     largest = "CROSSrsdp256fast/CROSSrsdp256fast/CROSSrsdp256balanced"
     chain = tmp_path / "chain"
     issue = [repo / "certs/issue.sh", largest, chain]
-    subprocess.run(issue, env=tool_env, check=True)
+    run_tool(*issue, env=tool_env)
     sent = "".join((chain / name).read_text() for name in ("intermediate-1.pem", "root.pem"))
     (chain / "intermediates.pem").write_text(sent)
     verify = ["-CAfile", chain / "root.pem", "-verify_return_error", "-brief"]
     command = ["openssl", "s_client", "-connect", serve(chain), *verify]
-    assert_verified(subprocess.run(command, env=tool_env, input="", capture_output=True, text=True))
+    assert_verified(try_tool(*command, env=tool_env, input=""))
 
 
 def test_a_peer_cannot_make_a_client_buffer_more(patched, serve, issue):
@@ -84,7 +85,7 @@ def test_only_tls_has_the_higher_default(build_dir, method, size):
     # In a fresh interpreter, which has not loaded the system's libcrypto.
     library = build_dir / "openssl/lib/libssl.so"
     command = [sys.executable, "-S", "-c", READ_DEFAULT_LIMIT, library, f"{method}_method"]
-    assert int(subprocess.check_output(command, env={})) == size
+    assert int(run_tool(*command, env={})) == size
 
 
 def test_the_setting_lowers_the_limit(patched, serve, issue, limit):

@@ -1,9 +1,10 @@
 """s_server goes on to the next client when the last one's reset is lost."""
 
-import subprocess
 import sys
 
 import pytest
+
+from commands import run_tool
 
 # Runs in a network namespace of its own. In repair mode a socket closes without a packet, which
 # is what the server sees of a lost reset.
@@ -35,9 +36,7 @@ def after_a_lost_reset(namespaces, issue, tool_env):
         script = [sys.executable, "-c", VANISH_THEN_CONNECT, prefix / "bin/openssl", issue()]
         command = ["unshare", "--user", "--map-root-user", "--net", *script, str(patience)]
         environment = {"PATH": tool_env["PATH"]}
-        done = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
-        assert done.returncode == 0, done.stderr
-        return done.stdout
+        return run_tool(*command, env=environment)
 
     return run
 

@@ -7,6 +7,8 @@ from contextlib import ExitStack
 
 import pytest
 
+from commands import run_tool
+
 
 class Probe:
     def __init__(self, process):
@@ -37,7 +39,7 @@ def issue(repo, tool_env, tmp_path_factory):
     def issue(algorithm="Ed25519", *options):
         folder = tmp_path_factory.mktemp("chain")
         command = [repo / "certs/issue.sh", *options, algorithm, folder]
-        subprocess.run(command, env=tool_env, check=True, capture_output=True)
+        run_tool(*command, env=tool_env)
         return folder
 
     return issue

@@ -7,11 +7,11 @@ With it, PROVIDER_PREFERRED adds the property query, which HSS needs where OpenS
 import dataclasses
 import os
 import platform
-import subprocess
 from pathlib import Path
 
 import pytest
 
+from commands import run_tool, try_tool
 from provider import variants
 from provider.support import PREFER_CROSS, Setup
 
@@ -42,7 +42,7 @@ def base(built, builder):
 def fixed_addresses():
     """A launcher, where allowed: older sanitizers crash under newer kernels' randomisation."""
     launcher = ("setarch", platform.machine(), "-R")
-    allowed = subprocess.run([*launcher, "true"], capture_output=True, check=False).returncode == 0
+    allowed = try_tool(*launcher, "true").returncode == 0
     return launcher if allowed else ()
 
 
@@ -50,7 +50,7 @@ def fixed_addresses():
 def sanitized_base(builder, fixed_addresses):
     made = builder.project("asan", "-DCROSSTLS_SANITIZE=address,undefined", builder.with_liboqs)
     compiler = os.environ.get("CC", "cc")
-    runtime = subprocess.check_output([compiler, "-print-file-name=libasan.so"], text=True).strip()
+    runtime = run_tool(compiler, "-print-file-name=libasan.so").strip()
     variables = (f"LD_PRELOAD={runtime}", "ASAN_OPTIONS=detect_leaks=1")
     return dataclasses.replace(made, launcher=(*fixed_addresses, "env", *variables))
 

@@ -12,6 +12,8 @@ from pathlib import Path
 
 import pytest
 
+from commands import run_tool, try_tool
+
 CROSS_SETS = [
     f"CROSS{problem}{bits}{corner}"
     for problem in ("rsdp", "rsdpg")
@@ -41,7 +43,7 @@ DEADLINE_S = 300
 
 @functools.cache
 def version_of(program):
-    text = subprocess.check_output([program, "version"], env={"OPENSSL_CONF": ""}, text=True)
+    text = run_tool(program, "version", env={"OPENSSL_CONF": ""})
     return tuple(map(int, text.split()[1].split(".")[:2]))
 
 
@@ -75,17 +77,10 @@ class Setup:
         return self.changed(OPENSSL_CONF=str(path))
 
     def _options(self):
-        return {"env": self.environment, "cwd": self.folder, "text": True, "errors": "replace"}
+        return {"env": self.environment, "cwd": self.folder}
 
     def execute(self, *argv, stdin=""):
-        done = subprocess.run(
-            argv,
-            input=stdin,
-            capture_output=True,
-            timeout=DEADLINE_S,
-            check=False,
-            **self._options(),
-        )
+        done = try_tool(*argv, input=stdin, timeout=DEADLINE_S, **self._options())
         assert done.returncode >= 0, f"killed by signal {-done.returncode}: {done.stderr}"
         assert not SANITIZER_REPORT.search(done.stderr), done.stderr
         return done
@@ -127,7 +122,7 @@ class Setup:
 
     def spawn(self, *argv):
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-        return subprocess.Popen(argv, **pipes, **self._options())
+        return subprocess.Popen(argv, text=True, errors="replace", **pipes, **self._options())
 
     @contextlib.contextmanager
     def serving(self, *options):

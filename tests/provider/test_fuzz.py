@@ -1,12 +1,12 @@
-"""Fuzzes the decoders for a fixed number of runs. PROVIDER_FUZZ_RUNS asks for more."""
+"""Fuzzes the decoders for a fixed number of runs. EXHAUSTIVE=1 asks for more."""
 
-import os
 import re
 import shutil
-import subprocess
 
 import pytest
 
+from commands import run_tool, try_tool
+from engines.exhaustive import usually
 from provider.support import QUICK, RawKey, der
 
 OTHER_FORMATS = ["sphincssha2128fsimple", "p256_mlkem512"]
@@ -41,17 +41,11 @@ def test_decoders_survive_fuzzing(plain, repo, builder, tmp_path, fixed_addresse
     flags += [f"-I{repo}/engines/{engine.parent.name}/include" for engine in builder.engines]
     flags += [f"-I{openssl}/include", f"-L{openssl}/lib", f"-Wl,-rpath,{openssl}/lib"]
     sources += [repo / "tests/provider/fuzz.c", *builder.engines]
-    subprocess.run(["clang", *flags, *sources, "-lcrypto", "-o", tmp_path / "fuzz"], check=True)
+    run_tool("clang", *flags, *sources, "-lcrypto", "-o", tmp_path / "fuzz")
     write_seeds(plain, tmp_path / "corpus")
 
-    runs = int(os.environ.get("PROVIDER_FUZZ_RUNS", "10000"))
-    done = subprocess.run(
-        [*fixed_addresses, "./fuzz", f"-runs={runs}", "-seed=1", "corpus"],
-        env=plain.environment | {"OPENSSL_CONF": "/dev/null"},
-        cwd=tmp_path,
-        capture_output=True,
-        text=True,
-        check=False,
-    )
+    runs = usually(10_000, 1_000_000)
+    command = [*fixed_addresses, "./fuzz", f"-runs={runs}", "-seed=1", "corpus"]
+    done = try_tool(*command, env=plain.environment | {"OPENSSL_CONF": "/dev/null"}, cwd=tmp_path)
     assert done.returncode == 0, done.stderr[-5000:]
     assert re.search(f"^Done {runs} runs", done.stderr, re.MULTILINE)

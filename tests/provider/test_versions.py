@@ -2,11 +2,11 @@
 
 import dataclasses
 import os
-import subprocess
 import sys
 
 import pytest
 
+from commands import run_tool
 from provider.support import QUICK, assert_signed_by, served_from
 
 pytestmark = pytest.mark.slow
@@ -27,15 +27,15 @@ def test_the_quick_tier_passes_with_a_module_built_for(
 ):
     preferred = {"PROVIDER_PREFERRED": "1"} if suite == "state" else {}
     options = ["-q", "-m", "not slow", "-p", "no:cacheprovider", "--basetemp", tmp_path]
-    done = subprocess.run(
-        [sys.executable, "-m", "pytest", f"tests/{suite}", *options],
+    run_tool(
+        sys.executable,
+        "-m",
+        "pytest",
+        f"tests/{suite}",
+        *options,
         env=os.environ | {"PROVIDER_OPENSSL": str(newer_openssl(version))} | preferred,
         cwd=repo,
-        capture_output=True,
-        text=True,
-        check=False,
     )
-    assert done.returncode == 0, done.stdout[-10000:]
 
 
 @pytest.fixture

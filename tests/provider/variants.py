@@ -4,9 +4,9 @@ import contextlib
 import dataclasses
 import fcntl
 import importlib.metadata
-import subprocess
 from pathlib import Path
 
+from commands import run_tool
 from provider.support import Setup
 
 WITHOUT_LIBOQS = "-DCMAKE_DISABLE_FIND_PACKAGE_liboqs=ON"
@@ -66,10 +66,7 @@ class Builder:
             configure = ["-S", source, "-B", folder, "-G", "Ninja", *options]
             configure.append(f"-DOPENSSL_ROOT_DIR={self.openssl}")
             for arguments in configure, ["--build", folder, "-t", *targets]:
-                done = subprocess.run(
-                    ["cmake", *arguments], env=environment, capture_output=True, check=False
-                )
-                assert done.returncode == 0, (done.stdout + done.stderr).decode()
+                run_tool("cmake", *arguments, env=environment)
         environment = environment | {
             "OPENSSL_MODULES": str(folder / "modules"),
             "PATH": f"{self.openssl / 'bin'}:{environment['PATH']}",

@@ -1,8 +1,8 @@
 import shutil
-import subprocess
 
 import pytest
 
+from commands import try_tool
 from released.files import RELEASE
 
 
@@ -11,14 +11,7 @@ def run(tool_env, tmp_path):
     """Runs a command in the test's folder, requires an exit status, and gives the output."""
 
     def run(*command, status=0, **variables):
-        done = subprocess.run(
-            list(map(str, command)),
-            cwd=tmp_path,
-            env=tool_env | variables,
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            text=True,
-        )
+        done = try_tool(*command, cwd=tmp_path, env=tool_env | variables)
         assert done.returncode == status, done.stdout + done.stderr
         return done.stdout if status == 0 else done.stdout + done.stderr
 

@@ -1,7 +1,8 @@
-import subprocess
 from pathlib import Path
 
 import pytest
+
+from commands import run_tool
 
 
 @pytest.fixture(scope="session")
@@ -13,7 +14,7 @@ def library(tmp_path_factory):
         path = folder / f"lib {habit}.so"
         if not path.exists():
             source = Path(__file__).with_name("faulty.c")
-            subprocess.run(["cc", "-shared", "-fPIC", f"-D{habit}", "-o", path, source], check=True)
+            run_tool("cc", "-shared", "-fPIC", f"-D{habit}", "-o", path, source)
         return path
 
     return library

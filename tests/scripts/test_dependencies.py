@@ -3,10 +3,11 @@
 import io
 import os
 import shutil
-import subprocess
 import tarfile
 
 import pytest
+
+from commands import try_tool
 
 # apt, offering two releases of which only the one named SERVED can be downloaded.
 MOCK_APT_GET = """
@@ -37,7 +38,7 @@ def script(repo, tmp_path, mock):
     def script(name, *arguments, **settings):
         environment = {"PATH": f"{tmp_path}:{os.defpath}", "HOME": str(tmp_path), **settings}
         command = [shutil.which("bash"), repo / "scripts" / name, *arguments]
-        return subprocess.run(command, env=environment, capture_output=True, text=True)
+        return try_tool(*command, env=environment)
 
     return script
 
@@ -123,7 +124,7 @@ def test_a_later_liboqs_is_taken(script, liboqs_of, version):
 def test_cmake_refuses_an_old_liboqs(repo, build_dir, tool_env, liboqs_of, tmp_path):
     options = [f"-DOPENSSL_ROOT_DIR={build_dir}/openssl", f"-Dliboqs_ROOT={liboqs_of('0.12.0')}"]
     command = ["cmake", "-S", repo, "-B", tmp_path / "build", *options]
-    done = subprocess.run(command, env=tool_env, capture_output=True, text=True)
+    done = try_tool(*command, env=tool_env)
     assert done.returncode != 0
     assert "has liboqs 0.12.0" in " ".join(done.stderr.split())
 

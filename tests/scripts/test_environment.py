@@ -2,18 +2,17 @@
 
 import os
 import shutil
-import subprocess
 
 import pytest
+
+from commands import try_tool
 
 MD4_OF_NOTHING = "31d6cfe0d16ae931b73c59d7e0c089c0"  # RFC 1320
 
 
 def md4(openssl, before):
     script = f'{before}\n"$0" dgst -md4 -provider legacy -r </dev/null'
-    done = subprocess.run(
-        ["bash", "-ec", script, openssl], env={"PATH": os.defpath}, capture_output=True, text=True
-    )
+    done = try_tool("bash", "-ec", script, openssl, env={"PATH": os.defpath})
     return done.stdout.partition(" ")[0] or done.stderr
 
 

@@ -2,9 +2,10 @@
 
 import os
 import shutil
-import subprocess
 
 import pytest
+
+from commands import run_tool
 
 
 @pytest.fixture
@@ -24,7 +25,7 @@ def make(repo, tmp_path):
     def make(*arguments, **settings):
         environment = {"PATH": os.environ["PATH"], **settings}
         command = ["make", "--silent", *arguments]
-        return subprocess.check_output(command, cwd=tmp_path, env=environment, text=True)
+        return run_tool(*command, cwd=tmp_path, env=environment)
 
     return make
 

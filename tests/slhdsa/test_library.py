@@ -4,7 +4,8 @@ import re
 
 import pytest
 
-from engines.builds import in_parallel, run_tool
+from commands import run_tool
+from engines.builds import in_parallel
 from engines.exhaustive import usually
 from slhdsa.asking import FAST, SETS, SPHINCS
 

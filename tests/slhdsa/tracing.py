@@ -8,7 +8,8 @@ import json
 import re
 import shlex
 
-from engines.builds import in_parallel, run_tool
+from commands import run_tool
+from engines.builds import in_parallel
 
 INSTRUCTION = re.compile(r"\s+([a-z]\w*)\s+(.*?)\s*(#.*)?")
 VECTOR_BYTES = {"%xmm": 16, "%ymm": 32, "%zmm": 64}

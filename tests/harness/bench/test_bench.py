@@ -3,11 +3,11 @@
 import csv
 import gzip
 import re
-import subprocess
 
 import pytest
 from click.testing import CliRunner
 
+from commands import run_tool
 from crosstls.base.errors import CrosstlsError
 from crosstls.bench.columns import OPERATIONS
 from crosstls.bench.samples import Measurement, Permutations, Series, Setting, ratio
@@ -181,9 +181,7 @@ def test_earlier_results_are_not_overwritten(tmp_path):
 def run_block(manual, heading, options, environment):
     [block] = manual("performance.md", heading)
     command = ["bash", "-ec", f"{block.strip()} {options}"]
-    done = subprocess.run(command, env=environment, capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
-    return done.stdout
+    return run_tool(*command, env=environment)
 
 
 @pytest.mark.slow

@@ -2,11 +2,11 @@
 
 import itertools
 import json
-import subprocess
 
 import pytest
 from click.testing import CliRunner
 
+from commands import run_tool
 from crosstls.cli import main
 from crosstls.plan import load_plan
 from crosstls.run.doctor import examine
@@ -42,8 +42,7 @@ def test_bash_completes_commands_plans_options_and_algorithms(tool_env, typed, o
         '_crosstls_completion crosstls; echo "${COMPREPLY[@]}"'
     )
     command = ["bash", "-c", script, "bash", crosstls("completion", "bash").output, typed]
-    done = subprocess.run(command, env=tool_env, capture_output=True, text=True, check=True)
-    assert offered in done.stdout.split()
+    assert offered in run_tool(*command, env=tool_env).split()
 
 
 @pytest.mark.parametrize("shell", ["zsh", "fish"])

@@ -3,7 +3,6 @@
 import os
 import signal
 import socket
-import subprocess
 import time
 from contextlib import ExitStack
 from pathlib import Path
@@ -11,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from certs.folders import issue
+from commands import try_tool
 from crosstls.results import iter_results, load_run
 from crosstls.system.testbed.namespaces import host_pair
 
@@ -183,9 +183,7 @@ def test_an_unreachable_scheduler_times_out(tool_env, tmp_path, address):
         closed.bind(("127.0.0.1", 0))
         address = address.format(closed=closed.getsockname()[1], silent=silent.getsockname()[1])
         command = ["crosstls", "run", "--cluster", address, "--timeout", "0.5"]
-        done = subprocess.run(
-            command, cwd=tmp_path, env=tool_env, capture_output=True, text=True, timeout=120
-        )
+        done = try_tool(*command, cwd=tmp_path, env=tool_env, timeout=120)
     assert done.returncode == 2
     assert done.stderr.startswith(f"crosstls: cannot reach a Dask scheduler at {address}")
     assert list(tmp_path.iterdir()) == []

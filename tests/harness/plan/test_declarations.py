@@ -3,9 +3,9 @@
 import csv
 import os
 import shutil
-import subprocess
 import sys
 
+from commands import run_tool
 from crosstls.base.files import PACKAGE, SOURCE
 
 DECLARATION = """\
@@ -32,7 +32,7 @@ def test_one_declaration_gives_a_key_a_flag_a_column_and_a_label(tmp_path, build
 
     def python(*arguments):
         command = [sys.executable, *arguments]
-        return subprocess.check_output(command, cwd=tmp_path, env=environment, text=True)
+        return run_tool(*command, cwd=tmp_path, env=environment)
 
     (tmp_path / "plan.toml").write_text('algorithms = "ed25519"\ncolour = "Red"')
     dry_run = ("-m", "crosstls", "run", "plan.toml", "--delays", "0", "--dry-run")

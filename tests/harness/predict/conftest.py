@@ -1,9 +1,10 @@
 """What the tests of `crosstls predict` share."""
 
 import csv
-import subprocess
 
 import pytest
+
+from commands import run_tool
 
 
 @pytest.fixture
@@ -18,11 +19,9 @@ def table(tmp_path):
 @pytest.fixture
 def crosstls(tool_env, tmp_path):
     def crosstls(*arguments, status=0):
-        done = subprocess.run(
-            ["crosstls", *arguments], env=tool_env, cwd=tmp_path, capture_output=True, text=True
+        return run_tool(
+            "crosstls", *arguments, env=tool_env, cwd=tmp_path, status=status, merged=True
         )
-        assert done.returncode == status, done.stdout + done.stderr
-        return done.stdout + done.stderr
 
     return crosstls
 
@@ -31,7 +30,7 @@ def crosstls(tool_env, tmp_path):
 def issue(repo, tool_env, tmp_path):
     def issue(chain):
         command = ["bash", repo / "certs/issue.sh", "--profile", "webpki", chain, tmp_path / "site"]
-        subprocess.run(command, env=tool_env, check=True, capture_output=True)
+        run_tool(*command, env=tool_env)
         return tmp_path / "site/chain.pem"
 
     return issue

@@ -6,12 +6,12 @@ import re
 import shlex
 import socket
 import statistics
-import subprocess
 import time
 from contextlib import contextmanager
 
 import pytest
 
+from commands import try_tool
 from crosstls.base.errors import ProbeError
 from crosstls.measure.endpoints import Credentials, configure, start_client
 from crosstls.plan.sampling import Stack
@@ -21,10 +21,10 @@ from crosstls.results.link import LinkProfile
 from crosstls.system import testbed
 from crosstls.system.testbed.local import LocalHost
 from crosstls.system.testbed.shaping import run
+from engines.exhaustive import EXHAUSTIVE
 
 pytestmark = pytest.mark.slow
 
-EXHAUSTIVE = bool(os.environ.get("EXHAUSTIVE"))
 PAGE_BYTES = 50_000
 PAGES = [5000, PAGE_BYTES, 200_000] if EXHAUSTIVE else [5000]
 
@@ -174,7 +174,7 @@ def test_each_remedy_moves_a_real_nginxs_median_as_predicted(predicted, median_m
 @pytest.fixture
 def with_zlib(stock_prefix, build_dir):
     """conda-forge's OpenSSL has no zlib, and ours has."""
-    banner = subprocess.run([f"{stock_prefix}/bin/nginx", "-v"], capture_output=True, text=True)
+    banner = try_tool(f"{stock_prefix}/bin/nginx", "-v")
     if [int(part) for part in re.findall(r"\d+", banner.stderr)[:3]] < [1, 29, 1]:
         pytest.skip("nginx compresses certificates from 1.29.1 on")
     libraries = (build_dir / f"openssl/lib/lib{name}.so.3" for name in ("crypto", "ssl"))

@@ -4,6 +4,8 @@ from contextlib import contextmanager
 
 import pytest
 
+from commands import try_tool
+
 PLAN = """
 algorithms = ["Ed25519", "CROSSrsdp128balanced", "CROSSrsdp256fast"]
 [sampling]
@@ -17,7 +19,7 @@ min_handshakes = 2
 def crosstls(tool_env):
     def run(*arguments, cwd=None):
         command = ["crosstls", *map(str, arguments)]
-        return subprocess.run(command, cwd=cwd, env=tool_env, capture_output=True, text=True)
+        return try_tool(*command, cwd=cwd, env=tool_env)
 
     return run
 

@@ -12,6 +12,7 @@ from pathlib import Path
 import click
 import pytest
 
+from commands import run_tool
 from crosstls.system.testbed import TestbedError as Refusal
 from crosstls.system.testbed.docker import ContainerHost, require_daemon
 from crosstls.system.testbed.shaping import await_ready, run
@@ -22,7 +23,7 @@ SYSTEM = ["/usr", "/bin", "/sbin", "/lib", "/lib64", "/etc/ld.so.cache", "/etc/a
 
 
 def docker(*arguments, **options):
-    subprocess.run(["docker", *arguments], check=True, stdout=subprocess.DEVNULL, **options)
+    run_tool("docker", *arguments, text=False, **options)
 
 
 @contextmanager

@@ -9,6 +9,7 @@ import time
 import pytest
 from click.testing import CliRunner
 
+from commands import run_tool, try_tool
 from crosstls.base.errors import CrosstlsError
 from crosstls.cli import connect
 from crosstls.results import iter_results, load_run
@@ -49,7 +50,7 @@ def site(tmp_path_factory, repo, tool_env, stock_prefix):
     folder = tmp_path_factory.mktemp("site")
     for kind, chain in {"rsa": "Ed25519/RSA-2048", "ec": "ECDSA-P384/ECDSA-P256"}.items():
         command = [repo / "certs/issue.sh", "--name", NAME, "--name", "localhost", chain, kind]
-        subprocess.run(command, cwd=folder, env=tool_env, check=True, capture_output=True)
+        run_tool(*command, cwd=folder, env=tool_env)
     roots = [(folder / kind / "root.pem").read_text() for kind in ("rsa", "ec")]
     (folder / "roots.pem").write_text("".join(roots))
     (folder / "page").write_text("x" * PAGE_BYTES)
@@ -85,7 +86,7 @@ def test_a_server_is_measured_and_reported(site, tmp_path, tool_env):
     folder, ports = site
     command = ["crosstls", "connect", f"127.0.0.1:{ports['tls']}", "--name", NAME, *QUICK]
     command += ["--ca", folder / "roots.pem", "--path", "/page", "--out", tmp_path]
-    done = subprocess.run(command, env=tool_env, capture_output=True, text=True, check=False)
+    done = try_tool(*command, env=tool_env)
     assert done.returncode == 0, done.stderr
     assert "the group x25519, the signature scheme ecdsa_secp256r1_sha256" in done.stderr
     with (tmp_path / "results.csv").open(encoding="utf-8-sig") as file:

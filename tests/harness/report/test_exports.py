@@ -4,12 +4,12 @@ import csv
 import io
 import json
 import shutil
-import subprocess
 from itertools import product
 
 import pytest
 from markdown_it import MarkdownIt
 
+from commands import run_tool
 from crosstls.report import axes, exports
 from crosstls.report.baseline import Normalized
 from crosstls.report.latex import to_latex
@@ -91,8 +91,7 @@ def test_latex_compiles_without_a_package_and_fits_the_page(study, repo, tmp_pat
     (tmp_path / "results.tex").write_bytes(b"".join(map(to_latex, summaries)))
     document = r"\documentclass{article}\begin{document}\input{results}\end{document}"
     command = ["pdflatex", "-halt-on-error", document]
-    done = subprocess.run(command, cwd=tmp_path, capture_output=True, check=True)
-    assert b"Overfull" not in done.stdout
+    assert "Overfull" not in run_tool(*command, cwd=tmp_path)
 
 
 def test_a_remote_cell_has_no_link_settings(tmp_path):

@@ -1,5 +1,6 @@
 """The calibration of docs/method.md, with the real turns and statistics on simulated links."""
 
+import re
 from contextlib import nullcontext
 
 import numpy as np
@@ -102,7 +103,8 @@ def test_a_short_cell_without_a_time_out_says_so(tmp_path):
     assert lucky and all("too few handshakes to have seen" in row.stats.noise for row in rows)
     assert all(row.rate.low < 4.5 for row in lucky)
     output = CliRunner().invoke(main, ["calibrate", str(tmp_path)]).output
-    assert "of 32 intervals cover" in output and "; 0 cells are unflagged." in output
+    assert int(re.search(r"(\d+) of 32 intervals cover", output)[1]) >= 29
+    assert "; 0 cells are unflagged." in output
 
 
 def test_a_tiny_loss_does_not_widen_an_interval(tmp_path):

@@ -1,10 +1,11 @@
 """Each example plan runs, shortened, and gives the figure that was made for it."""
 
 import csv
-import subprocess
+import re
 
 import pytest
 
+from commands import run_tool
 from crosstls.plan import built_in_plans, load_plan
 from crosstls.schedule import prepare
 
@@ -19,8 +20,7 @@ def run(namespaces, tool_env, tmp_path):
 
     def run(plan, options, figures, **environment):
         command = ["crosstls", "run", plan, *BRIEFLY, *options.split(), "--out", tmp_path]
-        done = subprocess.run(command, env=tool_env | environment, capture_output=True, text=True)
-        assert done.returncode == 0, done.stdout + done.stderr
+        run_tool(*command, env=tool_env | environment)
         assert set(figures.split()) <= {path.stem for path in tmp_path.glob("figures/*.png")}
         with (tmp_path / "results.csv").open(encoding="utf-8-sig") as file:
             return list(csv.DictReader(file))
@@ -131,9 +131,11 @@ def test_every_name_of_a_shortened_plan_is_offered(plan):
 
 
 def test_calibration(run, tool_env, tmp_path):
-    run("calibration", f"--algs {','.join(['Ed25519'] * 8)} --links city --clients 2", "absolute")
-    found = subprocess.check_output(["crosstls", "calibrate", tmp_path], env=tool_env, text=True)
-    assert " of 8 intervals cover " in found
+    options = f"--algs {','.join(['Ed25519'] * 8)} --links city --clients 2"
+    run("calibration", f"{options} --batches 8 --seconds 0.2", "absolute")
+    found = run_tool("crosstls", "calibrate", tmp_path, env=tool_env)
+    # Of eight honest 95% intervals, fewer than five cover once in 2,700 runs.
+    assert int(re.search(r"(\d+) of 8 intervals cover ", found)[1]) >= 5
 
 
 def test_merkle_trees(run):
@@ -173,12 +175,10 @@ def test_quic(run):
 
 
 def test_accuracy(run, tool_env, tmp_path, tmp_path_factory):
-    options = "--algs ECDSA-P256 --delays 10 --response 0 --certificates bare --until first-byte"
+    options = "--algs ECDSA-P256 --delays 50 --response 0 --certificates bare --until first-byte"
     options += " --server probe"
     rows = run("accuracy", options, "")
     command = ["crosstls", "predict", "accuracy", *options.split(), "--against", tmp_path]
     command += ["--out", tmp_path_factory.mktemp("prediction")]
     assert statuses(rows) == {"ok"}
-    assert f" of {len(rows)} predictions " in subprocess.check_output(
-        command, env=tool_env, text=True
-    )
+    assert f"{len(rows)} of {len(rows)} predictions (100.0%)" in run_tool(*command, env=tool_env)

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from commands import run_tool, try_tool
 from crosstls.results.link import LinkProfile
 from crosstls.system.testbed import TestbedError as Refusal
 from crosstls.system.testbed import select
@@ -80,17 +81,12 @@ def test_nothing_is_left_behind(tmp_path, ending):
 
 def test_no_privilege_is_needed():
     ordinary_user = ["unshare", "--map-user=1000", "--map-group=1000"] if os.getuid() == 0 else []
-    done = subprocess.run(
-        [*ordinary_user, sys.executable, "-c", HOLD], input="", capture_output=True, text=True
-    )
-    assert done.returncode == 0, done.stderr
+    run_tool(*ordinary_user, sys.executable, "-c", HOLD, input="")
 
 
 def test_a_host_that_forbids_namespaces_gets_one_message():
     # A user without a mapping may not create a user namespace.
-    done = subprocess.run(
-        ["unshare", "--user", sys.executable, "-c", CHECK], capture_output=True, text=True
-    )
+    done = try_tool("unshare", "--user", sys.executable, "-c", CHECK)
     (message,) = done.stderr.splitlines()
     assert "does not let you create network namespaces" in message
     assert "--testbed docker" in message and "not permitted" in message
