@@ -54,7 +54,7 @@ liboqs: ## Build liboqs with our engine inside
 	@scripts/liboqs-patched.sh $(ARGS)
 
 deb: ## Build the provider's Debian 13 package into dist/
-	@packaging/deb.sh
+	@provider/packaging/deb.sh
 
 clean: ## Remove build/ and dist/; the cached dependencies stay
 	rm -rf build dist

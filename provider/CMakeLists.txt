@@ -4,9 +4,10 @@ set(CROSSTLS_MODULES_DIR "${CMAKE_INSTALL_LIBDIR}/ossl-modules"
 # Listed by folder, so that a new scheme is one new file.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS core/*.c operations/*.c schemes/*.c)
 if(TARGET OQS::oqs)
-    list(FILTER sources EXCLUDE REGEX "/without_liboqs\\.c$")
+    list(FILTER sources EXCLUDE REGEX "/liboqs/absent\\.c$")
 else()
-    list(FILTER sources EXCLUDE REGEX "/liboqs[^/]*$")
+    list(FILTER sources EXCLUDE REGEX "/schemes/liboqs/[^/]*$")
+    list(APPEND sources schemes/liboqs/absent.c)
 endif()
 
 add_library(cross_provider MODULE ${sources})
@@ -19,7 +20,7 @@ target_link_libraries(cross_provider PRIVATE
     $<TARGET_NAME_IF_EXISTS:OQS::oqs> OpenSSL::Crypto Threads::Threads ${CMAKE_DL_LIBS})
 target_link_options(cross_provider PRIVATE
     "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
-if(TARGET OQS::oqs) # See schemes/liboqs_call.c.
+if(TARGET OQS::oqs) # See schemes/liboqs/call.c.
     target_link_options(cross_provider PRIVATE "LINKER:--wrap=free")
 endif()
 set_target_properties(cross_provider PROPERTIES

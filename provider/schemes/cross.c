@@ -3,7 +3,7 @@
 #include "schemes/cross_reserve.h"
 #include "schemes/cross_status.h"
 #include "schemes/engines.h"
-#include "schemes/liboqs.h"
+#include "schemes/liboqs/liboqs.h"
 #include "schemes/oqs_encoding.h"
 
 #include <stdatomic.h>

@@ -3,7 +3,7 @@
 
 #include "core/pool.h"
 #include "core/provider.h"
-#include "schemes/liboqs.h"
+#include "schemes/liboqs/liboqs.h"
 
 #include <cross.h>
 #include <slhdsa.h>

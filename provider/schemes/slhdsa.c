@@ -3,7 +3,7 @@
  * A private key's state is its slhdsa_key. A public key needs none. */
 #include "core/provider.h"
 #include "schemes/engines.h"
-#include "schemes/liboqs.h"
+#include "schemes/liboqs/liboqs.h"
 #include "schemes/oqs_encoding.h"
 #include "schemes/prehash.h"
 

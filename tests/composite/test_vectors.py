@@ -48,7 +48,7 @@ def test_the_drafts_keys_load_and_sign(plain, vectors, tmp_path, name):
 
 @pytest.fixture
 def rows(repo):
-    table = (repo / "provider/schemes/composite.def").read_text()
+    table = (repo / "provider/schemes/composite/composite.def").read_text()
     return re.findall(r'^ALGORITHM\((\S+), \d, (.*), (\w+), "(.*)"\)$', table, re.MULTILINE)
 
 

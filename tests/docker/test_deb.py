@@ -30,7 +30,7 @@ openssl() { OPENSSL_CONF=/usr/share/crosstls/cross.cnf command openssl "$@"; }
 def with_the_package(daemon, repo, tmp_path_factory):
     """A function that runs a script where the package is installed, and there is no network."""
     dist = tmp_path_factory.mktemp("dist")
-    run_tool(repo / "packaging/deb.sh", dist)
+    run_tool(repo / "provider/packaging/deb.sh", dist)
     base = run_tool(repo / "docker/base-image.sh").strip()
     build = ["docker", "build", "--quiet", "--tag", "crosstls-test-debian", "-"]
     image = run_tool(*build, input=BARE_DEBIAN.format(base=base)).strip()

@@ -14,7 +14,7 @@ pytestmark = pytest.mark.slow
 def test_the_provider_installs_alone(repo, build_dir, stock_prefix, manual, tmp_path):
     source, prefix = tmp_path / "source", tmp_path / "a prefix"
     for folder in repo.iterdir():
-        if folder.name in ("engines", "provider", "packaging"):
+        if folder.name in ("engines", "provider"):
             shutil.copytree(folder, source / folder.name)
     for file in ("CMakeLists.txt", "LICENSE"):
         shutil.copy(repo / file, source)

@@ -46,7 +46,7 @@ def test_each_family_agrees_with_pkeyutl(keys, algorithm):
 @pytest.mark.slow
 @exhaustive_only
 def test_each_set_agrees_with_pkeyutl(keys, repo):
-    rows = (repo / "provider/schemes/composite.def").read_text().splitlines()
+    rows = (repo / "provider/schemes/composite/composite.def").read_text().splitlines()
     composites = [row.split("(")[1].split(",")[0] for row in rows if row.startswith("ALGORITHM(")]
     offered = keys.openssl("list -signature-algorithms")
     composites = [name for name in composites if f" {name} " in offered]

@@ -34,7 +34,7 @@ def test_decoders_survive_fuzzing(plain, repo, builder, tmp_path, fixed_addresse
         path
         for folder in ("core", "operations", "schemes")
         for path in repo.glob(f"provider/{folder}/**/*.c")
-        if not path.name.startswith("liboqs")
+        if path.parent.name != "liboqs" or path.name == "absent.c"
     ]
     flags = ["-g", "-O1", "-fsanitize=fuzzer,address,undefined", "-fno-sanitize-recover=all"]
     flags += ["-D_GNU_SOURCE", '-DPROVIDER_VERSION=""', f"-I{repo}/provider"]

@@ -40,7 +40,7 @@ def system(plain, repo, tmp_path):
     }
     (tmp_path / "crosstls").mkdir()
     for name in *FILES, "default-provider.cnf":
-        text = (repo / f"packaging/{name}.in").read_text()
+        text = (repo / f"provider/packaging/{name}.in").read_text()
         (tmp_path / "crosstls" / name).write_text(re.sub(r"@(\w+)@", lambda m: values[m[1]], text))
 
     def system(text, *included):

@@ -124,7 +124,7 @@ def test_a_wrong_scheme_is_refused_with_its_cause(text, message):
 def test_only_the_harness_loads_the_module(build_dir, repo):
     assert b"plugin-scheme" not in (build_dir / "modules/cross.so").read_bytes()
     assert "plug-in" not in run("openssl", "list", "-providers").stdout
-    for folder in ("provider", "packaging"):
+    for folder in ("provider",):
         for file in (repo / folder).rglob("*"):
             assert not file.is_file() or b"harness/schemes" not in file.read_bytes()
 

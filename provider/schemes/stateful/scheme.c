@@ -1,10 +1,10 @@
 /* HSS, XMSS and XMSS^MT from libstateful, behind a state and a log that let no index sign twice. */
 #include "scheme.h"
 
-#include "schemes/openssl_lms.h"
 #include "schemes/stateful/keygen.h"
 #include "schemes/stateful/ledger.h"
 #include "schemes/stateful/message.h"
+#include "schemes/stateful/openssl_lms.h"
 #include "schemes/stateful/request.h"
 #include "schemes/stateful/status.h"
 #include "schemes/stateful/trees.h"

@@ -74,7 +74,7 @@ def test_a_glob_takes_combinations_only_if_it_asks_for_them(glob, count, first):
 
 
 def test_every_signature_of_the_provider_is_known_with_its_category(repo):
-    tables = [repo / "provider/algorithms.def", repo / "provider/schemes/composite.def"]
+    tables = [repo / "provider/algorithms.def", repo / "provider/schemes/composite/composite.def"]
     rows = re.findall(r"^ALGORITHM\(([\w-]+), (\d)", "".join(map(Path.read_text, tables)), re.M)
     assert len(rows) > 140
     assert {name: known_algorithms()[name].category for name, _ in rows} == {

@@ -1,0 +1,37 @@
+/* Between bytes and OpenSSL's keys, for classical.c. OpenSSL's own encoders and decoders would
+ * search every provider's list for each key, and accept more forms than the formats allow. */
+#ifndef PROVIDER_SCHEMES_CLASSICAL_FORMAT_H
+#define PROVIDER_SCHEMES_CLASSICAL_FORMAT_H
+
+#include "core/key.h"
+#include "schemes/classical/classical.h"
+
+/* No function raises an error of its own. A reader may overlook faults, since classical.c compares
+ * its input with what the writer makes of the key. */
+struct classical_encoding {
+    const char *description; /* completes "the half is not ..." */
+    EVP_PKEY *(*read)(const struct classical *classical, struct bytes encoded);
+    bool (*write)(const struct classical *classical, const EVP_PKEY *key, struct buffer *out);
+};
+
+struct classical_format {
+    EVP_PKEY *(*generate)(OSSL_LIB_CTX *library, const struct classical_kind *kind);
+    struct classical_encoding public_key;
+    struct classical_encoding secret_key;
+};
+
+extern const struct classical_format rsa_format;
+extern const struct classical_format ec_format;
+extern const struct classical_format bare_format;
+
+/* EVP_PKEY_fromdata. */
+EVP_PKEY *key_from_params(const struct algorithm *algorithm, const char *type, int selection,
+                          OSSL_PARAM params[]);
+/* Allocates `out` for one of the key's octet strings. */
+bool key_octets(const EVP_PKEY *key, const char *name, struct buffer *out);
+
+/* For a scheme whose keys have one of OpenSSL's as their state. */
+bool pkey_adopt_public(struct key *key);
+void pkey_free_state(struct key *key);
+
+#endif

@@ -1,0 +1,113 @@
+#include "schemes/composite/mldsa.h"
+
+#include "core/provider.h"
+#include "schemes/classical/format.h"
+
+#include <openssl/core_names.h>
+#include <string.h>
+
+enum { SEED_BYTES = 32 };
+
+const OSSL_PARAM context_string_only[] = {
+    OSSL_PARAM_octet_string(OSSL_SIGNATURE_PARAM_CONTEXT_STRING, NULL, 0), OSSL_PARAM_END};
+
+static bool open_set(struct algorithm *algorithm)
+{
+    /* FIPS 204, table 2. */
+    static const struct {
+        const char *name;
+        size_t secret_key, public_key, signature;
+    } sets[] = {
+        {"ML-DSA-44", 2560, 1312, 2420},
+        {"ML-DSA-65", 4032, 1952, 3309},
+        {"ML-DSA-87", 4896, 2592, 4627},
+    };
+
+    for (size_t index = 0; index < sizeof sets / sizeof *sets; index++) {
+        if (strcmp(sets[index].name, algorithm->name) != 0)
+            continue;
+        algorithm->secret_key =
+            EXACTLY(algorithm->scheme->secret_is_seed ? SEED_BYTES : sets[index].secret_key);
+        algorithm->public_key = EXACTLY(sets[index].public_key);
+        algorithm->signature = EXACTLY(sets[index].signature);
+        return true;
+    }
+    return false;
+}
+
+/* OpenSSL refuses an expanded key whose parts do not fit together. */
+static bool import(struct key *key, int selection, const char *name, struct bytes value)
+{
+    OSSL_PARAM params[] = {OSSL_PARAM_octet_string(name, (void *)value.data, value.length),
+                           OSSL_PARAM_END};
+
+    key->state = key_from_params(key->algorithm, key->algorithm->name, selection, params);
+    return key->state != NULL || FAIL(key->algorithm, PROV_R_INVALID_KEY,
+                                      "the key is damaged, or the default provider is not active");
+}
+
+static bool prepare(struct key *key)
+{
+    const char *secret_name = key->algorithm->scheme->secret_is_seed ? OSSL_PKEY_PARAM_ML_DSA_SEED
+                                                                     : OSSL_PKEY_PARAM_PRIV_KEY;
+
+    if (key->secret_key.data == NULL)
+        return import(key, EVP_PKEY_PUBLIC_KEY, OSSL_PKEY_PARAM_PUB_KEY, key_public(key));
+    return import(key, EVP_PKEY_KEYPAIR, secret_name, key_secret(key)) && pkey_adopt_public(key);
+}
+
+/* The seed is drawn here, since a setting of the default provider makes OpenSSL forget its own. */
+static bool generate(struct key *key, const OSSL_PARAM options[])
+{
+    const struct algorithm *algorithm = key->algorithm;
+    struct buffer *secret = &key->secret_key;
+
+    (void)options;
+    return key_allocate_secret(key, algorithm->secret_key.most) &&
+           algorithm_draw_random(algorithm, secret->data, SEED_BYTES) &&
+           import(key, EVP_PKEY_KEYPAIR, OSSL_PKEY_PARAM_ML_DSA_SEED,
+                  (struct bytes){secret->data, SEED_BYTES}) &&
+           pkey_adopt_public(key) &&
+           (algorithm->scheme->secret_is_seed ||
+            EVP_PKEY_get_octet_string_param(key->state, OSSL_PKEY_PARAM_PRIV_KEY, secret->data,
+                                            secret->length, NULL) ||
+            FAIL(key->algorithm, PROV_R_FAILED_TO_GENERATE_KEY, "cannot expand the seed"));
+}
+
+static bool sign(struct key *key, struct input input, uint8_t *signature, size_t *length)
+{
+    EVP_MD_CTX *context = EVP_MD_CTX_new();
+
+    *length = key->algorithm->signature.most;
+
+    bool ok =
+        context != NULL &&
+        EVP_DigestSignInit_ex(context, NULL, NULL, key->algorithm->provider->library, NULL,
+                              key->state, input.options) > 0 &&
+        EVP_DigestSign(context, signature, length, input.message.data, input.message.length) > 0;
+    EVP_MD_CTX_free(context);
+    return ok || FAIL(key->algorithm, PROV_R_FAILED_TO_SIGN, "cannot sign");
+}
+
+static bool verify(struct key *key, struct input input, struct bytes signature)
+{
+    EVP_MD_CTX *context = EVP_MD_CTX_new();
+    bool ok = context != NULL &&
+              EVP_DigestVerifyInit_ex(context, NULL, NULL, key->algorithm->provider->library, NULL,
+                                      key->state, input.options) > 0 &&
+              EVP_DigestVerify(context, signature.data, signature.length, input.message.data,
+                               input.message.length) == 1;
+
+    EVP_MD_CTX_free(context);
+    return ok || FAIL(key->algorithm, PROV_R_INVALID_DATA, "the signature does not verify");
+}
+
+#define MLDSA_SCHEME(is_seed)                                                                      \
+    {                                                                                              \
+        .open = open_set, .secret_is_seed = (is_seed), .generate = generate, .prepare = prepare,   \
+        .check = key_check_by_signing, .free_state = pkey_free_state,                              \
+        .signature_options = context_string_only, .sign = sign, .verify = verify,                  \
+    }
+
+const struct scheme mldsa_seed_scheme = MLDSA_SCHEME(true);
+const struct scheme mldsa_expanded_scheme = MLDSA_SCHEME(false);
