@@ -136,16 +136,21 @@ def median_ms(namespaces, nginx, tmp_path):
 
 
 @pytest.fixture
-def predicted(issue, crosstls, table):
+def predicted(issue, crosstls, table, tmp_path):
     """A chain's cell, and the change in milliseconds that is predicted for each line."""
 
     def predicted(chain, page):
         issue(chain)
-        options = f"--algs {chain} --baseline {chain} --server nginx --delays 50 --response {page}"
-        crosstls("predict", *options.split(), "--out", "out")
-        before, *rows = table("out/ranking.csv")
         axes = {"group": "X25519MLKEM768", "certificates": "webpki", "until": "last-byte"}
-        cell = Cell(chain=chain.split("/"), link=LinkProfile(delay_ms=50), response=page, **axes)
+        # Without a rate, a large page arrives in bursts that race the growth of the receive buffer.
+        link = LinkProfile(delay_ms=50, rate_bit_s=100e6)
+        cell = Cell(chain=chain.split("/"), link=link, response=page, **axes)
+        (tmp_path / "plan.toml").write_text(
+            f'algorithms = "{chain}"\ngroups = "{cell.group}"\ncertificates = "webpki"\n'
+            f'server = "nginx"\nresponse = {page}\nlinks = [{{ delay = 50, rate = "100 Mbit/s" }}]\n'
+        )
+        crosstls("predict", "plan.toml", "--out", "out")
+        before, *rows = table("out/ranking.csv")
         return cell, {
             row["apply_with"]: float(row["predicted_ms"]) - float(before["predicted_ms"])
             for row in rows
@@ -155,9 +160,9 @@ def predicted(issue, crosstls, table):
     return predicted
 
 
-def assert_moved(line, before, after, predicted):
+def moves_as_predicted(line, before, after, predicted):
     print(f"{line} moves {before:.1f} ms by {after - before:+.1f}; predicted {predicted:+.1f}")
-    assert after - before == pytest.approx(predicted, abs=0.1 * min(before, after)), line
+    return after - before == pytest.approx(predicted, abs=0.1 * min(before, after))
 
 
 @pytest.mark.alone
@@ -167,8 +172,12 @@ def test_each_remedy_moves_a_real_nginxs_median_as_predicted(predicted, median_m
     visits = {each.line: each.applied(cell) for each in (NO_INTERMEDIATE, RESUMPTION)}
     assert changes.keys() == {*visits, larger_window(20).line}
     before = median_ms(cell)
-    for line, change in changes.items():
-        assert_moved(line, before, median_ms(visits.get(line, cell), line), change)
+    misses = [
+        line
+        for line, change in changes.items()
+        if not moves_as_predicted(line, before, median_ms(visits.get(line, cell), line), change)
+    ]
+    assert not misses
 
 
 @pytest.fixture
@@ -187,7 +196,7 @@ def test_compression_moves_the_median_as_predicted(predicted, median_ms, with_zl
     cell, changes = predicted("ML-DSA-44/ML-DSA-44/ECDSA-P256", page)
     line = COMPRESSION.line
     after = median_ms(COMPRESSION.applied(cell), line, with_zlib)
-    assert_moved(line, median_ms(cell, "", with_zlib), after, changes[line])
+    assert moves_as_predicted(line, median_ms(cell, "", with_zlib), after, changes[line])
 
 
 def test_nginx_does_not_compress_for_a_post_quantum_leaf(issue, median_ms, with_zlib):
