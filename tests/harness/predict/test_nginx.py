@@ -147,7 +147,8 @@ def predicted(issue, crosstls, table, tmp_path):
         cell = Cell(chain=chain.split("/"), link=link, response=page, **axes)
         (tmp_path / "plan.toml").write_text(
             f'algorithms = "{chain}"\ngroups = "{cell.group}"\ncertificates = "webpki"\n'
-            f'server = "nginx"\nresponse = {page}\nlinks = [{{ delay = 50, rate = "100 Mbit/s" }}]\n'
+            f'server = "nginx"\nresponse = {page}\n'
+            f'links = [{{ delay = 50, rate = "100 Mbit/s" }}]\n'
         )
         crosstls("predict", "plan.toml", "--out", "out")
         before, *rows = table("out/ranking.csv")
