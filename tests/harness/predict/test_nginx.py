@@ -21,6 +21,7 @@ from crosstls.results.link import LinkProfile
 from crosstls.system import testbed
 from crosstls.system.testbed.local import LocalHost
 from crosstls.system.testbed.shaping import run
+from docs.marks import adapted
 from engines.exhaustive import EXHAUSTIVE
 
 pytestmark = pytest.mark.slow
@@ -92,6 +93,15 @@ def test_from_a_running_nginx_to_a_memo_and_its_measurement(
     briefly = ("--seconds", "0.01", "--batches", "1", "--min-handshakes", "2", "--out", "run")
     assert "Measured, for all visits" in crosstls(*shlex.split(command)[1:], *briefly)
     assert {row["status"] for row in table("run/results.csv")} == {"ok"}
+
+
+def test_the_readmes_command(address, manual, tool_env, tmp_path):
+    block, shown = manual("README.md", "What would ML-DSA cost your server?")
+    script = adapted(block, {"localhost:8443": address})
+    done = try_tool("bash", "-ec", script, env=tool_env, cwd=tmp_path)
+    assert done.returncode == 0, done.stderr
+    assert next(line for line in shown.splitlines() if "Recommended" in line) in done.stdout
+    assert (tmp_path / "memo/memo.md").is_file()
 
 
 def test_a_folder_of_connect_stands_for_its_server(address, crosstls, table):
