@@ -31,7 +31,7 @@ test-all: ## Run every test: also emulators, sanitizers, Valgrind, Docker and in
 lint: build ## Check format, types and style (ARGS= narrows it to some paths)
 	@scripts/lint.sh $(ARGS)
 
-lock: build ## Update requirements/ from pyproject.toml (ARGS=--upgrade takes new releases)
+lock: build ## Update harness/requirements/ from pyproject.toml (ARGS=--upgrade takes new releases)
 	@scripts/lock.sh $(ARGS)
 
 bench-tls: ## Measure TLS handshakes (TESTBED=docker; ARGS= goes to `crosstls run`)

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Usage: lock.sh [--upgrade]
-# Brings requirements/ in line with pyproject.toml. Pinned versions stay unless they no longer fit.
+# Brings harness/requirements/ in line with pyproject.toml. Pinned versions stay while they fit.
 
 # shellcheck source=scripts/lib/common.sh
 source "$(dirname "$0")/lib/common.sh"
@@ -11,8 +11,9 @@ lock() {
 }
 
 cd "$SOURCE_DIR"
-lock --group build --output-file requirements/run.txt "$@"
+lock --group build --extra cjk --output-file harness/requirements/run.txt "$@"
 # The development environment is laid over the other, so it leaves out what that has.
-mapfile -t installed < <(sed -n 's/^\([a-z0-9-]*\)==.*/--no-emit-package=\1/p' requirements/run.txt)
-lock --all-extras --group dev --constraints requirements/run.txt "${installed[@]}" \
-    --output-file requirements/dev.txt "$@"
+mapfile -t installed < <(sed -n 's/^\([a-z0-9-]*\)==.*/--no-emit-package=\1/p' \
+    harness/requirements/run.txt)
+lock --all-extras --group dev --constraints harness/requirements/run.txt "${installed[@]}" \
+    --output-file harness/requirements/dev.txt "$@"

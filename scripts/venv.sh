@@ -1,12 +1,12 @@
 #!/usr/bin/env bash
 # Usage: venv.sh run|dev
-# Prints the folder of a virtual environment with the versions in requirements/run.txt or dev.txt.
+# Prints the folder of a virtual environment with the versions that harness/requirements/ locks.
 # It lacks the package itself, so that checkouts can share it. PYTHON names the interpreter.
 
 # shellcheck source=scripts/lib/cache.sh
 source "$(dirname "$0")/lib/cache.sh"
 
-readonly PYTHON=${PYTHON:-python3} LOCK=$SOURCE_DIR/requirements/${1-}.txt
+readonly PYTHON=${PYTHON:-python3} LOCK=$SOURCE_DIR/harness/requirements/${1-}.txt
 readonly OFTEN_USED="chardet, click, jinja2, scipy.special, numpy.random, pydantic.main, rich.progress, \
 matplotlib.figure, matplotlib.backends.backend_agg, matplotlib.backends.backend_pdf, \
 matplotlib.backends.backend_svg, fontTools.subset"

@@ -11,7 +11,8 @@ from packaging.utils import canonicalize_name
 
 def pins(repo, name):
     """The locked versions that apply to this interpreter."""
-    lines = re.findall(r"^\w.*(?= \\$)", (repo / "requirements" / name).read_text(), re.MULTILINE)
+    text = (repo / "harness/requirements" / name).read_text()
+    lines = re.findall(r"^\w.*(?= \\$)", text, re.MULTILINE)
     return {
         each.name: next(iter(each.specifier)).version
         for each in map(Requirement, lines)
