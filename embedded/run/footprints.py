@@ -74,7 +74,7 @@ def measure(firmware: Firmware, name: str, secrets: bytes = b"") -> Footprint:
         lengths, on_host = (3 * n, n), _openssl_answer
     else:
         found = host_cross.sets()[name]
-        lengths, on_host = (found.secret_key_bytes, found.randomness_bytes), host_cross.answer
+        lengths, on_host = (found.private_key_bytes, found.randomness_bytes), host_cross.answer
     drawn = hashlib.shake_128(secrets).digest(sum(lengths))
     seed, randomness, message = drawn[: lengths[0]], drawn[lengths[0] :], bytes(32)
     footprint = ask(firmware, name, drawn + len(message).to_bytes(2, "little") + message)

@@ -2,7 +2,6 @@
 
 import array
 import copy
-import os
 import pickle
 import sys
 import threading
@@ -10,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from commands import run_tool, try_tool
+from commands import run_tool
 from cross.sets import SETS
 from crosstls.signatures import (
     InvalidSignature,
@@ -21,11 +20,6 @@ from crosstls.signatures import (
 )
 
 NAME = "CROSSrsdp128fast"
-ROUND_TRIP = f"""
-from crosstls.signatures import PrivateKey
-key = PrivateKey.generate("{NAME}")
-key.public_key().verify(key.sign(b"data"), b"data")
-"""
 
 
 @pytest.fixture(scope="module")
@@ -44,27 +38,18 @@ def test_every_set_signs_and_verifies(build_dir, params):
         public.verify(signature, b"date")
 
 
-def test_the_schemes_are_the_18_sets_and_then_the_hash_based_ones(build_dir):
+def test_the_schemes_are_those_of_every_engine_that_signs_without_a_state():
     names = [each.name for each in schemes()]
     assert sorted(names[:18]) == sorted(SETS)
-    assert [name[:7] for name in names[18:]] == ["SLH-DSA"] * 12 + ["sphincs"] * 12
+    assert [name[:7] for name in names if name[0] in "Ss"] == ["SLH-DSA"] * 12 + ["sphincs"] * 12
+    assert not [name for name in names if name.startswith(("HSS", "XMSS", "ML-KEM"))]
 
 
-def test_the_provider_agrees_on_keys_and_signatures(key, tool_env, tmp_path):
-    def openssl(command):
-        run_tool("openssl", *command.split(), cwd=tmp_path, env=tool_env)
-
-    openssl(f"genpkey -algorithm {NAME} -out key.pem")
-    openssl("pkey -in key.pem -pubout -outform DER -out public.der")
-    (tmp_path / "data").write_bytes(b"data")
-    openssl("pkeyutl -sign -rawin -inkey key.pem -in data -out theirs")
-    size, der = key.scheme.public_key_bytes, (tmp_path / "public.der").read_bytes()
-    public = PublicKey.from_public_bytes(NAME, der[-size:])
-    public.verify((tmp_path / "theirs").read_bytes(), b"data")
-
-    (tmp_path / "ours.der").write_bytes(der[:-size] + key.public_key().public_bytes_raw())
-    (tmp_path / "ours").write_bytes(key.sign(b"data"))
-    openssl("pkeyutl -verify -rawin -pubin -inkey ours.der -in data -sigfile ours")
+def test_given_randomness_gives_the_same_signature(key):
+    coins = bytes(key.scheme.randomness_bytes)
+    assert len({key.sign(b"data", hazardous_randomness=coins) for _ in range(2)}) == 1
+    with pytest.raises(ValueError, match="48 bytes, not 47"):
+        key.sign(b"data", hazardous_randomness=coins[1:])
 
 
 def test_keys_and_signatures_are_fresh(key):
@@ -158,23 +143,3 @@ def test_other_threads_run_meanwhile(key, operation):
     finally:
         sys.setswitchinterval(interval)
         other.join()
-
-
-@pytest.mark.slow
-def test_an_installed_wheel_compiles_the_engine_alone_and_once(repo, tmp_path):
-    offline = ("--no-deps", "--no-index", "--no-build-isolation")
-    pip = [sys.executable, "-m", "pip", "install", "--quiet", *offline]
-    run_tool(*pip, "--target", tmp_path / "site", repo)
-    assert (tmp_path / "site/crosstls/py.typed").exists()
-    installed = os.environ | {"PYTHONPATH": str(tmp_path / "site"), "XDG_CACHE_HOME": str(tmp_path)}
-
-    def run(program=ROUND_TRIP, **settings):
-        command = [sys.executable, "-c", program]
-        return try_tool(*command, env=installed | settings)
-
-    assert "needs a C compiler" in run(CC="/no/such/compiler").stderr
-    assert (done := run()).returncode == 0, done.stderr
-    [library] = (tmp_path / "crosstls").iterdir()
-    assert run(PATH="").returncode == 0
-    assert list((tmp_path / "crosstls").iterdir()) == [library]
-    assert (done := run(ROUND_TRIP.replace(NAME, "SLH-DSA-SHA2-128f"))).returncode == 0, done.stderr

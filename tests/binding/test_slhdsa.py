@@ -52,7 +52,7 @@ def theirs(key, tool_env, tmp_path_factory):
 
 
 def test_every_set_signs_and_verifies(build_dir):
-    for scheme in schemes()[18:]:
+    for scheme in (each for each in schemes() if each.engine == "slhdsa"):
         key = PrivateKey.generate(scheme)
         signature = key.sign(b"")
         assert len(signature) == scheme.signature_bytes
@@ -100,7 +100,7 @@ def test_bad_arguments_name_their_cause(key):
     with pytest.raises(TypeError):
         key.sign(b"data", "text")
     secret = key.private_bytes_raw()
-    with pytest.raises(ValueError, match="root"):
+    with pytest.raises(ValueError, match="do not belong together"):
         PrivateKey.from_private_bytes(NAME, secret[:-1] + bytes([secret[-1] ^ 1]))
 
 
@@ -109,9 +109,9 @@ def test_other_schemes_refuse_what_they_would_ignore(build_dir, name):
     key = PrivateKey.generate(name)
     signature = key.sign(bytes(32), b"")
     for options in ({"context": b"hi"}, {"prehashed": "sha256"}):
-        with pytest.raises(ValueError, match="no context and no digest"):
+        with pytest.raises(ValueError, match=r"takes no (context|digest)"):
             key.sign(bytes(32), **options)
-        with pytest.raises(ValueError, match="no context and no digest"):
+        with pytest.raises(ValueError, match=r"takes no (context|digest)"):
             key.public_key().verify(signature, bytes(32), **options)
     if name.startswith("CROSS"):
         with pytest.raises(ValueError, match="no deterministic"):

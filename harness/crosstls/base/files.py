@@ -6,8 +6,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-import chardet
-
 from crosstls.base.errors import CrosstlsError
 
 PACKAGE = Path(__file__).resolve().parents[1]
@@ -19,6 +17,10 @@ _ENCODINGS = (
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),
     *("utf-32", "utf-32-le", "utf-32-be", "cp1252"),
 )
+
+
+def checkout_build() -> Path:
+    return Path(os.environ.get("CROSSTLS_BUILD") or SOURCE / "build")
 
 
 def expand_home(typed: str) -> Path:
@@ -39,6 +41,8 @@ def read_bytes(path: Path, most_mib: int, what: str) -> bytes:
 
 def decode(raw: bytes) -> tuple[str, str]:
     """The text and its encoding: Unicode in any form, or else Western European."""
+    import chardet  # It loads slowly, and few callers of this module need it.
+
     found = chardet.detect(raw, max_bytes=len(raw) + 1, include_encodings=_ENCODINGS)["encoding"]
     return raw.decode(encoding := found or "utf-8", "replace"), encoding.lower()
 

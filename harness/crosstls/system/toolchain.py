@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from crosstls.base.errors import CrosstlsError
-from crosstls.base.files import BUNDLED_SOURCE, SOURCE
+from crosstls.base.files import BUNDLED_SOURCE, SOURCE, checkout_build
 
 _BUILD_SETTINGS = ("CC", "LIBOQS_PREFIX", "OPENSSL_TARBALL")
 
@@ -30,7 +30,7 @@ class Toolchain:
     def build(self) -> Path:
         if self.source == BUNDLED_SOURCE:
             return _build_into_cache(self.source)
-        build = Path(os.environ.get("CROSSTLS_BUILD") or self.source / "build")
+        build = checkout_build()
         if not _is_built(build):
             raise ToolchainError(f"{build} holds no finished build; run `make build`")
         return build

@@ -27,11 +27,11 @@ def test_one_declaration_gives_a_key_a_flag_a_column_and_a_label(tmp_path, build
 
     module = package / "results/cell.py"
     module.write_text(module.read_text().replace("    repeat: ", f"{DECLARATION}    repeat: "))
-    paths = f"{package.parent}:{SOURCE / 'tests'}"
+    paths = ":".join(map(str, [package.parent, SOURCE / "tests", *sys.path]))
     environment = os.environ | {"PYTHONPATH": paths, "CROSSTLS_BUILD": str(build_dir)}
 
     def python(*arguments):
-        command = [sys.executable, *arguments]
+        command = [sys.executable, "-S", *arguments]  # An editable install would come first.
         return run_tool(*command, cwd=tmp_path, env=environment)
 
     (tmp_path / "plan.toml").write_text('algorithms = "ed25519"\ncolour = "Red"')

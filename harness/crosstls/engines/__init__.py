@@ -1,0 +1,1 @@
+"""libcrosstls, through cffi. `crosstls.signatures` and `crosstls.kems` are its public fronts."""
