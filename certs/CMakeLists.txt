@@ -7,4 +7,4 @@ target_link_libraries(crosstls_evidence PUBLIC OpenSSL::Crypto)
 add_executable(crosstls-certify
     certify/copy.c certify/files.c certify/main.c certify/outline.c certify/staple.c)
 target_compile_definitions(crosstls-certify PRIVATE _GNU_SOURCE)
-target_link_libraries(crosstls-certify PRIVATE crosstls_evidence)
+target_link_libraries(crosstls-certify PRIVATE crosstls_evidence crosstls::static)

@@ -32,8 +32,8 @@ Stateful keys record their spent indexes in FOLDER.state, which must be new, and
 state directory. Both stay where they are when FOLDER is moved or copied. With --throwaway, neither
 is kept, so those keys never sign again.
 
-OPENSSL names the openssl program (default: the one on PATH). The last three options also need
-crosstls-certify on PATH.
+OPENSSL names the openssl program (default: the one on PATH). The last three options, and stateful
+CAs, also need crosstls-certify on PATH.
 END
 }
 
@@ -43,7 +43,7 @@ openssl=${OPENSSL:-openssl}
 padding_oid=1.3.6.1.4.1.32473.1
 names=() intermediates='' client='' pad=0 days=365 operands=() levels=()
 profile='' like='' outline='' ocsp=false throwaway=false scts=0 states=''
-stateful='^(hss|lms|xmss[-^]?mt|xmss)([-_: ](.+))?$'
+declare -A stateful=() # The engine's name for each stateful algorithm that was typed.
 
 fail() {
     printf 'issue.sh: %s\n' "$1" >&2
@@ -142,11 +142,20 @@ parse_chain() {
     levels+=("${given[-1]}")
 }
 
-refuse_stateful_leaves() {
-    local leaf
-    for leaf in "${levels[-1]}" "$client"; do
-        [[ ! ${leaf,,} =~ $stateful ]] || fail "'$leaf' can only be a CA: it is stateful, so each \
-handshake would use up an index of the key. Write a chain such as '$leaf/$leaf/ML-DSA-44'" 2
+# Before any key is made, since a stateful one can take hours.
+find_stateful_sets() {
+    local typed answer
+    command -v crosstls-certify >/dev/null || return 0
+    for typed in "${levels[@]}" ${client:+"$client"}; do
+        if answer=$(crosstls-certify stateful "$typed" 2>&1); then
+            stateful[$typed]=$answer
+        elif ! "$openssl" list -signature-algorithms -select "$typed" 2>/dev/null | grep -q @; then
+            fail "cannot read the parameters of '$typed': $answer" 2
+        fi
+    done
+    for typed in "${levels[-1]}" ${client:+"$client"}; do
+        [[ -z ${stateful[$typed]-} ]] || fail "'$typed' can only be a CA: it is stateful, so each \
+handshake would use up an index of the key. Write a chain such as '$typed/$typed/ML-DSA-44'" 2
     done
 }
 
@@ -200,21 +209,21 @@ produce() {
 
 # generate_key STEM ALGORITHM
 generate_key() {
-    local options doubt="Is it in \`openssl list -signature-algorithms\`"
+    local options set=${stateful[$2]-} doubt="Is it in \`openssl list -signature-algorithms\`"
     if [[ ${2,,} =~ ^(rsa|rsa-?pss)[-_:]?([0-9]{3,5})?$ ]]; then
         options=(-algorithm RSA -pkeyopt "rsa_keygen_bits:${BASH_REMATCH[2]:-2048}")
         [[ ${BASH_REMATCH[1]} == rsa ]] || options[1]=RSA-PSS
     elif [[ ${2,,} =~ ^(ecdsa[-_:]?|ec[-_:]?)?(p-?|secp|prime)(256|384|521)(r1|v1)?$ ]]; then
         options=(-algorithm EC -pkeyopt "ec_paramgen_curve:P-${BASH_REMATCH[3]}")
-    elif [[ ${2,,} =~ $stateful ]]; then
-        local type=${BASH_REMATCH[1]/lms/hss} parameters=${BASH_REMATCH[3]}
+    elif [[ -n $set ]]; then
         make_room_for_states
-        options=(-algorithm "${type//[-^]/}" -pkeyopt "state:$states/$1.state")
+        options=(-algorithm "${set%%-*}" -pkeyopt "state:$states/$1.state")
         options+=(-pkeyopt "new-key-file:$folder/$1.key")
-        [[ -z $parameters ]] || options+=(-pkeyopt "parameters:${parameters^^}")
-        doubt="Are its parameters right"
+        [[ $set != *-* ]] || options+=(-pkeyopt "parameters:$set")
     else
         options=(-algorithm "$2")
+        command -v crosstls-certify >/dev/null ||
+            doubt="A stateful key needs crosstls-certify on PATH. $doubt"
     fi
     install -m 600 /dev/null "$work/$1.key"
     attempt "cannot make a key for '$2'. $doubt, and is its provider loaded?" \
@@ -347,7 +356,7 @@ parse_arguments "$@"
     fail "cannot find crosstls-certify; run \`make build\`, and then \`. build/env.sh\`"
 [[ -z $like ]] || read_outline
 parse_chain "${operands[0]}"
-refuse_stateful_leaves
+find_stateful_sets
 command -v -- "$openssl" >/dev/null || fail "cannot find '$openssl'; put it on PATH or set OPENSSL"
 
 folder=$(realpath -m -- "${operands[1]}")

@@ -4,12 +4,15 @@
 #include <openssl/pem.h>
 
 #include "certify.h"
+#include "crosstls/engine.h"
 #include "merkle.h"
 #include "sct.h"
 
 static const char USAGE[] =
     "usage: crosstls-certify STEP OPERAND...    (issue.sh runs these)\n"
     "\n"
+    "  stateful   ALGORITHM\n"
+    "             The engine's name for a set or a key type of LMS or XMSS; nothing for another.\n"
     "  outline    CHAIN\n"
     "             The host name, depth, number of SCTs and sent certificates of a PEM file.\n"
     "  copy       CHAIN PLACE KEY ISSUER_KEY DAYS PADDING\n"
@@ -38,6 +41,18 @@ static struct witnesses read_witnesses(char **paths)
         if (!witnesses_add(&witnesses, read_key(*paths), NULL))
             fail("cannot use the key in %s", *paths);
     return witnesses;
+}
+
+static void stateful(char **operands)
+{
+    engine_set set;
+    const char *why = NULL;
+    if (engine_set_named(&set, operands[0], &why) != ENGINE_OK) {
+        if (why != engine_status_text(ENGINE_ERROR_NAME))
+            fail("%s", why);
+    } else if (set.features & (ENGINE_STATEFUL | ENGINE_ANY_OF_FAMILY)) {
+        puts(set.name);
+    }
 }
 
 static void outline(char **operands)
@@ -108,8 +123,8 @@ static const struct {
     int least_operands;
     void (*run)(char **operands);
 } STEPS[] = {
-    {"outline", 1, outline}, {"copy", 6, copy},     {"timestamp", 4, timestamp},
-    {"staple", 3, staple},   {"merkle", 1, merkle},
+    {"stateful", 1, stateful},   {"outline", 1, outline}, {"copy", 6, copy},
+    {"timestamp", 4, timestamp}, {"staple", 3, staple},   {"merkle", 1, merkle},
 };
 
 int main(int argc, char **argv)

@@ -77,7 +77,7 @@ def test_logs_leave_no_state_behind(tmp_path):
     [
         (["XMSS"], "'XMSS' can only be a CA: it is stateful"),
         (["--client", SMALL, "Ed25519"], f"'{SMALL}' can only be a CA: it is stateful"),
-        (["HSS-H6W4/Ed25519"], "Are its parameters right"),
+        (["HSS-H6W4/Ed25519"], "'HSS-H6W4': the height of an LMS tree must be"),
         ([f"{SMALL}/Nonesuch"], "cannot make a key for 'Nonesuch'"),
     ],
 )

@@ -21,6 +21,8 @@ from stateful.model import HSS, XMSS, XMSS_SETS, XMSSMT
         (HSS, "LMS_SHAKE_M32_H5/LMOTS_SHAKE_N32_W8", "SHAKE256:H5/W8"),
         (HSS, "LMS_SHA256_H10_W4_H5_W8", "H10/W4,H5/W8"),
         (XMSS, " xmss-sha2_10_256\n", "XMSS-SHA2_10_256"),
+        (HSS, "sha256192h5w4", "SHA256-192:H5/W4"),
+        (XMSS, "sha210256", "XMSS-SHA2_10_256"),
         (XMSS, "SHAKE_16_256", "XMSS-SHAKE_16_256"),
         (XMSS, "SHAKE-256 16 256", "XMSS-SHAKE256_16_256"),
         (XMSSMT, "XMSS^MT-SHA2_60/12_512", "XMSSMT-SHA2_60/12_512"),

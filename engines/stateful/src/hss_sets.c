@@ -42,9 +42,9 @@ static stateful_status take_hash(const char **text, stateful_params *params)
     const bool shake = stateful_take_word(text, "SHAKE");
     if (!shake && !stateful_take_word(text, "SHA"))
         return STATEFUL_OK;
-    if (!shake)
-        stateful_take_this_number(text, 2);
-    const bool is_256 = stateful_take_this_number(text, 256);
+    const bool is_256 =
+        stateful_take_this_number(text, 256) ||
+        (!shake && stateful_take_this_number(text, 2) && stateful_take_this_number(text, 256));
 
     unsigned bits = 256, n = 0;
     if (stateful_take_word(text, "M") || stateful_take_word(text, "N"))

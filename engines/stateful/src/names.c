@@ -29,11 +29,12 @@ bool stateful_take_number(const char **text, unsigned *number)
 
 bool stateful_take_this_number(const char **text, unsigned wanted)
 {
-    const char *after = *text;
-    unsigned number = 0;
-    if (!stateful_take_number(&after, &number) || number != wanted)
+    char digits[sizeof "4294967295"] = "";
+    stateful_append_number(digits, "", wanted);
+    const char *at = engine_skip_punctuation(*text);
+    if (strncmp(at, digits, strlen(digits)) != 0)
         return false;
-    *text = after;
+    *text = at + strlen(digits);
     return true;
 }
 

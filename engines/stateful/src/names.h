@@ -12,6 +12,7 @@
 bool stateful_take_word(const char **text, const char *word);
 /* A number too large for any name is read as another that is. */
 bool stateful_take_number(const char **text, unsigned *number);
+/* More digits may follow, as in a name without its punctuation. */
 bool stateful_take_this_number(const char **text, unsigned wanted);
 
 bool stateful_is_at_end(const char *text);

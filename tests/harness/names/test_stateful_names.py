@@ -17,6 +17,10 @@ from harness.plans import NO_DELAY, plan_of
         ("lms-h5w8", "HSS-H5W8"),
         ("HSS:SHA256:H10/W4, H5/W8", "HSS-H10W4-H5W8"),
         ("hss_shake256_192_h25_w1", "HSS-SHAKE256-192-H25W1"),
+        ("hss-sha256192h5w4h10w1", "HSS-SHA256-192-H5W4-H10W1"),
+        ("HSS\u2013H10W4\u00a0H5W8", "HSS-H10W4-H5W8"),
+        ("xmss-sha210256", "XMSS-SHA2_10_256"),
+        ("XMSS-MT shake2566012192", "XMSSMT-SHAKE256_60_12_192"),
         ("xmss-shake256_16_192", "XMSS-SHAKE256_16_192"),
         ("XMSSMT-SHAKE_60/12_256", "XMSSMT-SHAKE_60_12_256"),
     ],
@@ -33,7 +37,7 @@ def test_a_spelling_means_one_set(typed, name):
     ],
 )
 def test_wrong_parameters_get_the_rule(typed):
-    with pytest.raises(CrosstlsError, match=f"unknown set .*; write {typed.split('-')[0]}-"):
+    with pytest.raises(CrosstlsError, match=r"unknown set .*; .*(HSS|LMS|XMSS|Winternitz)"):
         resolve_algorithms(typed, [])
 
 

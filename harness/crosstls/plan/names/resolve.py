@@ -32,10 +32,8 @@ def resolve_algorithms(spelling: str, offered: Sequence[str]) -> list[str]:
     if is_pattern(spelling):
         return _matches(spelling, offered)
     name = canonical_name(spelling) or {fold(each): each for each in offered}.get(fold(spelling))
-    if name is None and (kind := stateful.key_type(spelling)):
-        if not stateful.is_bare(spelling):
-            raise CrosstlsError(f"unknown set {spelling!r:.60}; {stateful.rule(kind)}")
-        name = stateful.DEFAULT_SETS[kind]
+    if name is None and stateful.key_type(spelling):
+        name = stateful.resolve(spelling)
     if name is None:
         hint = suggest(spelling, [*offered, *known_algorithms()]) or "see `crosstls algorithms`"
         raise CrosstlsError(f"unknown algorithm {spelling!r}; {hint}")
