@@ -1,12 +1,15 @@
 """The command line. Each public module of this package is a command, and exports `command`."""
 
+import ast
 import importlib
 import io
 import pkgutil
 import sys
+from pathlib import Path
 from typing import Any
 
 import click
+from click.shell_completion import CompletionItem
 
 from crosstls.base.errors import CrosstlsError
 
@@ -34,6 +37,22 @@ class Commands(click.Group):
             return None
         command: click.Command = importlib.import_module(f"{__name__}.{cmd_name}").command
         return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        self._outline(ctx).format_commands(ctx, formatter)
+
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> list[CompletionItem]:
+        outline = click.Context(self._outline(ctx), help_option_names=ctx.help_option_names)
+        return outline.command.shell_complete(outline, incomplete)
+
+    def _outline(self, ctx: click.Context) -> click.Group:
+        """This group with only the name and the help of each command, read from its source."""
+        outline = click.Group(params=self.params)
+        for name in self.list_commands(ctx):
+            for node in ast.parse(Path(__file__).with_name(f"{name}.py").read_bytes()).body:
+                if isinstance(node, ast.FunctionDef) and node.name == "command":
+                    outline.add_command(click.Command(name, help=ast.get_docstring(node)))
+        return outline
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import sys
 
 import pytest
 from click.testing import CliRunner
@@ -99,3 +100,16 @@ def test_the_doctor_reads_the_users_order_of_providers(
     assert (built.verdict, built.text[:14]) == ("ok", "12 sets in TLS")
     assert verdict in users.text and str(own) in users.text
     assert (users.verdict == "note") == ("drops" in verdict)
+
+
+def test_the_overview_has_each_commands_own_summary_without_importing_it():
+    script = """
+import sys
+from crosstls.cli import main
+main(["--help"], standalone_mode=False)
+assert not [name for name in sys.modules if name.startswith(("crosstls.cli.", "pydantic"))]
+"""
+    shown = run_tool(sys.executable, "-c", script).partition("Commands:")[2]
+    for name in main.list_commands(None):
+        summary = main.get_command(None, name).get_short_help_str(40).removesuffix("...")
+        assert f"{name} {summary}" in " ".join(shown.split())
