@@ -1,7 +1,9 @@
 """The look that all figures share, and the one way to save them."""
 
 import io
+import logging
 import unicodedata
+import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -16,7 +18,6 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
 from matplotlib.text import Text
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
-from noto_cjk_sans_jp_regular import FONT_PATH
 
 FORMATS = ("png", "svg", "pdf")
 INK = "#1f2933"
@@ -76,10 +77,24 @@ def styled() -> Iterator[None]:
 @cache
 def _east_asian_font() -> list[str]:
     """It has Chinese and Korean too, and serves bold text as it is."""
+    try:
+        from noto_cjk_sans_jp_regular import FONT_PATH
+    except ModuleNotFoundError:
+        return []
     fontManager.addfont(FONT_PATH)
     regular = fontManager.ttflist[-1]
     fontManager.ttflist.append(replace(regular, weight=700))
     return [regular.name]
+
+
+@cache
+def _ask_for_font() -> None:
+    """Once, in place of matplotlib's warning for each character."""
+    warnings.filterwarnings("ignore", "Glyph .* missing from")
+    logging.getLogger(__name__).warning(
+        "crosstls: the figures lack a font for Chinese, Japanese and Korean. "
+        "Install the extra `crosstls[cjk]`, and make the report again"
+    )
 
 
 def colour(index: int) -> str:
@@ -117,9 +132,11 @@ def wide_characters(text: str) -> int:
 def render(figure: Figure, file_format: str) -> bytes:
     buffer = io.BytesIO()
     settings: dict[Any, Any] = {"figure.constrained_layout.use": False}
-    # The East Asian font's outlines are PostScript's, which a TrueType font in a PDF cannot hold.
-    if file_format == "pdf" and any(wide_characters(t.get_text()) for t in figure.findobj(Text)):
+    if any(wide_characters(text.get_text()) for text in figure.findobj(Text)):
+        # That font's outlines are PostScript's, which a TrueType font in a PDF cannot hold.
         settings["pdf.fonttype"] = 3
+        if not _east_asian_font():
+            _ask_for_font()
     with mpl.rc_context(settings):
         # savefig would draw twice for a figure that has any layout engine. Once laid out, it
         # needs none, in this format or a later one.

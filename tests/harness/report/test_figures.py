@@ -302,6 +302,14 @@ def test_chinese_japanese_and_korean_labels_have_their_glyphs(draw, caplog):
     assert not [record for record in caplog.records if record.levelname == "WARNING"]
 
 
+@pytest.mark.filterwarnings("error")
+def test_without_their_font_such_labels_ask_for_it_once(draw, caplog, monkeypatch):
+    monkeypatch.setattr(style, "_east_asian_font", list)
+    figure = draw([result(cell("签名"), 5)])["normalized"].figure
+    assert all(style.render(figure, each) for each in ("png", "svg"))
+    assert caplog.text.count("crosstls[cjk]") == 1
+
+
 def test_slow_start_doubles_its_window():
     assert flight_limits(LinkProfile(), 100_000) == [14_480, 43_440, 101_360]
 
