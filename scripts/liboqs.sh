@@ -1,13 +1,14 @@
 #!/usr/bin/env bash
 # Usage: liboqs.sh [--sweep]
 # Prints the prefix of stock liboqs (static, with the families that we serve or time), building it if need be.
-# With --sweep, the default plan's algorithms are enough, unless all are built already.
+# With --sweep, what the default plan needs is enough, unless all are built already.
 # LIBOQS_PREFIX names an installed liboqs to use instead.
 
 # shellcheck source=scripts/lib/liboqs.sh
 source "$(dirname "$0")/lib/liboqs.sh"
 
-readonly SWEEP_ALGORITHMS=(SIG_{falcon_padded_512,mayo_1,sphincs_shake_{128,192}f_simple})
+# All that a ClientHello offers under `tls_algorithms = usual`, so that both builds send the same.
+readonly SWEEP_ALGORITHMS=(SIG_{falcon_{,padded_}{512,1024},mayo_{1,3,5}})
 # A baseline for the benchmark and the tests. The provider never links this code.
 readonly STATEFUL=(
     -DOQS_ENABLE_SIG_STFL_LMS=ON -DOQS_ENABLE_SIG_STFL_XMSS=ON

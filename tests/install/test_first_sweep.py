@@ -11,6 +11,7 @@ from commands import run_tool
 pytestmark = pytest.mark.slow
 
 BRIEFLY = "--delays 0 --seconds 0.05 --batches 1 --min-handshakes 1"
+OFFERED = "openssl list -tls-signature-algorithms"
 
 
 def enabled(build):
@@ -42,8 +43,10 @@ def test_the_build_grows_with_the_job(checkout, build_dir, borrow, tmp_path):
     assert not list(cache.glob("crosstls/venv-dev-*")) and not list(build.glob("bin/cross-*"))
     assert "make build adds the rest" in shell(". build/env.sh")
 
-    # The four algorithms have every optimised variant that they have in the complete build.
-    chosen = r"OQS_(USE|DIST|ENABLE_SIG_(falcon_padded_512|mayo_1|sphincs_shake_(128|192)f_simple))"
+    offered = shell(f". build/env.sh 2>/dev/null; {OFFERED}")
+
+    # Its algorithms have every optimised variant that they have in the complete build.
+    chosen = r"OQS_(USE|DIST|ENABLE_SIG_(falcon|mayo_[135]))"
     assert enabled(build) == {name for name in enabled(build_dir) if re.match(chosen, name)}
 
     borrow(cache, "liboqs-0*", "venv-dev-*")
@@ -51,7 +54,7 @@ def test_the_build_grows_with_the_job(checkout, build_dir, borrow, tmp_path):
         ["mayo1", "mayo2", "falcon512"], "ok"
     )
     assert "dask, version" in shell("build/venv/bin/dask --version")
-    assert shell(". build/env.sh") == ""
+    assert shell(f". build/env.sh; {OFFERED}") == offered
     shell("scripts/build.sh --sweep")
     assert not (build / "partial").exists()
     assert enabled(build) == enabled(build_dir)
