@@ -9,6 +9,8 @@ from crosstls.measure.unit import Observer
 from harness.plans import CROSS, results_of, schedule_of
 
 TWO = f'algorithms = "ed25519, {CROSS}"\n'
+# liboqs takes several tenths of a second for this set, and our engine under one on a fast CPU.
+SLOW_CODE = 'stacks.default.cross.sphincs_engine = "liboqs"\n'
 LONG = "links = { delay = 100 }\n"
 OVERLAP = "sampling = { seconds = 0.01, batches = 3, min_handshakes = 3, overlap = true }"
 
@@ -20,7 +22,7 @@ OVERLAP = "sampling = { seconds = 0.01, batches = 3, min_handshakes = 3, overlap
         (TWO + LONG, False),
         (TWO + "links = { delay = 20 }\n" + OVERLAP, False),
         (TWO + LONG + "clients = 4\n" + OVERLAP, False),
-        ('algorithms = "ed25519, sphincsshake192ssimple"\n' + LONG + OVERLAP, False),
+        ('algorithms = "ed25519, sphincsshake192ssimple"\n' + SLOW_CODE + LONG + OVERLAP, False),
     ],
 )
 def test_only_cells_that_mostly_wait_overlap(plan, overlapping):

@@ -39,12 +39,10 @@ def edit_json(path, change):
         json.dump(fields, file)
 
 
-@pytest.fixture(scope="module")
-def here(tool_env, namespaces, tmp_path_factory):
-    """run.json of a run on this machine, with this build."""
-    folder = tmp_path_factory.mktemp("here")
-    command = ["crosstls", "run", "--algs", "Ed25519", "--delays", "1", "--seconds", "600"]
-    with subprocess.Popen([*command, "--out", folder], env=tool_env) as process:
+def begun_here(plan, folder, environment):
+    """run.json of a run of that plan on this machine, with this build."""
+    command = ["crosstls", "run", plan, "--seconds", "600"]
+    with subprocess.Popen([*command, "--out", folder], env=environment) as process:
         while not (folder / "run.json").exists():
             assert process.poll() is None
             time.sleep(0.05)
@@ -53,17 +51,19 @@ def here(tool_env, namespaces, tmp_path_factory):
 
 
 @pytest.fixture
-def as_if_made_here(copy_of, here):
+def as_if_made_here(copy_of, tool_env, namespaces, tmp_path):
     """0.1.0 resumed only with the same CPU and build, so a copy takes those values from this one.
 
     It gains no key: the folder is still one that 0.1.0 could have written.
     """
 
-    def adopt(record):
-        for part in ("host", "software"):
-            record[part] = record[part] and {key: here[part][key] for key in record[part]}
+    def as_if_made_here(name, plan):
+        here = begun_here(RELEASE / "plans" / plan, tmp_path / "here", tool_env)
 
-    def as_if_made_here(name):
+        def adopt(record):
+            for part in ("host", "software"):
+                record[part] = record[part] and {key: here[part][key] for key in record[part]}
+
         folder = copy_of(name)
         for path in stored_files(folder):
             edit_json(path, adopt)
@@ -108,7 +108,7 @@ def test_the_default_plan_has_the_same_cells(run):
 @pytest.mark.slow
 def test_every_key_of_a_plan_means_what_it_did(run, as_if_made_here):
     """The plan's own folder is accepted, and found complete, only if each cell is the same."""
-    folder = as_if_made_here("finished")
+    folder = as_if_made_here("finished", "every-key.toml")
     measured = [result for result in results_in(folder) if result.status == "ok"]
     run("crosstls", "run", RELEASE / "plans/every-key.toml", "--out", folder, **AS_RECORDED)
     assert [result for result in results_in(folder) if result.status == "ok"] == measured
@@ -116,7 +116,7 @@ def test_every_key_of_a_plan_means_what_it_did(run, as_if_made_here):
 
 
 def test_an_interrupted_folder_resumes_and_keeps_every_batch(run, as_if_made_here, tmp_path):
-    folder = as_if_made_here("interrupted")
+    folder = as_if_made_here("interrupted", "interrupted.toml")
     for path in folder.glob("*/*.gz"):
         edit_json(path, lambda record: record.update(offload=True))
     finished = results_in(folder)
@@ -138,7 +138,7 @@ def test_an_interrupted_folder_resumes_and_keeps_every_batch(run, as_if_made_her
 
 
 def test_batches_from_a_testbed_without_offload_gain_no_new_ones(run, as_if_made_here):
-    folder = as_if_made_here("interrupted")
+    folder = as_if_made_here("interrupted", "interrupted.toml")
     before = stored_files(folder)
     command = ("crosstls", "run", RELEASE / "plans/interrupted.toml", "--out", folder)
     assert "without segmentation offload" in run(*command, status=2, **AS_RECORDED)

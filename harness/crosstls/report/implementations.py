@@ -12,7 +12,7 @@ from crosstls.results import Software
 # there counts: release 0.1.0 has no `sphincs`, and served SPHINCS+ with the others from liboqs.
 _BUILD_KEYS = {
     "CROSS": ("backend",),
-    "SLH-DSA": ("slhdsa",),
+    **dict.fromkeys(("SLH-DSA", "HashSLH-DSA"), ("slhdsa",)),
     "SPHINCS+": ("sphincs", "others"),
     **dict.fromkeys(("Falcon", "MAYO", "SNOVA", "UOV", "FrodoKEM", "BIKE"), ("others",)),
     **dict.fromkeys(DEFAULT_SETS, ("stateful",)),
