@@ -16,7 +16,7 @@ target_compile_definitions(cross_provider PRIVATE _GNU_SOURCE PROVIDER_VERSION="
 # One source serves 3.5 and later, which deprecate calls that 3.5 has no other form of.
 target_compile_definitions(cross_provider PRIVATE OPENSSL_API_COMPAT=30500)
 target_link_libraries(cross_provider PRIVATE
-    cross::static slhdsa::static stateful::static
+    crosstls::static cross::static slhdsa::static stateful::static
     $<TARGET_NAME_IF_EXISTS:OQS::oqs> OpenSSL::Crypto Threads::Threads ${CMAKE_DL_LIBS})
 target_link_options(cross_provider PRIVATE
     "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")

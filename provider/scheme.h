@@ -1,8 +1,9 @@
 /* All that an operation knows of an algorithm.
  *
- * To add a scheme, define one `const struct scheme` in a new file of schemes/, and give it rows in
- * algorithms.def. Before a function here is called, every length has been checked, and the key has
- * the half in use. Every function but `open` raises an error when it fails. */
+ * An engine's set needs only a row of algorithms.def: see schemes/native.h. For anything else,
+ * define one `const struct scheme` in a new file of schemes/, and give it rows. Before a function
+ * here is called, every length has been checked, and the key has the half in use. Every function
+ * but `open` raises an error when it fails. */
 #ifndef PROVIDER_SCHEME_H
 #define PROVIDER_SCHEME_H
 
@@ -14,11 +15,15 @@ enum { MAX_DIGEST_BYTES = 64 };
 
 /* For a scheme that starts by hashing the message, which then need not be kept in memory. */
 struct digester {
-    void *(*start)(const struct algorithm *algorithm); /* NULL: out of memory, as for `copy` */
+    /* NULL: out of memory, as for `copy`. */
+    void *(*start)(const struct key *key, const OSSL_PARAM options[]);
     void *(*copy)(const void *state);
     bool (*add)(void *state, struct bytes piece);
     bool (*finish)(void *state, uint8_t *digest); /* writes the algorithm's digest_bytes */
     void (*end)(void *state);
+    /* Optional, for a scheme that takes whole messages too, and then gets them as they are: whether
+     * pieces can be hashed under these options. If not, they are kept. */
+    bool (*suits)(const OSSL_PARAM options[]);
 };
 
 /* How a scheme without a digester takes its input. Verifying makes one pass at most. */
@@ -80,6 +85,9 @@ struct scheme {
     /* Key exchange, if `encapsulate` is set */
 
     bool (*encapsulate)(const struct key *key, uint8_t *ciphertext, uint8_t *shared_secret);
+    /* Optional: with the algorithm's `randomness_bytes` given, as "ikme". */
+    bool (*encapsulate_with)(const struct key *key, uint8_t *ciphertext, uint8_t *shared_secret,
+                             const uint8_t *randomness);
     bool (*decapsulate)(const struct key *key, const uint8_t *ciphertext, uint8_t *shared_secret);
 };
 

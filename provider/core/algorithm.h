@@ -52,6 +52,7 @@ struct algorithm {
     size_t digest_bytes; /* with a digester */
     size_t ciphertext_bytes;
     size_t shared_secret_bytes;
+    size_t randomness_bytes; /* of one signature or encapsulation, if a caller may give them */
 };
 
 /* Fills the provider's rows, opens each in its scheme, and registers the OIDs with OpenSSL. */

@@ -9,9 +9,10 @@
 struct reader;
 
 struct input {
-    struct bytes message;      /* or its digest, if the scheme has a digester */
+    struct bytes message;
     const OSSL_PARAM *options; /* those of `signature_options` that the caller set */
     struct reader *reader;     /* in place of `message`, unless the scheme READS_WHOLE */
+    bool is_digest;            /* the scheme's digester made `message` */
     bool is_callers_hash;      /* the caller made `message` with a digest that it named */
 };
 

@@ -17,20 +17,42 @@ struct key *key_new(const struct algorithm *algorithm)
     return key;
 }
 
-static void empty(struct key *key)
+void key_empty(struct key *key)
 {
     if (key->state != NULL)
         key->algorithm->scheme->free_state(key);
     OPENSSL_secure_clear_free(key->secret_key.data, key->secret_key.length);
     OPENSSL_free(key->public_key.data);
-    *key = (struct key){.algorithm = key->algorithm};
+    *key = (struct key){.algorithm = key->algorithm, .holders = key->holders};
+}
+
+struct key *key_hold(struct key *key)
+{
+    key->holders++;
+    return key;
 }
 
 void key_free(struct key *key)
 {
-    if (key != NULL)
-        empty(key);
+    if (key == NULL || key->holders-- != 0)
+        return;
+    key_empty(key);
     OPENSSL_free(key);
+}
+
+struct key *key_copy(const struct key *key, int selection)
+{
+    struct bytes secret_key =
+        selection & OSSL_KEYMGMT_SELECT_PRIVATE_KEY ? key_secret(key) : NO_BYTES;
+    struct bytes public_key =
+        selection & OSSL_KEYMGMT_SELECT_PUBLIC_KEY ? key_public(key) : NO_BYTES;
+    struct key *copy = key_new(key->algorithm);
+
+    if (copy == NULL || (secret_key.data == NULL && public_key.data == NULL) ||
+        key_fill(copy, secret_key, public_key))
+        return copy;
+    key_free(copy);
+    return NULL;
 }
 
 static bool take(const struct key *key, struct buffer *half, uint8_t *memory, size_t length)
@@ -93,7 +115,7 @@ bool key_fill(struct key *key, struct bytes secret_key, struct bytes public_key)
         return false;
     if (copy_halves(key, secret_key, public_key) && algorithm->scheme->prepare(key))
         return true;
-    empty(key);
+    key_empty(key);
     return false;
 }
 
@@ -104,7 +126,8 @@ bool key_check_by_signing(struct key *key)
     const struct algorithm *algorithm = key->algorithm;
     const struct scheme *scheme = algorithm->scheme;
     const struct input input = {
-        .message = {trial, scheme->digester != NULL ? algorithm->digest_bytes : sizeof trial}};
+        .message = {trial, scheme->digester != NULL ? algorithm->digest_bytes : sizeof trial},
+        .is_digest = scheme->digester != NULL};
     uint8_t *signature = OPENSSL_malloc(algorithm->signature.most);
     size_t length = 0;
 

@@ -10,14 +10,22 @@ struct key {
     const struct algorithm *algorithm;
     struct buffer public_key; /* either half is absent, or has a length that the algorithm allows */
     struct buffer secret_key;
-    void *state; /* the scheme's own */
+    void *state; /* these two are the scheme's own */
+    void *more_state;
     /* A scheme sets these if they depend on the key. 0 stands for the algorithm's. */
     size_t signature_bytes; /* at most */
     unsigned category;
+    _Atomic unsigned holders; /* besides its owner */
 };
 
 struct key *key_new(const struct algorithm *algorithm);
+/* Keeps the key until one more key_free. OpenSSL may drop the copy that it made of another
+ * provider's key while an operation is still using it. */
+struct key *key_hold(struct key *key);
 void key_free(struct key *key);
+/* A new key with those halves of `key` that are in `selection`. NULL after an error. */
+struct key *key_copy(const struct key *key, int selection);
+void key_empty(struct key *key);
 
 /* Fills an empty key from one half or both; a half that is absent is NO_BYTES. The key stays
  * empty on failure. */

@@ -13,6 +13,7 @@ void context_free(void *opaque)
     struct context *context = opaque;
 
     message_clear(&context->message);
+    key_free(context->key);
     options_clear(&context->options);
     EVP_MD_free(context->digest);
     OPENSSL_free(context->signature);
@@ -57,13 +58,14 @@ void *context_duplicate(void *opaque)
 
     if (copy == NULL || context->key == NULL)
         return copy;
-    copy->key = context->key;
+    copy->key = key_hold(context->key);
     copy->family = context->family;
     copy->stage = context->stage;
     copy->source = context->source;
     if (context->digest != NULL && EVP_MD_up_ref(context->digest))
         copy->digest = context->digest;
-    if (copy->digest == context->digest && message_copy(&copy->message, &context->message) &&
+    if (copy->digest == context->digest &&
+        message_copy(&copy->message, copy->options.given, &context->message) &&
         options_copy(&copy->options, context->key->algorithm, &context->options) &&
         (context->signature == NULL || keep_signature(copy, context_signature(context))))
         return copy;
@@ -160,9 +162,15 @@ static bool set_param(struct context *context, const OSSL_PARAM *param)
     const struct algorithm *algorithm = context->key->algorithm;
     const OSSL_PARAM *own =
         OSSL_PARAM_locate_const(algorithm->scheme->signature_options, param->key);
+    const struct digester *digester = algorithm->scheme->digester;
     const bool stands_in = algorithm->scheme->stands_in;
     struct bytes value;
 
+    /* The scheme would never see a value that came after its digester had started without it. */
+    if (own != NULL && context->stage == STAGE_STREAMING && digester != NULL &&
+        digester->suits != NULL)
+        return FAIL(algorithm, PROV_R_UPDATE_CALL_OUT_OF_ORDER,
+                    "\"%s\" must be set before the message's first piece", param->key);
     if (own != NULL)
         return options_set(&context->options, algorithm, own, param);
     /* After EVP_PKEY_sign_init, which OpenSSL lacks, a digest says that the input is a hash. */
@@ -249,6 +257,9 @@ int context_start(struct context *context, enum family family, int half, struct 
     context->family = family;
     /* Options are judged by one key's algorithm, and last until another key is given. */
     if (key != NULL) {
+        (void)key_hold(key);
+        message_clear(&context->message);
+        key_free(context->key);
         context->key = key;
         options_clear(&context->options);
     }
@@ -260,7 +271,7 @@ int context_start(struct context *context, enum family family, int half, struct 
     /* OpenSSL's own look at the key only when they use it, so a public key can ask for a size. */
     if ((!context->key->algorithm->scheme->stands_in && !key_require(context->key, half)) ||
         !use_digest(context, digest) ||
-        !message_start(&context->message, context->key->algorithm, context->digest) ||
+        !message_start(&context->message, context->key, context->options.given, context->digest) ||
         !context_set_params(context, params))
         return 0;
     context->stage = STAGE_FRESH;

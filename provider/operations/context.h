@@ -15,7 +15,7 @@ enum family {
 enum stage { STAGE_CLOSED, STAGE_FRESH, STAGE_STREAMING };
 
 struct context {
-    struct key *key; /* the EVP_PKEY_CTX that owns this context keeps the key alive */
+    struct key *key; /* held */
     char *properties;
     enum family family;
     enum stage stage;

@@ -1,9 +1,18 @@
 /* Key exchange: encapsulating a shared secret to a public key, and recovering it. */
+#include "core/options.h"
 #include "core/provider.h"
 #include "scheme.h"
 
+#include <openssl/core_names.h>
+#include <string.h>
+
+enum { MAX_RANDOMNESS_BYTES = 256 };
+
 struct kem {
-    const struct key *key; /* the EVP_PKEY_CTX that owns this context keeps the key alive */
+    struct key *key; /* held */
+    bool decapsulates;
+    bool has_randomness; /* for the next encapsulation only */
+    uint8_t randomness[MAX_RANDOMNESS_BYTES];
 };
 
 static void *new_context(void *provider)
@@ -12,32 +21,68 @@ static void *new_context(void *provider)
     return OPENSSL_zalloc(sizeof(struct kem));
 }
 
-static void *duplicate_context(void *kem)
+static void *duplicate_context(void *context)
 {
-    return OPENSSL_memdup(kem, sizeof(struct kem));
+    struct kem *copy = OPENSSL_memdup(context, sizeof *copy);
+
+    if (copy != NULL && copy->key != NULL)
+        (void)key_hold(copy->key);
+    return copy;
 }
 
-static void free_context(void *kem)
+static void free_context(void *context)
 {
-    OPENSSL_free(kem);
+    struct kem *kem = context;
+
+    key_free(kem->key);
+    OPENSSL_clear_free(kem, sizeof *kem);
+}
+
+static int set_params(void *context, const OSSL_PARAM params[])
+{
+    struct kem *kem = context;
+    const struct algorithm *algorithm = kem->key->algorithm;
+    const OSSL_PARAM *param = OSSL_PARAM_locate_const(params, OSSL_KEM_PARAM_IKME);
+    struct bytes given;
+
+    if (param == NULL || kem->decapsulates || algorithm->scheme->encapsulate_with == NULL)
+        return 1;
+    kem->has_randomness =
+        bytes_from_param(algorithm, param, &given) &&
+        algorithm_check_length(algorithm, PROV_R_INVALID_SEED_LENGTH, "ikme", given.length,
+                               EXACTLY(algorithm->randomness_bytes));
+    if (kem->has_randomness)
+        memcpy(kem->randomness, given.data, given.length);
+    return kem->has_randomness;
+}
+
+/* Without a context there is no telling the row, and most have no such option. */
+static const OSSL_PARAM *settable_params(void *context, void *provider)
+{
+    static const OSSL_PARAM settable[] = {OSSL_PARAM_octet_string(OSSL_KEM_PARAM_IKME, NULL, 0),
+                                          OSSL_PARAM_END};
+    const struct kem *kem = context;
+
+    (void)provider;
+    return settable + (kem == NULL || kem->key->algorithm->scheme->encapsulate_with == NULL);
+}
+
+static int start(struct kem *kem, struct key *key, int half, const OSSL_PARAM params[])
+{
+    (void)key_hold(key);
+    key_free(kem->key);
+    *kem = (struct kem){.key = key, .decapsulates = half == OSSL_KEYMGMT_SELECT_PRIVATE_KEY};
+    return key_require(key, half) && set_params(kem, params);
 }
 
 static int encapsulate_init(void *context, void *key, const OSSL_PARAM params[])
 {
-    struct kem *kem = context;
-
-    (void)params;
-    kem->key = key;
-    return key_require(key, OSSL_KEYMGMT_SELECT_PUBLIC_KEY);
+    return start(context, key, OSSL_KEYMGMT_SELECT_PUBLIC_KEY, params);
 }
 
 static int decapsulate_init(void *context, void *key, const OSSL_PARAM params[])
 {
-    struct kem *kem = context;
-
-    (void)params;
-    kem->key = key;
-    return key_require(key, OSSL_KEYMGMT_SELECT_PRIVATE_KEY);
+    return start(context, key, OSSL_KEYMGMT_SELECT_PRIVATE_KEY, params);
 }
 
 /* `*length` is the room in `out` before, and `needed` after. Without `out`, it is only set. */
@@ -57,7 +102,7 @@ static bool claim(const struct algorithm *algorithm, const char *what, const uin
 static int encapsulate(void *context, uint8_t *ciphertext, size_t *ciphertext_length,
                        uint8_t *secret, size_t *secret_length)
 {
-    const struct kem *kem = context;
+    struct kem *kem = context;
     const struct algorithm *algorithm = kem->key->algorithm;
 
     if (!claim(algorithm, "ciphertext", ciphertext, ciphertext_length,
@@ -65,7 +110,15 @@ static int encapsulate(void *context, uint8_t *ciphertext, size_t *ciphertext_le
         !claim(algorithm, "shared secret", secret, secret_length, algorithm->shared_secret_bytes))
         return 0;
     /* EVP_PKEY_encapsulate refuses a buffer for the ciphertext without one for the secret. */
-    return ciphertext == NULL || algorithm->scheme->encapsulate(kem->key, ciphertext, secret);
+    if (ciphertext == NULL)
+        return 1;
+    if (!kem->has_randomness)
+        return algorithm->scheme->encapsulate(kem->key, ciphertext, secret);
+
+    bool ok = algorithm->scheme->encapsulate_with(kem->key, ciphertext, secret, kem->randomness);
+    kem->has_randomness = false;
+    OPENSSL_cleanse(kem->randomness, sizeof kem->randomness);
+    return ok;
 }
 
 static int decapsulate(void *context, uint8_t *secret, size_t *secret_length,
@@ -83,10 +136,16 @@ static int decapsulate(void *context, uint8_t *secret, size_t *secret_length,
 }
 
 static const OSSL_DISPATCH functions[] = {
-    FUNCTION(KEM_NEWCTX, new_context),      FUNCTION(KEM_DUPCTX, duplicate_context),
-    FUNCTION(KEM_FREECTX, free_context),    FUNCTION(KEM_ENCAPSULATE_INIT, encapsulate_init),
-    FUNCTION(KEM_ENCAPSULATE, encapsulate), FUNCTION(KEM_DECAPSULATE_INIT, decapsulate_init),
-    FUNCTION(KEM_DECAPSULATE, decapsulate), OSSL_DISPATCH_END,
+    FUNCTION(KEM_NEWCTX, new_context),
+    FUNCTION(KEM_DUPCTX, duplicate_context),
+    FUNCTION(KEM_FREECTX, free_context),
+    FUNCTION(KEM_ENCAPSULATE_INIT, encapsulate_init),
+    FUNCTION(KEM_ENCAPSULATE, encapsulate),
+    FUNCTION(KEM_DECAPSULATE_INIT, decapsulate_init),
+    FUNCTION(KEM_DECAPSULATE, decapsulate),
+    FUNCTION(KEM_SET_CTX_PARAMS, set_params),
+    FUNCTION(KEM_SETTABLE_CTX_PARAMS, settable_params),
+    OSSL_DISPATCH_END,
 };
 
 static const OSSL_ALGORITHM entries[] = {ENTRY("", functions)};

@@ -1,4 +1,6 @@
 /* The key manager: import, export, parameters, comparison and validation. */
+#include "operations/keymgmt.h"
+
 #include "core/options.h"
 #include "core/provider.h"
 #include "operations/keygen.h"
@@ -26,17 +28,22 @@ static bool same_bytes(struct bytes one, struct bytes other)
            CRYPTO_memcmp(one.data, other.data, one.length) == 0;
 }
 
-static void free_key(void *key)
+void keymgmt_free(void *keydata)
 {
-    key_free(key);
+    key_free(keydata);
+}
+
+void *keymgmt_duplicate(const void *keydata_from, int selection)
+{
+    return key_copy(keydata_from, selection);
 }
 
 /* Takes over the key that one of our decoders made. */
-static void *load(const void *reference, size_t size)
+void *keymgmt_load(const void *reference, size_t reference_sz)
 {
     void **slot = (void **)reference;
 
-    if (size != sizeof *slot)
+    if (reference_sz != sizeof *slot)
         return NULL;
 
     void *key = *slot;
@@ -44,7 +51,7 @@ static void *load(const void *reference, size_t size)
     return key;
 }
 
-static int has(const void *keydata, int selection)
+int keymgmt_has(const void *keydata, int selection)
 {
     const struct key *key = keydata;
 
@@ -75,20 +82,6 @@ static int validate(const void *keydata, int selection, int check_type)
         return 0;
     return (selection & OSSL_KEYMGMT_SELECT_KEYPAIR) != OSSL_KEYMGMT_SELECT_KEYPAIR ||
            key->algorithm->scheme->check(key);
-}
-
-static void *duplicate(const void *keydata, int selection)
-{
-    const struct key *key = keydata;
-    struct bytes secret_key = selected_secret(key, selection);
-    struct bytes public_key = selected_public(key, selection);
-    struct key *copy = key_new(key->algorithm);
-
-    if (copy == NULL || (secret_key.data == NULL && public_key.data == NULL) ||
-        key_fill(copy, secret_key, public_key))
-        return copy;
-    key_free(copy);
-    return NULL;
 }
 
 struct halves {
@@ -299,12 +292,12 @@ static int set_params(void *keydata, const OSSL_PARAM params[])
         FUNCTION(KEYMGMT_GEN_SETTABLE_PARAMS, OF_ROW(settable)),                                   \
         FUNCTION(KEYMGMT_GEN, keygen_run),                                                         \
         FUNCTION(KEYMGMT_GEN_CLEANUP, keygen_end),                                                 \
-        FUNCTION(KEYMGMT_FREE, free_key),                                                          \
-        FUNCTION(KEYMGMT_LOAD, load),                                                              \
-        FUNCTION(KEYMGMT_HAS, has),                                                                \
+        FUNCTION(KEYMGMT_FREE, keymgmt_free),                                                      \
+        FUNCTION(KEYMGMT_LOAD, keymgmt_load),                                                      \
+        FUNCTION(KEYMGMT_HAS, keymgmt_has),                                                        \
         FUNCTION(KEYMGMT_MATCH, match),                                                            \
         FUNCTION(KEYMGMT_VALIDATE, validate),                                                      \
-        FUNCTION(KEYMGMT_DUP, duplicate),                                                          \
+        FUNCTION(KEYMGMT_DUP, keymgmt_duplicate),                                                  \
         FUNCTION(KEYMGMT_IMPORT, import_key),                                                      \
         FUNCTION(KEYMGMT_IMPORT_TYPES, import_types),                                              \
         FUNCTION(KEYMGMT_EXPORT, export_key),                                                      \

@@ -3,35 +3,38 @@
 #include <openssl/buffer.h>
 #include <string.h>
 
-#define FAIL_PREHASH(message) FAIL((message)->algorithm, ERR_R_EVP_LIB, "the digest failed")
+#define FAIL_PREHASH(message) FAIL((message)->key->algorithm, ERR_R_EVP_LIB, "the digest failed")
 
 static const struct digester *digester(const struct message *message)
 {
-    return message->algorithm->scheme->digester;
+    return message->key->algorithm->scheme->digester;
 }
 
 static bool digest_piece(struct message *message, struct bytes piece)
 {
     if (message->digester_state == NULL)
-        message->digester_state = digester(message)->start(message->algorithm);
+        message->digester_state = digester(message)->start(message->key, message->options);
     if (message->digester_state == NULL)
-        return FAIL_MEMORY(message->algorithm);
+        return FAIL_MEMORY(message->key->algorithm);
     return digester(message)->add(message->digester_state, piece);
 }
 
 static bool take_digest(struct message *message, struct gathered *out)
 {
-    out->bytes = (struct bytes){out->digest, message->algorithm->digest_bytes};
+    out->is_digest = true;
+    out->bytes = (struct bytes){out->digest, message->key->algorithm->digest_bytes};
     return digester(message)->finish(message->digester_state, out->digest);
 }
 
-bool message_whole(const struct algorithm *algorithm, struct bytes whole, struct gathered *out)
+bool message_whole(const struct key *key, const OSSL_PARAM options[], struct bytes whole,
+                   struct gathered *out)
 {
-    struct message message = {.algorithm = algorithm};
+    struct message message = {.key = key, .options = options};
 
     /* An empty message may come as NULL, which a scheme might hand to memcpy. */
     out->bytes = whole.length != 0 ? whole : (struct bytes){out->digest, 0};
-    if (digester(&message) == NULL)
+    out->is_digest = false;
+    if (digester(&message) == NULL || digester(&message)->suits != NULL)
         return true;
 
     bool ok = digest_piece(&message, out->bytes) && take_digest(&message, out);
@@ -39,11 +42,12 @@ bool message_whole(const struct algorithm *algorithm, struct bytes whole, struct
     return ok;
 }
 
-bool message_start(struct message *message, const struct algorithm *algorithm,
+bool message_start(struct message *message, const struct key *key, const OSSL_PARAM options[],
                    const EVP_MD *prehash)
 {
     message_clear(message);
-    message->algorithm = algorithm;
+    message->key = key;
+    message->options = options;
     if (prehash == NULL)
         return true;
     message->prehash = EVP_MD_CTX_new();
@@ -66,7 +70,7 @@ static bool keep(struct message *message, struct bytes piece)
         message->kept = BUF_MEM_new();
     if (message->kept == NULL || piece.length > SIZE_MAX - before ||
         !BUF_MEM_grow_clean(message->kept, before + piece.length))
-        return FAIL(message->algorithm, ERR_R_MALLOC_FAILURE,
+        return FAIL(message->key->algorithm, ERR_R_MALLOC_FAILURE,
                     "the scheme needs the whole message in memory, and it does not fit");
     memcpy(message->kept->data + before, piece.data, piece.length);
     return true;
@@ -79,7 +83,10 @@ bool message_add(struct message *message, struct bytes piece)
     if (message->prehash != NULL)
         return EVP_DigestUpdate(message->prehash, piece.data, piece.length) ||
                FAIL_PREHASH(message);
-    return digester(message) != NULL ? digest_piece(message, piece) : keep(message, piece);
+
+    const struct digester *hash = digester(message);
+    bool hashes = hash != NULL && (hash->suits == NULL || hash->suits(message->options));
+    return hashes ? digest_piece(message, piece) : keep(message, piece);
 }
 
 bool message_finish(struct message *message, struct gathered *out)
@@ -89,10 +96,10 @@ bool message_finish(struct message *message, struct gathered *out)
     if (message->digester_state != NULL)
         return take_digest(message, out);
     if (message->prehash == NULL)
-        return message_whole(message->algorithm, kept_bytes(message), out);
+        return message_whole(message->key, message->options, kept_bytes(message), out);
     if (!EVP_DigestFinal_ex(message->prehash, out->prehash, &length))
         return FAIL_PREHASH(message);
-    return message_whole(message->algorithm, (struct bytes){out->prehash, length}, out);
+    return message_whole(message->key, message->options, (struct bytes){out->prehash, length}, out);
 }
 
 static bool add_all(struct message *message, struct input input)
@@ -112,15 +119,16 @@ bool message_from_source(struct message *message, cross_message_source source, b
                          struct gathered *out)
 {
     enum reading reading =
-        message->prehash != NULL ? READS_WHOLE : message->algorithm->scheme->reading;
+        message->prehash != NULL ? READS_WHOLE : message->key->algorithm->scheme->reading;
     struct reader *reader =
-        reader_new(message->algorithm, source, signing && reading == READS_AGAIN);
+        reader_new(message->key->algorithm, source, signing && reading == READS_AGAIN);
 
     if (reader == NULL)
         return false;
     if (reading != READS_WHOLE) {
         message->reader = reader;
         out->bytes = NO_BYTES;
+        out->is_digest = false;
         return true;
     }
 
@@ -129,15 +137,16 @@ bool message_from_source(struct message *message, cross_message_source source, b
     return ok;
 }
 
-bool message_copy(struct message *copy, const struct message *message)
+bool message_copy(struct message *copy, const OSSL_PARAM options[], const struct message *message)
 {
-    copy->algorithm = message->algorithm;
+    copy->key = message->key;
+    copy->options = options;
     if (message->digester_state != NULL) {
         copy->digester_state = digester(message)->copy(message->digester_state);
-        return copy->digester_state != NULL || FAIL_MEMORY(message->algorithm);
+        return copy->digester_state != NULL || FAIL_MEMORY(message->key->algorithm);
     }
     if (message->prehash == NULL)
-        return message_add(copy, kept_bytes(message));
+        return message->kept == NULL || keep(copy, kept_bytes(message));
     copy->prehash = EVP_MD_CTX_new();
     return (copy->prehash != NULL && EVP_MD_CTX_copy_ex(copy->prehash, message->prehash)) ||
            FAIL_PREHASH(message);

@@ -12,7 +12,8 @@
 /* A zeroed message is ready for message_start and message_clear. At most one pointer to a state is
  * set. */
 struct message {
-    const struct algorithm *algorithm;
+    const struct key *key;
+    const OSSL_PARAM *options; /* the signature's */
     EVP_MD_CTX *prehash;
     void *digester_state;
     BUF_MEM *kept;
@@ -21,14 +22,16 @@ struct message {
 
 struct gathered {
     struct bytes bytes; /* points at the message or into this struct */
+    bool is_digest;
     uint8_t prehash[EVP_MAX_MD_SIZE];
     uint8_t digest[MAX_DIGEST_BYTES];
 };
 
-bool message_whole(const struct algorithm *algorithm, struct bytes whole, struct gathered *out);
+bool message_whole(const struct key *key, const OSSL_PARAM options[], struct bytes whole,
+                   struct gathered *out);
 
 /* `prehash` may be NULL. */
-bool message_start(struct message *message, const struct algorithm *algorithm,
+bool message_start(struct message *message, const struct key *key, const OSSL_PARAM options[],
                    const EVP_MD *prehash);
 bool message_add(struct message *message, struct bytes piece);
 /* No piece may follow. */
@@ -36,8 +39,8 @@ bool message_finish(struct message *message, struct gathered *out);
 /* In place of the pieces and their end. If the scheme reads for itself, this sets `reader`. */
 bool message_from_source(struct message *message, cross_message_source source, bool signing,
                          struct gathered *out);
-/* `copy` must be zeroed. */
-bool message_copy(struct message *copy, const struct message *message);
+/* `copy` must be zeroed. `options` is its own copy of the message's. */
+bool message_copy(struct message *copy, const OSSL_PARAM options[], const struct message *message);
 void message_clear(struct message *message);
 
 #endif

@@ -105,7 +105,7 @@ static bool gather(struct context *context, const struct bytes *whole, bool sign
     if (digest != NULL && whole->length != (size_t)EVP_MD_get_size(digest))
         return FAIL(algorithm, PROV_R_INVALID_DIGEST_LENGTH, "%zu bytes are not a %s hash",
                     whole->length, EVP_MD_get0_name(digest));
-    return message_whole(algorithm, *whole, input);
+    return message_whole(context->key, context->options.given, *whole, input);
 }
 
 static struct input input_of(const struct context *context, const struct gathered *gathered)
@@ -114,6 +114,7 @@ static struct input input_of(const struct context *context, const struct gathere
         .message = gathered->bytes,
         .options = context->options.given,
         .reader = context->message.reader,
+        .is_digest = gathered->is_digest,
         .is_callers_hash = context->family == FAMILY_PKEY && context->digest != NULL,
     };
 }

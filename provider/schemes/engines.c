@@ -1,79 +1,73 @@
-/* Which libraries serve this instance, and what they borrow from it. */
-#include "schemes/engines.h"
-
-#include "core/pool.h"
+/* Which libraries serve this instance. */
 #include "core/provider.h"
 #include "schemes/liboqs/liboqs.h"
 
-#include <cross.h>
-#include <slhdsa.h>
-#include <stateful.h>
+#include <crosstls/engine.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
-extern const struct scheme slhdsa_scheme;
+enum { CROSS, SLHDSA, STATEFUL, ENGINES };
+
+static const struct {
+    const char *variable;
+    const char *any_set;
+} engines[ENGINES] = {
+    [CROSS] = {"CROSS_BACKEND", "CROSSrsdp128fast"},
+    [SLHDSA] = {"SLHDSA_BACKEND", "SLH-DSA-SHA2-128f"},
+    [STATEFUL] = {"STATEFUL_BACKEND", "XMSS-SHA2_10_256"},
+};
+
+/* The one in use, or else the fastest. NULL if there is none. */
+static const char *backend_of(size_t engine, bool in_use)
+{
+    engine_set set;
+
+    if (engine_set_named(&set, engines[engine].any_set, NULL) != ENGINE_OK)
+        return NULL;
+    return in_use ? engine_backend_name(&set) : engine_backend_at(&set, 0);
+}
 
 bool engines_open(struct provider *provider)
 {
     const struct settings *settings = &provider->settings;
-    const char *native_backend = cross_backend_name();
 
     if (settings->stock_engine && liboqs_version == NULL)
         return REFUSE_TO_LOAD(provider, "engine = liboqs: this module was built without liboqs");
-    /* Both engines check CROSS keys with libcross. */
-    if (native_backend == NULL)
-        return REFUSE_TO_LOAD(provider,
-                              "CROSS_BACKEND names no back end that runs on this CPU; try %s",
-                              cross_backend_at(0));
-    if (slhdsa_backend_name() == NULL)
-        return REFUSE_TO_LOAD(provider,
-                              "SLHDSA_BACKEND names no back end that runs on this CPU; try %s",
-                              slhdsa_backend_at(0));
-    if (stateful_backend_name() == NULL)
-        return REFUSE_TO_LOAD(provider,
-                              "STATEFUL_BACKEND names no back end that runs on this CPU; try %s",
-                              stateful_backend_at(0));
-    provider->backend = settings->stock_engine ? liboqs_version : native_backend;
+    /* Under `engine = liboqs` too, which checks CROSS keys with libcross. */
+    for (size_t engine = 0; engine < ENGINES; engine++) {
+        const char *own = engines[engine].variable;
+
+        if (backend_of(engine, true) == NULL)
+            return REFUSE_TO_LOAD(provider, "%s names no back end that runs on this CPU; try %s",
+                                  secure_getenv(own) != NULL ? own : "CROSSTLS_BACKEND",
+                                  backend_of(engine, false));
+    }
+    provider->backend = settings->stock_engine ? liboqs_version : backend_of(CROSS, true);
     return true;
 }
 
 void engines_describe(struct provider *provider)
 {
     const struct settings *settings = &provider->settings;
+    const char *slhdsa = backend_of(SLHDSA, true);
     const char *sphincs = "none";
     unsigned announced = 0;
 
     for (size_t row = 0; row < ROW_COUNT; row++) {
         const struct algorithm *algorithm = &provider->algorithms[row];
 
-        announced += algorithm->scheme == &slhdsa_scheme && algorithm->code_point != 0;
+        announced += strstr(algorithm->name, "SLH-DSA-") != NULL && algorithm->scheme != NULL &&
+                     algorithm->code_point != 0;
         if (algorithm->scheme != NULL && strstr(algorithm->name, "sphincs") != NULL)
-            sphincs = settings->stock_sphincs ? liboqs_version : slhdsa_backend_name();
+            sphincs = settings->stock_sphincs ? liboqs_version : slhdsa;
     }
     (void)snprintf(
         provider->build_info, sizeof provider->build_info,
         "engine=%s backend=%s others=%s threads=%u precompute=%u slhdsa=%s sphincs=%s "
         "stateful=%s slhdsa_tls=%u slhdsa_masking=%s slhdsa_verify=%s slhdsa_cache_kib=%u",
         settings->text.engine, provider->backend, liboqs_version != NULL ? liboqs_version : "none",
-        settings->threads, settings->precompute, slhdsa_backend_name(), sphincs,
-        stateful_backend_name(), announced, settings->text.slhdsa_masking,
-        settings->text.slhdsa_verify, settings->slhdsa_cache_kib);
-}
-
-void *engine_allocate_secret(void *context, size_t length)
-{
-    (void)context;
-    return OPENSSL_secure_malloc(length);
-}
-
-void engine_free_secret(void *context, void *memory, size_t length)
-{
-    (void)context;
-    OPENSSL_secure_clear_free(memory, length);
-}
-
-void engine_parallel_for(void *context, size_t count, void (*task)(void *, size_t), void *argument)
-{
-    (void)context;
-    pool_run(count, task, argument);
+        settings->threads, settings->precompute, slhdsa, sphincs, backend_of(STATEFUL, true),
+        announced, settings->text.slhdsa_masking, settings->text.slhdsa_verify,
+        settings->slhdsa_cache_kib);
 }

@@ -13,7 +13,7 @@ void prehash_end(void *state);
 
 #define PREHASH_DIGESTER(start)                                                                    \
     {                                                                                              \
-        start, prehash_copy, prehash_add, prehash_finish, prehash_end                              \
+        start, prehash_copy, prehash_add, prehash_finish, prehash_end, NULL                        \
     }
 
 #endif

@@ -29,10 +29,11 @@ if(TARGET OQS::oqs AND NOT FAKE_LIBOQS)
     target_link_libraries(provider-liboqs PRIVATE OQS::oqs OpenSSL::Crypto Threads::Threads)
 endif()
 
-# test_schemes.py builds this into a copy of the provider. It is here for the linters.
-add_library(provider_toy_scheme OBJECT variant/toy.c)
+# test_schemes.py builds these into a copy of the provider. They are here for the linters.
+add_library(provider_toy_scheme OBJECT variant/toy.c variant/toy_engine.c)
 target_include_directories(provider_toy_scheme PRIVATE ../../provider)
-target_link_libraries(provider_toy_scheme PRIVATE OpenSSL::Crypto)
+target_link_libraries(provider_toy_scheme PRIVATE OpenSSL::Crypto $<TARGET_NAME_IF_EXISTS:cthash>)
+set_target_properties(provider_toy_scheme PROPERTIES EXCLUDE_FROM_ALL ON)
 
 add_executable(provider-sequences
     sequences/files.c sequences/keys.c sequences/main.c sequences/signing.c sequences/world.c)

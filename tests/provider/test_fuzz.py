@@ -39,6 +39,7 @@ def test_decoders_survive_fuzzing(plain, repo, builder, tmp_path, fixed_addresse
     flags = ["-g", "-O1", "-fsanitize=fuzzer,address,undefined", "-fno-sanitize-recover=all"]
     flags += ["-D_GNU_SOURCE", '-DPROVIDER_VERSION=""', f"-I{repo}/provider"]
     flags += [f"-I{repo}/engines/{engine.parent.name}/include" for engine in builder.engines]
+    flags += [f"-I{repo}/engines/core/contract/include"]
     flags += [f"-I{openssl}/include", f"-L{openssl}/lib", f"-Wl,-rpath,{openssl}/lib"]
     sources += [repo / "tests/provider/fuzz.c", *builder.engines]
     run_tool("clang", *flags, *sources, "-lcrypto", "-o", tmp_path / "fuzz")

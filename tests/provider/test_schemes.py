@@ -1,4 +1,4 @@
-"""A scheme joins the provider with one file in schemes/ and its rows, and nothing else."""
+"""An engine's set joins the provider with a row. Another scheme also needs a file in schemes/."""
 
 import re
 import shutil
@@ -18,6 +18,13 @@ ALGORITHM(Toy-Absent, 1, "1.3.6.1.4.1.32473.10.2", 0xfe02, "absent")
 ALGORITHM(Toy-KEM, 1, "1.3.6.1.4.1.32473.10.3", 0, "")
 ALGORITHM(Toy-Group, 1, NULL, 0, "")
 #undef SCHEME
+#define SCHEME native_scheme
+ALGORITHM(HashSign, 1, "1.3.6.1.4.1.32473.10.4", 0xfe03, "Hash-Sign")
+ALGORITHM(HashKEM, 1, "1.3.6.1.4.1.32473.10.5", 0xfef0, "Hash-KEM")
+#undef SCHEME
+#define SCHEME group_hybrid_scheme
+ALGORITHM(X25519HashKEM, 1, "1.3.6.1.4.1.32473.10.6", 0xfef1, "X25519+Hash-KEM")
+#undef SCHEME
 """
 
 
@@ -31,7 +38,8 @@ def with_toy(repo, builder):
         with (source / "algorithms.def").open("a") as table:
             table.write(ROWS)
         targets = ["cross_provider", "provider-api"]
-        return builder.provider("toy", WITHOUT_LIBOQS, source=source, targets=targets)
+        options = WITHOUT_LIBOQS, "-DTOY_ENGINE=ON"
+        return builder.provider("toy", *options, source=source, targets=targets)
 
 
 @pytest.fixture(params=[pytest.param("toy", marks=pytest.mark.slow)])  # it has to be compiled
@@ -47,7 +55,7 @@ def test_only_schemes_know_an_engine(repo):
     for path in shared:
         text = re.sub(r"cross_message_source|cross_provider\.h", "", path.read_text())  # our header
         assert not re.findall(
-            r'<(?:cross|slhdsa|stateful)\.h>|<oqs/|"schemes/|\bcross_\w+|OQS_SIG', text
+            r'<(?:cross|slhdsa|stateful|crosstls/engine)\.h>|<oqs/|"schemes/|\bcross_\w+|OQS_SIG', text
         )
 
 
@@ -61,9 +69,13 @@ def test_each_row_gets_the_operations_that_its_scheme_has(toy):
     assert listed("encoders") == listed("decoders") == {TOY, "Toy-KEM"}
 
 
-def test_it_signs_certificates_and_handshakes(toy, repo):
-    toy.issue(repo, TOY, "chain")
-    assert_signed_by(toy.handshake(served_from("chain"), "-CAfile chain/root.pem"), TOY)
+@pytest.mark.parametrize(("name", "group"), [(TOY, "X25519HashKEM"), ("HashSign", "HashKEM")])
+def test_it_signs_certificates_and_handshakes(toy, repo, name, group):
+    toy.issue(repo, name, "chain")
+    groups = f"-groups {group}"
+    done = toy.handshake(f"{served_from('chain')} {groups}", f"-CAfile chain/root.pem {groups}")
+    assert_signed_by(done, name)
+    assert f"Negotiated TLS1.3 group: {group}" in done.stdout
 
 
 @pytest.mark.parametrize(
@@ -71,7 +83,7 @@ def test_it_signs_certificates_and_handshakes(toy, repo):
     ["every_way_agrees", "export_and_import", "duplicate_and_compare", "wrong_signature_lengths"],
 )
 def test_it_serves_the_c_interface(toy, case):
-    toy.api(case, TOY)
+    toy.api(case, TOY, "HashSign")
 
 
 def test_only_signing_changes_its_key(toy, tmp_path):
@@ -86,8 +98,9 @@ def test_only_signing_changes_its_key(toy, tmp_path):
 
 
 @pytest.mark.parametrize("sign", ["pkeyutl -sign -rawin -inkey key -in message -pkeyopt", None])
-def test_its_context_string_reaches_it(toy, sign):
-    toy(f"genpkey -algorithm {TOY} -out key")
+@pytest.mark.parametrize("name", [TOY, "HashSign"])
+def test_its_context_string_reaches_it(toy, sign, name):
+    toy(f"genpkey -algorithm {name} -out key")
     if sign:
         toy(f"{sign} context-string:one -out signature")
     else:  # in pieces, and through a copy of the context
@@ -98,11 +111,12 @@ def test_its_context_string_reaches_it(toy, sign):
         assert "does not verify" in toy.refuses(f"{verify} {other}")
 
 
-def test_it_exchanges_keys(toy, tmp_path):
-    toy("genpkey -algorithm Toy-KEM -out key -outpubkey public")
+@pytest.mark.parametrize("name", ["Toy-KEM", "HashKEM"])
+def test_it_exchanges_keys(toy, tmp_path, name):
+    toy(f"genpkey -algorithm {name} -out key -outpubkey public")
     toy("pkeyutl -encap -pubin -inkey public -out sealed -secret sent")
     toy("pkeyutl -decap -inkey key -in sealed -secret received")
     secret = (tmp_path / "sent").read_bytes()
     assert len(secret) == 32 and secret == (tmp_path / "received").read_bytes()
     text = toy.refuses("pkeyutl -decap -inkey key -in message -secret received")
-    assert "Toy-KEM: the ciphertext has 10 bytes, not 32" in text
+    assert f"{name}: the ciphertext has 10 bytes, not 32" in text

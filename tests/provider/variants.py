@@ -31,7 +31,7 @@ class Builder:
     @property
     def engines(self):
         """The static libraries that `make build` made, each in the folder of its name."""
-        names = ("cross", "slhdsa", "stateful")
+        names = ("crosstls", "cross", "slhdsa", "stateful")
         return [
             path for name in names for path in self.built.build.glob(f"engines/{name}/lib{name}.a")
         ]

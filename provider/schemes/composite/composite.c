@@ -75,11 +75,10 @@ static bool verify(struct key *key, struct input input, struct bytes signature)
            pair_verify_classical(key, signed_part.message, classical);
 }
 
-static void *start_prehash(const struct algorithm *algorithm)
+static void *start_prehash(const struct key *key, const OSSL_PARAM options[])
 {
-    const struct pairing *pairing = algorithm->detail;
-
-    return prehash_start(algorithm, pairing->words.prehash);
+    (void)options;
+    return prehash_start(key->algorithm, pairing_of(key)->words.prehash);
 }
 
 static const struct digester prehash = PREHASH_DIGESTER(start_prehash);

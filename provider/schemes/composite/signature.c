@@ -34,6 +34,7 @@ static bool make_request(const struct key *key, struct bytes message, struct byt
                          struct request *request)
 {
     const struct pairing *pairing = pairing_of(key);
+    const struct pair *pair = key->state;
 
     request->options[0] = request->options[1] = OSSL_PARAM_construct_end();
     if (context.length != 0) {
@@ -43,9 +44,11 @@ static bool make_request(const struct key *key, struct bytes message, struct byt
         request->options[0] = OSSL_PARAM_construct_octet_string(
             OSSL_SIGNATURE_PARAM_CONTEXT_STRING, (void *)context.data, context.length);
     }
-    if (!message_whole(pairing->post_quantum, message, &request->message))
+    if (!message_whole(pair->post_quantum, request->options, message, &request->message))
         return false;
-    request->input = (struct input){.message = request->message.bytes, .options = request->options};
+    request->input = (struct input){.message = request->message.bytes,
+                                    .options = request->options,
+                                    .is_digest = request->message.is_digest};
     return true;
 }
 

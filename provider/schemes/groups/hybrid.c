@@ -2,6 +2,7 @@
  * then of the second, with no lengths and no KDF: TLS hashes the secret with the transcript. */
 #include "schemes/groups/parts.h"
 #include "schemes/liboqs/liboqs.h"
+#include "schemes/native.h"
 #include "schemes/oqs_encoding.h"
 
 #include <stdio.h>
@@ -17,18 +18,17 @@ struct parts {
 /* The parts have the row's name, so that errors do. */
 static bool open_part(struct algorithm *part, const struct algorithm *row, const char *variant)
 {
-    static const struct scheme *const schemes[] = {&ecdh_scheme, &mlkem_scheme, &liboqs_kem_scheme};
+    static const struct scheme *const schemes[] = {&ecdh_scheme, &mlkem_scheme, &native_scheme,
+                                                   &liboqs_kem_scheme};
 
     *part = (struct algorithm){.name = row->name,
                                .variant = variant,
                                .category = row->category,
                                .provider = row->provider};
-    for (size_t index = 0; index < sizeof schemes / sizeof(const struct scheme *); index++) {
-        if (schemes[index]->open(part)) {
-            part->scheme = schemes[index];
-            return true;
-        }
-    }
+    for (size_t index = 0; index < sizeof schemes / sizeof(const struct scheme *); index++)
+        if (algorithm_open_as(part, schemes[index]))
+            return algorithm_exchanges_keys(part);
+    part->scheme = NULL;
     return false;
 }
 

@@ -2,12 +2,12 @@
 #include "schemes/liboqs/liboqs.h"
 
 #include "core/provider.h"
-#include "schemes/cross_status.h"
 #include "schemes/liboqs/call.h"
 #include "schemes/liboqs/falcon.h"
 #include "schemes/liboqs/version.h"
 #include "schemes/oqs_encoding.h"
 
+#include <cross.h>
 #include <openssl/evp.h>
 #include <oqs/oqs.h>
 #include <stdatomic.h>
@@ -185,12 +185,16 @@ static bool prepare_cross(struct key *key)
     const cross_set *set = cross_set_by_name(algorithm->variant);
     struct bytes secret_key = key_secret(key);
     uint8_t derived[CROSS_MAX_PUBLIC_KEY_BYTES];
+    cross_status status =
+        secret_key.data == NULL
+            ? cross_check_public_key(set, key->public_key.data, key->public_key.length)
+            : cross_derive_public_key(set, derived, secret_key.data, secret_key.length);
 
-    if (secret_key.data == NULL)
-        return cross_succeeded(
-            algorithm, cross_check_public_key(set, key->public_key.data, key->public_key.length));
-    return cross_succeeded(algorithm, cross_derive_public_key(set, derived, secret_key.data,
-                                                              secret_key.length)) &&
+    if (status != CROSS_OK)
+        return FAIL(algorithm,
+                    status == CROSS_ERROR_MEMORY ? ERR_R_MALLOC_FAILURE : PROV_R_INVALID_KEY, "%s",
+                    cross_status_text(status));
+    return secret_key.data == NULL ||
            key_adopt_public(key, (struct bytes){derived, set->public_key_bytes});
 }
 

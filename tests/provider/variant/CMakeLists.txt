@@ -24,7 +24,19 @@ foreach(engine cross slhdsa stateful)
         IMPORTED_LOCATION "${ENGINES}/engines/${engine}/lib${engine}.a"
         INTERFACE_INCLUDE_DIRECTORIES "${PROJECT_SOURCE_DIR}/../../../engines/${engine}/include")
 endforeach()
+add_library(crosstls::static STATIC IMPORTED)
+set_target_properties(crosstls::static PROPERTIES
+    IMPORTED_LOCATION "${ENGINES}/engines/crosstls/libcrosstls.a"
+    INTERFACE_INCLUDE_DIRECTORIES "${PROJECT_SOURCE_DIR}/../../../engines/core/contract/include")
 
 add_subdirectory("${PROVIDER}" provider)
 add_subdirectory(.. tests)
 add_subdirectory(../../state state)
+
+if(TOY_ENGINE) # A new list of engines takes the place of libcrosstls's.
+    set(core "${PROJECT_SOURCE_DIR}/../../../engines/core")
+    add_library(toy_engine OBJECT toy_engine.c "${core}/contract/sets.c")
+    target_include_directories(toy_engine PRIVATE "${core}/include" "${core}/contract/include")
+    target_compile_options(toy_engine PRIVATE -O2 -fPIC "-DEACH_ENGINE=X(cross)X(slhdsa)X(stateful)X(toy)")
+    target_link_libraries(cross_provider PRIVATE toy_engine)
+endif()
