@@ -39,6 +39,12 @@ def edit_json(path, change):
         json.dump(fields, file)
 
 
+def with_offload(folder):
+    """Today's testbed adds no samples to those of one without it."""
+    for path in folder.glob("*/*.gz"):
+        edit_json(path, lambda record: record.update(offload=True))
+
+
 def begun_here(plan, folder, environment):
     """run.json of a run of that plan on this machine, with this build."""
     command = ["crosstls", "run", plan, "--seconds", "600"]
@@ -109,6 +115,7 @@ def test_the_default_plan_has_the_same_cells(run):
 def test_every_key_of_a_plan_means_what_it_did(run, as_if_made_here):
     """The plan's own folder is accepted, and found complete, only if each cell is the same."""
     folder = as_if_made_here("finished", "every-key.toml")
+    with_offload(folder)
     measured = [result for result in results_in(folder) if result.status == "ok"]
     run("crosstls", "run", RELEASE / "plans/every-key.toml", "--out", folder, **AS_RECORDED)
     assert [result for result in results_in(folder) if result.status == "ok"] == measured
@@ -117,8 +124,7 @@ def test_every_key_of_a_plan_means_what_it_did(run, as_if_made_here):
 
 def test_an_interrupted_folder_resumes_and_keeps_every_batch(run, as_if_made_here, tmp_path):
     folder = as_if_made_here("interrupted", "interrupted.toml")
-    for path in folder.glob("*/*.gz"):
-        edit_json(path, lambda record: record.update(offload=True))
+    with_offload(folder)
     finished = results_in(folder)
     # A partial cell has the format of a finished one, so the public reader can read it as such.
     (tmp_path / "view").mkdir()
