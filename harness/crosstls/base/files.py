@@ -28,6 +28,10 @@ def expand_home(typed: str) -> Path:
     return Path(os.path.expanduser(typed))  # noqa: PTH111
 
 
+def has_files(folder: Path) -> bool:
+    return any(not each.name.endswith((UNFINISHED, "lost+found")) for each in folder.iterdir())
+
+
 def read_bytes(path: Path, most_mib: int, what: str) -> bytes:
     try:
         with path.open("rb") as file:

@@ -156,7 +156,7 @@ def _rows() -> list[_Row]:
     """The provider's tables, which are the one place for OIDs."""
     rows = []
     for table in sorted((SOURCE / "provider").rglob("*.def")):
-        text, macros = table.read_text(encoding="utf-8"), {}
+        text, macros = table.read_text(encoding="utf-8"), {"SCHEME": ""}
         for line in text.splitlines():
             if found := re.match(r'#define (\w+) "?([\w.]+)', line):
                 macros[found[1]] = found[2]

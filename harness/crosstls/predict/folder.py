@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from crosstls.base.errors import CrosstlsError
-from crosstls.base.files import UNFINISHED, read_bytes, write_file
+from crosstls.base.files import has_files, read_bytes, write_file
 from crosstls.predict.memo import FIGURE_FILE, MARKDOWN_FILE, PAGE_FILE
 
 FORMAT = 2
@@ -25,7 +25,7 @@ def require_free(folder: Path, *, with_chain: bool) -> None:
         return
     digests = _digests(folder)
     if digests is None:
-        if any(not each.name.endswith((UNFINISHED, "lost+found")) for each in folder.iterdir()):
+        if has_files(folder):
             raise CrosstlsError(f"{folder} has files but holds no prediction; give another --out")
         return
     for name in (*_TABLES, *_MEMO_FILES, *[CHAIN_FILE] * with_chain):

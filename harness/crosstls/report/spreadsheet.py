@@ -1,19 +1,11 @@
-"""results.csv: a row for each cell of the plan."""
+"""Records as CSV that a spreadsheet opens safely."""
 
 import csv
 import io
-from collections.abc import Iterable, Mapping, Sequence
-
-from crosstls.report.baseline import Normalized
-from crosstls.report.records import records
-from crosstls.report.rows import Row
+from collections.abc import Iterable, Mapping
 
 # A spreadsheet runs a field that starts with one of these as a formula.
 _FORMULA_STARTS = ("=", "+", "-", "@")
-
-
-def results_csv(rows: Sequence[Row], normalized: Normalized | None = None) -> bytes:
-    return to_csv(records(rows, normalized))
 
 
 def to_csv(lines: Iterable[Mapping[str, object]]) -> bytes:

@@ -4,7 +4,7 @@ import io
 import logging
 import unicodedata
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache
@@ -148,9 +148,9 @@ def render(figure: Figure, file_format: str) -> bytes:
     return buffer.getvalue()
 
 
-def save(figure: Figure, stem: Path, formats: Sequence[str] = FORMATS) -> list[Path]:
+def save(figure: Figure, stem: Path) -> list[Path]:
     """Write STEM.png, STEM.svg and STEM.pdf, and return their paths."""
-    paths = [stem.with_name(f"{stem.name}.{file_format}") for file_format in formats]
-    for path, file_format in zip(paths, formats, strict=True):
+    paths = [stem.with_name(f"{stem.name}.{file_format}") for file_format in FORMATS]
+    for path, file_format in zip(paths, FORMATS, strict=True):
         path.write_bytes(render(figure, file_format))
     return paths

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from crosstls.base.errors import CrosstlsError
-from crosstls.base.files import UNFINISHED, lock_folder, write_file
+from crosstls.base.files import UNFINISHED, has_files, lock_folder, write_file
 from crosstls.results.cell import Cell
 from crosstls.results.model import Batch, CellResult, Host, Run
 from crosstls.results.reader import CELLS_FOLDER, RUN_FILE, cell_path, load_run, read_cell
@@ -170,7 +170,7 @@ def open_store(folder: Path, run: Run) -> Iterator[Store]:
             if found := difference(stored, run):
                 raise StoreError(f"{folder} holds a run of {found}; {_ELSEWHERE}")
             run = stored
-        elif any(not each.name.endswith((UNFINISHED, "lost+found")) for each in folder.iterdir()):
+        elif has_files(folder):
             raise StoreError(f"{folder} has files but holds no run; {_ELSEWHERE}")
         else:
             write_record(folder / RUN_FILE, run)

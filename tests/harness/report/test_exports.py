@@ -16,7 +16,7 @@ from crosstls.report.latex import to_latex
 from crosstls.report.page import render_page
 from crosstls.report.records import records
 from crosstls.report.rows import load_study
-from crosstls.report.spreadsheet import results_csv
+from crosstls.report.spreadsheet import to_csv
 from crosstls.report.summary import summarize
 from crosstls.results import Algorithm, CellResult
 from harness.report.synthetic import HOST, SOFTWARE, cell, result, write_run
@@ -27,7 +27,7 @@ FACTS = {TEXT: Algorithm(name=TEXT, family="own", public_key_bytes=1312, signatu
 
 
 def table(study):
-    return list(csv.DictReader(io.StringIO(results_csv(study.rows).decode())))
+    return list(csv.DictReader(io.StringIO(to_csv(records(study.rows, None)).decode())))
 
 
 def summary_of(study):

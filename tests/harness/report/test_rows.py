@@ -6,14 +6,17 @@ import pytest
 
 from crosstls.base.errors import CrosstlsError
 from crosstls.report import axes
+from crosstls.report.records import records
 from crosstls.report.rows import load_study
-from crosstls.report.spreadsheet import results_csv
+from crosstls.report.spreadsheet import to_csv
 from crosstls.results import Batch, Cell, CellResult
 from harness.report.synthetic import HOST, batch, cell, result, write_run
 
 
 def records(*folders):
-    return list(csv.DictReader(io.StringIO(results_csv(load_study(folders).rows).decode())))
+    return list(
+        csv.DictReader(io.StringIO(to_csv(records(load_study(folders).rows, None)).decode()))
+    )
 
 
 def test_a_measured_cell_has_its_statistics(tmp_path):

@@ -8,8 +8,9 @@ import pytest
 from crosstls.compare.comparison import Question, compare
 from crosstls.plan import load_plan
 from crosstls.plan.sampling import Sampling
+from crosstls.report.records import records
 from crosstls.report.rows import load_study
-from crosstls.report.spreadsheet import results_csv
+from crosstls.report.spreadsheet import to_csv
 from crosstls.results import load_run
 
 TARGETS = ["Falcon-512", "MAYO-1", "CROSS*"]
@@ -46,7 +47,7 @@ def test_its_table_follows_from_its_samples(reference, rows):
         return [[row[name] for name in columns] for row in csv.DictReader(io.StringIO(table))]
 
     stored = (reference / "results.csv").read_text(encoding="utf-8")
-    assert figures(results_csv(rows).decode()) == figures(stored)
+    assert figures(to_csv(records(rows, None)).decode()) == figures(stored)
 
 
 @pytest.mark.parametrize(
