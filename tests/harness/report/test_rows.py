@@ -6,7 +6,7 @@ import pytest
 
 from crosstls.base.errors import CrosstlsError
 from crosstls.report import axes
-from crosstls.report.records import records
+from crosstls.report.records import records as records_of
 from crosstls.report.rows import load_study
 from crosstls.report.spreadsheet import to_csv
 from crosstls.results import Batch, Cell, CellResult
@@ -15,7 +15,7 @@ from harness.report.synthetic import HOST, batch, cell, result, write_run
 
 def records(*folders):
     return list(
-        csv.DictReader(io.StringIO(to_csv(records(load_study(folders).rows, None)).decode()))
+        csv.DictReader(io.StringIO(to_csv(records_of(load_study(folders).rows, None)).decode()))
     )
 
 
