@@ -46,7 +46,7 @@ else()
     add_subdirectory(provider/packaging)
 endif()
 if(CROSSTLS_TOOLS AND NOT CROSSTLS_SWEEP_ONLY)
-    add_subdirectory(bench)
+    add_subdirectory(engines/bench)
     # A wheel and the Docker image have no tests.
     file(GLOB suites CONFIGURE_DEPENDS tests/*/CMakeLists.txt)
     foreach(suite IN LISTS suites)

@@ -44,7 +44,7 @@ def bench(base):
 def test_the_benchmark_compares_rates(bench):
     assert re.search(r"geometric mean of 17 +\d", bench("engines", "--turns", "1"))
     text = bench("classical", "--turns", "1")
-    assert re.search(r"Ed25519, default settings( +[\d.]+){4}", text)
+    assert re.search(r"Ed25519, default settings( +[\d,]+){2}( +[\d.]+ \S+%){2}", text)
 
 
 @pytest.mark.usefixtures("stock_prefix")

@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
 from pathlib import Path
+from statistics import median
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 
-from crosstls.bench.samples import Measurement
-from crosstls.bench.tables import scheme_costs
+from crosstls.bench.samples import SCHEMES, Measurement
 from crosstls.report import style
 from crosstls.results import Algorithm
 
@@ -24,7 +24,8 @@ Point = tuple[float, float]
 
 
 def draw_schemes(data: Measurement, facts: Mapping[str, Algorithm], stem: Path) -> list[Path]:
-    costs = scheme_costs(data)
+    signing, verifying = data.contest(SCHEMES, "sign"), data.contest(SCHEMES, "verify")
+    costs = {name: (median(signing[name]) / 1e3, median(verifying[name]) / 1e3) for name in signing}
     families = list(dict.fromkeys(facts[name].family for name in costs))
     panels = {
         title: members

@@ -1,42 +1,44 @@
-"""Choose what to time, and write and print what came of it."""
+"""Write and print the benchmark's tables."""
 
 import gzip
 from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
 from crosstls.base.errors import CrosstlsError
 from crosstls.base.files import write_file
-from crosstls.bench.columns import Table, Value
-from crosstls.bench.figure import draw_schemes
-from crosstls.bench.samples import Measurement
-from crosstls.bench.tables import every_median
-from crosstls.measure.catalog.offer import Trial, open_catalogs
-from crosstls.plan.names.resolve import resolve_algorithms
-from crosstls.plan.sampling import Stack
+from crosstls.bench.samples import Measurement, cost, ratio
 from crosstls.report.spreadsheet import to_csv
 from crosstls.report.table import Column, Entry
 from crosstls.report.terminal import print_columns, say
-from crosstls.report.wording import significant
-from crosstls.results import Algorithm
+from crosstls.report.wording import significant, uncertainty
 from crosstls.run.conduct import RESULTS_FOLDER, plain_console
+from crosstls.stats import Estimate
+
+Value = str | int | float | Estimate | None
+Record = dict[str, Value]
 
 
-def choose(spellings: str) -> dict[str, Trial]:
-    """The algorithms that names and globs, with commas between them, mean."""
-    with open_catalogs({"default": Stack()}) as catalogs:
-        catalog = catalogs["default"]
-        names = choose_among(spellings, catalog.inventory.algorithms)
-        catalog.try_out(names)
-        return {name: trial for name in names if (trial := catalog.trial(name))}
+@dataclass(frozen=True)
+class Table:
+    stem: str
+    title: str
+    records: list[Record]
 
+    def columns(self) -> dict[str, list[Value]]:
+        titles = dict.fromkeys(title for record in self.records for title in record)
+        return {title: [record.get(title) for record in self.records] for title in titles}
 
-def choose_among(spellings: str, offered: Sequence[str]) -> list[str]:
-    typed = filter(None, map(str.strip, spellings.split(",")))
-    names = [name for each in typed for name in resolve_algorithms(each, offered)]
-    if missing := [name for name in names if name not in offered]:
-        raise CrosstlsError(f"this benchmark cannot time {', '.join(missing)}")
-    return list(dict.fromkeys(names))
+    def csv(self) -> bytes:
+        """The ends of each interval follow all other columns."""
+        columns = self.columns()
+        for title, values in self.columns().items():
+            if any(isinstance(each, Estimate) for each in values):
+                parts = map(list, zip(*map(_with_ends, values), strict=True))
+                columns[title], columns[f"{title} low"], columns[f"{title} high"] = parts
+        rows = zip(*columns.values(), strict=True)
+        return to_csv(dict(zip(columns, row, strict=True)) for row in rows)
 
 
 def new_folder(given: Path | None, kind: str) -> Path:
@@ -46,32 +48,49 @@ def new_folder(given: Path | None, kind: str) -> Path:
     return folder
 
 
-def publish(
-    data: Measurement, shown: list[Table], folder: Path, facts: dict[str, Algorithm] | None = None
-) -> None:
+def publish(data: Measurement, shown: list[Table], folder: Path) -> None:
     write_file(folder / "samples.json.gz", gzip.compress(data.model_dump_json().encode()))
     for table in (*shown, every_median(data)):
-        write_file(folder / f"{table.stem}.csv", to_csv(table.records))
-    if facts:
-        draw_schemes(data, facts, folder / "figure5")
-    show(data, shown)
-    say(plain_console(), f"The tables and samples are in {folder}")
+        write_file(folder / f"{table.stem}.csv", table.csv())
+    show(shown, data.describe(), f"The tables and samples are in {folder}")
 
 
-def show(data: Measurement, shown: list[Table]) -> None:
+def every_median(data: Measurement) -> Table:
+    records: list[Record] = [
+        {
+            **each.model_dump(exclude={"samples"}),
+            "median": cost(contest, each.implementation, per=1),
+            "unit": "ns" if each.operation.startswith("threaded") else data.unit,
+            "speedup_over_liboqs": ratio(contest, "liboqs", each.implementation),
+            "passes": len(each.samples),
+        }
+        for each in data.series
+        for contest in [data.contest(each.subject, each.operation)]
+    ]
+    return Table("primitives", "Every median", records)
+
+
+def show(shown: Sequence[Table], *notes: str) -> None:
     console = plain_console()
     for table in shown:
         columns = [
-            Column(title, [Entry(_text(row.get(title))) for row in table.records], numeric)
-            for title, first in table.records[0].items()
-            for numeric in [not isinstance(first, str)]
+            Column(title, [Entry(_text(each)) for each in values], not isinstance(values[0], str))
+            for title, values in table.columns().items()
         ]
         say(console, table.title, "bold")
         print_columns(console, columns)
-    say(console, data.describe())
+    for note in ("± gives a 95% interval, for the noise within this run.", *notes):
+        say(console, note)
+
+
+def _with_ends(value: Value) -> tuple[Value, Value, Value]:
+    return (value.value, *value.bounds) if isinstance(value, Estimate) else (value, None, None)
 
 
 def _text(value: Value) -> str:
+    if isinstance(value, Estimate):
+        margin = f" ±{uncertainty(value)}".replace("±-", "-") if value.margin else ""
+        return significant(value.value) + margin
     if isinstance(value, float):
         return significant(value)
     return f"{value:,}" if isinstance(value, int) else value or ""

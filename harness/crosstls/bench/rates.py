@@ -1,101 +1,78 @@
-"""Compare the handshake rates of two stacks on loopback.
+"""Compare the handshake rates of stacks, by a plan in which they take short turns."""
 
-Each stack keeps a client and a server, and the two take turns in short batches, so that a drifting
-machine slows both alike.
-"""
+from collections import defaultdict
+from statistics import median
 
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
-from statistics import geometric_mean, median
+from crosstls.base.errors import CrosstlsError
+from crosstls.bench.output import Record, Table
+from crosstls.bench.samples import Contest, mean_and_least, ratio
+from crosstls.measure import measure_here
+from crosstls.measure.unit import Observer
+from crosstls.plan import Plan
+from crosstls.results import Batch, CellResult
+from crosstls.schedule import prepare
+from crosstls.system import testbed
 
-from crosstls.measure.catalog.offer import Trial
-from crosstls.measure.chains import Chain, authority
-from crosstls.measure.endpoints import configure, start_client, start_server
-from crosstls.plan.sampling import Stack
-from crosstls.results import Cell
-from crosstls.results.link import LinkProfile
-from crosstls.system.testbed.local import LocalHost
+Providers = dict[str, dict[str, str]]
+Turns = dict[str, list[Batch]]
+"""Each stack's. Those with the same index are of one round."""
 
-LOOPBACK = "127.0.0.1"
-TIMEOUT_S = 60
 _BATCH = 5
 # Where a process's memory happens to land moves its speed by a percent or two.
 _CLASSICAL_STARTS = 10
-
-Cost = tuple[float, float]
-"""Microseconds for one handshake: on the wall clock, and of both ends' CPU time."""
+_TITLE = "Handshakes per second, and their ratio by the wall clock and by both ends' CPU time"
 
 
-def provider(**settings: str) -> Stack:
-    return Stack(providers={"cross": settings})
+def engines(sets: list[str], stacks: dict[str, Providers], turns: int) -> Table:
+    ours, theirs = stacks
+    records = [
+        {"chain": name} | _compare(found, ours, theirs)
+        for name, found in _measure(sets, stacks, turns).items()
+    ]
+    means = {key: mean_and_least(row[key] for row in records)[0] for key in ("ratio", "by CPU")}
+    return Table("", _TITLE, [*records, {"chain": f"geometric mean of {len(records)}", **means}])
 
 
-@contextmanager
-def issue(algorithm: str, **axes: object) -> Iterator[Chain]:
-    cell = Cell.model_validate({"chain": [algorithm] * 3, "link": LinkProfile(), **axes})
-    with authority({cell.stack: Stack()}) as issuer:
-        yield issuer.chain(cell)
+def classical(turns: int) -> Table:
+    usual = {"default settings": {"cross": {"tls_algorithms": "usual"}}}
+    narrow = {"tls_algorithms = CROSS*": {"cross": {"tls_algorithms": "CROSS*"}}}
+    control: dict[str, Providers] = {"absent on both sides": {}}
+    chains = {"Ed25519": usual | narrow | control, "ECDSA-P256": usual}
+    records: list[Record] = []
+    for name, rows in chains.items():
+        stacks = {f"row{index}": each for index, each in enumerate(rows.values())}
+        found = _measure([name] * _CLASSICAL_STARTS, stacks | {"absent": {}}, turns)[name]
+        for label, stack in zip(rows, stacks, strict=True):
+            row = _compare(found | {"loaded": found[stack]}, "loaded", "absent")
+            records.append({"chain": f"{name}, {label}"} | row)
+    return Table("", _TITLE, records)
 
 
-def compare_engines(
-    chosen: Mapping[str, Trial], subject: Stack, baseline: Stack, title: str, turns: int
-) -> None:
-    _print_row("handshakes per second", "native", title, "ratio", "by CPU")
-    ratios = [_compare(name, trial, subject, baseline, turns) for name, trial in chosen.items()]
-    means = (f"{geometric_mean(column):.3f}" for column in zip(*ratios, strict=True))
-    _print_row(f"geometric mean of {len(ratios)}", "", "", *means)
+def _measure(algorithms: list[str], stacks: dict[str, Providers], turns: int) -> dict[str, Turns]:
+    sweep = {"algorithms": algorithms, "links": [{"delay": "0ms"}]}
+    sampling = {
+        "seconds": "1ms",
+        "batches": turns,
+        "min_handshakes": _BATCH * turns,
+        "warmup": _BATCH,
+    }
+    plan = {"name": "bench", "sweeps": [sweep], "stacks": stacks, "sampling": sampling}
+    schedule = prepare(Plan.model_validate(plan), testbed.select("auto").name)
+    results: list[CellResult] = []
+    measure_here(schedule.units, Observer(), results.append)
+    found: dict[str, Turns] = defaultdict(lambda: defaultdict(list))
+    for result in results:
+        if result.status != "ok":
+            raise CrosstlsError(f"{result.cell.algorithm}, {result.cell.stack}: {result.reason}")
+        found[result.cell.algorithm][result.cell.stack] += result.batches
+    return found
 
 
-def compare_classical(chosen: Mapping[str, Trial], turns: int) -> None:
-    absent = Stack(providers={})
-    _print_row("handshakes per second", "loaded", "absent", "ratio", "by CPU")
-    for name, label, subject in (
-        ("Ed25519", "default settings", provider(tls_algorithms="usual")),
-        ("Ed25519", "tls_algorithms = CROSS*", provider(tls_algorithms="CROSS*")),
-        ("Ed25519", "absent on both sides", absent),
-        ("ECDSA-P256", "default settings", provider(tls_algorithms="usual")),
-    ):
-        _compare(f"{name}, {label}", chosen[name], subject, absent, turns, _CLASSICAL_STARTS)
-
-
-def _compare(
-    label: str, trial: Trial, subject: Stack, baseline: Stack, turns: int, starts: int = 1
-) -> tuple[float, float]:
-    """Print a row, and return how much faster the subject is by wall time and by CPU time."""
-    pairs: list[tuple[Cost, Cost]] = []
-    with issue(trial.facts.name) as chain:
-        for _ in range(starts):
-            with _ends(subject, chain, trial) as ours, _ends(baseline, chain, trial) as theirs:
-                for turn in range(turns):
-                    costs = {run: run() for run in ((ours, theirs) if turn % 2 else (theirs, ours))}
-                    pairs.append((costs[ours], costs[theirs]))
-    wall, cpu = (median(slow[clock] / fast[clock] for fast, slow in pairs) for clock in (0, 1))
-    rates = (f"{1e6 / median(cost[0] for cost in side):.0f}" for side in zip(*pairs, strict=True))
-    _print_row(label, *rates, f"{wall:.3f}", f"{cpu:.3f}")
-    return wall, cpu
-
-
-@contextmanager
-def _ends(stack: Stack, chain: Chain, trial: Trial) -> Iterator[Callable[[], Cost]]:
-    side, cell = configure(LocalHost(LOOPBACK, chain.folder), stack), chain.cell
-    with (
-        start_server(side, cell, chain.server, port=0, timeout=TIMEOUT_S) as server,
-        start_client(
-            side, cell, chain.client, address=LOOPBACK, port=server.port, scheme=trial.scheme,
-            timeout=TIMEOUT_S,
-        ) as client,
-    ):  # fmt: skip
-
-        def run_batch() -> Cost:
-            before = server.cpu_us()
-            batch = client.batch(_BATCH, 0)
-            assert batch.client_cpu_us is not None
-            cpu_us = batch.client_cpu_us + server.cpu_us() - before
-            return batch.wall_us / batch.handshakes, cpu_us / batch.handshakes
-
-        run_batch()
-        yield run_batch
-
-
-def _print_row(label: str, *cells: str) -> None:
-    print(f"{label:36}", *(f"{cell:>10}" for cell in cells), flush=True)
+def _compare(found: Turns, ours: str, theirs: str) -> Record:
+    wall: Contest = {s: [b.wall_us / b.handshakes for b in found[s]] for s in (ours, theirs)}
+    cpu: Contest = {
+        s: [((b.client_cpu_us or 0) + (b.server_cpu_us or 0)) / b.handshakes for b in found[s]]
+        for s in wall
+    }
+    rates: Record = {stack: round(1e6 / median(each)) for stack, each in wall.items()}
+    return rates | {"ratio": ratio(wall, theirs, ours), "by CPU": ratio(cpu, theirs, ours)}

@@ -1,19 +1,26 @@
 """What cross-bench measured, and the statistics taken from it."""
 
+import math
 import statistics
-from collections.abc import Collection
+from collections.abc import Iterable
 from itertools import compress
 
+import numpy as np
 from pydantic import BaseModel
+
+from crosstls.stats import Estimate, quantiles
 
 FORMAT = 1
 
 KERNEL = "kernel"
 SCHEMES = "schemes"
+OPERATIONS = ("keygen", "sign", "verify", "encapsulate", "decapsulate")
 
 # Two threads of one core keep about 0.7 of their speed or less, and two cores nearly all.
 _FREE_CORES = 0.9
 _MIN_PASSES = 3
+# Passes that are close in time share the machine's state, so an interval resamples runs of them.
+_RUNS = 8
 
 
 class Setting(BaseModel):
@@ -70,13 +77,6 @@ class Measurement(BaseModel):
         whole = (each for each in self.series if each.operation != KERNEL)
         return list(dict.fromkeys(each.subject for each in whole if each.subject != SCHEMES))
 
-    def only(self, sets: Collection[str]) -> "Measurement":
-        return self.model_copy(update={"series": [s for s in self.series if s.subject in sets]})
-
-    @property
-    def kernels(self) -> list[str]:
-        return list(dict.fromkeys(each.subject for each in self.series if each.operation == KERNEL))
-
     def contest(self, subject: str, operation: str) -> Contest:
         return {
             each.implementation: each.samples
@@ -92,16 +92,26 @@ class Measurement(BaseModel):
         )
 
 
-def cost(contest: Contest, who: str) -> float | None:
-    return statistics.median(contest[who]) if who in contest else None
+def cost(contest: Contest, who: str, per: float = 1e3) -> float | None:
+    return statistics.median(contest[who]) / per if who in contest else None
 
 
-def ratio(contest: Contest, numerator: str, denominator: str) -> float | None:
+def ratio(contest: Contest, numerator: str, denominator: str) -> Estimate | None:
     """The median over passes, which the machine's drift between passes does not move."""
     if numerator not in contest or denominator not in contest:
         return None
-    pairs = zip(contest[numerator], contest[denominator], strict=True)
-    return statistics.median(above / below for above, below in pairs)
+    each = np.divide(contest[numerator], contest[denominator])
+    return quantiles(np.array_split(each, min(_RUNS, len(each))), [0.5])[0]
+
+
+def mean_and_least(values: Iterable[object]) -> tuple[Estimate | None, Estimate | None]:
+    """The geometric mean and the least of the ratios among `values`, which are independent."""
+    if not (parts := [each for each in values if isinstance(each, Estimate)]):
+        return None, None
+    margins = [each.log_margin for each in parts if each.log_margin is not None]
+    margin = math.hypot(*margins) / len(parts) if len(margins) == len(parts) else None
+    mean = statistics.geometric_mean(each.value for each in parts)
+    return Estimate(mean, margin), min(parts, key=lambda each: each.value)
 
 
 def on_free_cores(contest: Contest) -> Contest:

@@ -10,15 +10,19 @@ from collections.abc import Callable
 from pathlib import Path
 
 from crosstls.base.errors import CrosstlsError
-from crosstls.bench.rates import LOOPBACK, TIMEOUT_S, issue
-from crosstls.bench.sampler import output_of
+from crosstls.bench.sampler import built_by
+from crosstls.measure.chains import authority
 from crosstls.measure.endpoints import configure, nginx, start_client
 from crosstls.plan.sampling import Stack
+from crosstls.results import Cell
+from crosstls.results.link import LinkProfile
 from crosstls.system.testbed.local import LocalHost
 from crosstls.system.toolchain import locate
 
 ALGORITHM = "CROSSrsdp128balanced"
 STEPS = 10
+LOOPBACK = "127.0.0.1"
+TIMEOUT_S = 60
 _CLIENTS = 32
 _WORKERS = 2
 _SALT_BYTES = 32
@@ -26,16 +30,17 @@ _TCP_LISTEN = "0A"  # a state in /proc/net/tcp
 
 
 def load_nginx(stack: Stack, handshakes: int, reloads: int) -> None:
-    stock = output_of("bash", locate().source / "scripts/stock.sh")
-    os.environ["CROSSTLS_NGINX"] = f"{stock}/bin/nginx"
-    watcher = locate().build / "bench/libnginx_watch.so"
+    os.environ["CROSSTLS_NGINX"] = f"{built_by('stock.sh')}/bin/nginx"
+    watcher = locate().build / "engines/bench/libnginx_watch.so"
     if not watcher.exists():
         raise CrosstlsError("watching nginx's memory needs glibc 2.33 or later")
     with socket.create_server((LOOPBACK, 0)) as listener:
         port = listener.getsockname()[1]
     step = -(-handshakes // STEPS)
-    with issue(ALGORITHM, clients=_CLIENTS, until="first-byte") as chain:
-        host, cell = LocalHost(LOOPBACK, chain.folder), chain.cell
+    cell = Cell(chain=(ALGORITHM,) * 3, link=LinkProfile(), clients=_CLIENTS, until="first-byte")
+    with authority({cell.stack: Stack()}) as issuer:
+        chain = issuer.chain(cell)
+        host = LocalHost(LOOPBACK, chain.folder)
         side = configure(host, stack)
         # Every worker must get connections, or its first would count as growth.
         listen = f"{LOOPBACK}:{port} reuseport"

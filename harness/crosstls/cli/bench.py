@@ -1,7 +1,7 @@
 """`crosstls bench`."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -9,9 +9,11 @@ import click
 from click.core import ParameterSource
 
 from crosstls.base.errors import CrosstlsError
-from crosstls.bench import hash_based, output, rates, sampler, soak, tables
+from crosstls.bench import choice, figure, output, rates, soak, tables
+from crosstls.bench.sampler import Job, built_by, collect, engines_of
 from crosstls.cli._typed import HomePath, joined
-from crosstls.measure.catalog.offer import Trial, open_catalogs
+from crosstls.measure.catalog.offer import open_catalogs
+from crosstls.plan.sampling import Stack
 from crosstls.system.toolchain import locate
 
 EXAMPLES = """\b
@@ -21,11 +23,21 @@ Examples:
   crosstls bench versus Ed25519 ML-DSA-44@default 'RSA rsa_keygen_bits:3072'
   crosstls bench engines --set precompute=8
   crosstls bench nginx --reloads 4
+
+The name of any folder of engines/ is a command too, and times that engine.
 """
+# All schemes share one contest, and a pass over them takes seconds.
+_SCHEME_CONTESTS = 20
+# Every hash function, and for LMS a second level too.
+_STATEFUL_SETS = (
+    "LMS_SHA256_H10_W4", "LMS_SHA256_H10_W4_H5_W8", "XMSS-SHA2_10_256", "XMSS-SHA2_10_512",
+    "XMSS-SHAKE_10_256", "XMSS-SHAKE256_10_192", "XMSSMT-SHA2_20/4_256",
+)  # fmt: skip
 _MODULE = HomePath(exists=True, dir_okay=False, resolve_path=True)
 
 
 def _list(flag: str, default: str, text: str) -> Callable[[Any], Any]:
+    text += ": names or globs, with commas."
     return click.option(flag, default=[default], multiple=True, callback=joined, help=text)
 
 
@@ -35,45 +47,70 @@ def _a_number(_: click.Context, __: click.Parameter, seconds: float) -> float:
     return seconds
 
 
-_SETS = _list("--sets", "cross*", "CROSS sets: names or globs, with commas.")
 _AGAINST = click.option("--against", type=_MODULE, help="Another build's cross.so to compare with.")
 _CLOCK = click.option(
     "--clock", type=click.Choice(["auto", "cycles", "cpu-time", "time"]), default="auto"
 )
 _SECONDS = click.option(
-    "--seconds",
-    type=click.FloatRange(0, 3600),
-    default=2,
-    callback=_a_number,
+    "--seconds", type=click.FloatRange(0, 3600), default=2, callback=_a_number,
     help="Per set and operation.",
-)
+)  # fmt: skip
 _THREADS = click.option(
     "--threads", type=click.IntRange(1), default=1, help="Compare so many with one."
 )
+_PEERS = click.option("--peers", is_flag=True, help="Build wolfSSL and AWS-LC, and race them too.")
 _OUT = click.option("--out", type=HomePath(file_okay=False), help="A new folder.")
-_TURNS = click.option("--turns", type=click.IntRange(1), default=30, help="Batches for each side.")
+_TURNS = click.option("--turns", type=click.IntRange(1, 1000), default=30, help="For each side.")
 _SET = click.option("--set", "settings", multiple=True, help="A provider setting, as KEY=VALUE.")
+
+
+def _engine_command(engine: str) -> click.Command:
+    @click.command(engine, help=f"Time the sets of engines/{engine} beside all else that has them.")
+    @_list("--sets", "*", "Its sets")
+    @_SECONDS
+    @_CLOCK
+    @_THREADS
+    @_AGAINST
+    @_PEERS
+    @_OUT
+    def run(sets: str, out: Path | None, **flags: Any) -> None:
+        folder = output.new_folder(out, engine)
+        data = collect(_races(choice.sets(sets, engine)[0], **flags))
+        output.publish(data, tables.tables(data, engine), folder)
+
+    return run
+
+
+class _Parts(click.Group):
+    """Each engine is a command, by being there."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        folders = {each.parent.name for each in locate().source.glob("engines/*/CMakeLists.txt")}
+        return sorted({*self.commands, *folders} - {"core", "bench"})
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        known = cmd_name in self.list_commands(ctx)
+        return self.commands.get(cmd_name, _engine_command(cmd_name)) if known else None
 
 
 @click.group(
     "bench",
+    cls=_Parts,
     invoke_without_command=True,
     epilog=EXAMPLES,
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
 )
-@_SETS
-@_list("--schemes", "*", "Schemes for Fig. 5, likewise. Empty for none.")
+@_list("--sets", "cross*", "Sets of one engine")
+@_list("--schemes", "*", "Schemes for Fig. 5, which goes with CROSS; empty for none")
 @_SECONDS
 @_CLOCK
-@click.option("--portable/--no-portable", default=True, help="Time liboqs's portable code too.")
+@click.option("--portable/--no-portable", default=True, help="Time liboqs's portable CROSS too.")
 @_THREADS
 @_AGAINST
+@_PEERS
 @_OUT
-def command(
-    sets: str, schemes: str, seconds: float, clock: str, portable: bool, threads: int,
-    against: Path | None, out: Path | None,
-) -> None:  # fmt: skip
-    """Time key generation, signing and verifying against stock liboqs, interleaved."""
+def command(sets: str, schemes: str, portable: bool, out: Path | None, **flags: Any) -> None:
+    """Time our engines beside stock liboqs and OpenSSL, interleaved."""
     context = click.get_current_context()
     locate().complete()
     if part := context.invoked_subcommand:
@@ -81,29 +118,22 @@ def command(
             raise click.UsageError(f"put the options of {part} after its name")
         return
     folder = output.new_folder(out, "primitives")
-    chosen = list(_sets(sets))
-    facts = {name: trial.facts for name, trial in output.choose(schemes).items()}
-    library = sampler.build_portable_liboqs() if portable else None
-    request = sampler.Request(chosen, list(facts), seconds, clock, library, against, threads)
-    data = sampler.measure(request, _announce)
-    output.publish(data, tables.tables(data), folder, facts)
-
-
-@command.command()
-@_list("--sets", "*", "Sets of FIPS 205: names or globs, with commas.")
-@_SECONDS
-@_CLOCK
-@_THREADS
-@_OUT
-def slhdsa(sets: str, seconds: float, clock: str, threads: int, out: Path | None) -> None:
-    """Time SLH-DSA against liboqs's SPHINCS+ and OpenSSL's own."""
-    folder = output.new_folder(out, "slhdsa")
-    flags = [f"--threads={threads}"] if threads > 1 else []
-    if not (names := output.choose_among(sets, hash_based.SLHDSA_SETS)):
-        raise CrosstlsError("--sets names no SLH-DSA set")
-    jobs = [(name, seconds, [*flags, "slhdsa", name]) for name in names]
-    data = sampler.collect(jobs, clock, _announce)
-    output.publish(data, hash_based.slhdsa(data), folder)
+    names, engine = choice.sets(sets)
+    paper = engine == "cross"
+    drawn = paper or context.get_parameter_source("schemes") != ParameterSource.DEFAULT
+    facts = {name: each.facts for name, each in choice.schemes(schemes if drawn else "").items()}
+    flags["portable-liboqs"] = built_by("liboqs-portable.sh") if paper and portable else None
+    jobs = _races(names, **flags)
+    timing = {"clock": flags["clock"], "seconds": flags["seconds"]}
+    if paper:
+        jobs.append(Job("kernels", [], timing))
+    if facts:
+        longer = {"seconds": flags["seconds"] * _SCHEME_CONTESTS}
+        jobs.append(Job("schemes", list(facts), timing | longer))
+    data = collect(jobs)
+    output.publish(data, tables.tables(data, engine), folder)
+    if facts:
+        figure.draw_schemes(data, facts, folder / "figure5")
 
 
 @command.command()
@@ -111,54 +141,61 @@ def slhdsa(sets: str, seconds: float, clock: str, threads: int, out: Path | None
 @_SECONDS
 @_CLOCK
 @_OUT
-def stateful(sets: tuple[str, ...], seconds: float, clock: str, out: Path | None) -> None:
+def stateful(sets: tuple[str, ...], out: Path | None, **flags: Any) -> None:
     """Time LMS and XMSS against liboqs. SETS have liboqs's names, such as XMSS-SHA2_10_256."""
     folder = output.new_folder(out, "stateful")
-    data = sampler.collect([("LMS and XMSS", seconds, ["stateful", "--", *sets])], clock, _announce)
-    output.publish(data, hash_based.stateful(data), folder)
+    names = list(dict.fromkeys(sets or _STATEFUL_SETS))
+    if others := [name for name, engine in engines_of(names).items() if engine != "stateful"]:
+        raise CrosstlsError(f"not a set of HSS, XMSS or XMSS^MT: {others[0]}")
+    data = collect(_races(names, **flags))
+    output.publish(data, tables.tables(data, "stateful"), folder)
 
 
 @command.command()
 @_SECONDS
 @_CLOCK
 @_OUT
-def k2sn(seconds: float, clock: str, out: Path | None) -> None:
+def k2sn(out: Path | None, **flags: Any) -> None:
     """Time K2SN-MSS against XMSS with SHA-512."""
     folder = output.new_folder(out, "k2sn")
-    data = sampler.collect([("K2SN-MSS", seconds, ["k2sn"])], clock, _announce)
-    output.publish(data, hash_based.k2sn(data), folder)
+    if not (locate().build / "bin/k2sn-bench").exists():
+        raise CrosstlsError("K2SN-MSS is not in the package; run this in a checkout")
+    data = collect([Job("race", [], flags, "k2sn-bench")])
+    output.publish(data, tables.k2sn(data), folder)
 
 
 @command.command()
 @click.argument("schemes", nargs=-1, required=True)
 @_SECONDS
 @_CLOCK
-def versus(schemes: tuple[str, ...], seconds: float, clock: str) -> None:
-    """Time any schemes against the first. Each is 'NAME[@PROVIDER] [PKEYOPT:VALUE ...]'."""
-    data = sampler.collect([("", seconds, ["schemes", "--", *schemes])], clock, lambda _: None)
-    output.show(data, [tables.versus(data, schemes)])
+def versus(schemes: tuple[str, ...], **flags: Any) -> None:
+    """Time any signatures or KEMs against the first.
+
+    Each is 'NAME[@PROVIDER] [PKEYOPT:VALUE ...]', or a PLAN.toml for all of that plan's own.
+    """
+    with choice.with_plan(schemes) as (names, environment):
+        data = collect([Job("schemes", names, flags, environment=environment)])
+    output.show(tables.side_by_side(data), data.describe())
 
 
 @command.command()
-@_SETS
+@_list("--sets", "cross*", "CROSS sets")
 @_TURNS
 @_SET
 @_AGAINST
 def engines(sets: str, turns: int, settings: tuple[str, ...], against: Path | None) -> None:
     """Compare handshake rates with `engine = liboqs`, or with another build."""
-    chosen = {name: trial for name, trial in _sets(sets).items() if trial.facts.signs_handshakes}
-    if not chosen:
-        raise CrosstlsError("the signatures of these sets are too long for a handshake")
-    baseline = rates.provider(module=str(against)) if against else rates.provider(engine="liboqs")
-    subject = rates.provider(**_settings(settings))
-    rates.compare_engines(chosen, subject, baseline, "against" if against else "liboqs", turns)
+    names = choice.sets(sets, "cross")[0]
+    other = {"module": str(against)} if against else {"engine": "liboqs"}
+    stacks = {"native": _provider(settings), "against" if against else "liboqs": {"cross": other}}
+    output.show([rates.engines(names, stacks, turns)])
 
 
 @command.command()
 @_TURNS
 def classical(turns: int) -> None:
     """Measure what loading the provider costs classical handshakes."""
-    rates.compare_classical(output.choose("Ed25519,ECDSA-P256"), turns)
+    output.show([rates.classical(turns)])
 
 
 @command.command()
@@ -167,25 +204,19 @@ def classical(turns: int) -> None:
 @_SET
 def nginx(handshakes: int, reloads: int, settings: tuple[str, ...]) -> None:
     """Load nginx, watch its memory, and fail if a salt repeats."""
-    soak.load_nginx(rates.provider(**_settings(settings)), handshakes, reloads)
+    soak.load_nginx(Stack(providers=_provider(settings)), handshakes, reloads)
 
 
-def _announce(text: str) -> None:
-    click.echo(text, err=True)
+def _races(names: Sequence[str], threads: int = 1, peers: bool = False, **flags: Any) -> list[Job]:
+    flags["threads"] = threads if threads > 1 else None
+    flags["peers"] = built_by("peers.sh") if peers else None
+    return [Job("race", [name], flags) for name in names]
 
 
-def _sets(spellings: str) -> dict[str, Trial]:
-    if not (chosen := output.choose(spellings)):
-        raise CrosstlsError("--sets names no CROSS set")
-    if others := [name for name in chosen if not name.startswith("CROSS")]:
-        raise CrosstlsError(f"no such parameter set: {', '.join(others)}")
-    return chosen
-
-
-def _settings(typed: tuple[str, ...]) -> dict[str, str]:
+def _provider(typed: tuple[str, ...]) -> rates.Providers:
     parts = [[part.strip() for part in each.partition("=")] for each in typed]
     if not all(key.isidentifier() and value for key, _, value in parts):
         raise CrosstlsError("--set takes KEY=VALUE, such as precompute=8")
-    settings = {key: value for key, _, value in parts}
-    with open_catalogs({"--set": rates.provider(**settings)}):  # It refuses an unknown setting.
-        return settings
+    providers = {"cross": {key: value for key, _, value in parts}}
+    with open_catalogs({"--set": Stack(providers=providers)}):  # It refuses an unknown setting.
+        return providers

@@ -13,3 +13,8 @@ add_library(k2sn_scheme MODULE plugin.c)
 target_link_libraries(k2sn_scheme PRIVATE k2sn Threads::Threads)
 set_target_properties(k2sn_scheme PROPERTIES
     OUTPUT_NAME k2sn LIBRARY_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/examples")
+
+if(TARGET OQS::oqs AND NOT CROSSTLS_SWEEP_ONLY)
+    add_executable(k2sn-bench bench.c)
+    target_link_libraries(k2sn-bench PRIVATE bench_driver k2sn)
+endif()

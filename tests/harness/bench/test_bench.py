@@ -2,18 +2,24 @@
 
 import csv
 import gzip
+import io
 import re
 
+import numpy as np
 import pytest
 from click.testing import CliRunner
 
 from commands import run_tool
 from crosstls.base.errors import CrosstlsError
-from crosstls.bench.columns import OPERATIONS
-from crosstls.bench.samples import Measurement, Permutations, Series, Setting, ratio
+from crosstls.bench.output import Table, every_median
+from crosstls.bench.sampler import engines_of
+from crosstls.bench.samples import Measurement, Permutations, Series, Setting, mean_and_least, ratio
 from crosstls.bench.soak import count_salts
-from crosstls.bench.tables import every_median, tables
+from crosstls.bench.tables import tables
 from crosstls.cli import main
+from crosstls.stats import Estimate
+
+FIGURE = r" +[\d.,]+(?: [±-]\S+%)?"
 
 
 def bench(*arguments):
@@ -26,7 +32,56 @@ def read(path):
 
 def test_a_ratio_pairs_the_samples_of_one_pass():
     # The medians' ratio is 3: the machine slowed down between two calls of one pass.
-    assert ratio({"slow": [2, 3, 6], "fast": [1, 1, 3]}, "slow", "fast") == 2
+    assert ratio({"slow": [2, 3, 6], "fast": [1, 1, 3]}, "slow", "fast").value == 2
+
+
+def test_intervals_cover_the_true_speed_up_on_a_drifting_machine():
+    random = np.random.default_rng(1)
+
+    def race():
+        drift = np.exp(random.normal(0, 0.1, 40).cumsum())
+        slow, fast = (cost * drift * random.lognormal(0, 0.05, 40) for cost in (3, 1))
+        return ratio({"slow": list(slow), "fast": list(fast)}, "slow", "fast")
+
+    ratios = [race() for _ in range(200)]
+    means = [mean_and_least(ratios[at : at + 4])[0] for at in range(0, 200, 4)]
+    for found, widest in ((ratios, 0.045), (means, 0.023)):
+        assert np.mean([each.low <= 3 <= each.high for each in found]) >= 0.92
+        assert np.median([each.margin for each in found]) < widest
+
+
+def test_the_ends_of_intervals_follow_the_other_columns():
+    records = [{"set": "a", "gain": Estimate.between(2, 1, 8), "cost": 5}, {"set": "b", "cost": 6}]
+    rows = list(csv.reader(io.StringIO(Table("", "", records).csv().decode())))
+    assert rows[0] == ["set", "gain", "cost", "gain low", "gain high"]
+    assert rows[1:] == [["a", "2", "5", "1", "8"], ["b", "", "6", "", ""]]
+
+
+def test_a_back_end_meets_the_fastest_peer_that_its_cpu_could_run():
+    ours = {"avx512": 1, "avx2": 2, "floor": 0.5, "floor@avx2": 1.6}
+    peers = {
+        "ML-KEM-512": {"wolfssl-avx512": 2, "wolfssl-avx2": 4, "aws-lc-avx2": 9},
+        "ML-KEM-768": {"wolfssl-avx512": 9, "wolfssl-avx2": 10, "aws-lc-avx2": 8},
+    }
+    backends = ["avx512", "avx2", "portable"]
+    data = Measurement(
+        cpu="test",
+        setting=Setting(clock="time", backend="avx512", backends=backends, liboqs="", compiler=""),
+        series=[
+            Series(subject=name, operation="peers: step", implementation=who, samples=[cost])
+            for name, contest in peers.items()
+            for who, cost in (ours | contest).items()
+        ],
+    )
+    found = {table.stem: table.records for table in tables(data, "lattice")}
+    for stem, means in {
+        "peers": (4, 8**0.5),
+        "aws-lc": (72**0.5, 18**0.5),
+        "peers-floor": (2, 1.25),
+    }.items():
+        [row] = found[stem]
+        assert row.pop("operation") == "ML-KEM: step"
+        assert [each.value for each in row.values()] == pytest.approx(means)
 
 
 @pytest.mark.parametrize(("clock", "unit"), [("cycles", "kilocycles"), ("time", "µs")])
@@ -38,13 +93,13 @@ def test_the_headline_has_the_geometric_mean_and_names_its_unit(clock, unit):
         series=[
             Series(subject=name, operation=operation, implementation=who, samples=[sample])
             for name, slow in baseline.items()
-            for operation in OPERATIONS
+            for operation in ("keygen", "sign", "verify")
             for who, sample in (("liboqs", slow), ("avx2", 1000))
         ],
         permutations=[Permutations(subject=n, operation="sign", serial=1, batched=2) for n in "ab"],
     )
-    headline = tables(data)[-1]
-    assert [each["sign speed-up"] for each in headline.records] == pytest.approx([2, 8, 4, 2])
+    headline = tables(data, "cross")[-1]
+    assert [each["sign speed-up"].value for each in headline.records] == pytest.approx([2, 8, 4, 2])
     assert [each["verify liboqs"] for each in headline.records] == [2, 8, None, None]
     assert headline.title.endswith(unit)
     assert ("not cycles" in data.describe()) == (clock == "time")
@@ -72,8 +127,8 @@ def test_each_back_end_is_held_to_its_own_floor_and_its_own_single_thread():
         ],
         permutations=[Permutations(subject="a", operation="sign", serial=1, batched=2)],
     )
-    found = {table.stem: table.records for table in tables(data)}
-    means = {(row["path"], row["back end"]): row["sign mean"] for row in found["backends"]}
+    found = {table.stem: table.records for table in tables(data, "cross")}
+    means = {(row["path"], row["back end"]): row["sign mean"].value for row in found["backends"]}
     assert means == pytest.approx(
         {
             ("packed keys", "wide"): 4,
@@ -85,7 +140,8 @@ def test_each_back_end_is_held_to_its_own_floor_and_its_own_single_thread():
             ("cost over own floor", "narrow"): 1.5,
         }
     )
-    assert found["threads"][0] == {"set": "a", "threaded sign wide": 1.5, "threaded sign narrow": 2}
+    threads = found["threads"][0]
+    assert [threads[f"threaded sign {each}"].value for each in ("wide", "narrow")] == [1.5, 2]
     units = {row["operation"]: row["unit"] for row in every_median(data).records}
     assert units == {"sign": "cycles", "threaded sign": "ns"}
 
@@ -100,25 +156,40 @@ def test_a_repeated_or_unseen_salt_fails_the_soak():
 
 
 def test_any_schemes_race_with_their_providers_and_key_options(build_dir):
-    schemes = ["Ed25519@default", "EC group:P-384", "CROSSrsdpg128fast@cross"]
+    schemes = ["Ed25519@default", "EC group:P-384", "CROSSrsdpg128fast@cross", "ML-KEM-768"]
     done = CliRunner().invoke(main, ["bench", "versus", "--seconds", "0", *schemes])
     assert re.search(r"Ed25519@default( +[\d.,]+ +1.00){2}", done.output)
-    assert all(re.search(rf"{name}( +[\d.,]+){{4}}", done.output) for name in schemes)
+    assert all(re.search(rf"{name}({FIGURE}){{4}}", done.output) for name in schemes)
+    assert re.search(r"CROSSrsdpg128fast@cross( +[\d.,]+ +[\d.]+ [±-]\S+%){2}", done.output)
+    assert re.search(r"encapsulate[^@]+ML-KEM-768( +[\d.,]+ +1.00){2}", done.output)
     done = CliRunner().invoke(main, ["bench", "versus", "EC gruop:P-384"])
     assert "refused the option: gruop" in done.output
+
+
+def test_a_plans_own_schemes_race(build_dir, tmp_path):
+    sizes = "public_key = 32\nsignature = 64\n"
+    schemes = f"[schemes.slow]\n{sizes}sign = 2\nverify = 1\n[schemes.quick]\n{sizes}"
+    plan = tmp_path / "my plan.toml"
+    plan.write_text(f'algorithms = ["slow"]\n{schemes}sign = 0.5\nverify = 0.5\n')
+    done = CliRunner().invoke(main, ["bench", "versus", "--seconds", "0", str(plan), "Ed25519"])
+    assert re.search(rf"slow({FIGURE}){{4}} *\nquick({FIGURE}){{4}} *\nEd25519", done.output)
+    # A made-up scheme keeps the core busy for its stated time.
+    assert float(re.search(r"slow +([\d,]+)", done.output)[1].replace(",", "")) >= 1900
+    plan.write_text('algorithms = ["Ed25519"]')
+    assert "[schemes.NAME]" in CliRunner().invoke(main, ["bench", "versus", str(plan)]).output
 
 
 def test_handshakes_are_compared_with_another_build(build_dir):
     against = ["--against", str(build_dir / "modules/cross.so")]
     arguments = ["bench", "engines", "--sets", "cross*256fast", "--turns", "1", *against]
     done = CliRunner().invoke(main, arguments)
-    assert re.search(r"CROSSrsdpg256fast( +[\d.]+){4}\ngeometric mean of 1 ", done.output)
+    assert re.search(rf"CROSSrsdpg256fast({FIGURE}){{4}}\ngeometric mean of 1 ", done.output)
 
 
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ("engines --sets CROSSrsdp256fast", "too long for a handshake"),
+        ("engines --sets CROSSrsdp256fast", "65,535"),
         ("engines --sets CROSSrsdpg128fast --set engine=liboqz", "liboqz"),
         ("versus Ed25519@cross", "cannot generate a key for: Ed25519"),
         ("nginx --set precompute", "KEY=VALUE"),
@@ -157,12 +228,27 @@ def test_a_run_writes_every_table_and_the_figure(build_dir, tmp_path):
     assert "geometric mean" in done.output
 
 
+@pytest.mark.slow
+def test_every_other_engine_is_benchmarked_by_being_there(build_dir, tmp_path):
+    """test_hash_based.py has two, and the test above a third."""
+    last = {engine: name for name, engine in engines_of().items()}
+    assert last.keys() <= set(main.get_command(None, "bench").list_commands(None))
+    for engine in last.keys() - {"cross", "slhdsa", "stateful"}:
+        options = ["--sets", last[engine], "--seconds", "0", "--out", str(tmp_path / engine)]
+        done = CliRunner().invoke(main, ["bench", engine, *options])
+        assert done.exit_code == 0, done.output
+        timed = {row["implementation"] for row in read(tmp_path / engine / "primitives.csv")}
+        assert timed >= {"portable", "expanded"}
+        assert float(read(tmp_path / engine / "sets.csv")[0]["keygen speed-up low"]) > 0
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
         (["--sets", "CROSSrsdp128fats"], "did you mean CROSSrsdp128fast"),
-        (["--sets", "ed25519"], "no such parameter set"),
-        (["--sets", ","], "names no CROSS set"),
+        (["--sets", "ed25519"], "cannot time Ed25519"),
+        (["--sets", ","], "names no set"),
+        (["--sets", "*128*"], "one engine at a time"),
     ],
 )
 def test_bad_names_are_refused(build_dir, tmp_path, arguments, message):
@@ -187,7 +273,7 @@ def run_block(manual, heading, options, environment):
 @pytest.mark.slow
 def test_the_manuals_race_runs(manual, tool_env):
     printed = run_block(manual, "Any schemes, side by side", "--seconds 0", tool_env)
-    assert re.search(r"RSA rsa_keygen_bits:3072( +[\d.,]+){4}", printed)
+    assert re.search(rf"RSA rsa_keygen_bits:3072({FIGURE}){{4}}", printed)
 
 
 @pytest.mark.slow

@@ -5,8 +5,8 @@ import csv
 import pytest
 from click.testing import CliRunner
 
-from crosstls.bench import hash_based
 from crosstls.bench.samples import Measurement, Series, Setting
+from crosstls.bench.tables import tables
 from crosstls.cli import main
 
 
@@ -18,7 +18,10 @@ def slhdsa_tables(contests):
     ]
     setting = Setting(clock="time", backend="wide", backends=["wide"], liboqs="0", compiler="cc")
     data = Measurement(cpu="test", setting=setting, series=series)
-    return {table.stem: table.records for table in hash_based.slhdsa(data)}
+    return {
+        table.stem: [{k: getattr(v, "value", v) for k, v in row.items()} for row in table.records]
+        for table in tables(data, "slhdsa")
+    }
 
 
 def test_each_hash_family_has_its_own_mean():
@@ -68,14 +71,14 @@ def test_slhdsa_is_timed_on_every_path(build_dir, tmp_path):
     done = bench(tmp_path, "slhdsa", "--sets", "*shake*128f", "--threads", "2")
     assert done.exit_code == 0, done.output
     timed = {(row["operation"], row["implementation"]) for row in read(tmp_path / "primitives.csv")}
-    paths = ("liboqs", "openssl", "evp", "portable", "warm", "checked", "masked")
+    paths = ("liboqs", "openssl", "evp", "portable", "warm", "checked", "masked", "floor")
     assert timed >= {*(("sign", path) for path in paths), ("threaded sign", "together")}
     assert read(tmp_path / "sets.csv")[0]["set"] == "SLH-DSA-SHAKE-128f"
 
 
 @pytest.mark.slow
 def test_stateful_sets_are_timed_with_or_without_a_baseline(build_dir, tmp_path):
-    done = bench(tmp_path, "stateful", "LMS_SHA256_H5_W8", "SHAKE256:H5/W4")
+    done = bench(tmp_path, "stateful", "LMS_SHA256_H5_W4", "SHAKE256:H5/W4")
     assert done.exit_code == 0, done.output
     with_baseline, without, *_ = read(tmp_path / "sets.csv")
     assert float(with_baseline["sign speed-up"]) > 0 and without["sign speed-up"] == ""
@@ -85,9 +88,11 @@ def test_stateful_sets_are_timed_with_or_without_a_baseline(build_dir, tmp_path)
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["stateful", "H6/W4"], "H6/W4"),
+        (["stateful", "H5/W4", "H6/W4"], "H6/W4"),
+        (["stateful", "XMSS"], "name one set"),
+        (["stateful", "CROSSrsdp128fast"], "not a set of HSS"),
         (["slhdsa", "--sets", "ed25519"], "cannot time Ed25519"),
-        (["slhdsa", "--sets", " ,"], "names no SLH-DSA set"),
+        (["slhdsa", "--sets", " ,"], "names no set"),
     ],
 )
 def test_bad_names_are_refused(build_dir, tmp_path, arguments, message):

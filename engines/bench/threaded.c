@@ -6,10 +6,10 @@
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "bench.h"
-#include "engine/backend.h"
 
 enum { PERMUTATIONS = 400 };
 
@@ -68,17 +68,14 @@ static bool stop_crowd(void *context)
     return true;
 }
 
-void compete_threaded(field *entries, const char *subject, operation task, const char *threads,
-                      double seconds)
+void compete_threaded(const char *subject, operation task)
 {
-    const size_t count = strtoul(threads, NULL, 10) - 1;
+    const size_t count = strtoul(given.threads, NULL, 10) - 1;
     crowd *others = allocate(sizeof *others + count * sizeof others->threads[0]);
     others->count = count;
-    enter(entries, (contestant){.run = load, .before = load}, "alone", NULL);
-    enter(entries,
-          (contestant){.run = load, .context = others, .before = start_crowd, .after = stop_crowd},
-          "together", NULL);
-    for (size_t i = 0; i < entries->count; i++)
-        entries->all[i].threaded = true;
-    compete(entries, subject, task == SIGN ? "threaded sign" : "threaded verify", seconds);
+    enter((contestant){.run = load, .before = load, .repeats = 1}, "alone", "");
+    enter((contestant){load, others, start_crowd, stop_crowd, free, .repeats = 1}, "together", "");
+    char title[32];
+    (void)snprintf(title, sizeof title, "threaded %s", operation_names[task]);
+    compete(subject, title, given.seconds * SHORT_SHARE, wall_nanoseconds);
 }

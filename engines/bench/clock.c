@@ -47,8 +47,3 @@ uint64_t clock_read(void)
         fail("cannot read the clock", "perf_event");
     return count;
 }
-
-double wall_seconds(void)
-{
-    return (double)wall_nanoseconds() / 1e9;
-}

@@ -1,29 +1,29 @@
 /* Any scheme of the providers that OPENSSL_CONF loads, with a key that stays loaded. */
+#include <openssl/err.h>
 #include <openssl/evp.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "bench.h"
 
+enum { SECRET_ROOM = 1 << 16 };
+
 typedef struct scheme {
-    char properties[80]; /* Signing needs them too, or OpenSSL may move the key elsewhere. */
-    EVP_PKEY *key;
-    uint8_t *signature;
-    size_t length;
+    evp_key evp;
+    char properties[80];
+    engine_kind kind;
+    operation task;
+    uint8_t *result; /* the last signature or ciphertext */
+    size_t room, length;
 } scheme;
 
-static bool sign_loaded(void *context)
+static bool run(void *context)
 {
+    static uint8_t secret[SECRET_ROOM];
     scheme *it = context;
-    it->length = (size_t)EVP_PKEY_get_size(it->key);
-    return evp_sign(NULL, it->properties, it->key, it->signature, &it->length);
-}
-
-static bool verify_loaded(void *context)
-{
-    const scheme *it = context;
-    return evp_verify(NULL, it->properties, it->key, it->signature, it->length);
+    if (it->task == SIGN || it->task == ENCAPSULATE)
+        it->length = it->room;
+    return evp_use(&it->evp, it->task, it->result, &it->length, secret, sizeof secret);
 }
 
 /* Names are OpenSSL's, or RSA-BITS, or ECDSA-P256 and the like. */
@@ -57,6 +57,7 @@ static void generate_key(scheme *it, const char *text)
         *provider++ = '\0';
         (void)snprintf(it->properties, sizeof it->properties, "provider=%s", provider);
     }
+    it->evp.properties = it->properties;
     EVP_PKEY_CTX *context = start_keygen(name, it->properties);
     for (char *option; (option = strtok(NULL, " ")) != NULL;) {
         char *value = strchr(option, ':');
@@ -65,46 +66,52 @@ static void generate_key(scheme *it, const char *text)
         if (value == NULL || EVP_PKEY_CTX_ctrl_str(context, option, value) <= 0)
             fail("key generation refused the option", option);
     }
-    if (EVP_PKEY_generate(context, &it->key) != 1)
+    if (EVP_PKEY_generate(context, &it->evp.key) != 1)
         fail("cannot generate a key for", text);
     EVP_PKEY_CTX_free(context);
     free(words);
 }
 
-/* A turn lasts a few milliseconds: fast schemes get warm caches, and average over their rejection
- * loops. */
-static contestant scheme_contestant(const char *name, bool (*run)(void *), scheme *it)
+/* A key that can do both, as RSA's, signs. */
+static void prepare(scheme *it, const char *text)
 {
-    const double start = wall_seconds();
-    if (!run(it))
-        fail("cannot sign and verify with", name);
-    contestant who = {.run = run, .context = it};
-    who.repeats = 1 + (unsigned)(4e-3 / (wall_seconds() - start + 1e-6));
-    /* The options stay out of the name, since a path among them may not suit JSON. */
-    (void)snprintf(who.name, sizeof who.name, "%.*s", (int)strcspn(name, " \"\\"), name);
-    return who;
+    generate_key(it, text);
+    it->room = (size_t)EVP_PKEY_get_size(it->evp.key);
+    it->result = allocate(it->room);
+    it->task = SIGN;
+    it->kind = run(it) ? ENGINE_SIGNATURE : ENGINE_KEM;
+    it->task = ENCAPSULATE;
+    if (it->kind == ENGINE_KEM && !run(it))
+        fail("cannot sign or encapsulate with", text);
+    ERR_clear_error();
 }
 
-void bench_schemes(char *const names[], size_t count, const options *given)
+/* A contestant's name is its place among `names`, whose text may not suit JSON. */
+void race_schemes(char *const names[])
 {
+    size_t count = 0;
+    while (names[count] != NULL)
+        count++;
     if (count == 0)
         fail("nothing to time", "name at least one scheme");
+    const engine_set any = set_named("CROSSrsdp128fast");
+    describe(&any);
     scheme *schemes = allocate(count * sizeof *schemes);
-    contestant *signers = allocate(count * sizeof *signers);
-    contestant *verifiers = allocate(count * sizeof *verifiers);
-    for (size_t i = 0; i < count; i++) {
-        generate_key(&schemes[i], names[i]);
-        schemes[i].signature = allocate((size_t)EVP_PKEY_get_size(schemes[i].key));
-        signers[i] = scheme_contestant(names[i], sign_loaded, &schemes[i]);
-        verifiers[i] = scheme_contestant(names[i], verify_loaded, &schemes[i]);
+    for (size_t i = 0; i < count; i++)
+        prepare(&schemes[i], names[i]);
+    for (operation task = SIGN; task <= DECAPSULATE; task++) {
+        for (size_t i = 0; i < count; i++) {
+            char place[24];
+            (void)snprintf(place, sizeof place, "%zu", i);
+            schemes[i].task = task;
+            if ((schemes[i].kind == ENGINE_KEM) == (task >= ENCAPSULATE))
+                enter((contestant){run, .context = &schemes[i]}, place, "");
+        }
+        compete("schemes", operation_names[task], given.seconds, clock_read);
     }
-    run_contest("schemes", operation_names[SIGN], signers, count, given->seconds);
-    run_contest("schemes", operation_names[VERIFY], verifiers, count, given->seconds);
     for (size_t i = 0; i < count; i++) {
-        EVP_PKEY_free(schemes[i].key);
-        free(schemes[i].signature);
+        EVP_PKEY_free(schemes[i].evp.key);
+        free(schemes[i].result);
     }
     free(schemes);
-    free(signers);
-    free(verifiers);
 }
