@@ -76,7 +76,7 @@ endfunction()
 cthash_add_objects(portable SOURCES keccak/portable.c src/batch.c src/cpu.c src/keccak.c src/many.c
                                     src/choice.c src/names.c src/secrets.c src/sponge.c)
 if(CTHASH_HOSTED)
-    target_sources(cthash_portable PRIVATE src/options.c src/system.c)
+    target_sources(cthash_portable PRIVATE src/compact.c src/options.c src/system.c)
 endif()
 cthash_add_objects(backends BACKEND SOURCES sha2/single.c src/backend.c src/sha2.c)
 cthash_add_width(portable 0)

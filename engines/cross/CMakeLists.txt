@@ -47,7 +47,7 @@ target_compile_definitions(cross_streams PRIVATE "CROSS_STREAM_SHAPES=${listed}"
 if(CTHASH_HOSTED)
     engine_add_descriptor(src/descriptor.c)
     engine_add_objects(cross_protocol
-        backend/compact.c src/backend.c src/batch.c src/flat_tree.c src/hedge.c src/key.c
+        src/backend.c src/batch.c src/flat_tree.c src/hedge.c src/key.c
         src/packed.c src/phase.c src/prepared.c src/sign.c src/system.c src/transcript.c src/tree.c
         src/verify.c src/workspace.c)
     cross_add_kernels(portable)

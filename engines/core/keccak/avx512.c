@@ -1,7 +1,7 @@
 /* Eight Keccak states, one in each 64-bit lane. */
 #include <immintrin.h>
 
-#include "hash/compiler.h"
+#include "hash/queue.h"
 
 typedef __m512i word;
 
@@ -57,9 +57,33 @@ INLINE void scatter_two(uint8_t *const outputs[], size_t offset, const word pair
     store_quarters(outputs + 1, offset, _mm512_unpackhi_epi64(pair[0], pair[1]));
 }
 
+/* As in queue.h, but eight words at a time, with whole vectors. */
+#define HAVE_TRANSPOSE
+INLINE void transpose(uint8_t (*blocks)[QUEUE_BLOCK_BYTES], const word *state, size_t words)
+{
+    for (size_t first = 0; first < words; first += 8, state += 8) {
+        UNROLL
+        for (size_t odd = 0; odd < 2; odd++) {
+            word pairs[4];
+            UNROLL
+            for (size_t i = 0; i < 4; i++)
+                pairs[i] = odd ? _mm512_unpackhi_epi64(state[2 * i], state[2 * i + 1])
+                               : _mm512_unpacklo_epi64(state[2 * i], state[2 * i + 1]);
+            const word a = _mm512_shuffle_i64x2(pairs[0], pairs[1], 0x88);
+            const word b = _mm512_shuffle_i64x2(pairs[2], pairs[3], 0x88);
+            const word c = _mm512_shuffle_i64x2(pairs[0], pairs[1], 0xdd);
+            const word d = _mm512_shuffle_i64x2(pairs[2], pairs[3], 0xdd);
+            _mm512_storeu_si512(&blocks[odd][8 * first], _mm512_shuffle_i64x2(a, b, 0x88));
+            _mm512_storeu_si512(&blocks[odd + 2][8 * first], _mm512_shuffle_i64x2(c, d, 0x88));
+            _mm512_storeu_si512(&blocks[odd + 4][8 * first], _mm512_shuffle_i64x2(a, b, 0xdd));
+            _mm512_storeu_si512(&blocks[odd + 6][8 * first], _mm512_shuffle_i64x2(c, d, 0xdd));
+        }
+    }
+}
+
 #include "ternary_permutation.h"
 
 #define IN_LANES avx512
 #include "lanes.h"
 
-const keccak_lanes cthash_lanes_avx512 = {LANES, permute_states, hash, absorb};
+const keccak_lanes cthash_lanes_avx512 = {LANES, permute_states, hash, absorb, step};

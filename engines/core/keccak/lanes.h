@@ -22,7 +22,7 @@ static void permute_states(keccak_states *states)
     permute((word *)states->words);
 }
 
-/* For backend.h. The including file gives the name. */
+/* For backend.h. The file of an instruction set's widest lanes gives the name. */
 #ifdef IN_LANES
 void CONCAT(cthash_permute_in_lanes_, IN_LANES)(void *state)
 {
@@ -141,5 +141,9 @@ static void hash(keccak_states *states, const keccak_messages *messages)
             scatter_one(to, 8 * (done + span - 1), state[span - 1]);
     }
 }
+
+#ifdef IN_LANES
+#include "queue.h"
+#endif
 
 #endif

@@ -11,4 +11,13 @@ void cthash_permute_portable(uint64_t state[KECCAK_WORDS])
     permute(state);
 }
 
-const keccak_lanes cthash_lanes_portable = {LANES, permute_states, hash, absorb};
+#if __STDC_HOSTED__
+const keccak_lanes cthash_lanes_portable = {LANES, permute_states, hash, absorb, step};
+#else
+const keccak_lanes cthash_lanes_portable = {LANES, permute_states, hash, absorb, NULL};
+
+void cthash_queue_step(cthash_queue *queue)
+{
+    step(queue);
+}
+#endif

@@ -41,13 +41,6 @@ INLINE void cthash_batch_start(cthash_batch *batch, size_t own_bytes, const uint
     batch->messages.output_words = output_bytes / 8;
 }
 
-/* The last word of a message that ends with the low `length` <= 7 bytes of `tail`, low byte first.
- * The other bytes of `tail` must be zero. */
-INLINE uint64_t cthash_last_word(uint64_t tail, size_t length, uint8_t suffix)
-{
-    return tail | (uint64_t)suffix << (8 * length);
-}
-
 INLINE void cthash_batch_push(cthash_batch *batch, const uint8_t *own, uint64_t last_word,
                               uint8_t *output)
 {

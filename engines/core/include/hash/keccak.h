@@ -1,6 +1,6 @@
 /* Keccak-f[1600] for each instruction set: on one state, and on several side by side in lanes.
  *
- * Most callers want sponge.h or batch.h, and only pass one of the implementations below to them. */
+ * Most callers want sponge.h, batch.h or queue.h, and only pass an implementation to them. */
 #ifndef HASH_KECCAK_H
 #define HASH_KECCAK_H
 
@@ -38,6 +38,8 @@ typedef struct keccak_messages {
     const uint8_t *passenger_input;
 } keccak_messages;
 
+struct cthash_queue;
+
 typedef struct keccak_lanes {
     size_t lanes;
     void (*permute)(keccak_states *states);
@@ -45,6 +47,8 @@ typedef struct keccak_lanes {
     void (*hash)(keccak_states *states, const keccak_messages *messages);
     /* For each block of `rate` words, of which the last may be short: permutes, then adds it. */
     void (*absorb)(keccak_states *states, size_t rate, const uint8_t *const inputs[], size_t words);
+    /* Of queue.h. Only the wide lanes have it. */
+    void (*step)(struct cthash_queue *queue);
 } keccak_lanes;
 
 typedef struct cthash_keccak {
@@ -68,6 +72,21 @@ INLINE void keccak_prefetch(const uint8_t *block, size_t length)
     PREFETCH(block + length / 3);
     PREFETCH(block + length / 3 * 2);
     PREFETCH(block + length - 1);
+}
+
+/* The last word of a message that ends with the low `length` <= 7 bytes of `tail`, low byte first.
+ * The other bytes of `tail` must be zero. */
+INLINE uint64_t cthash_last_word(uint64_t tail, size_t length, uint8_t suffix)
+{
+    return tail | (uint64_t)suffix << (8 * length);
+}
+
+INLINE void keccak_copy_lane(uint64_t state[KECCAK_WORDS], const keccak_states *states,
+                             size_t lanes, size_t lane)
+{
+    UNROLL_FULLY
+    for (size_t i = 0; i < KECCAK_WORDS; i++)
+        memcpy(&state[i], &states->words[i * lanes + lane], sizeof *state);
 }
 
 INLINE size_t keccak_permutations(const keccak_messages *messages)

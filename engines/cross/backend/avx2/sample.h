@@ -2,7 +2,7 @@
 #ifndef CROSS_AVX2_SAMPLE_H
 #define CROSS_AVX2_SAMPLE_H
 
-#include "compact.h"
+#include "engine/compact.h"
 #include "hash/secrets.h"
 #include "pack.h"
 
@@ -17,7 +17,7 @@ INLINE uint32_t keep_mask(__m256i below, size_t remaining)
 
 INLINE __m128i kept_positions(uint32_t keep)
 {
-    return _mm_loadu_si64(&cross_kept_positions[keep & 255]);
+    return _mm_loadu_si64(&engine_kept_positions[keep & 255]);
 }
 
 INLINE size_t append_narrow(uint8_t *out, __m128i candidates, uint32_t keep)

@@ -2,7 +2,7 @@
 #ifndef CROSS_NEON_SAMPLE_H
 #define CROSS_NEON_SAMPLE_H
 
-#include "compact.h"
+#include "engine/compact.h"
 #include "hash/secrets.h"
 #include "pack.h"
 
@@ -26,7 +26,7 @@ INLINE size_t sample_narrow(uint8_t *out, size_t count, unsigned bits, unsigned 
         const uint16x8_t candidates = unpack_8(stream, bits);
         const unsigned keep = keep_mask(candidates, q, limit - first);
         vst1_u8(out + kept,
-                vtbl1_u8(vmovn_u16(candidates), vcreate_u8(cross_kept_positions[keep])));
+                vtbl1_u8(vmovn_u16(candidates), vcreate_u8(engine_kept_positions[keep])));
         kept += (size_t)__builtin_popcount(keep);
     }
     return kept;
@@ -40,7 +40,7 @@ INLINE size_t sample_wide(uint16_t *out, size_t count, unsigned q, const uint8_t
         const uint16x8_t candidates = unpack_8(stream, 9);
         const unsigned keep = keep_mask(candidates, q, limit - first);
         /* Element i is bytes 2i and 2i + 1. */
-        const uint16x8_t positions = vmovl_u8(vcreate_u8(cross_kept_positions[keep]));
+        const uint16x8_t positions = vmovl_u8(vcreate_u8(engine_kept_positions[keep]));
         const uint16x8_t bytes = vmlaq_n_u16(vdupq_n_u16(0x0100), positions, 0x0202);
         vst1q_u16(out + kept, vreinterpretq_u16_u8(vqtbl1q_u8(vreinterpretq_u8_u16(candidates),
                                                               vreinterpretq_u8_u16(bytes))));

@@ -1,4 +1,4 @@
-#include "compact.h"
+#include "engine/compact.h"
 
 /* Going through the bits from the top, each set one pushes its position in at the low end. */
 #define IS_SET(m, bit) (1 & (m) >> (bit))
@@ -10,5 +10,5 @@
 #define ENTRIES_64(m)                                                                              \
     ENTRIES_16(m), ENTRIES_16((m) + 16), ENTRIES_16((m) + 32), ENTRIES_16((m) + 48)
 
-const uint64_t cross_kept_positions[256] = {ENTRIES_64(0), ENTRIES_64(64), ENTRIES_64(128),
-                                            ENTRIES_64(192)};
+const uint64_t engine_kept_positions[256] = {ENTRIES_64(0), ENTRIES_64(64), ENTRIES_64(128),
+                                             ENTRIES_64(192)};

@@ -1,0 +1,97 @@
+/* AVX-512, with VBMI, VBMI2 and VNNI. A whole polynomial fits in the registers. */
+#ifndef LATTICE_BACKEND_H
+#define LATTICE_BACKEND_H
+
+#include <immintrin.h>
+
+#define BACKEND_BYTES 64
+#define X86(operation) _mm512_##operation
+typedef __m512i reg;
+
+enum { LANE_LAYERS = 4, MERGED_LAYERS = 4 };
+
+#include "x86.h"
+
+#define signs16(value) ((uint32_t)_mm512_cmplt_epi16_mask((reg)(value), _mm512_setzero_si512()))
+#define signs32(value) ((uint32_t)_mm512_cmplt_epi32_mask((reg)(value), _mm512_setzero_si512()))
+#define load_wide(small) ((v32)_mm512_cvtepi16_epi32(*(const __m256i *)(small)))
+
+INLINE v16 narrow(const v32 *wide)
+{
+    const u64 order = {0, 2, 4, 6, 1, 3, 5, 7};
+    return APPLY(v16, permutexvar_epi64, order, APPLY(reg, packus_epi32, wide[0], wide[1]));
+}
+
+INLINE v32 high_halves(reg even, reg odd)
+{
+    return (v32)_mm512_mask_shuffle_epi32(odd, 0x5555, even, 0xf5);
+}
+
+INLINE reg add_pair_products(reg sum, reg a, reg b)
+{
+    return _mm512_dpwssd_epi32(sum, a, b);
+}
+
+INLINE reg alternate16(reg even, reg odd)
+{
+    return _mm512_mask_blend_epi16(0xaaaaaaaa, even, odd);
+}
+
+/* After each perfect shuffle, the blocks' twiddles repeat along the lanes: a load spreads them. */
+INLINE reg spread(const int32_t *from, unsigned step)
+{
+    return step == 0   ? _mm512_set1_epi32(*from)
+           : step == 1 ? _mm512_set1_epi64((long long)load_le64((const uint8_t *)from))
+           : step == 2 ? _mm512_broadcast_i32x4(_mm_loadu_si128((const void *)from))
+           : step == 3 ? _mm512_broadcast_i64x4(_mm256_loadu_si256((const void *)from))
+                       : _mm512_loadu_si512(from);
+}
+
+INLINE twiddle load_twiddle(const int32_t *values, const int32_t *quotients, unsigned step)
+{
+    return (twiddle){(v32)spread(values, step), (v32)spread(quotients, step),
+                     spread(quotients + (step > 0), step)};
+}
+
+INLINE void permute_pair(v32 *a, v32 *b, v32 first, int32_t offset)
+{
+    const reg x = (reg)*a, y = (reg)*b;
+    *a = (v32)_mm512_permutex2var_epi32(x, (reg)first, y);
+    *b = (v32)_mm512_permutex2var_epi32(x, (reg)(first + offset), y);
+}
+
+INLINE void interleave(v32 *a, v32 *b, unsigned step)
+{
+#define ZIPPED(i) i, 16 + (i)
+    (void)step;
+    permute_pair(a, b, (v32){EIGHT(ZIPPED)}, 8);
+}
+
+INLINE void deinterleave(v32 *a, v32 *b, unsigned step)
+{
+    (void)step;
+    permute_pair(a, b, (v32){SIXTEEN(+)} * 2, 1);
+}
+
+INLINE size_t store_kept(int16_t *out, v16 value, uint32_t kept)
+{
+    /* Zen 4 is slow to compress into memory, and waits for the old register if told to zero it. */
+    _mm512_storeu_si512(out, _mm512_mask_compress_epi16((reg)value, kept, (reg)value));
+    return (size_t)__builtin_popcount(kept);
+}
+
+INLINE u8 gather_blocks(const uint8_t *bytes, unsigned stride, u8 index)
+{
+    const u64 starts = (u64){0, 0, 1, 1, 2, 2, 3, 3} * (UINT64_MAX / 255 * stride);
+    return APPLY(u8, permutexvar_epi8, index + (u8)starts,
+                 _mm512_maskz_loadu_epi8((UINT64_C(1) << 4 * stride) - 1, bytes));
+}
+
+INLINE void scatter_blocks(uint8_t *bytes, unsigned stride, u8 value)
+{
+    const uint64_t used = ((UINT64_C(1) << stride) - 1) * 0x0001000100010001;
+    _mm512_mask_storeu_epi8(bytes, (UINT64_C(1) << 4 * stride) - 1,
+                            _mm512_mask_compress_epi8((reg)value, used, (reg)value));
+}
+
+#endif

@@ -1,0 +1,34 @@
+/* How kernels walk a polynomial. */
+#ifndef LATTICE_LOOPS_H
+#define LATTICE_LOOPS_H
+
+#include "hash/secrets.h"
+#include "reduce.h"
+
+/* A handshake runs with cold caches, where short code is faster than unrolled code. */
+#define ONE_AT_A_TIME _Pragma("GCC unroll 1")
+#define EACH_VECTOR(i, lanes) ONE_AT_A_TIME for (size_t i = 0; i < N; i += (lanes))
+
+#define AT16(poly, i) (*(v16 *)&(poly)->at[i])
+#define AT32(poly, i) (*(v32 *)&(poly)->at[i])
+
+/* A `case` that calls a function with that constant as its last argument. */
+#define WITH(constant, function, ...)                                                              \
+    case constant:                                                                                 \
+        function(__VA_ARGS__, constant);                                                           \
+        break
+
+/* A bit for each of the lanes that are left of `count` candidates. */
+INLINE uint32_t lanes_left(size_t count, size_t lanes)
+{
+    return (uint32_t)((UINT64_C(1) << MIN(count, lanes)) - 1);
+}
+
+/* Adds to a sampler's polynomial. What passes its end lands in the room after it. */
+INLINE size_t append(kem_poly *f, size_t count, v16 candidates, uint32_t kept)
+{
+    count += store_kept(&f->at[count], candidates, kept);
+    return MIN(count, N);
+}
+
+#endif

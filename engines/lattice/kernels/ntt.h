@@ -1,0 +1,100 @@
+/* The NTT of both schemes, for any number of lanes. Before including this, define the type
+ * `vector`, the constants VECTORS (in a polynomial) and LAYERS, the tables FORWARD and INVERSE, and
+ *
+ *   butterfly(a, b, twiddle)        inverse_butterfly(a, b, twiddle, layer)
+ *
+ * Layer 0 pairs the two halves of the polynomial. The first layers pair whole vectors. For each of
+ * the last LANE_LAYERS, two vectors are interleaved, and one more step restores the order. */
+#ifndef LATTICE_NTT_H
+#define LATTICE_NTT_H
+
+enum { VECTOR_LAYERS = LAYERS - LANE_LAYERS };
+/* A transform makes up to three passes. The innermost has the lanes' layers too. */
+enum { INNER = MAX(VECTOR_LAYERS - MERGED_LAYERS, 0), MIDDLE = MAX(INNER - MERGED_LAYERS, 0) };
+
+#define TWIDDLE(table, block, step) load_twiddle(&(table)[0][block], &(table)[1][block], step)
+
+/* One layer on 2^depth vectors, of which each 2^(depth - level) are a block, from `block` on. */
+INLINE void vector_layer(vector *v, unsigned depth, unsigned level, size_t block, unsigned layer,
+                         bool inverse)
+{
+    const unsigned shift = depth - 1 - level;
+    UNROLL
+    for (size_t pair = 0; pair < 1U << (depth - 1); pair++) {
+        vector *a = v + pair + (pair >> shift << shift), *b = a + (1U << shift);
+        if (inverse)
+            inverse_butterfly(a, b, TWIDDLE(INVERSE, block + (pair >> shift), 0), layer);
+        else
+            butterfly(a, b, TWIDDLE(FORWARD, block + (pair >> shift), 0));
+    }
+}
+
+/* The layers within each pair of vectors. The pairs are the blocks from `block` on. */
+INLINE void lane_layers(vector *v, size_t pairs, size_t block, bool inverse)
+{
+#ifdef BACKEND_BYTES
+    UNROLL
+    for (unsigned done = 0; done <= LANE_LAYERS; done++) {
+        const unsigned step = inverse ? LANE_LAYERS + 1 - done : done + 1;
+        UNROLL
+        for (size_t pair = 0; pair < pairs; pair++) {
+            vector *a = v + 2 * pair, *b = a + 1;
+            const size_t first = (block + pair) << step;
+            if (inverse && step <= LANE_LAYERS)
+                inverse_butterfly(a, b, TWIDDLE(INVERSE, first, step), VECTOR_LAYERS - 1 + step);
+            (inverse ? deinterleave((v32 *)a, (v32 *)b, step)
+                     : interleave((v32 *)a, (v32 *)b, step));
+            if (!inverse && step <= LANE_LAYERS)
+                butterfly(a, b, TWIDDLE(FORWARD, first, step));
+        }
+    }
+#else
+    (void)v, (void)pairs, (void)block, (void)inverse;
+#endif
+}
+
+/* The layers from `first` up to `end`, in registers. */
+INLINE void pass(vector *f, unsigned first, unsigned end, bool inverse)
+{
+    const unsigned depth = end - first;
+    const size_t stride = VECTORS >> end, count = 1U << depth;
+    if (depth == 0)
+        return;
+    for (size_t block = 1U << first; block < 2U << first; block++, f += VECTORS >> first) {
+        ONE_AT_A_TIME
+        for (size_t column = 0; column < stride; column++) {
+            vector v[1 << MERGED_LAYERS];
+            UNROLL_FULLY
+            for (size_t i = 0; i < count; i++)
+                v[i] = f[column + i * stride];
+            if (end == VECTOR_LAYERS && inverse)
+                lane_layers(v, count / 2, block << (depth - 1), true);
+            UNROLL
+            for (unsigned done = 0; done < depth; done++) {
+                const unsigned level = inverse ? depth - 1 - done : done;
+                vector_layer(v, depth, level, block << level, first + level, inverse);
+            }
+            if (end == VECTOR_LAYERS && !inverse)
+                lane_layers(v, count / 2, block << (depth - 1), false);
+            UNROLL_FULLY
+            for (size_t i = 0; i < count; i++)
+                f[column + i * stride] = v[i];
+        }
+    }
+}
+
+INLINE void transform(vector *f)
+{
+    pass(f, 0, MIDDLE, false);
+    pass(f, MIDDLE, INNER, false);
+    pass(f, INNER, VECTOR_LAYERS, false);
+}
+
+INLINE void transform_back(vector *f)
+{
+    pass(f, INNER, VECTOR_LAYERS, true);
+    pass(f, MIDDLE, INNER, true);
+    pass(f, 0, MIDDLE, true);
+}
+
+#endif

@@ -1,0 +1,39 @@
+/* The six parameter sets, in the standards' letters. */
+#ifndef LATTICE_PARAMS_H
+#define LATTICE_PARAMS_H
+
+#include "kernels.h"
+
+enum { SEED_BYTES = 32, SEED_WORDS = SEED_BYTES / 8, SET_COUNT = 6 };
+enum { KEM_MAX_K = 4, DSA_MAX_K = 8, DSA_MAX_L = 7 };
+
+/* Of a polynomial with so many bits to a coefficient. */
+#define PACKED_BYTES(bits) ((size_t)(N / 8) * (bits))
+
+typedef struct lattice_params {
+    const char *name;
+    unsigned category;
+    size_t public_key_bytes, secret_key_bytes;
+    size_t ciphertext_bytes, signature_bytes; /* one of them is 0 */
+    size_t k;
+    unsigned eta; /* ML-KEM's η1. Its η2 is always 2 */
+
+    /* ML-KEM */
+    unsigned du, dv;
+
+    /* ML-DSA */
+    size_t l, tau, omega;
+    size_t challenge_bytes;       /* λ / 4 */
+    unsigned eta_bits, mask_bits; /* of a packed coefficient of s1 and s2, and of y and z */
+    int32_t beta, gamma1;
+    dsa_rounding rounding;
+} lattice_params;
+
+extern const lattice_params lattice_sets[SET_COUNT];
+
+INLINE bool is_kem(const lattice_params *params)
+{
+    return params->ciphertext_bytes > 0;
+}
+
+#endif
