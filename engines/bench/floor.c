@@ -7,6 +7,7 @@
 
 #include "bench.h"
 #include "hash/backend.h"
+#include "hash/queue.h"
 
 enum { MOST_CALLS = 256, COUNTING_NANOSECONDS = 20 * 1000 * 1000 };
 
@@ -78,7 +79,22 @@ static void absorb_narrow(keccak_states *states, size_t rate, const uint8_t *con
     absorb(tally.keccak->narrow, states, rate, in, words);
 }
 
-static keccak_lanes wide = {.permute = permute_wide, .hash = hash, .absorb = absorb_wide};
+/* A step counts whole, since its jobs may have nothing else to run beside. */
+static void step(cthash_queue *queue)
+{
+    const cthash_keccak *own = queue->keccak;
+    size_t jobs = (size_t)__builtin_popcount(queue->busy);
+    for (const cthash_job *job = queue->waiting; job != NULL; job = job->next)
+        jobs++;
+    tally.serial += jobs == 1;
+    tally.batched += jobs > 1 ? own->wide->lanes : 0;
+    queue->keccak = tally.keccak;
+    cthash_queue_step(queue);
+    queue->keccak = own;
+}
+
+static keccak_lanes wide = {
+    .permute = permute_wide, .hash = hash, .absorb = absorb_wide, .step = step};
 static keccak_lanes narrow = {.permute = permute_narrow, .hash = hash, .absorb = absorb_narrow};
 static const cthash_keccak counted = {.permute = permute, .wide = &wide, .narrow = &narrow};
 
