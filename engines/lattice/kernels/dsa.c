@@ -94,7 +94,6 @@ INLINE bool bounded(cthash_job *job, const uint8_t *block, unsigned eta)
 {
     enum { CANDIDATES = SHAKE256_RATE * 2 };
     size_t count = job->length;
-    ONE_AT_A_TIME
     for (size_t i = 0; i < CANDIDATES && count < N; i += LANES16) {
         const v16 nibbles = unpack16(block, i, 4);
         uint32_t kept = signs16((v16)(nibbles - all16(eta == 2 ? 15 : 9))) &

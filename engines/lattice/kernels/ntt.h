@@ -18,9 +18,9 @@ enum { INNER = MAX(VECTOR_LAYERS - MERGED_LAYERS, 0), MIDDLE = MAX(INNER - MERGE
 INLINE void vector_layer(vector *v, unsigned depth, unsigned level, size_t block, unsigned layer,
                          bool inverse)
 {
-    const unsigned shift = depth - 1 - level;
+    const unsigned shift = depth - 1 - level, pairs = 1U << (depth - 1);
     UNROLL
-    for (size_t pair = 0; pair < 1U << (depth - 1); pair++) {
+    for (size_t pair = 0; pair < pairs; pair++) {
         vector *a = v + pair + (pair >> shift << shift), *b = a + (1U << shift);
         if (inverse)
             inverse_butterfly(a, b, TWIDDLE(INVERSE, block + (pair >> shift), 0), layer);
