@@ -13,11 +13,12 @@ enum { MOST_CALLS = 256, COUNTING_NANOSECONDS = 20 * 1000 * 1000 };
 
 static struct tally {
     const cthash_keccak *keccak;
+    const cthash_backend *hashing;
     size_t serial;  /* permutations that each need the one before */
     size_t batched; /* those that can run side by side */
+    size_t digests; /* likewise, but they leave out most of the last round */
 } tally;
 
-static const cthash_backend *hashing;
 static engine_backend counter;
 static bool counting;
 
@@ -43,13 +44,13 @@ static void permute_narrow(keccak_states *states)
 static void permute_in_lanes(void *state)
 {
     tally.batched += tally.keccak->wide->lanes;
-    hashing->keccak_permute(state);
+    tally.hashing->keccak_permute(state);
 }
 
 static void digest_in_lanes(void *digest, const void *state, size_t words)
 {
-    tally.batched += tally.keccak->wide->lanes;
-    hashing->keccak_digest(digest, state, words);
+    tally.digests += tally.keccak->wide->lanes;
+    tally.hashing->keccak_digest(digest, state, words);
 }
 
 static void hash(keccak_states *states, const keccak_messages *messages)
@@ -114,8 +115,8 @@ const cthash_backend *__wrap_cthash_hashing(const engine_backend *backend)
     static cthash_backend copy;
     if (backend != &counter)
         return __real_cthash_hashing(backend);
-    hashing = __real_cthash_hashing(backend);
-    copy = *hashing;
+    tally.hashing = __real_cthash_hashing(backend);
+    copy = *tally.hashing;
     copy.keccak = &counted;
     copy.keccak_permute = permute_in_lanes;
     copy.keccak_digest = digest_in_lanes;
@@ -124,12 +125,14 @@ const cthash_backend *__wrap_cthash_hashing(const engine_backend *backend)
 
 static bool run_permutations(void *context)
 {
-    static keccak_states states;
+    static keccak_states states, digest;
     const struct tally *needed = context;
     for (size_t i = 0; i < needed->serial; i++)
         needed->keccak->permute(states.words);
     for (size_t i = 0; i < CEIL_DIV(needed->batched, needed->keccak->wide->lanes); i++)
         needed->keccak->wide->permute(&states);
+    for (size_t i = 0; i < CEIL_DIV(needed->digests, needed->keccak->wide->lanes); i++)
+        needed->hashing->keccak_digest(&digest, &states, 2);
     return true;
 }
 
@@ -143,15 +146,15 @@ static struct tally count(entrant who, operation task, key_use use)
     counter.keccak = &counted;
     counting = true;
     const contestant it = job(who, task, use);
-    tally.serial = tally.batched = 0;
+    tally.serial = tally.batched = tally.digests = 0;
     const uint64_t end = wall_nanoseconds() + COUNTING_NANOSECONDS;
     size_t calls = 0;
     do {
         if (!it.run(it.context))
             fail("cannot count permutations", who.set.name);
     } while (++calls < (it.stateful ? REPEATS : MOST_CALLS) && wall_nanoseconds() < end);
-    const struct tally mean = {tally.keccak, (tally.serial + calls / 2) / calls,
-                               (tally.batched + calls / 2) / calls};
+    const struct tally mean = {tally.keccak, tally.hashing, tally.serial / calls,
+                               tally.batched / calls, tally.digests / calls};
     counting = false;
     it.release(it.context);
     return mean;
@@ -160,11 +163,11 @@ static struct tally count(entrant who, operation task, key_use use)
 void enter_floor(entrant who, operation task, key_use use, const char *title, const char *suffix)
 {
     const struct tally needed = count(who, task, use);
-    if (needed.serial + needed.batched == 0)
+    if (needed.serial + needed.batched + needed.digests == 0)
         return;
     if (suffix[0] == '\0')
         printf("{\"subject\":\"%s\",\"operation\":\"%s\",\"serial\":%zu,\"batched\":%zu}\n",
-               who.set.name, title, needed.serial, needed.batched);
+               who.set.name, title, needed.serial, needed.batched + needed.digests);
     void *copy = memcpy(allocate(sizeof needed), &needed, sizeof needed);
     enter((contestant){run_permutations, copy, .release = free}, "floor", suffix);
 }

@@ -49,24 +49,6 @@ void describe(const engine_set *set)
     printf("],\"liboqs\":\"%s\",\"compiler\":\"%s\"}\n", OQS_version(), COMPILER);
 }
 
-static _Noreturn void usage(void)
-{
-    (void)fputs("Usage: cross-bench [OPTION...] MODE [NAME...]\n"
-                "Prints interleaved samples as JSON lines; `crosstls bench` makes tables of them.\n"
-                "  --seconds S             for each contest (default 1)\n"
-                "  --clock NAME            auto, cycles, cpu-time or time\n"
-                "  --portable-liboqs FILE  a second liboqs.so to time\n"
-                "  --against FILE          another build's cross.so to time\n"
-                "  --threads N             also compare N threads with one, in the provider\n"
-                "  --peers FOLDER          also race the libraries that scripts/peers.sh built\n"
-                "Modes:",
-                stderr);
-    for (const struct mode *mode = modes; mode->name != NULL; mode++)
-        (void)fprintf(stderr, " %s", mode->name);
-    (void)fputc('\n', stderr);
-    exit(2);
-}
-
 int main(int argc, char **argv)
 {
     const char *seconds = "1";
@@ -83,7 +65,7 @@ int main(int argc, char **argv)
     };
     for (int found, flag = 0; (found = getopt_long(argc, argv, "", flags, &flag)) != -1;) {
         if (found != 0)
-            usage();
+            fail("cannot read the options", "`crosstls bench` runs this program");
         *values[flag] = optarg;
     }
     char *end = NULL;
@@ -97,5 +79,5 @@ int main(int argc, char **argv)
             return 0;
         }
     }
-    usage();
+    fail("name a mode", "`crosstls bench` runs this program");
 }

@@ -45,7 +45,8 @@ def collect(jobs: Sequence[Job]) -> Measurement:
     records: list[dict[str, str]] = []
     for index, job in enumerate(jobs, 1):
         title = job.names[0] if len(job.names) == 1 else job.mode
-        click.echo(f"[{index}/{len(jobs)}] {title}", err=True)
+        if len(jobs) > 1:
+            click.echo(f"[{index}/{len(jobs)}] {title}", err=True)
         for record in map(json.loads, job.output().splitlines()):
             if record.get("subject") == SCHEMES:
                 record["implementation"] = job.names[int(record["implementation"])]

@@ -74,6 +74,8 @@ def test_slhdsa_is_timed_on_every_path(build_dir, tmp_path):
     paths = ("liboqs", "openssl", "evp", "portable", "warm", "checked", "masked", "floor")
     assert timed >= {*(("sign", path) for path in paths), ("threaded sign", "together")}
     assert read(tmp_path / "sets.csv")[0]["set"] == "SLH-DSA-SHAKE-128f"
+    # FIPS 205's parameters give about 105,000 hashes, and few lanes are idle.
+    assert 100_000 < int(read(tmp_path / "floor.csv")[0]["sign permutations"]) < 120_000
 
 
 @pytest.mark.slow
