@@ -15,7 +15,8 @@ path = "unused.rs"
 $name = { version = "=${version%+*}", default-features = false }
 [workspace]
 TOML
-    cargo fetch
+    # cargo has its own OpenSSL, which must not load the provider that build/env.sh names.
+    env -u OPENSSL_CONF cargo fetch
     for crate in "${CARGO_HOME:-$HOME/.cargo}"/registry/cache/*/"$name-$version.crate"; do
         if [[ -f $crate && $(sha256_of "$crate") == "$sha256" ]]; then
             tar -xzf "$crate" -C "$tree" --no-same-owner --strip-components=2 "$name-$version/$folder"
