@@ -23,6 +23,22 @@ target_link_options(cross_provider PRIVATE
 if(TARGET OQS::oqs) # See schemes/liboqs/call.c.
     target_link_options(cross_provider PRIVATE "LINKER:--wrap=free")
 endif()
+set(S2N_BIGNUM "" CACHE PATH "What scripts/s2n-bignum.sh prints, for `accelerate = X25519`")
+if(S2N_BIGNUM)
+    enable_language(ASM)
+    if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
+        set(curve arm/curve25519/curve25519_x25519)
+        set(forms _byte_alt base_byte_alt)
+    else()
+        set(curve x86_att/curve25519/curve25519_x25519)
+        set(forms "" _alt base base_alt)
+    endif()
+    foreach(form IN LISTS forms)
+        target_sources(cross_provider PRIVATE "${S2N_BIGNUM}/${curve}${form}.S")
+    endforeach()
+    target_include_directories(cross_provider PRIVATE "${S2N_BIGNUM}/include")
+    target_compile_definitions(cross_provider PRIVATE S2N_BIGNUM S2N_BN_HIDE_SYMBOLS)
+endif()
 set_target_properties(cross_provider PROPERTIES
     PREFIX "" OUTPUT_NAME cross LIBRARY_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/modules"
     LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
@@ -30,3 +46,7 @@ install(TARGETS cross_provider LIBRARY DESTINATION "${CROSSTLS_MODULES_DIR}")
 install(FILES include/cross_provider.h TYPE INCLUDE)
 
 add_subdirectory(keys)
+
+# For measure/accelerate.sh.
+add_executable(accelerated-handshakes EXCLUDE_FROM_ALL measure/handshakes.c)
+target_link_libraries(accelerated-handshakes PRIVATE OpenSSL::SSL)

@@ -89,6 +89,10 @@ struct scheme {
     bool (*encapsulate_with)(const struct key *key, uint8_t *ciphertext, uint8_t *shared_secret,
                              const uint8_t *randomness);
     bool (*decapsulate)(const struct key *key, const uint8_t *ciphertext, uint8_t *shared_secret);
+
+    /* Diffie-Hellman, if `derive` is set. `peer` is a public key. */
+
+    bool (*derive)(const struct key *key, const uint8_t *peer, uint8_t *shared_secret);
 };
 
 /* Refuses settings that this build or CPU cannot serve. */

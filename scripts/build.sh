@@ -89,6 +89,7 @@ compile() {
         ${partial:+-DCROSSTLS_SWEEP_ONLY=ON} "$@"
     )
     [[ ! -L $BUILD_DIR/ngtcp2 ]] || options+=("-DNGTCP2_PREFIX=$(readlink "$BUILD_DIR/ngtcp2")")
+    [[ ! -L $BUILD_DIR/s2n-bignum ]] || options+=("-DS2N_BIGNUM=$(readlink "$BUILD_DIR/s2n-bignum")")
     if ! is_current cmake "${options[@]}"; then
         rm -f "$BUILD_DIR/.cmake"
         cmake --fresh --log-level=WARNING "${options[@]}"
@@ -119,6 +120,7 @@ activate = 1
 [cross_sect]
 activate = 1
 soft_load = 1
+accelerate = all
 CNF
 }
 
@@ -165,6 +167,11 @@ fi
 # Each side compiles while the other downloads or configures. No data flows: unlike `&`, a pipe
 # lets Ctrl-C reach both sides, and fails if either does.
 link_dependency openssl | prepare_python_and_liboqs
+if bignum=$("$SOURCE_DIR/scripts/s2n-bignum.sh"); then
+    ln -sfn "$bignum" "$BUILD_DIR/s2n-bignum"
+else
+    say "going on without s2n-bignum, so X25519 stays OpenSSL's"
+fi
 if [[ ${CROSSTLS_QUIC:-} == 1 || -L $BUILD_DIR/ngtcp2 ]]; then
     link_dependency ngtcp2
 fi

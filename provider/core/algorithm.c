@@ -101,8 +101,11 @@ bool algorithm_check_length(const struct algorithm *algorithm, int reason, const
 
 bool algorithm_draw_random(const struct algorithm *algorithm, uint8_t *out, size_t length)
 {
-    return RAND_priv_bytes_ex(algorithm->provider->library, out, length,
-                              algorithm_security_bits(algorithm)) > 0 ||
+    /* OpenSSL's signatures and X25519 ask for no strength, so any [random] section serves them. */
+    bool takes_any = algorithm->scheme->stands_in && !algorithm_exchanges_keys(algorithm);
+    unsigned strength = takes_any ? 0 : algorithm_security_bits(algorithm);
+
+    return RAND_priv_bytes_ex(algorithm->provider->library, out, length, strength) > 0 ||
            FAIL(algorithm, PROV_R_ERROR_RETRIEVING_ENTROPY,
                 "no random bytes of %u bits' strength: is the default provider active too, and "
                 "[random] right?",

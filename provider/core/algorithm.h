@@ -4,7 +4,7 @@
 
 #include "core/bytes.h"
 
-#include <openssl/types.h>
+#include <openssl/core.h>
 #include <stdbool.h>
 
 /* Inside ALGORITHM, an identifier of that row's own. It is made from the row's scheme and line,
@@ -22,8 +22,9 @@ enum {
 
 enum { ALIAS_BYTES = 32 };
 
-/* Which words of `tls_algorithms` may include a row: `*` and `usual`; `usual`; only `all`. */
-enum tls_circle { IN_STAR, IN_USUAL, IN_ALL };
+/* Which words of `tls_algorithms` may include a row: `*` and `usual`; `usual`; only `all`. Or the
+ * setting has no say, since TLS has the algorithm without this provider. */
+enum tls_circle { IN_STAR, IN_USUAL, IN_ALL, OPENSSLS_OWN };
 
 struct provider;
 
@@ -43,6 +44,9 @@ struct algorithm {
 
     /* Set by the scheme. */
     void *detail;
+    /* Optional, in place of operations/keymgmt.c. OpenSSL then writes the row's files, and
+     * reads those that we cannot. */
+    const OSSL_DISPATCH *key_manager;
     char alias[ALIAS_BYTES]; /* another name, or empty; a signature goes by this one in TLS */
     struct lengths public_key;
     struct lengths secret_key;

@@ -28,8 +28,16 @@ void key_empty(struct key *key)
 
 struct key *key_hold(struct key *key)
 {
-    key->holders++;
+    if (key != NULL)
+        key->holders++;
     return key;
+}
+
+void key_replace(struct key **held, struct key *key)
+{
+    (void)key_hold(key);
+    key_free(*held);
+    *held = key;
 }
 
 void key_free(struct key *key)
@@ -76,8 +84,7 @@ bool key_allocate_secret(struct key *key, size_t length)
 bool key_adopt_public(struct key *key, struct bytes derived)
 {
     if (key->public_key.data != NULL)
-        return (key->public_key.length == derived.length &&
-                CRYPTO_memcmp(key->public_key.data, derived.data, derived.length) == 0) ||
+        return bytes_equal(key_public(key), derived) ||
                FAIL(key->algorithm, PROV_R_INVALID_KEY, KEY_HALVES_DIFFER);
     if (!key_allocate_public(key, derived.length))
         return false;

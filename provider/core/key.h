@@ -15,13 +15,16 @@ struct key {
     /* A scheme sets these if they depend on the key. 0 stands for the algorithm's. */
     size_t signature_bytes; /* at most */
     unsigned category;
-    _Atomic unsigned holders; /* besides its owner */
+    _Atomic bool was_exported; /* whole, as OpenSSL does to use it in another provider */
+    _Atomic unsigned holders;  /* besides its owner */
 };
 
 struct key *key_new(const struct algorithm *algorithm);
 /* Keeps the key until one more key_free. OpenSSL may drop the copy that it made of another
  * provider's key while an operation is still using it. */
 struct key *key_hold(struct key *key);
+/* Holds `key` in place of `*held`. Either may be NULL. */
+void key_replace(struct key **held, struct key *key);
 void key_free(struct key *key);
 /* A new key with those halves of `key` that are in `selection`. NULL after an error. */
 struct key *key_copy(const struct key *key, int selection);

@@ -14,8 +14,8 @@
 #define PARAM_BACKEND "backend"
 
 static const struct operation *const operations[OPERATION_COUNT] = {
-    &keymgmt_operation, &signature_operation, &kem_operation, &encoder_operation,
-    &decoder_operation};
+    &keymgmt_operation,  &signature_operation, &kem_operation,
+    &exchange_operation, &encoder_operation,   &decoder_operation};
 
 static void bind_core(struct provider *provider, const OSSL_DISPATCH *function)
 {
@@ -86,9 +86,15 @@ static OSSL_ALGORITHM *offered_entries(const struct provider *provider,
         if (algorithm->scheme == NULL ||
             (operation->serves != NULL && !operation->serves(algorithm)))
             continue;
-        for (size_t index = 0; index < per_row; index++, next++) {
-            *next = operation->entries[(operation->rows_differ ? row * per_row : 0) + index];
-            next->algorithm_names = algorithm->names;
+        for (size_t index = 0; index < per_row; index++) {
+            OSSL_ALGORITHM entry =
+                operation->entries[(operation->rows_differ ? row * per_row : 0) + index];
+
+            entry.algorithm_names = algorithm->names;
+            if (operation->functions != NULL)
+                entry.implementation = operation->functions(algorithm, index, entry.implementation);
+            if (entry.implementation != NULL)
+                *next++ = entry;
         }
     }
     return offered;

@@ -7,7 +7,7 @@
 
 #include <openssl/core_dispatch.h>
 
-enum { OPERATION_COUNT = 5, BUILD_INFO_BYTES = 320 };
+enum { OPERATION_COUNT = 6, BUILD_INFO_BYTES = 400 };
 
 struct provider {
     const OSSL_CORE_HANDLE *handle;
@@ -34,6 +34,10 @@ struct provider {
 struct operation {
     int id;
     bool (*serves)(const struct algorithm *algorithm); /* optional; otherwise it serves all */
+    /* Optional: the functions of one of a row's entries, in place of `usual`. NULL leaves it out.
+     */
+    const OSSL_DISPATCH *(*functions)(const struct algorithm *algorithm, size_t index,
+                                      const OSSL_DISPATCH *usual);
     size_t per_row;
     /* If set, `entries` has `per_row` entries for each row in turn. Otherwise rows share them. */
     bool rows_differ;
@@ -43,6 +47,7 @@ struct operation {
 extern const struct operation keymgmt_operation;
 extern const struct operation signature_operation;
 extern const struct operation kem_operation;
+extern const struct operation exchange_operation;
 extern const struct operation encoder_operation;
 extern const struct operation decoder_operation;
 

@@ -138,6 +138,26 @@ static void warn_if_cut_off(const CONF *file, const char *section)
                            modules[module], section);
 }
 
+/* A program may have a query of its own, so only the command that people try things with warns. */
+static void warn_if_not_preferred(const struct provider *provider, const CONF *file)
+{
+    const char *wanted = settings_look_up(provider, "accelerate");
+    STACK_OF(OPENSSL_CSTRING) *sections = NCONF_get_section_names(file);
+    bool is_preferred = false;
+
+    for (int index = 0; index < sk_OPENSSL_CSTRING_num(sections); index++) {
+        const char *query =
+            NCONF_get_string(file, sk_OPENSSL_CSTRING_value(sections, index), "default_properties");
+
+        is_preferred |= query != NULL && strstr(query, "cross") != NULL;
+    }
+    sk_OPENSSL_CSTRING_free(sections);
+    if (wanted != NULL && strcasecmp(wanted, "none") != 0 && !is_preferred &&
+        host_is_openssl_command())
+        error_warn("`accelerate` needs this provider to be preferred: include prefer.cnf, or join "
+                   "`?provider=cross` to your `default_properties`");
+}
+
 /* OpenSSL cannot list a provider's settings, but says whether it has one of a given name. So this
  * reads the default file again, and asks about each name in it. An unknown one is only a warning,
  * since providers may share a section. */
@@ -158,6 +178,7 @@ static void warn_of_mistakes(const struct provider *provider)
             warn_if_cut_off(file, sk_OPENSSL_CSTRING_value(sections, index));
         }
         sk_OPENSSL_CSTRING_free(sections);
+        warn_if_not_preferred(provider, file);
     }
     (void)ERR_pop_to_mark();
     NCONF_free(file);

@@ -14,7 +14,8 @@
     SETTING(slhdsa_masking, "off")                                                                 \
     SETTING(slhdsa_verify, "off")                                                                  \
     SETTING(slhdsa_cache_kib, "256")                                                               \
-    SETTING(stateful_logs, "")
+    SETTING(stateful_logs, "")                                                                     \
+    SETTING(accelerate, "none")
 
 /* A commitment takes up to 1 MiB. */
 enum { MAX_PRECOMPUTE = 1024, MAX_CACHE_KIB = 1024 * 1024 };

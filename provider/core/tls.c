@@ -27,8 +27,10 @@ static bool is_openssl_4_1_or_later(void)
  * a scheme of OpenSSL's own would take it away. */
 static bool openssl_offers(const struct algorithm *algorithm)
 {
-    return is_openssl_4_1_or_later() &&
-           strncmp(algorithm->name, "SLH-DSA-", strlen("SLH-DSA-")) == 0;
+    return algorithm->scheme != NULL &&
+           (algorithm->tls_circle == OPENSSLS_OWN ||
+            (is_openssl_4_1_or_later() &&
+             strncmp(algorithm->name, "SLH-DSA-", strlen("SLH-DSA-")) == 0));
 }
 
 static bool can_sign_handshake(const struct algorithm *algorithm)
@@ -72,7 +74,8 @@ static bool override_code_point(struct algorithm *algorithm, const char *name)
             *letter = '_';
 
     const char *text = secure_getenv(variable);
-    if (text == NULL || *name == '\0' || algorithm->scheme == NULL)
+    if (text == NULL || *name == '\0' || algorithm->scheme == NULL ||
+        algorithm->tls_circle == OPENSSLS_OWN)
         return true;
     if (algorithm->code_point == 0)
         return REFUSE_TO_LOAD(algorithm->provider, "%s is set, but %s", variable,
@@ -102,6 +105,8 @@ static bool is_unusual(const struct algorithm *algorithm)
  * No word can be "default": OpenSSL would take that value for the section of the same name. */
 static bool matches(const char *pattern, const struct algorithm *algorithm)
 {
+    if (algorithm->tls_circle == OPENSSLS_OWN)
+        return false;
     if (strcmp(pattern, "*") == 0)
         return can_sign_handshake(algorithm) && algorithm->tls_circle == IN_STAR;
     if (strcasecmp(pattern, "usual") == 0)

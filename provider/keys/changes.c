@@ -134,14 +134,15 @@ static bool generate(const struct request *request, const EVP_KEYMGMT *algorithm
 enum outcome command_generate(const struct request *request)
 {
     const char *name = request->options[ALGORITHM] ? request->options[ALGORITHM] : "HSS";
-    EVP_KEYMGMT *algorithm = EVP_KEYMGMT_fetch(NULL, name, ONLY_OURS);
+    EVP_KEYMGMT *algorithm = EVP_KEYMGMT_fetch(NULL, name, PREFER_OURS);
     EVP_SIGNATURE *signs = EVP_SIGNATURE_fetch(NULL, name, ONLY_OURS);
-    bool ok = ((algorithm != NULL && signs != NULL) ||
-               FAIL("the provider has no signature algorithm \"%s\". Give HSS, XMSS, XMSSMT, or a "
-                    "name such as SLH-DSA-SHA2-128s, CROSSrsdp128balanced or "
-                    "MLDSA65-ECDSA-P256-SHA512",
-                    name)) &&
-              generate(request, algorithm);
+    bool ok =
+        ((algorithm != NULL && (signs != NULL || is_ml_dsa(EVP_KEYMGMT_get0_name(algorithm)))) ||
+         FAIL("the provider has no signature algorithm \"%s\". Give HSS, XMSS, XMSSMT, or a "
+              "name such as ML-DSA-65, SLH-DSA-SHA2-128s, CROSSrsdp128balanced or "
+              "MLDSA65-ECDSA-P256-SHA512",
+              name)) &&
+        generate(request, algorithm);
 
     EVP_SIGNATURE_free(signs);
     EVP_KEYMGMT_free(algorithm);

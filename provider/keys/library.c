@@ -104,3 +104,8 @@ void library_close(void)
     if (standard != NULL)
         (void)OSSL_PROVIDER_unload(standard);
 }
+
+bool is_ml_dsa(const char *type)
+{
+    return type != NULL && strncmp(type, "ML-DSA-", strlen("ML-DSA-")) == 0;
+}

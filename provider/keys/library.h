@@ -12,4 +12,7 @@
 bool library_open(void);
 void library_close(void);
 
+/* The one family that is signed with although it may be OpenSSL's own. `type` is a key's. */
+bool is_ml_dsa(const char *type);
+
 #endif

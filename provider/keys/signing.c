@@ -7,6 +7,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <openssl/core_names.h>
 #include <openssl/err.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,20 +15,56 @@
 
 #define OUR_FILES_START "crosstls "
 
-enum { MOST_SIGNATURE_BYTES = 1 << 20 };
+enum { MOST_SIGNATURE_BYTES = 1 << 20, PIECE_BYTES = 1 << 16, MU_BYTES = 64 };
+
+/* What OpenSSL's call is given: nothing if the provider reads the message for itself. */
+struct input {
+    uint8_t mu[MU_BYTES];
+    size_t length;
+};
 
 static bool start(EVP_MD_CTX *context, const struct key_file *file, struct message *message)
 {
+    int takes_mu = is_ml_dsa(EVP_PKEY_get0_type_name(file->key));
+    const OSSL_PARAM mu[] = {OSSL_PARAM_int(OSSL_SIGNATURE_PARAM_MU, &takes_mu), OSSL_PARAM_END};
     EVP_PKEY_CTX *operation = NULL;
-    bool started = (message->signing ? EVP_DigestSignInit_ex : EVP_DigestVerifyInit_ex)(
-                       context, &operation, NULL, NULL, PREFER_OURS, file->key, NULL) > 0;
+    bool started =
+        (message->signing ? EVP_DigestSignInit_ex : EVP_DigestVerifyInit_ex)(
+            context, &operation, NULL, NULL, PREFER_OURS, file->key, takes_mu ? mu : NULL) > 0;
 
     if (started && message->signing && key_is_stateful(file->key))
         (void)show_tree_building(operation);
-    if (started && cross_set_message_source(operation, message_source(message)))
+    if (started && (takes_mu || cross_set_message_source(operation, message_source(message))))
         return true;
     return FAIL("%s is a key of %s, which the provider does not sign with; try `openssl pkeyutl`",
                 file->path, EVP_PKEY_get0_type_name(file->key));
+}
+
+/* ML-DSA may be OpenSSL's own, which reads no source. But it takes FIPS 204's mu, the hash of the
+ * public key's hash, an empty context and the message. */
+static bool gather(struct input *input, const struct key_file *file, struct message *message)
+{
+    static const uint8_t no_context[2];
+    static uint8_t piece[PIECE_BYTES];
+    const cross_message_source source = message_source(message);
+    size_t length = sizeof piece;
+
+    input->length = is_ml_dsa(EVP_PKEY_get0_type_name(file->key)) ? MU_BYTES : 0;
+    if (input->length == 0)
+        return true;
+
+    EVP_MD_CTX *hash = must(EVP_MD_CTX_new());
+    bool ok = EVP_PKEY_get_raw_public_key(file->key, piece, &length) &&
+              EVP_DigestInit(hash, EVP_shake256()) && EVP_DigestUpdate(hash, piece, length) &&
+              EVP_DigestFinalXOF(hash, input->mu, MU_BYTES) &&
+              EVP_DigestInit(hash, EVP_shake256()) && EVP_DigestUpdate(hash, input->mu, MU_BYTES) &&
+              EVP_DigestUpdate(hash, no_context, sizeof no_context);
+    for (uint64_t offset = 0; ok && length != 0; offset += length)
+        ok = source.read(source.argument, offset, piece, sizeof piece, &length) &&
+             EVP_DigestUpdate(hash, piece, length);
+    ok = ok && EVP_DigestFinalXOF(hash, input->mu, MU_BYTES);
+    EVP_MD_CTX_free(hash);
+    return ok || (!message->failed && FAIL("cannot hash %s: %s", message->name, library_cause()));
 }
 
 /* An old signature is replaced. Arguments in the wrong order must not cost anything else. */
@@ -91,12 +128,15 @@ static bool sign(const struct request *request, const struct key_file *file,
     struct blob signature = {NULL, (size_t)EVP_PKEY_get_size(file->key)};
     int stream = -1;
     struct status status;
+    struct input input;
 
     signature.data = must(OPENSSL_zalloc(signature.length + 1));
 
-    bool ok = start(context, file, message) && prepare_output(request, signature, &stream) &&
-              (EVP_DigestSign(context, signature.data, &signature.length, NULL, 0) > 0 ||
-               (!message->failed && FAIL("%s cannot sign: %s", file->path, library_cause())));
+    bool ok =
+        start(context, file, message) && prepare_output(request, signature, &stream) &&
+        gather(&input, file, message) &&
+        (EVP_DigestSign(context, signature.data, &signature.length, input.mu, input.length) > 0 ||
+         (!message->failed && FAIL("%s cannot sign: %s", file->path, library_cause())));
     progress_end();
     if (ok && key_is_stateful(file->key) && status_read(&status, file->path, file->key))
         status_warn_if_low(&status);
@@ -134,8 +174,10 @@ static enum outcome verify(const char *name, const struct key_file *file, struct
 
     EVP_MD_CTX *context = must(EVP_MD_CTX_new());
     enum outcome outcome = FAILED;
-    if (start(context, file, message)) {
-        if (EVP_DigestVerify(context, signature.data, signature.length, NULL, 0) == 1)
+    struct input input;
+    if (start(context, file, message) && gather(&input, file, message)) {
+        if (EVP_DigestVerify(context, signature.data, signature.length, input.mu, input.length) ==
+            1)
             outcome = DONE;
         else if (!message->failed)
             outcome = ANSWER_IS_NO;

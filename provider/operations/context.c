@@ -82,7 +82,9 @@ static bool use_digest(struct context *context, const char *name)
     if (name == NULL || *name == '\0')
         return true;
     if (algorithm->scheme->refuses_digest)
-        return FAIL(algorithm, PROV_R_DIGEST_NOT_ALLOWED,
+        return FAIL(algorithm,
+                    algorithm->key_manager != NULL ? PROV_R_INVALID_DIGEST
+                                                   : PROV_R_DIGEST_NOT_ALLOWED,
                     "the scheme signs the message itself; leave out the digest %s", name);
 
     EVP_MD *digest = EVP_MD_fetch(algorithm->provider->library, name, context->properties);
@@ -257,12 +259,14 @@ int context_start(struct context *context, enum family family, int half, struct 
     context->family = family;
     /* Options are judged by one key's algorithm, and last until another key is given. */
     if (key != NULL) {
-        (void)key_hold(key);
         message_clear(&context->message);
-        key_free(context->key);
-        context->key = key;
+        key_replace(&context->key, key);
         options_clear(&context->options);
     }
+    /* As in OpenSSL's ML-DSA, "mu" is of one operation only. */
+    OSSL_PARAM *mu = OSSL_PARAM_locate(context->options.given, OSSL_SIGNATURE_PARAM_MU);
+    if (mu != NULL)
+        options_drop(&context->options, mu);
     OPENSSL_free(context->signature);
     context->signature = NULL;
     context->source.read = NULL;

@@ -30,7 +30,17 @@ static int decode(const struct algorithm *algorithm, reader *read_key, OSSL_CORE
 {
     BIO *in = BIO_new_from_core_bio(algorithm->provider->streams, core_in);
     void *key = key_new(algorithm);
+    bool stands_aside = algorithm->key_manager != NULL; /* so that errors are OpenSSL's */
+
+    if (stands_aside)
+        (void)ERR_set_mark();
+
     enum der_result result = in != NULL && key != NULL ? read_key(key, in) : DER_INVALID;
+    if (stands_aside) {
+        (void)ERR_pop_to_mark();
+        result = result == DER_READ ? DER_READ : DER_NOT_OURS;
+    }
+
     int ok = result == DER_READ ? hand_over(algorithm, &key, callback, argument)
                                 : result == DER_NOT_OURS;
 
@@ -87,9 +97,20 @@ static const OSSL_ALGORITHM entries[] = {
 #undef ALGORITHM
 };
 
+/* OpenSSL reads the private keys of a row with its own key manager, unless the scheme can. */
+static const OSSL_DISPATCH *functions(const struct algorithm *algorithm, size_t index,
+                                      const OSSL_DISPATCH *usual)
+{
+    bool is_public = index == 1;
+    bool reads =
+        is_public || algorithm->key_manager == NULL || algorithm->scheme->decode_private != NULL;
+
+    return algorithm->oid != NULL && reads ? usual : NULL;
+}
+
 const struct operation decoder_operation = {
     .id = OSSL_OP_DECODER,
-    .serves = der_serves,
+    .functions = functions,
     .per_row = sizeof entries / sizeof *entries / ROW_COUNT,
     .rows_differ = true,
     .entries = entries,

@@ -172,7 +172,7 @@ enum der_result der_read_private_key(struct key *key, BIO *in)
 
 bool der_serves(const struct algorithm *algorithm)
 {
-    return algorithm->oid != NULL;
+    return algorithm->oid != NULL && algorithm->key_manager == NULL;
 }
 
 static int wanted_half(int selection)

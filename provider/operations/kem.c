@@ -25,7 +25,7 @@ static void *duplicate_context(void *context)
 {
     struct kem *copy = OPENSSL_memdup(context, sizeof *copy);
 
-    if (copy != NULL && copy->key != NULL)
+    if (copy != NULL)
         (void)key_hold(copy->key);
     return copy;
 }
@@ -69,10 +69,12 @@ static const OSSL_PARAM *settable_params(void *context, void *provider)
 
 static int start(struct kem *kem, struct key *key, int half, const OSSL_PARAM params[])
 {
-    (void)key_hold(key);
-    key_free(kem->key);
+    key_replace(&kem->key, key);
     *kem = (struct kem){.key = key, .decapsulates = half == OSSL_KEYMGMT_SELECT_PRIVATE_KEY};
-    return key_require(key, half) && set_params(kem, params);
+    return (key_require(key, half) ||
+            (key->algorithm->key_manager != NULL && /* as OpenSSL's own says it */
+             FAIL(key->algorithm, PROV_R_MISSING_KEY, "the key lacks the half for this"))) &&
+           set_params(kem, params);
 }
 
 static int encapsulate_init(void *context, void *key, const OSSL_PARAM params[])
@@ -104,18 +106,17 @@ static int encapsulate(void *context, uint8_t *ciphertext, size_t *ciphertext_le
 {
     struct kem *kem = context;
     const struct algorithm *algorithm = kem->key->algorithm;
+    bool ok =
+        claim(algorithm, "ciphertext", ciphertext, ciphertext_length,
+              algorithm->ciphertext_bytes) &&
+        claim(algorithm, "shared secret", secret, secret_length, algorithm->shared_secret_bytes);
 
-    if (!claim(algorithm, "ciphertext", ciphertext, ciphertext_length,
-               algorithm->ciphertext_bytes) ||
-        !claim(algorithm, "shared secret", secret, secret_length, algorithm->shared_secret_bytes))
-        return 0;
     /* EVP_PKEY_encapsulate refuses a buffer for the ciphertext without one for the secret. */
     if (ciphertext == NULL)
-        return 1;
+        return ok;
     if (!kem->has_randomness)
-        return algorithm->scheme->encapsulate(kem->key, ciphertext, secret);
-
-    bool ok = algorithm->scheme->encapsulate_with(kem->key, ciphertext, secret, kem->randomness);
+        return ok && algorithm->scheme->encapsulate(kem->key, ciphertext, secret);
+    ok = ok && algorithm->scheme->encapsulate_with(kem->key, ciphertext, secret, kem->randomness);
     kem->has_randomness = false;
     OPENSSL_cleanse(kem->randomness, sizeof kem->randomness);
     return ok;
@@ -126,11 +127,12 @@ static int decapsulate(void *context, uint8_t *secret, size_t *secret_length,
 {
     const struct kem *kem = context;
     const struct algorithm *algorithm = kem->key->algorithm;
+    int reason = algorithm->key_manager != NULL ? PROV_R_WRONG_CIPHERTEXT_SIZE : PROV_R_BAD_LENGTH;
 
     if (!claim(algorithm, "shared secret", secret, secret_length, algorithm->shared_secret_bytes))
         return 0;
     return secret == NULL ||
-           (algorithm_check_length(algorithm, PROV_R_BAD_LENGTH, "ciphertext", ciphertext_length,
+           (algorithm_check_length(algorithm, reason, "ciphertext", ciphertext_length,
                                    EXACTLY(algorithm->ciphertext_bytes)) &&
             algorithm->scheme->decapsulate(kem->key, ciphertext, secret));
 }

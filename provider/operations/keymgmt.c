@@ -22,12 +22,6 @@ static struct bytes selected_public(const struct key *key, int selection)
     return (selection & OSSL_KEYMGMT_SELECT_PUBLIC_KEY) ? key_public(key) : NO_BYTES;
 }
 
-static bool same_bytes(struct bytes one, struct bytes other)
-{
-    return one.data != NULL && other.data != NULL && one.length == other.length &&
-           CRYPTO_memcmp(one.data, other.data, one.length) == 0;
-}
-
 void keymgmt_free(void *keydata)
 {
     key_free(keydata);
@@ -68,8 +62,8 @@ static int match(const void *first, const void *second, int selection)
     if (strcmp(one->algorithm->name, other->algorithm->name) != 0)
         return 0;
     return !(selection & OSSL_KEYMGMT_SELECT_KEYPAIR) ||
-           same_bytes(selected_public(one, selection), key_public(other)) ||
-           same_bytes(selected_secret(one, selection), key_secret(other));
+           bytes_equal(selected_public(one, selection), key_public(other)) ||
+           bytes_equal(selected_secret(one, selection), key_secret(other));
 }
 
 /* Each half was checked when it came in, which leaves the test of the pair. */
@@ -106,7 +100,7 @@ static bool read_half(const struct algorithm *algorithm, const OSSL_PARAM *param
         return true; /* unknown, so ignored */
     if (!(is_seed ? seed_from_param : bytes_from_param)(algorithm, param, &value))
         return false;
-    if (half->data != NULL && !same_bytes(*half, value))
+    if (half->data != NULL && !bytes_equal(*half, value))
         return FAIL(algorithm, PROV_R_INVALID_KEY, "\"%s\" contradicts an earlier parameter",
                     param->key);
     *half = value;
@@ -317,5 +311,17 @@ static const OSSL_ALGORITHM entries[] = {
 #undef ALGORITHM
 };
 
+static const OSSL_DISPATCH *functions(const struct algorithm *algorithm, size_t index,
+                                      const OSSL_DISPATCH *usual)
+{
+    (void)index;
+    return algorithm->key_manager != NULL ? algorithm->key_manager : usual;
+}
+
 const struct operation keymgmt_operation = {
-    .id = OSSL_OP_KEYMGMT, .per_row = 1, .rows_differ = true, .entries = entries};
+    .id = OSSL_OP_KEYMGMT,
+    .functions = functions,
+    .per_row = 1,
+    .rows_differ = true,
+    .entries = entries,
+};

@@ -128,7 +128,8 @@ static bool sign(struct context *context, uint8_t *signature, size_t *length, si
 
     if (signature == NULL) {
         *length = needed;
-        return true;
+        return algorithm->key_manager == NULL || /* OpenSSL's ML-DSA wants the key even for this */
+               key_require(context->key, OSSL_KEYMGMT_SELECT_PRIVATE_KEY);
     }
     if (room < needed)
         return FAIL(algorithm, PROV_R_OUTPUT_BUFFER_TOO_SMALL,

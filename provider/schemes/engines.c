@@ -1,13 +1,14 @@
 /* Which libraries serve this instance. */
 #include "core/provider.h"
 #include "schemes/liboqs/liboqs.h"
+#include "schemes/standard/standard.h"
 
 #include <crosstls/engine.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { CROSS, SLHDSA, STATEFUL, ENGINES };
+enum { CROSS, SLHDSA, STATEFUL, LATTICE, ENGINES };
 
 static const struct {
     const char *variable;
@@ -16,6 +17,7 @@ static const struct {
     [CROSS] = {"CROSS_BACKEND", "CROSSrsdp128fast"},
     [SLHDSA] = {"SLHDSA_BACKEND", "SLH-DSA-SHA2-128f"},
     [STATEFUL] = {"STATEFUL_BACKEND", "XMSS-SHA2_10_256"},
+    [LATTICE] = {"LATTICE_BACKEND", "ML-DSA-44"},
 };
 
 /* The one in use, or else the fastest. NULL if there is none. */
@@ -34,8 +36,11 @@ bool engines_open(struct provider *provider)
 
     if (settings->stock_engine && liboqs_version == NULL)
         return REFUSE_TO_LOAD(provider, "engine = liboqs: this module was built without liboqs");
+    if (!standard_configure(provider))
+        return false;
     /* Under `engine = liboqs` too, which checks CROSS keys with libcross. */
-    for (size_t engine = 0; engine < ENGINES; engine++) {
+    for (size_t engine = 0; engine < (standard_is_on(provider, "ML-") ? ENGINES : LATTICE);
+         engine++) {
         const char *own = engines[engine].variable;
 
         if (backend_of(engine, true) == NULL)
@@ -65,9 +70,11 @@ void engines_describe(struct provider *provider)
     (void)snprintf(
         provider->build_info, sizeof provider->build_info,
         "engine=%s backend=%s others=%s threads=%u precompute=%u slhdsa=%s sphincs=%s "
-        "stateful=%s slhdsa_tls=%u slhdsa_masking=%s slhdsa_verify=%s slhdsa_cache_kib=%u",
+        "stateful=%s slhdsa_tls=%u slhdsa_masking=%s slhdsa_verify=%s slhdsa_cache_kib=%u "
+        "accelerate=%s lattice=%s",
         settings->text.engine, provider->backend, liboqs_version != NULL ? liboqs_version : "none",
         settings->threads, settings->precompute, slhdsa, sphincs, backend_of(STATEFUL, true),
         announced, settings->text.slhdsa_masking, settings->text.slhdsa_verify,
-        settings->slhdsa_cache_kib);
+        settings->slhdsa_cache_kib, settings->text.accelerate,
+        standard_is_on(provider, "ML-") ? backend_of(LATTICE, true) : "none");
 }

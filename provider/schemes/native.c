@@ -391,12 +391,13 @@ struct native *native_open(struct algorithm *algorithm, const char *name, unsign
     return native;
 }
 
-bool native_open_part(struct algorithm *algorithm, const char *name, size_t secret_bytes)
+bool native_open_part(struct algorithm *algorithm, const char *name, bool secret_is_seed)
 {
-    if (native_open(algorithm, name, 0) == NULL)
-        return false;
-    algorithm->secret_key = EXACTLY(secret_bytes);
-    return true;
+    const struct native *native = native_open(algorithm, name, 0);
+
+    if (native != NULL && secret_is_seed)
+        algorithm->secret_key = EXACTLY(native->set.seed_bytes);
+    return native != NULL;
 }
 
 static bool open_row(struct algorithm *algorithm)

@@ -34,8 +34,8 @@ static inline struct native *native_of(const struct algorithm *algorithm)
 
 /* NULL if no engine has the set. `hidden` has the engine_features that the row does without. */
 struct native *native_open(struct algorithm *algorithm, const char *name, unsigned hidden);
-/* The same, for a part of a composite or a hybrid whose secret key has this length. */
-bool native_open_part(struct algorithm *algorithm, const char *name, size_t secret_bytes);
+/* The same, for a part of a composite or a hybrid, whose secret key has one form only. */
+bool native_open_part(struct algorithm *algorithm, const char *name, bool secret_is_seed);
 
 /* Raises the error for any status but ENGINE_OK. */
 bool native_succeeded(const struct algorithm *algorithm, engine_status status);

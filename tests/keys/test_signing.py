@@ -43,6 +43,13 @@ def test_each_family_agrees_with_pkeyutl(keys, algorithm):
     agrees_with_pkeyutl(keys, algorithm)
 
 
+@pytest.mark.parametrize("accelerate", ["none", "all"])
+def test_ml_dsa_agrees_with_pkeyutl_whoever_serves_it(keys, accelerate):
+    with Path(keys.openssl.environment["OPENSSL_CONF"]).open("a") as configuration:
+        configuration.write(f"\n[cross_sect]\naccelerate = {accelerate}\n")
+    agrees_with_pkeyutl(keys, "ML-DSA-65")
+
+
 @pytest.mark.slow
 @exhaustive_only
 def test_each_set_agrees_with_pkeyutl(keys, repo):

@@ -36,5 +36,6 @@ target_link_libraries(provider_toy_scheme PRIVATE OpenSSL::Crypto $<TARGET_NAME_
 set_target_properties(provider_toy_scheme PROPERTIES EXCLUDE_FROM_ALL ON)
 
 add_executable(provider-sequences
-    sequences/files.c sequences/keys.c sequences/main.c sequences/signing.c sequences/world.c)
+    sequences/exchange.c sequences/files.c sequences/keys.c sequences/main.c sequences/signing.c
+    sequences/world.c)
 target_link_libraries(provider-sequences PRIVATE OpenSSL::Crypto)

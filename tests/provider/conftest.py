@@ -51,7 +51,8 @@ def sanitized_base(builder, fixed_addresses):
     made = builder.project("asan", "-DCROSSTLS_SANITIZE=address,undefined", builder.with_liboqs)
     compiler = os.environ.get("CC", "cc")
     runtime = run_tool(compiler, "-print-file-name=libasan.so").strip()
-    variables = (f"LD_PRELOAD={runtime}", "ASAN_OPTIONS=detect_leaks=1")
+    # LeakSanitizer misreads the thread-local storage of a module that was opened at run time.
+    variables = (f"LD_PRELOAD={runtime}", "ASAN_OPTIONS=detect_leaks=1:intercept_tls_get_addr=0")
     return dataclasses.replace(made, launcher=(*fixed_addresses, "env", *variables))
 
 

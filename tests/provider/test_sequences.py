@@ -1,4 +1,4 @@
-"""Our SLH-DSA against OpenSSL's: random sequences of calls, and OpenSSL's own test data."""
+"""What stands in, against OpenSSL's own: random sequences of calls, and its test data."""
 
 import re
 
@@ -8,12 +8,12 @@ from engines.exhaustive import EXHAUSTIVE
 from provider.support import PREFER_CROSS
 
 
-def compare(setup, first, count):
+def compare(setup, first, count, *words):
     """Returns how often each of the manual's differences came up."""
     if not setup("version").startswith("OpenSSL 3.5."):
         pytest.skip("OpenSSL's versions differ among themselves, and the manual describes 3.5")
     program = setup.build / "bin/provider-sequences"
-    done = setup.execute(*setup.launcher, program, str(first), str(count))
+    done = setup.execute(*setup.launcher, program, str(first), str(count), *words)
     assert done.returncode == 0, done.stdout[-20000:] + done.stderr
     totals = {name: int(value) for name, value in re.findall(r"(\w+)=(\d+)", done.stdout)}
     assert totals["signatures"] >= count / 2
@@ -41,6 +41,22 @@ def test_many_sequences(plain, in_the_manual):
     assert seen == in_the_manual if EXHAUSTIVE else seen <= in_the_manual
 
 
+@pytest.fixture
+def in_its_readme(repo):
+    text = (repo / "provider/schemes/standard/README.md").read_text()
+    return set(re.findall(r"^\| (.+?) \|", text.split("## Differences")[1], re.MULTILINE)[1:])
+
+
+def test_accelerated_sequences_differ_only_as_listed(each_build, in_its_readme):
+    assert compare(each_build, 0, 300, "accelerate") <= in_its_readme
+
+
+@pytest.mark.slow
+def test_many_accelerated_sequences(plain, in_its_readme):
+    count = 40_000 if EXHAUSTIVE else 4000
+    assert compare(plain, 0, count, "accelerate") == in_its_readme
+
+
 @pytest.fixture(scope="module")
 def evp_test(built, repo, tmp_path_factory):
     """OpenSSL's test program and its data, from the source that the build fetched."""
@@ -52,7 +68,7 @@ def evp_test(built, repo, tmp_path_factory):
         return done.stdout.strip()
 
     parts = "test/evp_test.c test/testutil* test/recipes/*slh_dsa*.txt apps/lib/opt.c apps/include"
-    parts += " include/internal include/crypto"
+    parts += " include/internal include/crypto test/recipes/*evppkey_ml_* test/recipes/*evppkey_ecx*"
     source = run(repo / "scripts/openssl-source.sh")
     patterns = [f"*/{part}" for part in parts.split()]
     run("tar", "xzf", source, "--strip-components=1", "--wildcards", *patterns)
@@ -90,3 +106,28 @@ def test_openssls_own_test_program_passes(evp_test, kind):
     assert passed(only_ours) == text.count("FIPSversion") - left_out > 0
     # This shows that the query decides who is tested.
     assert passed(evp_test.configured(PREFER_CROSS.replace("?provider=cross", "provider=no"))) == 0
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("family", "names"),
+    [("ml_dsa", "ML-DSA-"), ("ml_kem", "ML-KEM-"), ("ecx", None)],
+)
+def test_openssls_own_test_program_passes_when_accelerated(evp_test, family, names):
+    def run(setup, *files):
+        argv = setup.folder / "evp_test", "-config", "provider.cnf", *files
+        done = setup.changed(EVP_TEST_EXTENDED="1").execute(*argv)
+        return done, re.findall(r"Completed (\d+) tests with (\d+) errors and (\d+)", done.stderr)
+
+    files = sorted(evp_test.folder.glob(f"test/recipes/*/evppkey_{family}*.txt"))
+    _, by_openssl = run(evp_test.configured(""), *files)
+    ours = evp_test.configured(f"accelerate = all\n{PREFER_CROSS}")
+    done, by_us = run(ours, *files)
+    assert done.returncode == 0, done.stderr[-5000:]
+    assert by_us == by_openssl and len(by_us) == len(files) > 0
+    print(f"{sum(int(ran) for ran, _, _ in by_us)} cases of {family}")
+    if names:  # Failures that it does not expect show whose code ran.
+        doctored = evp_test.folder / "doctored.txt"
+        texts = [file.read_text() for file in files if re.search("sigver|512_decap", file.name)]
+        doctored.write_text(re.sub("(?m)^Result = .*\n", "", "".join(texts)))
+        assert re.search(rf":{names}\d+: the (signature|ciphertext)", run(ours, doctored)[0].stderr)

@@ -288,7 +288,7 @@ def test_sphincs_needs_no_liboqs(without_liboqs, plain, repo, tmp_path):
     name = "sphincsshake128fsimple"
     alone = without_liboqs.at(tmp_path).configured(f"tls_algorithms = {name}", tmp_path / "a.cnf")
     alone.issue(repo, name, "chain")
-    client = plain.configured("engine = liboqs")
+    client = plain.configured(f"engine = liboqs\ntls_algorithms = {name}")
     assert_signed_by(alone.handshake(served_from("chain"), "-CAfile chain/root.pem", client), name)
     assert "sphincs=none " in alone.configured("sphincs_engine = liboqs")(
         "list -providers -verbose"

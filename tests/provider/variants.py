@@ -29,6 +29,11 @@ class Builder:
         return f"-Dliboqs_ROOT={(self.built.build / 'liboqs').resolve()}"
 
     @property
+    def with_s2n_bignum(self):
+        source = self.built.build / "s2n-bignum"
+        return f"-DS2N_BIGNUM={source.resolve() if source.exists() else ''}"
+
+    @property
     def engines(self):
         """The static libraries that `make build` made, each in the folder of its name."""
         names = ("crosstls", "cross", "slhdsa", "stateful")
@@ -47,7 +52,7 @@ class Builder:
 
     def project(self, name, *options):
         """The whole project, so that sanitizers see the engine too."""
-        options = ["-DCROSSTLS_TOOLS=ON", *QUICK_TO_COMPILE, *options]
+        options = ["-DCROSSTLS_TOOLS=ON", self.with_s2n_bignum, *QUICK_TO_COMPILE, *options]
         return self._build(name, self.repo, options, ["cross_provider", "provider-api"])
 
     def provider(self, name, *options, source=None, targets=("all",)):
@@ -56,6 +61,7 @@ class Builder:
             f"-DPROVIDER={source or self.repo / 'provider'}",
             f"-DENGINES={self.built.build}",
             f"-DVERSION={importlib.metadata.version('crosstls')}",
+            self.with_s2n_bignum,
             *options,
         ]
         return self._build(name, self.repo / "tests/provider/variant", options, targets)

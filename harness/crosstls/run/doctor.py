@@ -88,6 +88,7 @@ def _configuration(setup: openssl_setup.Setup) -> Iterator[Finding]:
         return
     text = "; ".join([f"the provider loads with {setup.label}", *faults])
     yield Finding("note" if faults else "ok", "config", text)
+    yield _who_serves(setup)
     declared = setup.declared()
     if not declared:
         yield Finding("ok", "SLH-DSA", f"{setup.label} does not put it into TLS")
@@ -95,7 +96,19 @@ def _configuration(setup: openssl_setup.Setup) -> Iterator[Finding]:
         yield Finding("ok", "SLH-DSA", f"{len(declared)} sets in TLS with {setup.label}")
     else:
         text = f"with {setup.label}, the order of providers silently drops it from TLS"
-        yield Finding("note", "SLH-DSA", f"{text}; {openssl_setup.SLH_DSA_CURE}")
+        yield Finding("note", "SLH-DSA", f"{text}; {openssl_setup.PREFERENCE_CURE}")
+
+
+def _who_serves(setup: openssl_setup.Setup) -> Finding:
+    accelerated = setup.accelerated()
+    ours = [family for family, served in accelerated.items() if served]
+    theirs = [family for family in openssl_setup.FAMILIES if family not in ours]
+    servers = {"our provider": ours, "OpenSSL": theirs}
+    said = [f"{who} serves {', '.join(families)}" for who, families in servers.items() if families]
+    text = f"with {setup.label}, {' and '.join(said)}"
+    if len(ours) < len(accelerated):
+        return Finding("note", "accelerate", f"{text}; {openssl_setup.PREFERENCE_CURE}")
+    return Finding("ok", "accelerate", text)
 
 
 def _testbed() -> Iterator[Finding]:

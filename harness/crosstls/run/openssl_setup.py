@@ -14,11 +14,19 @@ from crosstls.run import openssl_config
 from crosstls.system import toolchain
 from crosstls.system.scratch import scratch_folder
 
-SLH_DSA_CURE = (
+PREFERENCE_CURE = (
     "include prefer.cnf, or join `?provider=cross` to your `default_properties`, as "
     "docs/provider.md shows"
 )
 _TIMEOUT_S = 30
+# A set of each family, and what pkeyutl must then fail to do with the file that follows.
+_TRIALS = {
+    "ML-DSA": ("ML-DSA-44", "-verify", "-in", __file__, "-sigfile"),
+    "ML-KEM": ("ML-KEM-512", "-decap", "-in"),
+    "X25519": ("X25519", "-derive", "-peerkey"),
+}
+_SMALL_ORDER_KEY = bytes.fromhex("302a300506032b656e032100") + bytes(32)
+FAMILIES = tuple(_TRIALS)
 
 
 class Loading(NamedTuple):
@@ -66,6 +74,24 @@ class Setup:
 
     def _folder(self, kind: str) -> Path:
         return Path(self._run("info", f"-{kind}dir", OPENSSL_CONF=os.devnull).stdout.strip())
+
+    def accelerated(self) -> dict[str, bool]:
+        """The families that `accelerate` has, and whether programs get ours.
+
+        No command names the provider that it uses. But only ours starts an error's text with the
+        algorithm, so each gets a point of small order, as its signature, ciphertext or peer.
+        """
+        found = re.search(r"\baccelerate=(\S+)", self._run("list", "-providers", "-verbose").stdout)
+        return {each: self._is_ours(each) for each in _TRIALS if found and each in found[1]}
+
+    def _is_ours(self, family: str) -> bool:
+        name, *trial = _TRIALS[family]
+        with scratch_folder() as folder:
+            key, peer = str(folder / "key"), folder / "peer"
+            peer.write_bytes(_SMALL_ORDER_KEY)
+            self._run("genpkey", "-algorithm", name, "-out", key)
+            done = self._run("pkeyutl", "-inkey", key, *trial, str(peer))
+        return f":{name}: the " in done.stderr
 
     def declared(self) -> list[str]:
         """The SLH-DSA schemes that the providers declare. `openssl list` shows dropped ones too."""

@@ -2,6 +2,8 @@
 
 #include "core/provider.h"
 #include "schemes/classical/format.h"
+#include "schemes/native.h"
+#include "schemes/standard/standard.h"
 
 #include <openssl/core_names.h>
 #include <string.h>
@@ -26,6 +28,8 @@ static bool open_set(struct algorithm *algorithm)
     for (size_t index = 0; index < sizeof sets / sizeof *sets; index++) {
         if (strcmp(sets[index].name, algorithm->name) != 0)
             continue;
+        if (standard_is_on(algorithm->provider, "ML-DSA"))
+            return native_open_part(algorithm, algorithm->name, algorithm->scheme->secret_is_seed);
         algorithm->secret_key =
             EXACTLY(algorithm->scheme->secret_is_seed ? SEED_BYTES : sets[index].secret_key);
         algorithm->public_key = EXACTLY(sets[index].public_key);

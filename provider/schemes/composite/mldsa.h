@@ -1,5 +1,5 @@
-/* OpenSSL's ML-DSA behind `struct scheme`, so that it is a half like any row. It is no row itself:
- * the default provider offers it already. */
+/* OpenSSL's ML-DSA behind `struct scheme`, so that it is a half like any row. Under `accelerate`,
+ * opening it gives ours. */
 #ifndef PROVIDER_SCHEMES_COMPOSITE_MLDSA_H
 #define PROVIDER_SCHEMES_COMPOSITE_MLDSA_H
 

@@ -50,8 +50,9 @@ bool pair_open(struct algorithm *algorithm, enum layout layout)
 
     const struct algorithm *post_quantum = find_post_quantum(algorithm, pairing);
     const struct classical_kind *kind = classical_kind_named(pairing->words.classical);
+    algorithm->detail = pairing;
     if (post_quantum == NULL || kind == NULL) {
-        OPENSSL_free(pairing);
+        pair_close(algorithm);
         return false;
     }
     pairing->post_quantum = post_quantum;
@@ -61,7 +62,6 @@ bool pair_open(struct algorithm *algorithm, enum layout layout)
         .digest = strcmp(pairing->words.digest, "-") != 0 ? pairing->words.digest : NULL,
         .secret_holds_public = layout == LAYOUT_OQS,
     };
-    algorithm->detail = pairing;
     algorithm->public_key = joined(pairing, post_quantum->public_key, EXACTLY(kind->public_bytes));
     algorithm->secret_key = joined(pairing, post_quantum->secret_key, kind->secret_key);
     algorithm->signature = joined(pairing, post_quantum->signature, kind->signature);
@@ -70,7 +70,11 @@ bool pair_open(struct algorithm *algorithm, enum layout layout)
 
 void pair_close(struct algorithm *algorithm)
 {
-    OPENSSL_free(algorithm->detail);
+    struct pairing *pairing = algorithm->detail;
+
+    if (pairing->mldsa.scheme != NULL && pairing->mldsa.scheme->close != NULL)
+        pairing->mldsa.scheme->close(&pairing->mldsa);
+    OPENSSL_free(pairing);
 }
 
 bool pair_split(const struct algorithm *algorithm, const char *what, struct bytes whole,

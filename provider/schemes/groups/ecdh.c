@@ -2,6 +2,7 @@
 #include "core/provider.h"
 #include "schemes/classical/format.h"
 #include "schemes/groups/parts.h"
+#include "schemes/standard/standard.h"
 
 #include <string.h>
 
@@ -17,6 +18,8 @@ static bool open_curve(struct algorithm *algorithm)
 
     if (kind == NULL)
         return false;
+    if (strcmp(kind->name, "X25519") == 0 && standard_is_on(algorithm->provider, kind->name))
+        return algorithm_open_as(algorithm, &x25519_part_scheme);
     algorithm->detail = (void *)kind;
     algorithm->public_key = EXACTLY(kind->public_bytes);
     algorithm->secret_key = EXACTLY(kind->secret_key.most);

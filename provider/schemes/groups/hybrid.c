@@ -22,6 +22,7 @@ static bool open_part(struct algorithm *part, const struct algorithm *row, const
                                                    &liboqs_kem_scheme};
 
     *part = (struct algorithm){.name = row->name,
+                               .oid_text = row->oid_text,
                                .variant = variant,
                                .category = row->category,
                                .provider = row->provider};

@@ -1,7 +1,10 @@
-/* ML-KEM from OpenSSL. The secret key is the seed. */
+/* ML-KEM from OpenSSL, unless `accelerate` has it. The secret key is the seed, except in
+ * X25519MLKEM768, which has no files and follows OpenSSL. */
 #include "core/provider.h"
 #include "schemes/classical/format.h"
 #include "schemes/groups/parts.h"
+#include "schemes/native.h"
+#include "schemes/standard/standard.h"
 
 #include <openssl/core_names.h>
 #include <string.h>
@@ -22,6 +25,8 @@ static bool open_set(struct algorithm *algorithm)
 {
     for (const struct set *set = sets; set < sets + sizeof sets / sizeof *sets; set++) {
         if (strcmp(set->name, algorithm->variant) == 0) {
+            if (standard_is_on(algorithm->provider, "ML-KEM"))
+                return native_open_part(algorithm, set->name, algorithm->oid_text != NULL);
             algorithm->public_key = EXACTLY(set->public_key_bytes);
             algorithm->secret_key = EXACTLY(SEED_BYTES);
             algorithm->ciphertext_bytes = set->ciphertext_bytes;

@@ -7,4 +7,6 @@
 extern const struct scheme ecdh_scheme;
 extern const struct scheme mlkem_scheme;
 
+extern const struct scheme group_hybrid_scheme;
+
 #endif

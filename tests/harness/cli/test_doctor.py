@@ -54,3 +54,24 @@ def test_it_follows_includes(finding, tmp_path):
     (tmp_path / "more").mkdir()
     (tmp_path / "more/cross.cnf").write_bytes(b"[ours]\r\ntls_algorithms = default # as before\r\n")
     assert "write `usual`" in finding(f"{GOOD}.include {tmp_path}/more\n").text
+
+
+PREFER = "[init]\nalg_section = query\n[query]\ndefault_properties = ?provider=cross\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "verdict", "words"),
+    [
+        (GOOD + PREFER, "ok", ", OpenSSL serves ML-DSA, ML-KEM, X25519"),
+        (GOOD + "accelerate = ML-KEM\n" + PREFER, "ok", "serves ML-KEM and OpenSSL serves ML-DSA"),
+        (GOOD + "accelerate = all\n" + PREFER, "ok", "our provider serves ML-DSA, ML-KEM"),
+        (GOOD + "accelerate = all\n", "note", "OpenSSL serves ML-DSA, ML-KEM, X25519; include"),
+    ],
+    ids=["off", "one", "all", "not preferred"],
+)
+def test_it_says_who_serves_the_standards(tmp_path, monkeypatch, text, verdict, words):
+    (tmp_path / "openssl.cnf").write_text(text)
+    monkeypatch.setenv("OPENSSL_CONF", str(tmp_path / "openssl.cnf"))
+    built, users = itertools.islice((each for each in examine() if each.topic == "accelerate"), 2)
+    assert "our provider serves ML-DSA, ML-KEM" in built.text
+    assert users.verdict == verdict and words in users.text, users

@@ -8,6 +8,7 @@
 #include <openssl/x509.h>
 
 #define PASSPHRASE (const unsigned char *)"secret", 6
+#define PARAMETERS_AS_TEXT "Printing only a key's parameters"
 
 static const char *const structures[] = {
     NULL,           NULL, "PrivateKeyInfo", "SubjectPublicKeyInfo", "EncryptedPrivateKeyInfo",
@@ -35,6 +36,9 @@ static bool encode_into(struct world *world, BIO *out, const EVP_PKEY *key, cons
         OSSL_ENCODER_CTX_new_for_pkey(key, selection, format, structure, NULL);
 
     note(world, "%s %s", format, shown(structure));
+    if (!(selection & OSSL_KEYMGMT_SELECT_KEYPAIR) && strcmp(format, "TEXT") == 0 &&
+        world->set->is_standard)
+        world->difference = PARAMETERS_AS_TEXT;
     if (!note_status(world, "encoder", context != NULL))
         return false;
     if (one_in(world, 8)) {
@@ -80,6 +84,7 @@ static void decode(struct world *world, const uint8_t *data, size_t length, cons
         world->difference = "PEM of another structure than a decoder was asked for";
     (void)OSSL_DECODER_CTX_set_passphrase(context, PASSPHRASE);
     note_status(world, "decode", OSSL_DECODER_from_data(context, &data, &length));
+    world->has_decoded = true;
     keep_key(world, key);
     OSSL_DECODER_CTX_free(context);
 }
@@ -104,7 +109,7 @@ static void read_damaged(struct world *world)
 {
     const EVP_PKEY *key = some_key(world);
     bool secret = one_in(world, 2);
-    uint8_t der[200] = {0};
+    uint8_t der[2 * KEY_ROOM] = {0};
     uint8_t *end = der;
 
     if (key == NULL || !note_status(world, secret ? "i2d_PrivateKey" : "i2d_PUBKEY",
@@ -129,6 +134,7 @@ static void read_damaged(struct world *world)
     EVP_PKEY *read = secret ? d2i_AutoPrivateKey_ex(NULL, &next, (long)length, world->library, NULL)
                             : d2i_PUBKEY_ex(NULL, &next, (long)length, world->library, NULL);
     note_status(world, "d2i", read != NULL);
+    world->has_decoded = true;
     keep_key(world, read);
 }
 
@@ -141,6 +147,8 @@ static void print(struct world *world)
     BIO *out = BIO_new(BIO_s_mem());
 
     note(world, "printer=%zu", index);
+    if (printers[index] == EVP_PKEY_print_params && world->set->is_standard)
+        world->difference = PARAMETERS_AS_TEXT;
     if (key != NULL &&
         note_status(world, "print", printers[index](out, key, (int)below(world, 5), NULL)))
         note_output(world, out);

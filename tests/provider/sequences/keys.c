@@ -14,13 +14,6 @@ static EVP_PKEY_CTX *context_for(struct world *world, const struct set *set)
     return EVP_PKEY_CTX_new_from_name(world->library, set->name, NULL);
 }
 
-static size_t nearly(struct world *world, size_t length)
-{
-    const size_t wrong[] = {0, 1, length / 2, length - 1, length + 1};
-
-    return one_in(world, 5) ? ONE_OF(world, wrong) : length;
-}
-
 static void add_generation_param(struct world *world, struct params *params, const struct set *set)
 {
     switch (below(world, 8)) {
@@ -31,10 +24,13 @@ static void add_generation_param(struct world *world, struct params *params, con
         add_number(world, params, one_in(world, 2) ? "bits" : "seed", 128);
         break;
     case 2:
-        add_text(world, params, "group", "none");
+        add_text(world, params, "group", one_in(world, 2) ? "none" : "x25519");
+        break;
+    case 3:
+        add_octets(world, params, "dhkem-ikm", some_bytes(world, nearly(world, 32)));
         break;
     default:
-        add_octets(world, params, "seed", some_bytes(world, nearly(world, 3 * set->n)));
+        add_octets(world, params, "seed", some_bytes(world, nearly(world, set->seed_bytes)));
     }
 }
 
@@ -48,19 +44,21 @@ static void generate(struct world *world)
     bool seeded = false;
     EVP_PKEY *key = NULL;
 
+    world->has_decoded = model != NULL; /* the model may be such a key */
     if (parameters_only)
         note_status(world, "paramgen_init", EVP_PKEY_paramgen_init(context));
     else
         note_status(world, "keygen_init", EVP_PKEY_keygen_init(context));
     for (size_t turns = 1 + one_in(world, 3); turns > 0; turns--) {
-        if (seeded && key != NULL)
+        if (seeded && key != NULL && !set->is_standard)
             world->difference = "A seed";
         for (size_t count = below(world, 3); count > 0; count--) {
             struct params params = {0};
 
             for (size_t more = 1 + one_in(world, 4); more > 0; more--)
                 add_generation_param(world, &params, set);
-            if (!note_status(world, "set", EVP_PKEY_CTX_set_params(context, params.list)) && seeded)
+            if (!note_status(world, "set", EVP_PKEY_CTX_set_params(context, params.list)) &&
+                seeded && !set->is_standard)
                 world->difference = "A refused parameter";
             seeded |= OSSL_PARAM_locate(params.list, "seed") != NULL;
         }
@@ -75,13 +73,18 @@ static void generate(struct world *world)
 static struct blob some_secret(struct world *world, const struct set *set)
 {
     if (one_in(world, 8)) /* whose root is wrong */
-        return some_bytes(world, 4 * set->n);
-    return (struct blob){set->secret[one_in(world, 6)], nearly(world, 4 * set->n)};
+        return some_bytes(world, set->secret_bytes);
+    return (struct blob){set->secret[one_in(world, 6)], nearly(world, set->secret_bytes)};
 }
 
 static struct blob some_public(struct world *world, const struct set *set)
 {
-    return (struct blob){set->secret[one_in(world, 6)] + 2 * set->n, nearly(world, 2 * set->n)};
+    static const uint8_t zeros[KEY_ROOM]; /* a point of small order */
+
+    if (set->is_standard && one_in(world, 8)) /* past ML-KEM's modulus */
+        return one_in(world, 2) ? some_bytes(world, set->public_bytes)
+                                : (struct blob){zeros, set->public_bytes};
+    return (struct blob){set->public[one_in(world, 6)], nearly(world, set->public_bytes)};
 }
 
 static bool contradict(const OSSL_PARAM params[], size_t n)
@@ -106,11 +109,12 @@ static void import(struct world *world)
         add_octets(world, &params, "priv", some_secret(world, set));
     if (!one_in(world, 3))
         add_octets(world, &params, "pub", some_public(world, set));
-    if (one_in(world, 12))
-        add_octets(world, &params, "seed", some_bytes(world, 3 * set->n));
+    if (one_in(world, set->is_standard ? 3 : 12))
+        add_octets(world, &params, "seed",
+                   (struct blob){set->seed[one_in(world, 6)], nearly(world, set->seed_bytes)});
     if (one_in(world, 12))
         add_number(world, &params, "bits", 7);
-    if (contradict(params.list, set->n))
+    if (!set->is_standard && contradict(params.list, set->n))
         world->difference = "Halves that do not match";
     note_status(world, "fromdata_init", EVP_PKEY_fromdata_init(context));
     note_status(world, "fromdata", EVP_PKEY_fromdata(context, &key, selection, params.list));
@@ -147,8 +151,15 @@ static void duplicate(struct world *world)
     } else {
         copy = EVP_PKEY_dup(key);
         note_status(world, "dup", copy != NULL);
+        if (strstr(EVP_PKEY_get0_type_name(key), "KEM") != NULL)
+            world->difference = "Copying an ML-KEM key";
     }
+    world->has_decoded = true; /* the original may be such a key */
     keep_key(world, copy);
+    if (copy != NULL && world->difference != NULL) { /* OpenSSL's may be damaged out of sight */
+        EVP_PKEY_free(copy);
+        *world->key_at_stake = NULL;
+    }
 }
 
 static void export(struct world *world)
@@ -168,8 +179,8 @@ static void export_raw(struct world *world)
     EVP_PKEY *key = some_key(world);
     bool secret = one_in(world, 2);
     bool measures = one_in(world, 4);
-    uint8_t half[130];
-    size_t length = nearly(world, (secret ? 4 : 2) * world->set->n);
+    uint8_t half[KEY_ROOM];
+    size_t length = nearly(world, secret ? world->set->secret_bytes : world->set->public_bytes);
 
     note(world, "secret=%d room=%zu measures=%d", secret, length, measures);
     if (key != NULL &&
@@ -200,16 +211,16 @@ static void get_param(struct world *world)
         {"security-category", OSSL_PARAM_INTEGER, true},
         {"encoded-pub-key", OSSL_PARAM_OCTET_STRING, true},
     };
-    static const size_t rooms[] = {128, 128, 128, 4, 0};
+    static const size_t rooms[] = {KEY_ROOM, KEY_ROOM, KEY_ROOM, 4, 0};
     EVP_PKEY *key = some_key(world);
     size_t index = below(world, COUNT(known));
     unsigned type = one_in(world, 10) ? ONE_OF(world, known).type : known[index].type;
     size_t room = type <= OSSL_PARAM_UNSIGNED_INTEGER ? 8 : ONE_OF(world, rooms);
-    uint64_t value[16] = {0};
+    uint64_t value[KEY_ROOM / 8] = {0};
     OSSL_PARAM params[] = {OSSL_PARAM_DEFN(known[index].name, type, room != 0 ? value : NULL, room),
                            OSSL_PARAM_END};
 
-    if (known[index].only_ours)
+    if (known[index].only_ours && !world->set->is_standard)
         world->difference = "More parameters";
     note(world, "%s type=%u room=%zu", params->key, type, room);
     if (key != NULL && note_status(world, "get_params", EVP_PKEY_get_params(key, params))) {
@@ -228,9 +239,15 @@ static void set_param(struct world *world)
     add_octets(world, &params, name, some_public(world, world->set));
     if (world->keys[index] == NULL)
         return;
-    if (name == names[0])
+    if (name == names[0] && !world->set->is_standard)
         world->difference = "More parameters";
-    note_status(world, "set_params", EVP_PKEY_set_params(world->keys[index], params.list));
+
+    int status = EVP_PKEY_set_params(world->keys[index], params.list);
+    const char *cause = "";
+    (void)ERR_peek_last_error_data(&cause, NULL);
+    if (strstr(cause, "once it has been exported") != NULL)
+        world->difference = "Changing a key that has been exported";
+    note_status(world, "set_params", status);
     world->key_at_stake = &world->keys[index];
 }
 
@@ -278,7 +295,12 @@ static void describe(struct world *world)
                                         "2.16.840.1.101.3.4.3.21",
                                         "SLH-DSA-SHAKE-128f",
                                         "SLH-DSA-SHA2-128f-WITH-SHA256",
-                                        "RSA"};
+                                        "RSA",
+                                        "MLDSA44",
+                                        "id-ml-dsa-65",
+                                        "MLKEM768",
+                                        "id-alg-ml-kem-512",
+                                        "1.3.101.110"};
     EVP_PKEY *key = some_key(world);
     const char *name = ONE_OF(world, names);
     char digest[16] = "";

@@ -25,6 +25,10 @@ static void add_option(struct world *world, struct params *params)
     const size_t n = world->set->n;
     const size_t entropy_lengths[] = {n, n, n, n, 0, n - 1, n + 1, 33};
 
+    if (world->set->is_standard && one_in(world, 8)) {
+        add_number(world, params, "mu", ONE_OF(world, flags));
+        return;
+    }
     switch (below(world, 20)) {
     case 0:
         add_number(world, params, "unknown", 1);
@@ -66,11 +70,15 @@ static void add_options(struct world *world, struct params *params, size_t count
         add_option(world, params);
 }
 
-static void remember(struct operation *operation, const OSSL_PARAM params[], bool accepted)
+static void remember(struct world *world, struct operation *operation, const OSSL_PARAM params[],
+                     bool accepted)
 {
     const OSSL_PARAM *context = OSSL_PARAM_locate_const(params, "context-string");
     const OSSL_PARAM *encoding = OSSL_PARAM_locate_const(params, "message-encoding");
 
+    if (!accepted && world->set->is_standard && params != NULL && params[0].key != NULL &&
+        params[1].key != NULL)
+        world->reason_count = 0; /* of two bad parameters, either may be named */
     operation->had_refusal |= !accepted && params != NULL;
     if (accepted && context != NULL)
         operation->has_context_string = context->data_size != 0;
@@ -125,7 +133,7 @@ static void start_with(struct world *world, struct operation *operation, EVP_PKE
     operation->ready = note_status(world, "init",
                                    operation->md != NULL ? start_md(world, operation, key, list)
                                                          : start_pkey(world, operation, list));
-    remember(operation, list, operation->ready);
+    remember(world, operation, list, operation->ready);
 }
 
 static void start_in(struct world *world, struct operation *operation)
@@ -177,7 +185,7 @@ static void set_options(struct world *world)
 
     add_options(world, &params, below(world, 4));
     if (operation != NULL)
-        remember(operation, params.list,
+        remember(world, operation, params.list,
                  note_status(world, "set_params",
                              EVP_PKEY_CTX_set_params(inner(operation), params.list)));
 }
@@ -260,7 +268,7 @@ static void allow_for_null(struct world *world, const struct operation *operatio
 
 static struct blob some_message(struct world *world)
 {
-    static const size_t lengths[] = {0, 1, 32, 100, 300};
+    static const size_t lengths[] = {0, 1, 64, 100, 300};
     struct blob message = some_bytes(world, ONE_OF(world, lengths));
 
     if (message.length == 0 && one_in(world, 2))
@@ -327,7 +335,7 @@ static void finish_whole(struct world *world)
         return;
     if (operation->had_refusal)
         world->difference = "A refused parameter";
-    if (operation->has_context_string && operation->unencoded)
+    if (operation->has_context_string && operation->unencoded && !world->set->is_standard)
         world->difference = "A context string with `message-encoding` 0";
     (operation->verifies != against_init ? verify : sign)(world, operation);
     if (against_init && operation->md != NULL) { /* libcrypto has then tried it in pieces */

@@ -16,11 +16,18 @@ bool one_in(struct world *world, size_t odds)
     return below(world, odds) == 0;
 }
 
+size_t nearly(struct world *world, size_t length)
+{
+    const size_t wrong[] = {0, 1, length / 2, length - 1, length + 1};
+
+    return one_in(world, 5) ? ONE_OF(world, wrong) : length;
+}
+
 struct blob some_bytes(struct world *world, size_t length)
 {
-    static uint8_t pool[304];
+    static uint8_t pool[KEY_ROOM + 4];
 
-    for (size_t index = 0; index < sizeof pool; index++)
+    for (size_t index = pool[1] != 0 ? sizeof pool : 0; index < sizeof pool; index++)
         pool[index] = (uint8_t)(index * index * 37 + index / 3);
     return (struct blob){pool + below(world, 4), length};
 }
@@ -68,7 +75,10 @@ void note(struct world *world, const char *format, ...)
 bool note_status(struct world *world, const char *call, int status)
 {
     note(world, "%s=%d%s", call, status, status > 0 && ERR_peek_error() != 0 ? "+error" : "");
-    ERR_clear_error();
+    for (unsigned long error = 0; (error = ERR_get_error()) != 0;)
+        if (ERR_GET_LIB(error) == ERR_LIB_PROV && !ERR_COMMON_ERROR(error) &&
+            world->reason_count < MAX_REASONS)
+            world->reasons[world->reason_count++] = ERR_GET_REASON(error);
     return status > 0;
 }
 
@@ -83,7 +93,7 @@ void note_bytes(struct world *world, const char *label, const void *data, size_t
 
 static void note_half(struct world *world, const EVP_PKEY *key, const char *name)
 {
-    uint8_t half[128];
+    uint8_t half[KEY_ROOM];
     size_t length = 0;
 
     if (EVP_PKEY_get_octet_string_param(key, name, half, sizeof half, &length))
@@ -100,10 +110,14 @@ void keep_key(struct world *world, EVP_PKEY *key)
     if (world->keys[0] == NULL)
         index = 0;
     note(world, "-> key%zu %s", index, EVP_PKEY_get0_type_name(key));
-    if (strcmp(OSSL_PROVIDER_get0_name(EVP_PKEY_get0_provider(key)), world->provider) != 0)
+    if (!(world->set->is_standard && world->has_decoded) &&
+        strcmp(OSSL_PROVIDER_get0_name(EVP_PKEY_get0_provider(key)), world->provider) != 0)
         note(world, "from the wrong provider");
     note_half(world, key, "priv");
     note_half(world, key, "pub");
+    note_half(world, key, "seed");
+    if (world->set->is_standard)
+        note_half(world, key, "encoded-pub-key");
     world->key_at_stake = &world->keys[index];
     EVP_PKEY_free(world->keys[index]);
     world->keys[index] = key;
@@ -138,7 +152,8 @@ void blame_wrong_root(struct world *world, EVP_PKEY *key)
 {
     EVP_PKEY_CTX *context = EVP_PKEY_CTX_new_from_pkey(world->library, key, NULL);
 
-    if (EVP_PKEY_private_check(context) > 0 && EVP_PKEY_pairwise_check(context) <= 0)
+    if (!world->set->is_standard && EVP_PKEY_private_check(context) > 0 &&
+        EVP_PKEY_pairwise_check(context) <= 0)
         world->difference = "A wrong root";
     EVP_PKEY_CTX_free(context);
 }

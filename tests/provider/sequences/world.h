@@ -13,7 +13,8 @@
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 #define ONE_OF(world, array) ((array)[below(world, COUNT(array))])
 
-enum { KEYS = 3, OPERATIONS = 2, MAX_PARAMS = 4, LINE_BYTES = 2048, SIGNATURE_ROOM = 50000 };
+enum { KEYS = 3, OPERATIONS = 2, MAX_PARAMS = 4, LINE_BYTES = 2048, MAX_REASONS = 32 };
+enum { KEY_ROOM = 5000, SIGNATURE_ROOM = 50000 };
 
 struct blob {
     const uint8_t *data;
@@ -23,8 +24,11 @@ struct blob {
 /* A parameter set, with two key pairs that OpenSSL has made. */
 struct set {
     char name[24];
-    size_t n;
-    uint8_t secret[2][129];
+    bool is_standard; /* one of those that `accelerate` has */
+    bool signs;
+    size_t n; /* a signature's random bytes */
+    size_t seed_bytes, secret_bytes, public_bytes;
+    uint8_t seed[2][KEY_ROOM], secret[2][KEY_ROOM], public[2][KEY_ROOM];
 };
 
 /* A signing or verifying context of one family or the other, and what it was last told. */
@@ -51,8 +55,11 @@ struct world {
     struct blob message;
 
     /* Of the step under way. */
-    char line[LINE_BYTES];  /* its calls and results, which are what is compared */
-    const char *difference; /* the row of the manual's table that it falls under, if any */
+    char line[LINE_BYTES];    /* its calls and results, which are what is compared */
+    const char *difference;   /* the row of the manual's table that it falls under, if any */
+    int reasons[MAX_REASONS]; /* of the errors that providers raised */
+    size_t reason_count;
+    bool has_decoded; /* OpenSSL reads the files of a standard set, and then keeps the key */
     EVP_PKEY **key_at_stake;
     struct operation *operation_at_stake;
 };
@@ -69,11 +76,13 @@ struct params {
 };
 
 /* Each list ends with an empty step. */
-extern const struct step key_steps[], file_steps[], signing_steps[];
+extern const struct step key_steps[], file_steps[], signing_steps[], exchange_steps[];
 
 size_t below(struct world *world, size_t bound);
 bool one_in(struct world *world, size_t odds);
-/* Up to 300 bytes, which outlive the sequence. */
+/* Now and then, a wrong length in its place. */
+size_t nearly(struct world *world, size_t length);
+/* Up to KEY_ROOM bytes, which outlive the sequence. */
 struct blob some_bytes(struct world *world, size_t length);
 /* NULL if that place is empty. */
 EVP_PKEY *some_key(struct world *world);
