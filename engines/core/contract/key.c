@@ -67,13 +67,18 @@ static engine_status load(engine_key **result, const engine_set *set, engine_for
 engine_status engine_generate(engine_key **key, const engine_set *set,
                               const engine_options *options)
 {
-    static const engine_options defaults;
     if (key != NULL)
         *key = NULL;
-    if (!is_set(set))
+    if (key == NULL || !is_set(set))
         return ENGINE_ERROR_ARGUMENT;
+    if (set->features & ENGINE_ANY_OF_FAMILY)
+        return ENGINE_ERROR_UNSUPPORTED;
     uint8_t seed[ENGINE_MAX_RANDOM_BYTES];
-    engine_status status = engine_draw(options ? options : &defaults, seed, set->seed_bytes);
+    engine_options settled = options != NULL ? *options : (engine_options){0};
+    const engine_backend *backend = NULL;
+    engine_status status = engine_settle(&settled, set->operations->choice, &backend);
+    if (status == ENGINE_OK)
+        status = engine_draw(&settled, seed, set->seed_bytes);
     if (status == ENGINE_OK)
         status = load(key, set, FROM_SEED, seed, set->seed_bytes, options);
     cthash_wipe(seed, set->seed_bytes);

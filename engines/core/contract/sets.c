@@ -56,11 +56,13 @@ engine_status engine_set_named(engine_set *set, const char *name, const char **w
     if (set == NULL)
         return ENGINE_ERROR_ARGUMENT;
     const char *fault = engine_status_text(ENGINE_ERROR_NAME);
-    for (size_t row = 0; name != NULL && row < ENGINE_COUNT; row++) {
-        if (find(set, row, name, &fault))
-            return ENGINE_OK;
-    }
-    *set = (engine_set){0};
+    engine_set found = {0}; /* apart, since `name` may be that of `set` */
+    size_t row = name != NULL ? 0 : ENGINE_COUNT;
+    while (row < ENGINE_COUNT && !find(&found, row, name, &fault))
+        row++;
+    *set = row < ENGINE_COUNT ? found : (engine_set){0};
+    if (row < ENGINE_COUNT)
+        return ENGINE_OK;
     if (why != NULL)
         *why = fault;
     return name != NULL ? ENGINE_ERROR_NAME : ENGINE_ERROR_ARGUMENT;

@@ -125,7 +125,8 @@ static engine_status check_signing(const engine_set *set, const engine_signing *
     const bool stateful = set->features & ENGINE_STATEFUL, indexed = how->hazardous_index != NULL;
     if (how->deterministic + (how->hazardous_randomness != NULL) + indexed > 1)
         return ENGINE_ERROR_ARGUMENT;
-    return stateful != indexed || (how->deterministic && !(set->features & ENGINE_DETERMINISTIC))
+    return stateful != indexed || (how->deterministic && !(set->features & ENGINE_DETERMINISTIC)) ||
+                   (how->hazardous_randomness != NULL && set->randomness_bytes == 0)
                ? ENGINE_ERROR_UNSUPPORTED
                : ENGINE_OK;
 }
@@ -188,7 +189,8 @@ engine_status engine_verify(const engine_key *key, const uint8_t *signature, siz
     engine_status status = engine_open(&native, key, ENGINE_SIGNATURE, false);
     if (status != ENGINE_OK)
         return status;
-    if (set->features & ENGINE_ANY_OF_FAMILY ? length == 0 : length != set->signature_bytes)
+    if (set->features & ENGINE_ANY_OF_FAMILY ? length == 0 || length > set->signature_bytes
+                                             : length != set->signature_bytes)
         return ENGINE_ERROR_LENGTH;
     status = signature != NULL ? gather(&input, key, message) : ENGINE_ERROR_ARGUMENT;
     return status == ENGINE_OK ? set->operations->verify(native, signature, length, &input.message)
