@@ -52,6 +52,7 @@ static NOINLINE cross_status expand_secret(cross_key *key, const uint8_t *secret
     if (!key->rounds->expand_matrices(key, seed_pk))
         return CROSS_ERROR_MEMORY;
     key->rounds->derive_syndrome(key, seed_e, key->public_key + seed_bytes);
+    ct_declassify(key->public_key, params->set.public_key_bytes);
     return CROSS_OK;
 }
 

@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 
+#include "hash/secrets.h"
 #include "steps.h"
 
 _Static_assert((int)N <= (int)MAX_CODE_LENGTH, "lift(x) must fit the secret part");
@@ -50,6 +51,7 @@ static void derive_syndrome(cross_key *key, const uint8_t *seed_e, uint8_t *pack
     xof_init(&xof, key);
     xof_open(&xof, key->params, seed_e, DOMAIN_EXPONENTS(key->params));
     sample_secret(key->secret->lifted_x, algebra->s, packed_s, &algebra->matrices, &xof);
+    ct_declassify(algebra->s, sizeof algebra->s); /* It is part of the public key. */
 }
 
 static bool load_syndrome(cross_key *key, const uint8_t *packed_s)

@@ -80,6 +80,7 @@ static engine_status kem_check(const void *native)
     if (status == ENGINE_OK && revealed(mask_if_different(sent, received, SEED_BYTES) != 0))
         status = ENGINE_ERROR_KEY;
     cthash_wipe(secrets, sizeof secrets);
+    cthash_wipe(ciphertext, sizeof ciphertext);
     return status;
 }
 

@@ -5,7 +5,6 @@ enum { K_OFFSET = SEED_BYTES, TR_OFFSET = 2 * SEED_BYTES, S_OFFSET = TR_OFFSET +
 enum { T0_TOP = 1 << (DROPPED_BITS - 1) };
 
 typedef struct work {
-    /* These hold no secret. */
     cthash_job matrix[DSA_MAX_K * DSA_MAX_L], s[DSA_MAX_L + DSA_MAX_K], feed;
 
     cthash_queue queue;
@@ -20,7 +19,7 @@ typedef struct work {
 
 INLINE void wipe(work *it, size_t l)
 {
-    cthash_wipe(&it->queue, offsetof(work, s1) + l * sizeof(dsa_poly) - offsetof(work, queue));
+    cthash_wipe(it, offsetof(work, s1) + l * sizeof(dsa_poly));
     cthash_wipe_stack_bytes(LEAF_STACK_BYTES);
 }
 

@@ -17,7 +17,7 @@ typedef struct commitment {
 } commitment;
 
 typedef struct work {
-    /* These hold no secret. */
+    /* These only show how the attempts went. */
     const lattice_key *key;
     size_t window; /* the most attempts that are committed and not yet judged: 1 or 2 */
     cthash_job mask_jobs[MAX_MASKS][DSA_MAX_L];
@@ -244,6 +244,7 @@ bool mldsa_sign(const lattice_key *key, uint8_t *signature, const engine_message
     cthash_wipe(it.y, params->l * sizeof *it.y);
     cthash_wipe(it.w, it.window * params->k * sizeof *it.w);
     cthash_wipe(it.masks, 2 * it.window * params->l * MAX_MASK_BYTES);
+    cthash_wipe(&it, offsetof(work, y));
     cthash_wipe(&it.queue, sizeof it - offsetof(work, queue));
     cthash_wipe_stack_bytes(LEAF_STACK_BYTES);
     return made;

@@ -207,18 +207,24 @@ bool mlkem_load(lattice_key *key, const uint8_t *dk)
     return valid;
 }
 
-void mlkem_export(lattice_key *key, uint8_t *dk)
+/* Apart, since the compiler may keep z in this frame. */
+static NOINLINE void write_secret_key(lattice_key *key, work *it, uint8_t *dk)
 {
     const lattice_params *params = key->params;
     const mlkem_secret *secret = key->secret;
-    work it;
-    cthash_queue_init(&it.queue, key->keccak);
-    start_expanding(key, &it);
+    start_expanding(key, it);
     for (size_t i = 0; i < params->k; i++, dk += ENCODED_BYTES)
         key->kem->encode(dk, &secret->s[i]);
     memcpy(dk, key->public_key, params->public_key_bytes);
     memcpy(dk + params->public_key_bytes, key->hash, SEED_BYTES);
     memcpy(dk + params->public_key_bytes + SEED_BYTES, secret->z, SEED_BYTES);
+}
+
+void mlkem_export(lattice_key *key, uint8_t *dk)
+{
+    work it;
+    cthash_queue_init(&it.queue, key->keccak);
+    write_secret_key(key, &it, dk);
     wipe(&it, 0);
 }
 

@@ -66,6 +66,7 @@ slhdsa_status slhdsa_key_load(slhdsa_key **result, const slhdsa_set *set, const 
     *key = (slhdsa_key){.options = *options, .cache = &key->cache_itself};
     const size_t public_at = secret ? 2 * n : 0;
     memcpy(key->public_key, bytes + public_at, length - public_at);
+    ct_declassify(key->public_key, length - public_at);
     slhdsa_hasher_init(&key->hasher, set, cthash_hashing(backend), key->public_key, NULL);
     slhdsa_cache_init(key->cache, params_of(set),
                       options->cache_bytes > 0 ? options->cache_bytes : SLHDSA_DEFAULT_CACHE_BYTES);

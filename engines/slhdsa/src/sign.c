@@ -171,6 +171,7 @@ static slhdsa_status sign_apart(slhdsa_tasks *tasks, uint8_t *signature,
         memcpy(signature, it->signature, length);
     else
         cthash_wipe(it->signature, length);
+    ct_declassify(it, sizeof *it + length); /* nodes of the public trees, and the signature */
     free(it);
     return status;
 }

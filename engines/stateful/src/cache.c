@@ -124,7 +124,7 @@ stateful_status stateful_cache_export(stateful_signer *signer, uint8_t *cache, s
     for (size_t i = 0; i < slice_count(signer); i++)
         to = write_slice(to, slice_at(signer, i), signer->key.params.n);
     make_tag(signer, to, cache, length - TAG_BYTES);
-    cthash_wipe_stack();
+    cthash_wipe_stack_bytes(KERNEL_STACK_BYTES);
     /* A tag tells nothing of its key. */
     ct_declassify(to, TAG_BYTES);
     signer->unsaved_work = 0;
@@ -140,7 +140,7 @@ stateful_status stateful_cache_import(stateful_signer *signer, const uint8_t *ca
     if (length < TAG_BYTES || !slices_fit(signer, cache, length - TAG_BYTES))
         return STATEFUL_ERROR_CACHE;
     const bool authentic = has_right_tag(signer, cache, length - TAG_BYTES);
-    cthash_wipe_stack();
+    cthash_wipe_stack_bytes(KERNEL_STACK_BYTES);
     if (!authentic)
         return STATEFUL_ERROR_CACHE;
 

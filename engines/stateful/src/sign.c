@@ -106,6 +106,7 @@ static void sign_lower_tree(stateful_signer *signer, unsigned level, uint64_t le
     signing_leaf signing;
     open_leaf(&signing, signer, level, leaf);
     key->family->sign_child(key, signer->upper_parts, &signing, leaf, root);
+    ct_declassify(signer->upper_parts, key->params.signature_bytes); /* Signatures begin so. */
     upper->has_signed = true;
     upper->signed_leaf = leaf;
 }
