@@ -1,11 +1,8 @@
-# Part of the main build. The tests also build this folder alone, for other CPUs and compilers.
-cmake_minimum_required(VERSION 3.18)
-project(cross_tests LANGUAGES C)
-
+# What only this engine has. tests/conformance has the rest.
 include(../engines/programs.cmake)
 engine_tests_of(cross)
-if(INTRINSICS STREQUAL "msan")
-    target_compile_options(cross_kernels_avx512 INTERFACE -include${intrinsics}/msan_avx512.h)
+if(NOT CTHASH_HOSTED)
+    return()
 endif()
 
 engine_test(sign_records sign_records.c)
@@ -44,11 +41,3 @@ engine_test(constant_time constant_time.c)
 engine_test(leaky constant_time.c leak.c)
 target_link_options(cross-test-leaky PRIVATE
     LINKER:--wrap=cthash_batch_flush,--wrap=cthash_absorb_many,--wrap=cross_stream_hash_y)
-
-add_library(cross-fuzz-target OBJECT fuzz.c)
-target_link_libraries(cross-fuzz-target PUBLIC cross::static cross_internals)
-if(CMAKE_C_FLAGS MATCHES "fuzzer-no-link")
-    add_executable(cross-test-fuzz)
-    target_link_libraries(cross-test-fuzz PRIVATE cross-fuzz-target -fsanitize=fuzzer)
-    target_link_options(cross-test-fuzz PRIVATE LINKER:--wrap=engine_backend_chosen)
-endif()

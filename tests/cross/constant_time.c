@@ -26,12 +26,11 @@ static void sign_in_secret(const cross_set *set, operation signing)
     free_example(&it);
 }
 
-/* The other ways to sign differ with the kind of tree, but not with the size of the set. The
- * streams have code for each shape, too. */
+/* The ways to sign that only cross.h has differ with the kind of tree, but not with the size of the
+ * set. The streams have code for each shape, too. */
 static void check_set(const cross_set *set)
 {
-    const operation last = set->category == 1 ? SIGN_IN_PIECES : SIGN;
-    for (operation signing = SIGN; signing <= last; signing++)
+    for (operation signing = SIGN; set->category == 1 && signing <= SIGN_IN_PIECES; signing++)
         sign_in_secret(set, signing);
     if (operations_to_run() > STREAM_SIGN && strstr(set->name, "fast"))
         sign_in_secret(set, STREAM_SIGN_FASTER);

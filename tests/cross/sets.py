@@ -12,3 +12,6 @@ def _parse(row):
 
 _TABLE = Path(__file__).with_name("parameters.csv").read_text().splitlines()
 SETS = {row["name"]: _parse(row) for row in csv.DictReader(_TABLE)}
+# The vector code is compiled once for each shape, which three sets share.
+EACH_SHAPE = [name for name in SETS if name.endswith("balanced" if "rsdpg128" in name else "fast")]
+BOTH_FIELDS = ["CROSSrsdpg128fast", "CROSSrsdp128balanced"]  # and both kinds of tree

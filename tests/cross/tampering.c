@@ -27,6 +27,17 @@ static void check_padding(example *it, size_t end)
     check_flip(it, end - 1, 7);
 }
 
+static void check_scattered_edits(const example *it)
+{
+    const size_t length = it->set->signature_bytes;
+    example edited = *it;
+    edited.signature = memcpy(random_bytes(length), it->signature, length);
+    for (size_t i = 0; i < 8; i++)
+        fill_random(edited.signature + next_random() % (length - 1), 2);
+    CHECK(verify(&edited) == CROSS_ERROR_SIGNATURE);
+    free(edited.signature);
+}
+
 int main(int argc, char **argv)
 {
     CHECK(argc == 3 || argc == 4);
@@ -46,6 +57,13 @@ int main(int argc, char **argv)
         check_flip(&it, at.responses + params->y_bytes - 1, bit);
         check_flip(&it, set->signature_bytes - 1, bit);
     }
+    for (size_t byte = 0; byte < set->public_key_bytes; byte += 29) {
+        it.public_key[byte] ^= 1;
+        CHECK(verify(&it) != CROSS_OK);
+        it.public_key[byte] ^= 1;
+    }
+    for (size_t trial = 0; trial < 4; trial++)
+        check_scattered_edits(&it);
     CHECK_OK(verify(&it));
     free_example(&it);
     printf("%zu\n", rejected);

@@ -1,56 +1,11 @@
-"""The official vectors, and liboqs as a second witness."""
+"""The official vectors on each of cross.h's paths, and liboqs as a second witness."""
 
 import pytest
 
 from cross.known_answers import WHOLE_BUDGET, encode, official, questions, split
-from cross.sets import SETS
+from cross.sets import BOTH_FIELDS, EACH_SHAPE, SETS
 from engines.builds import in_parallel
-from engines.exhaustive import EXHAUSTIVE
-
-PATHS = ("prepared", "batched", "threaded")
-
-
-def check_all_sets(build, backend, path="packed", numbers=range(100)):
-    def passes(name):
-        stdin = questions(SETS[name], numbers)
-        output = build.run("sign_records", name, path, backend=backend, stdin=stdin)
-        return split(SETS[name], output) == [official(name)[number] for number in numbers]
-
-    assert len(SETS) == 18
-    assert dict(zip(SETS, in_parallel(passes, SETS), strict=True)) == dict.fromkeys(SETS, True)
-
-
-def test_known_answers(native, backend):
-    check_all_sets(native, backend)
-
-
-@pytest.mark.slow
-def test_known_answers_with_only_the_keccak_in_avx512(native, backends):
-    if "avx2-avx512" not in backends:
-        pytest.skip("this CPU does not run avx2-avx512")
-    check_all_sets(native, "avx2-avx512")
-
-
-@pytest.mark.parametrize("path", PATHS)
-def test_known_answers_on_every_path(native, path):
-    check_all_sets(native, "", path)
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("path", PATHS)
-def test_known_answers_on_every_path_of_the_slower_back_ends(native, backends, path):
-    for backend in backends[1:]:
-        check_all_sets(native, backend, path)
-
-
-def test_known_answers_of_the_streams(native):
-    check_all_sets(native, "", "streamed", (0, 99))
-
-
-@pytest.mark.slow
-def test_more_known_answers_of_the_streams(native):
-    check_all_sets(native, "", "streamed", range(100 if EXHAUSTIVE else 20))
-
+from engines.exhaustive import usually
 
 # Three records are a full batch of NEON's two lanes, and one that is left over.
 FEW = {
@@ -58,14 +13,37 @@ FEW = {
     "prepared": (1,),
     "threaded": (2,),
     "batched": (3, 4, 5),
-    "streamed": (6,),
+    "streamed": (6, 7),
 }
+
+
+def check_sets(build, backend, path, numbers, sets):
+    def passes(name):
+        stdin = questions(SETS[name], numbers)
+        output = build.run("sign_records", name, path, backend=backend, stdin=stdin)
+        return split(SETS[name], output) == [official(name)[number] for number in numbers]
+
+    assert in_parallel(passes, sets) == [True] * len(sets), (backend, path)
+
+
+def test_all_100_answers_of_every_set():
+    assert [len(answers) for answers in in_parallel(official, SETS)] == [100] * 18
+
+
+@pytest.mark.parametrize("path", FEW)
+def test_known_answers_on_every_path(native, backends, path):
+    check_sets(native, backends[0], path, usually(FEW[path], range(100)), SETS)
+    # Eleven records fill the widest lanes once, and leave some over.
+    for backend in backends[:1] if path == "streamed" else backends:
+        numbers = usually(FEW[path] if path == "streamed" else range(11), range(100))
+        check_sets(native, backend, path, numbers, usually(EACH_SHAPE, SETS))
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("path", FEW)
 def test_known_answers_on_other_cpus(foreign, path):
-    check_all_sets(*foreign, path, range(100) if EXHAUSTIVE else FEW[path])
+    sets = usually(EACH_SHAPE if path == "streamed" else BOTH_FIELDS, SETS)
+    check_sets(*foreign, path, usually(FEW[path], range(100)), sets)
 
 
 @pytest.mark.slow

@@ -7,7 +7,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from cross.known_answers import WHOLE_BUDGET
-from cross.library import BACKEND, OK, SIGNATURE, Scheme, sized
+from cross.library import BACKEND, OK, Scheme, sized
 from cross.model import Signer, candidates
 from cross.sets import SETS
 
@@ -22,21 +22,6 @@ entropy = st.binary(min_size=160, max_size=160)
 def secrets_for(name, drawn):
     size = SETS[name].seed_bytes
     return drawn[: 2 * size], drawn[2 * size : 5 * size]
-
-
-@seeded
-@given(names, messages, entropy)
-def test_back_ends_agree_and_bind_the_message(libcross_on, backends, name, message, drawn):
-    secret_key, randomness = secrets_for(name, drawn)
-    outputs = set()
-    for backend in backends:
-        scheme = Scheme(libcross_on(backend), name)
-        public_key = scheme.public_key(secret_key)
-        signature = scheme.sign(message, secret_key, randomness)
-        assert scheme.verify(signature, message, public_key) == OK
-        assert scheme.verify(signature, message + b"\0", public_key) == SIGNATURE
-        outputs.add((public_key, signature))
-    assert len(outputs) == 1
 
 
 @seeded
@@ -92,12 +77,6 @@ def test_names_are_found_however_they_are_punctuated(libcross):
     assert Scheme(libcross, "cross-RSDPG_192-small").set.name == b"CROSSrsdpg192small"
     for unknown in (None, b"", b"CROSSrsdp128", b"CROSSrsdp128fastest"):
         assert not libcross.cross_set_by_name(unknown)
-
-
-def test_the_back_end_is_read_once(libcross_on, backend, monkeypatch):
-    library = libcross_on(backend)
-    monkeypatch.setenv("CROSS_BACKEND", "avx3")
-    assert library.cross_backend_name().decode() == backend
 
 
 def test_an_unknown_back_end_is_an_error(libcross_on):

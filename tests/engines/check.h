@@ -16,14 +16,20 @@
         }                                                                                          \
     } while (0)
 
-/* SplitMix64 from a fixed seed: every run tests the same inputs. */
-static inline uint64_t next_random(void)
+/* SplitMix64. */
+static inline uint64_t mixed(uint64_t counter)
 {
-    static _Thread_local uint64_t counter;
-    uint64_t value = counter += 0x9e3779b97f4a7c15;
+    uint64_t value = counter * 0x9e3779b97f4a7c15;
     value = (value ^ value >> 30) * 0xbf58476d1ce4e5b9;
     value = (value ^ value >> 27) * 0x94d049bb133111eb;
     return value ^ value >> 31;
+}
+
+/* From a fixed seed: every run tests the same inputs. */
+static inline uint64_t next_random(void)
+{
+    static _Thread_local uint64_t counter;
+    return mixed(++counter);
 }
 
 static inline void fill_random(uint8_t *bytes, size_t length)

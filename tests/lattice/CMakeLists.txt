@@ -1,9 +1,8 @@
-# Part of the main build. The tests also build this folder alone, for other CPUs and compilers.
-cmake_minimum_required(VERSION 3.18)
-project(lattice_tests LANGUAGES C)
-
 include(../engines/programs.cmake)
 engine_tests_of(lattice)
+if(NOT CTHASH_HOSTED)
+    return()
+endif()
 
 engine_test(requests requests.c)
 engine_test(kernels kernels.c)

@@ -1,7 +1,4 @@
-# Part of the main build. The tests also build this folder alone, for other CPUs and compilers.
-cmake_minimum_required(VERSION 3.18)
-project(slhdsa_tests LANGUAGES C)
-
+# What only this engine has. tests/conformance has the rest.
 include(../engines/programs.cmake)
 engine_tests_of(slhdsa)
 
@@ -20,8 +17,6 @@ target_link_options(slhdsa-test-keys PRIVATE
     LINKER:--wrap=malloc,--wrap=calloc,--wrap=getentropy,--wrap=cthash_hashing)
 
 engine_test(constant_time constant_time.c)
-engine_test(leaky constant_time.c leak.c)
-target_link_options(slhdsa-test-leaky PRIVATE LINKER:--wrap=cthash_hashing)
 
 engine_test(masks masks_main.c)
 get_property(widths GLOBAL PROPERTY CTHASH_WIDTHS)

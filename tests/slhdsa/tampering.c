@@ -9,7 +9,7 @@ static void check_flip(const example *it, uint8_t *bytes, size_t length)
 {
     const size_t bit = (size_t)(next_random() % (8 * length));
     bytes[bit / 8] ^= (uint8_t)(1 << bit % 8);
-    CHECK((changes++ % 2 ? verify_example(it) : stream_in(it, it->set->signature_bytes)) ==
+    CHECK((changes++ % 8 ? stream_in(it, it->set->signature_bytes) : verify_example(it)) ==
           SLHDSA_ERROR_SIGNATURE);
     bytes[bit / 8] ^= (uint8_t)(1 << bit % 8);
 }

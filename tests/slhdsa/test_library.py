@@ -1,4 +1,4 @@
-"""Bad input, key objects, the stack, and the library as its users get it."""
+"""What only slhdsa.h has: its statuses, streams, the cache, and the depth of its wipes."""
 
 import re
 
@@ -21,14 +21,13 @@ def test_an_unknown_back_end_is_refused(native):
     assert b"slhdsa_backend_name() != NULL" in done.stderr
 
 
-def test_a_changed_bit_is_rejected(native, backends):
-    for backend in backends:
-        assert int(native.run("tampering", "97", *SMALLEST, backend=backend)) > 30
+def test_a_stream_or_another_set_rejects_a_changed_bit(native):
+    assert int(native.run("tampering", "97", *SMALLEST)) > 30
 
 
 @pytest.mark.slow
-def test_a_change_in_any_node_is_rejected(native):
-    names = usually(FAST, SETS + SPHINCS)
+def test_a_stream_rejects_a_change_in_any_node(native):
+    names = usually(SMALLEST, SETS + SPHINCS)
     counts = in_parallel(lambda name: int(native.run("tampering", "1", name)), names)
     assert min(counts) > 7856 // 16
 
@@ -41,7 +40,7 @@ def test_the_cache_holds_two_layers_of_a_small_set(native):
     native.run("keys", "tall")
 
 
-def test_threads_share_a_key(native):
+def test_threads_share_a_key_while_it_is_warmed(native):
     native.run("threads", *SMALLEST, "SLH-DSA-SHA2-128s")
 
 
@@ -70,35 +69,16 @@ def test_sanitizers_find_nothing(engine, backends):
     build = engine.sanitized("bad_input", "keys", "tampering")
     runs = [("", "keys"), ("", "bad_input", SMALLEST[0])]
     names = usually((*SMALLEST, "SLH-DSA-SHA2-192f"), FAST)
-    runs += [(backend, "tampering", "997", *names) for backend in backends]
+    runs += [(backend, "tampering", "997", *names) for backend in usually([""], backends)]
     in_parallel(lambda run: build.run(*run[1:], backend=run[0]), runs)
 
 
 @pytest.mark.slow
 def test_thread_sanitizer_finds_nothing(engine):
-    engine.thread_sanitized("threads", vectors=False).run("threads", SMALLEST[0])
-
-
-@pytest.fixture(scope="module")
-def prefix(build_dir, tool_env, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("prefix")
-    run_tool("cmake", "--install", build_dir / "engines/slhdsa", "--prefix", folder, env=tool_env)
-    return folder
-
-
-def test_the_example_builds_against_an_installed_copy(repo, prefix, tool_env, tmp_path):
-    example = ("-S", repo / "engines/slhdsa/example", "-B", tmp_path, f"-Dslhdsa_ROOT={prefix}")
-    run_tool("cmake", *example, env=tool_env)
-    run_tool("cmake", "--build", tmp_path, env=tool_env)
-    assert run_tool(tmp_path / "sign") == "SLH-DSA-SHA2-128f, 17088 bytes: success\n"
-
-
-def test_exactly_the_header_is_exported(prefix):
-    header = next(prefix.rglob("slhdsa.h")).read_text()
-    symbols = run_tool("nm", "-D", "--defined-only", "-j", next(prefix.rglob("libslhdsa.so")))
-    assert set(symbols.split()) == set(re.findall(r"SLHDSA_API [^(#]*\b(slhdsa_\w+)\(", header))
+    engine.thread_sanitized("threads").run("threads", SMALLEST[0])
 
 
 def test_the_floors_are_measured(native):
     report = native.run("floors", SMALLEST[0]).decode()
-    assert re.fullmatch(r"\S+: F \S+ ns, H \S+ ns, signing [\d.]+, verifying [\d.]+\n", report)
+    found = re.fullmatch(r"\S+: F (\S+) ns, H (\S+) ns, signing (\S+), verifying (\S+)\n", report)
+    assert all(0 < float(figure) < 100_000 for figure in found.groups())

@@ -1,21 +1,29 @@
-"""NIST's vectors. Those in known_answers.json need no ../shared."""
+"""NIST's vectors, whole and streamed, through slhdsa.h."""
 
 import hashlib
 import json
-from pathlib import Path
 
 import pytest
 
 from engines.builds import FOREIGN_HASHING, in_parallel
-from engines.exhaustive import EXHAUSTIVE
+from engines.exhaustive import EXHAUSTIVE, usually
+from slhdsa import openssl_vectors
 from slhdsa.asking import FAST, SETS, ask, request
 
-KNOWN = json.loads((Path(__file__).parent / "known_answers.json").read_text())
+pytestmark = pytest.mark.slow
 
 
-@pytest.fixture(scope="module")
-def acvp(shared):
-    return json.loads((shared / "slhdsa/acvp.json").read_text())
+@pytest.fixture(scope="module", params=["openssl", "shared"])
+def acvp(request, dependency):
+    """OpenSSL's source has the same vector set as ../shared, which adds the pre-hash cases."""
+    if request.param == "shared":
+        vectors = json.loads((request.getfixturevalue("shared") / "slhdsa/acvp.json").read_text())
+        hashed = [case for case in vectors["sigGen"] if "hash" in case]
+        return vectors | {"sigGen": usually(hashed, vectors["sigGen"])}
+    vectors = openssl_vectors.read(dependency("openssl-source.sh"))
+    for cases in vectors.values():
+        assert len(cases) >= 120 and {case["set"] for case in cases} == set(SETS)
+    return vectors
 
 
 def line_of(case, action, key, last):
@@ -47,69 +55,56 @@ def of_sets(cases, names):
     return [case for case in cases if EXHAUSTIVE or case["set"] in names]
 
 
-def test_known_answers_of_every_set(native):
-    assert [case["set"] for case in KNOWN["sigGen"]] == SETS
-    check_keys(native, "", KNOWN["keyGen"])
-    check_signatures(native, "", KNOWN["sigGen"])
+def one_each(cases, names):
+    return list({case["set"]: case for case in of_sets(cases, names)}.values())
 
 
-def test_known_answers_on_every_back_end(native, backends):
-    for backend in backends:
-        check_keys(native, backend, of_sets(KNOWN["keyGen"], FAST))
-        check_signatures(native, backend, of_sets(KNOWN["sigGen"], FAST))
+def test_the_default_back_end(native, acvp):
+    """Every key and verdict, and every signature of the fast sets."""
+    signatures = of_sets(acvp["sigGen"], FAST) + one_each(acvp["sigGen"], set(SETS) - set(FAST))
+    runs = [(check_signatures, signatures), (check_keys, acvp["keyGen"])]
+    runs.append((check_verdicts, acvp["sigVer"]))
+    in_parallel(lambda run: run[0](native, "", run[1]), runs)
+
+
+def test_the_other_back_ends(native, backends, acvp):
+    def check(backend):
+        check_keys(native, backend, of_sets(acvp["keyGen"], FAST))
+        signatures = usually(one_each(acvp["sigGen"], FAST), acvp["sigGen"])
+        check_signatures(native, backend, signatures)
+        check_verdicts(native, backend, acvp["sigVer"])
+
+    in_parallel(check, backends[1:])
 
 
 @pytest.mark.parametrize("way", ["stream", "masked", "tasks"])
-def test_each_way_to_sign_gives_those_bytes(native, backends, way):
-    names = ("SLH-DSA-SHA2-192f", "SLH-DSA-SHAKE-128f")
-    cases = [
-        it for it in of_sets(KNOWN["sigGen"], names) if way != "masked" or "SHAKE" in it["set"]
-    ]
-    for backend in backends:
-        check_signatures(native, backend, cases, way)
+def test_each_way_to_sign_gives_those_bytes(native, backends, acvp, way):
+    cases = one_each(acvp["sigGen"], ("SLH-DSA-SHA2-192f", "SLH-DSA-SHAKE-128f"))
+    cases = [it for it in cases if way != "masked" or "SHAKE" in it["set"]]
+    in_parallel(lambda backend: check_signatures(native, backend, cases, way), backends)
 
 
-def test_nists_verdicts(native, backends, acvp):
-    for backend in backends:
-        check_verdicts(native, backend, acvp["sigVer"])
+only_openssl = pytest.mark.parametrize(
+    "acvp", usually(["openssl"], ["openssl", "shared"]), indirect=True
+)
 
 
-@pytest.mark.slow
-def test_all_of_nists_vectors(native, backends, acvp):
-    """Every case on the default back end, and those of the fast sets on the others."""
-
-    def check(backend):
-        names = SETS if backend == backends[0] else FAST
-        check_keys(native, backend, of_sets(acvp["keyGen"], names))
-        check_signatures(native, backend, of_sets(acvp["sigGen"], names))
-
-    in_parallel(check, backends)
-
-
-@pytest.mark.slow
+@only_openssl
 @pytest.mark.parametrize("backend", FOREIGN_HASHING)
-def test_other_cpus(engine, backend):
+def test_other_cpus(engine, backend, acvp):
     build = engine.foreign(backend, "requests")
-    check_keys(build, backend, of_sets(KNOWN["keyGen"], FAST))
-    names = ("SLH-DSA-SHA2-128f", "SLH-DSA-SHA2-256f", "SLH-DSA-SHAKE-128f")
-    check_signatures(build, backend, of_sets(KNOWN["sigGen"], names))
-    masked = [case for case in KNOWN["sigGen"] if case["set"] == "SLH-DSA-SHAKE-128f"]
-    check_signatures(build, backend, masked, "masked")
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("backend", FOREIGN_HASHING)
-def test_nists_vectors_on_other_cpus(engine, backend, acvp):
-    build = engine.foreign(backend, "requests")
-    check_verdicts(build, backend, acvp["sigVer"])
+    valid = one_each([case for case in acvp["sigVer"] if case["valid"]], SETS)
+    check_verdicts(build, backend, usually(valid + acvp["sigVer"][::29], acvp["sigVer"]))
+    masked = [case for case in acvp["sigGen"] if case["set"] == "SLH-DSA-SHAKE-128f"]
+    check_signatures(build, backend, masked[:1], "masked")
     if EXHAUSTIVE:
         check_keys(build, backend, acvp["keyGen"])
-        # The small sets' cases would take ten minutes, so test_other_cpus has one of each.
+        # The small sets' cases would take ten minutes, so tests/conformance has one of each.
         check_signatures(build, backend, [it for it in acvp["sigGen"] if it["set"] in FAST])
 
 
-@pytest.mark.slow
-def test_the_freestanding_build(engine):
+@only_openssl
+def test_the_freestanding_build(engine, acvp):
     build = engine.freestanding("requests", "stack")
-    check_keys(build, "portable", of_sets(KNOWN["keyGen"], FAST))
-    check_signatures(build, "portable", of_sets(KNOWN["sigGen"], FAST), "stream")
+    check_keys(build, "portable", one_each(acvp["keyGen"], FAST))
+    check_signatures(build, "portable", one_each(acvp["sigGen"], FAST), "stream")

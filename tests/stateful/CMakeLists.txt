@@ -1,11 +1,10 @@
-# Part of the main build. The tests also build this folder alone, for other CPUs and compilers.
-cmake_minimum_required(VERSION 3.18)
-project(stateful_tests LANGUAGES C)
-
+# What only this engine has. tests/conformance has the rest.
 include(../engines/programs.cmake)
 engine_tests_of(stateful)
+if(NOT CTHASH_HOSTED)
+    return()
+endif()
 
-engine_test(sign_at sign_at.c)
 engine_test(kernels kernels.c)
 engine_test(bad_input bad_input.c)
 engine_test(pieces pieces.c)
@@ -22,6 +21,3 @@ if(TARGET OQS::oqs)
 endif()
 
 engine_test(constant_time constant_time.c)
-engine_test(leaky constant_time.c leak.c)
-target_link_options(stateful-test-leaky PRIVATE
-    LINKER:--wrap=stateful_lms_kernels,--wrap=stateful_xmss_kernels)

@@ -29,12 +29,3 @@ def kernel_output(name):
 
 def check_kernels(build, backend, names=KERNELS):
     assert build.run("kernels", *names, backend=backend) == b"".join(map(kernel_output, names))
-
-
-def check_signing(build, backend, name, libstateful):
-    """The program gives the same bytes as this machine's library, at the key's first indexes."""
-    params = named(name)
-    seed, message = inputs_for(params)
-    public_key, signatures = libstateful.sign(params, seed, [0, 1], message)
-    printed = build.run("sign_at", name, "0", "1", backend=backend, stdin=seed + message)
-    assert printed == b"".join([public_key, *signatures])

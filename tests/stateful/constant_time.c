@@ -1,5 +1,6 @@
-/* For Valgrind and MemorySanitizer: uses a seed that is marked undefined, so that any branch or
- * address that depends on it is an error. Prints the back end. Usage: constant_time SET... */
+/* For Valgrind and MemorySanitizer: stores and loads the cache of a seed that is marked undefined,
+ * so that any branch or address that depends on it is an error. Prints the back end. Usage:
+ * constant_time SET... */
 #include "example.h"
 #include "hash/secrets.h"
 

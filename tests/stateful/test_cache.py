@@ -2,8 +2,6 @@
 
 import pytest
 
-from engines.exhaustive import exhaustive_only
-
 
 def test_no_index_builds_more_than_its_share_even_across_processes(native):
     native.run("schedule", "pace")
@@ -14,6 +12,5 @@ def test_threads_build_the_same_cache(native):
 
 
 @pytest.mark.slow
-@exhaustive_only
 def test_threads_do_not_race(engine):
     engine.thread_sanitized("schedule").run("schedule", "threads")

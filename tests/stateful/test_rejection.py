@@ -72,6 +72,6 @@ def test_a_well_signed_lower_key_needs_the_same_hash(libstateful, hash_name, ots
 
 
 def test_an_unknown_back_end_in_the_environment_is_refused(native):
-    done = native.attempt("sign_at", "H5/W1", backend="mmx", stdin=bytes(200))
+    done = native.attempt("bad_input", "1", STATEFUL_BACKEND="mmx")
     assert done.returncode != 0
     assert b"stateful_signer_new" in done.stderr

@@ -9,11 +9,18 @@
 #if defined(CT_CHECK_VALGRIND)
 #include <valgrind/memcheck.h>
 #define ct_classify(memory, length) ((void)VALGRIND_MAKE_MEM_UNDEFINED(memory, length))
-#define ct_declassify(memory, length) ((void)VALGRIND_MAKE_MEM_DEFINED(memory, length))
+#define CT_MARK_PUBLIC(memory, length) ((void)VALGRIND_MAKE_MEM_DEFINED(memory, length))
 #elif defined(CT_CHECK_MSAN)
 #include <sanitizer/msan_interface.h>
 #define ct_classify(memory, length) __msan_poison(memory, length)
-#define ct_declassify(memory, length) __msan_unpoison(memory, length)
+#define CT_MARK_PUBLIC(memory, length) __msan_unpoison(memory, length)
+#endif
+
+#ifdef CT_MARK_PUBLIC
+/* The conformance suite defines this, to plant its leaks. */
+__attribute__((weak)) void ct_watch(const void *memory, size_t length);
+#define ct_declassify(memory, length)                                                              \
+    (ct_watch ? ct_watch(memory, length) : (void)0, CT_MARK_PUBLIC(memory, length))
 #else
 #define ct_classify(memory, length) ((void)0)
 #define ct_declassify(memory, length) ((void)0)
