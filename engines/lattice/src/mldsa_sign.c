@@ -5,7 +5,7 @@
 
 /* So many attempts all fail with odds below 2^-256 (NIST's errata). */
 enum { MAX_ATTEMPTS = 821 };
-enum { MAX_HINT_BYTES = 80 + 4 };
+enum { MAX_OMEGA = 80 };
 enum { MAX_COMMITTED = 2, MAX_MASKS = 2 * MAX_COMMITTED, MAX_MASK_BYTES = PACKED_BYTES(20) };
 
 typedef struct commitment {
@@ -36,7 +36,7 @@ typedef struct work {
     kem_factor c;
     kem_poly small;
     dsa_poly wide_c, ct0;
-    uint8_t hints[MAX_HINT_BYTES];
+    uint8_t hints[MAX_OMEGA + 64 + 1]; /* The count is checked after each word. */
 } work;
 
 /* Attempts take turns in the buffers. */
@@ -149,6 +149,20 @@ static bool norms_pass(work *it, size_t attempt, const kem_poly *c)
     return true;
 }
 
+/* Adds the places of the ones to a list, and returns its length. It goes six at a time, which is
+ * nearly always all of them, and so spares the CPU a guess at how many there are. */
+static size_t list_ones(uint8_t *list, size_t count, uint64_t ones, size_t first)
+{
+    do {
+        UNROLL
+        for (size_t n = 0; n < 6; n++, ones &= ones - 1) {
+            list[count] = (uint8_t)(first + (size_t)__builtin_ctzll(ones | UINT64_C(1) << 63));
+            count += ones != 0;
+        }
+    } while (ones != 0);
+    return count;
+}
+
 /* MakeHint and HintBitPack, into `hints`. Once the norms have passed, all of this may show: the
  * proof of security treats t0 as public. */
 static bool hints_pass(work *it, size_t attempt, const kem_poly *c)
@@ -156,7 +170,7 @@ static bool hints_pass(work *it, size_t attempt, const kem_poly *c)
     const lattice_params *params = it->key->params;
     const dsa_kernels *dsa = it->key->dsa;
     size_t count = 0;
-    memset(it->hints, 0, sizeof it->hints);
+    uint8_t ends[DSA_MAX_K];
     dsa->widen(&it->wide_c, c);
     dsa->ntt(&it->wide_c);
     for (size_t i = 0; i < params->k; i++) {
@@ -167,14 +181,14 @@ static bool hints_pass(work *it, size_t attempt, const kem_poly *c)
             return false;
         ct_declassify(ones, sizeof ones);
         for (size_t word = 0; word < N / 64; word++) {
-            for (uint64_t left = ones[word]; left != 0; left &= left - 1) {
-                if (count == params->omega)
-                    return false;
-                it->hints[count++] = (uint8_t)(64 * word + (size_t)__builtin_ctzll(left));
-            }
+            count = list_ones(it->hints, count, ones[word], 64 * word);
+            if (count > params->omega)
+                return false;
         }
-        it->hints[params->omega + i] = (uint8_t)count;
+        ends[i] = (uint8_t)count;
     }
+    memset(it->hints + count, 0, params->omega - count);
+    memcpy(it->hints + params->omega, ends, params->k);
     return true;
 }
 
@@ -208,6 +222,15 @@ static void derive_seed(work *it, const engine_message *message, const uint8_t *
     cthash_queue_wait(&it->queue, &seed, 1);
 }
 
+/* A commitment is wasted if the one before it passes, so it waits for a verdict that is near. */
+static bool worth_committing(const work *it, size_t judged, size_t committed)
+{
+    enum { FAR_WORDS = 4 * SHAKE256_RATE / 8 };
+    return committed == judged ||
+           (committed < judged + it->window &&
+            it->commitments[commitment_slot(it, judged)].hash.body_words >= FAR_WORDS);
+}
+
 static NOINLINE bool sign(work *it, uint8_t *signature, const engine_message *message,
                           const uint8_t *rnd)
 {
@@ -220,7 +243,7 @@ static NOINLINE bool sign(work *it, uint8_t *signature, const engine_message *me
             if (respond(it, judged, signature))
                 return true;
             start_mask(it, judged++ + 2 * it->window);
-        } else if (committed < judged + it->window && has_mask(it, committed)) {
+        } else if (worth_committing(it, judged, committed) && has_mask(it, committed)) {
             commit(it, committed++);
         } else {
             if (judged + 1 < committed)
