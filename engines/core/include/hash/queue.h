@@ -1,5 +1,6 @@
 /* Hashes of any shape, side by side: each lane has its own rate, length and suffix, so that a long
- * serial hash rides beside many short ones at no cost.
+ * serial hash rides beside many short ones at no cost. Where all have one shape, batch.h and
+ * cthash_absorb_many fill the same lanes in one pass, which takes up to a quarter less time.
  *
  * A job takes the first lane that is free, and keeps it to its end. Nothing runs but in
  * cthash_queue_step. The queue owns nothing, so it may be dropped with jobs in it. One that saw a
