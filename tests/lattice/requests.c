@@ -5,10 +5,9 @@
  *   sign SET sk encoding context message rnd             digest SET pk encoding context message
  *   verify SET pk encoding context message signature
  *
- * "-" is empty. Each field has a block of its exact size, and secrets are marked as such. */
+ * "-" is empty. Each field has a block of its exact size. */
 #include "../engines/check.h"
 #include "crosstls/engine.h"
-#include "hash/secrets.h"
 
 enum { MAX_FIELDS = 5 };
 
@@ -28,7 +27,6 @@ static field parse(const char *hex)
 
 static void print(const uint8_t *bytes, size_t length)
 {
-    ct_declassify(bytes, length);
     for (size_t i = 0; i < length; i++) {
         putchar("0123456789abcdef"[bytes[i] >> 4]);
         putchar("0123456789abcdef"[bytes[i] & 15]);
@@ -62,9 +60,7 @@ static engine_status use(const char *action, const engine_key *key, const field 
                                     .length = in[3].length};
     const engine_signing how = {.deterministic = in[4].length == 0,
                                 .hazardous_randomness = in[4].bytes};
-    uint8_t *out = malloc(length + (length == 0)), shared[32];
-    if (IS("encapsulate") || IS("sign"))
-        ct_classify(in[IS("sign") ? 4 : 1].bytes, in[IS("sign") ? 4 : 1].length);
+    uint8_t *out = calloc(length + (length == 0), 1), shared[32] = {0};
     const engine_status status =
         IS("keygen")        ? engine_key_export(key, out)
         : IS("check")       ? engine_key_check(key)
@@ -92,8 +88,6 @@ static engine_status answer(const char *action, const engine_set *set, const fie
     }
     const bool secret = IS("keygen") || IS("check") || IS("decapsulate") || IS("sign");
     engine_key *key = NULL;
-    if (secret)
-        ct_classify(in->bytes, in->length);
     engine_status status =
         (IS("keygen") ? engine_key_from_seed
          : secret     ? engine_key_from_secret

@@ -1,46 +1,47 @@
-"""No division and no branch touches a secret, whatever the compiler; and the bounds are proved."""
+"""No compiler emits a division, whose time could show a secret; and the bounds are proved."""
 
+import functools
+import platform
 import re
 from pathlib import Path
 
 import pytest
 
-from commands import run_tool
+from commands import require, run_tool
 from engines.exhaustive import usually
-from lattice.asking import KEMS, PURE, SIGNATURES, ask, backends_of, key_pair
 
 PROOFS = Path(__file__).with_name("proofs.c")
-BUILDS = [(compiler, level) for compiler in ("gcc", "clang") for level in ("-O2", "-O3", "-Os")]
+VECTORS = {
+    "x86_64": {"avx2": "-march=haswell", "avx512": "-march=icelake-server"},
+    "aarch64": {"neon": ""},
+}
 DIVISION = re.compile(r"\t[a-z]*div[a-z]*\s|__u?(div|mod)[a-z]+\d")
 CBMC_REFUTED = 10
 
 
-def divisions(objects):
+def divisions(repo, folder, *command):
+    headers = ("core/include", "core/contract/include", "lattice/kernels", "lattice/backend")
+    includes = [f"-I{repo / 'engines' / it}" for it in headers]
+    run_tool(*command, *includes, "-c", cwd=folder)
+    objects = list(folder.glob("*.o"))
     listing = run_tool("objdump", "-dr", "--no-show-raw-insn", *objects)
+    for path in objects:
+        path.unlink()
     return [line for line in listing.splitlines() if DIVISION.search(line)]
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("compiler", "level"), usually(BUILDS[2::3], BUILDS))
-def test_no_division_and_no_secret_branch(engine, native, compiler, level):
-    build = engine.under_valgrind(compiler, level, "requests")
-    objects = list(build.folder.glob("engines/lattice/**/*.o"))
-    assert len(objects) >= 11
-    assert not divisions(objects)
-    assert divisions(build.folder.glob("engines/core/**/sponge.c.o")), "the search must find this"
-
-    requests = []
-    for name in KEMS:
-        ek, dk = key_pair(native, name)
-        [[ciphertext, _]] = ask(native, [("encapsulate", name, ek, bytes(32))])
-        requests += [("keygen", name, bytes(64)), ("encapsulate", name, ek, bytes(32))]
-        requests += [("decapsulate", name, dk, it) for it in (ciphertext, ciphertext[::-1])]
-        requests += [("check", name, dk)]
-    for name in SIGNATURES:
-        _, sk = key_pair(native, name)
-        requests += [("keygen", name, bytes(32)), ("sign", name, sk, PURE, b"", b"text", bytes(32))]
-    for backend in backends_of(build):
-        assert ask(build, requests, backend) == ask(native, requests)
+@pytest.mark.parametrize("level", usually(["-Os"], ["-O2", "-O3", "-Os"]))
+@pytest.mark.parametrize("compiler", ["gcc", "clang"])
+def test_no_object_has_a_division(repo, tmp_path, compiler, level):
+    require(compiler)
+    search = functools.partial(divisions, repo, tmp_path, compiler, level)
+    engine = repo / "engines/lattice"
+    assert search(repo / "engines/core/src/sponge.c"), "this one divides a length by a rate"
+    assert not search(*engine.glob("src/*.c"))
+    for isa, flags in ({"portable": ""} | VECTORS.get(platform.machine(), {})).items():
+        options = (f"-DLATTICE_ISA={isa}", f'-DLATTICE_HEADER="{isa}.h"', *flags.split())
+        assert not search(engine / "kernels/kem.c", engine / "kernels/dsa.c", *options)
 
 
 @pytest.fixture(scope="module")

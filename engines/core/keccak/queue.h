@@ -5,7 +5,7 @@
 #include "hash/queue.h"
 
 #define EACH_LANE(lane, set)                                                                       \
-    for (unsigned rest = (set), lane; rest != 0 && (lane = __builtin_ctz(rest), true);             \
+    for (unsigned rest = (set), lane; rest != 0 && ((lane) = __builtin_ctz(rest), true);           \
          rest &= rest - 1)
 
 /* Ones in that lane. The state is only ever written in whole vectors, since the permutation's loads
@@ -126,12 +126,11 @@ INLINE unsigned absorb_seeds(cthash_queue *queue, word *state, unsigned fresh)
 /* Where one state is faster by itself than in a lane, a lone job takes that way. */
 INLINE void permute_busy(cthash_queue *queue, word *state)
 {
-    const unsigned busy = queue->busy;
-    if (LANES == 1 || LANES >= 8 || (busy & (busy - 1)) != 0 || busy == 0) {
+    if (LANES == 1 || LANES >= 8 || (queue->busy & (queue->busy - 1)) != 0 || queue->busy == 0) {
         permute(state);
         return;
     }
-    const size_t lane = (size_t)__builtin_ctz(busy);
+    const size_t lane = (size_t)__builtin_ctz(queue->busy);
     uint64_t alone[KECCAK_WORDS];
     keccak_copy_lane(alone, &queue->states, LANES, lane);
     queue->keccak->permute(alone);

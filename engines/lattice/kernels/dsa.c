@@ -143,7 +143,7 @@ static bool unpack_small(kem_poly *f, const uint8_t *bytes, int16_t top, unsigne
     v16 excess = {0};
     WITH_EACH_WIDTH(bits, unpack_small_from, f, bytes, top)
     EACH_VECTOR (i, LANES16)
-        excess |= (v16)(top + AT16(f, i));
+        excess = (v16)(excess | (top + AT16(f, i)));
     return signs16(excess) == 0;
 }
 

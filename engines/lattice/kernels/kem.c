@@ -23,9 +23,11 @@ INLINE void inverse_butterfly(v16 *a, v16 *b, twiddle w, unsigned layer)
 {
     const v16 sum = (v16)(*a + *b);
     *b = times((v16)(*a - *b), w);
-    *a = layer == 0                 ? times(sum, load_twiddle(INVERSE[0], INVERSE[1], 0))
-         : layer == 5 || layer == 2 ? kem_shrink(sum)
-                                    : sum;
+    *a = sum;
+    if (layer == 5 || layer == 2)
+        *a = kem_shrink(sum);
+    if (layer == 0)
+        *a = times(sum, load_twiddle(INVERSE[0], INVERSE[1], 0));
 }
 
 #include "ntt.h"
@@ -126,7 +128,7 @@ static bool decode(kem_poly *f, const uint8_t *bytes)
     v16 excess = {0};
     EACH_VECTOR (i, LANES16) {
         AT16(f, i) = unpack16(bytes, i, 12);
-        excess |= (v16)(KEM_Q - 1 - AT16(f, i));
+        excess = (v16)(excess | (KEM_Q - 1 - AT16(f, i)));
     }
     return signs16(excess) == 0;
 }

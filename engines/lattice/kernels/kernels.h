@@ -9,6 +9,9 @@
 
 enum { N = 256, KEM_Q = 3329, DSA_Q = 8380417 };
 
+/* A handshake runs with cold caches, where short code is faster than unrolled code. */
+#define ONE_AT_A_TIME _Pragma("GCC unroll 1")
+
 /* A kernel may read or overwrite this many bytes after a packed polynomial. */
 enum { SLACK_BYTES = 16 };
 

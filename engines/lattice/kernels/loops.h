@@ -5,9 +5,7 @@
 #include "hash/secrets.h"
 #include "reduce.h"
 
-/* A handshake runs with cold caches, where short code is faster than unrolled code. */
-#define ONE_AT_A_TIME _Pragma("GCC unroll 1")
-#define EACH_VECTOR(i, lanes) ONE_AT_A_TIME for (size_t i = 0; i < N; i += (lanes))
+#define EACH_VECTOR(i, lanes) ONE_AT_A_TIME for (size_t i = 0; (i) < N; (i) += (lanes))
 
 #define AT16(poly, i) (*(v16 *)&(poly)->at[i])
 #define AT32(poly, i) (*(v32 *)&(poly)->at[i])

@@ -17,7 +17,7 @@ INLINE v16 kem_multiply(v16 a, v16 w, v16 quotient)
 /* Any value, to within 2187. */
 INLINE v16 kem_shrink(v16 a)
 {
-    return kem_multiply(a, (v16){0} + 1, all16(KEM_QUOTIENT(1)));
+    return kem_multiply(a, (v16)((v16){0} + 1), all16(KEM_QUOTIENT(1)));
 }
 
 /* Any value, to 0 … KEM_Q - 1. */

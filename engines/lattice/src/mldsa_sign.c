@@ -9,14 +9,14 @@ enum { MAX_OMEGA = 80 };
 enum { MAX_COMMITTED = 2, MAX_MASKS = 2 * MAX_COMMITTED, MAX_MASK_BYTES = PACKED_BYTES(20) };
 
 typedef struct commitment {
+    ball ball;
     cthash_job hash;
     bool has_ball;
-    ball ball;
     uint8_t challenge[MAX_CHALLENGE_BYTES];
     uint8_t w1[MAX_W1_BYTES + SLACK_BYTES];
 } commitment;
 
-typedef struct work {
+typedef struct work { /* NOLINT(*Padding): the order says what is wiped */
     /* These only show how the attempts went. */
     const lattice_key *key;
     size_t window; /* the most attempts that are committed and not yet judged: 1 or 2 */

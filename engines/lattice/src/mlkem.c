@@ -31,11 +31,12 @@ static kem_poly *row(const lattice_key *key, size_t i)
 
 /* Hashing. Each of these only queues its jobs. */
 
-static void start_matrix(const lattice_key *key, work *it)
+static NOINLINE void start_matrix(const lattice_key *key, work *it)
 {
     const size_t k = key->params->k;
     const uint8_t *rho = key->public_key + k * ENCODED_BYTES;
     for (size_t i = 0; i < k; i++) {
+        ONE_AT_A_TIME
         for (size_t j = 0; j < k; j++)
             queue_matrix_entry(&it->queue, &it->matrix[i * k + j], rho, i, j, key->kem->uniform,
                                &row(key, j)[i]);
@@ -43,8 +44,10 @@ static void start_matrix(const lattice_key *key, work *it)
 }
 
 /* The PRF, for the polynomials from `first` up to `end`. */
-static void start_noise(work *it, const uint8_t *seed, size_t first, size_t end, unsigned eta)
+static NOINLINE void start_noise(work *it, const uint8_t *seed, size_t first, size_t end,
+                                 unsigned eta)
 {
+    ONE_AT_A_TIME
     for (size_t n = first; n < end; n++) {
         it->noise[n] = seeded_job(SHAKE256_RATE, seed, SEED_BYTES, n, 1);
         it->noise[n].output = it->noise_bytes[n];
@@ -53,7 +56,8 @@ static void start_noise(work *it, const uint8_t *seed, size_t first, size_t end,
     }
 }
 
-static void take_noise(const lattice_key *key, work *it, kem_poly *f, size_t n, unsigned eta)
+static NOINLINE void take_noise(const lattice_key *key, work *it, kem_poly *f, size_t n,
+                                unsigned eta)
 {
     cthash_queue_wait(&it->queue, &it->noise[n], 1);
     key->kem->noise(f, it->noise_bytes[n], eta);
@@ -162,7 +166,7 @@ void mlkem_generate(lattice_key *key, const uint8_t *seed)
 }
 
 /* Starts what the key lacks, and waits for its hash. */
-static void start_expanding(lattice_key *key, work *it)
+static NOINLINE void start_expanding(lattice_key *key, work *it)
 {
     start_hash(key, it);
     if (!key->has_rows) {
@@ -212,12 +216,12 @@ static NOINLINE void write_secret_key(lattice_key *key, work *it, uint8_t *dk)
 {
     const lattice_params *params = key->params;
     const mlkem_secret *secret = key->secret;
-    start_expanding(key, it);
     for (size_t i = 0; i < params->k; i++, dk += ENCODED_BYTES)
         key->kem->encode(dk, &secret->s[i]);
     memcpy(dk, key->public_key, params->public_key_bytes);
-    memcpy(dk + params->public_key_bytes, key->hash, SEED_BYTES);
     memcpy(dk + params->public_key_bytes + SEED_BYTES, secret->z, SEED_BYTES);
+    start_expanding(key, it);
+    memcpy(dk + params->public_key_bytes, key->hash, SEED_BYTES);
 }
 
 void mlkem_export(lattice_key *key, uint8_t *dk)

@@ -12,10 +12,10 @@ enum { KEM_MAX_K = 4, DSA_MAX_K = 8, DSA_MAX_L = 7 };
 
 typedef struct lattice_params {
     const char *name;
-    unsigned category;
     size_t public_key_bytes, secret_key_bytes;
     size_t ciphertext_bytes, signature_bytes; /* one of them is 0 */
     size_t k;
+    unsigned category;
     unsigned eta; /* ML-KEM's η1. Its η2 is always 2 */
 
     /* ML-KEM */
