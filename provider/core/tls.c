@@ -261,9 +261,12 @@ int tls_capabilities(void *provctx, const char *capability, OSSL_CALLBACK *cb, v
     bool signatures = strcasecmp(capability, "TLS-SIGALG") == 0;
     bool groups = strcasecmp(capability, "TLS-GROUP") == 0;
 
-    for (size_t row = 0; row < ROW_COUNT; row++) {
-        const struct algorithm *algorithm = &provider->algorithms[row];
+    /* OpenSSL's own come first. In each handshake, libssl searches this list by name for a key. */
+    for (size_t turn = 0; turn < 2 * (size_t)ROW_COUNT; turn++) {
+        const struct algorithm *algorithm = &provider->algorithms[turn % ROW_COUNT];
 
+        if ((algorithm->tls_circle == OPENSSLS_OWN) != (turn < ROW_COUNT))
+            continue;
         if (signatures && can_sign_handshake(algorithm) && !announce_signature(algorithm, cb, arg))
             return 0;
         if (groups && algorithm_exchanges_keys(algorithm) && algorithm->code_point != 0 &&

@@ -14,7 +14,7 @@
 #include <unistd.h>
 
 enum { STOCK, OURS, SIDES };
-enum { TURNS = 41, HANDSHAKES = 16, CLIENTS = 4, MAX_FLIGHTS = 10 };
+enum { TURNS = 31, HANDSHAKES = 32, CLIENTS = 4, MAX_FLIGHTS = 10 };
 
 static void require(int condition, const char *what)
 {

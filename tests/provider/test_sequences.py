@@ -128,6 +128,6 @@ def test_openssls_own_test_program_passes_when_accelerated(evp_test, family, nam
     print(f"{sum(int(ran) for ran, _, _ in by_us)} cases of {family}")
     if names:  # Failures that it does not expect show whose code ran.
         doctored = evp_test.folder / "doctored.txt"
-        texts = [file.read_text() for file in files if re.search("sigver|512_decap", file.name)]
+        texts = [file.read_text() for file in files if re.search("sigver|768_decap", file.name)]
         doctored.write_text(re.sub("(?m)^Result = .*\n", "", "".join(texts)))
         assert re.search(rf":{names}\d+: the (signature|ciphertext)", run(ours, doctored)[0].stderr)

@@ -97,8 +97,7 @@ static int take_halves(const OSSL_PARAM params[], void *opaque)
         secret_key = value_of(params, OSSL_PKEY_PARAM_PRIV_KEY);
     /* Other threads may be using a key that the call did not change. */
     if (bytes_equal(public_key, key_public(key)) &&
-        (secret_key.data == NULL ? key->secret_key.data == NULL
-                                 : bytes_equal(secret_key, key_secret(key))))
+        (secret_key.data == NULL) == (key->secret_key.data == NULL))
         return 1;
     /* libcrypto would go on using its copy of the old one. */
     if (key->was_exported)
