@@ -7,7 +7,13 @@ import shutil
 import pytest
 
 from commands import run_tool
-from provider.support import PREFER_CROSS, assert_signed_by, flipped, served_from, signatures_offered
+from provider.support import (
+    PREFER_CROSS,
+    assert_signed_by,
+    flipped,
+    served_from,
+    signatures_offered,
+)
 
 ML_DSA = ["ML-DSA-44", "ML-DSA-65", "ML-DSA-87"]
 ML_KEM = ["ML-KEM-512", "ML-KEM-768", "ML-KEM-1024"]
@@ -98,7 +104,9 @@ def test_our_new_keys_are_openssls(ours, stock, name):
 
 def test_openssls_setting_forgets_our_seed(ours):
     assert "seed:" in ours("genpkey -algorithm ML-DSA-44 -text")
-    assert "seed:" not in ours("genpkey -algorithm ML-DSA-44 -text -provparam ml-dsa.retain_seed=no")
+    assert "seed:" not in ours(
+        "genpkey -algorithm ML-DSA-44 -text -provparam ml-dsa.retain_seed=no"
+    )
 
 
 @pytest.mark.parametrize("group", GROUPS)

@@ -100,6 +100,7 @@ def test_a_program_can_read_the_settings_in_force(plain):
         return dict(line.split("=", 1) for line in done.stdout.splitlines())
 
     assert read("") == {
+        "accelerate": "none",
         "engine": "native",
         "tls_algorithms": "usual",
         "threads": "1",

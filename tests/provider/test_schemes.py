@@ -55,7 +55,8 @@ def test_only_schemes_know_an_engine(repo):
     for path in shared:
         text = re.sub(r"cross_message_source|cross_provider\.h", "", path.read_text())  # our header
         assert not re.findall(
-            r'<(?:cross|slhdsa|stateful|crosstls/engine)\.h>|<oqs/|"schemes/|\bcross_\w+|OQS_SIG', text
+            r'<(?:cross|slhdsa|stateful|crosstls/engine)\.h>|<oqs/|"schemes/|\bcross_\w+|OQS_SIG',
+            text,
         )
 
 

@@ -68,7 +68,9 @@ def evp_test(built, repo, tmp_path_factory):
         return done.stdout.strip()
 
     parts = "test/evp_test.c test/testutil* test/recipes/*slh_dsa*.txt apps/lib/opt.c apps/include"
-    parts += " include/internal include/crypto test/recipes/*evppkey_ml_* test/recipes/*evppkey_ecx*"
+    parts += (
+        " include/internal include/crypto test/recipes/*evppkey_ml_* test/recipes/*evppkey_ecx*"
+    )
     source = run(repo / "scripts/openssl-source.sh")
     patterns = [f"*/{part}" for part in parts.split()]
     run("tar", "xzf", source, "--strip-components=1", "--wildcards", *patterns)

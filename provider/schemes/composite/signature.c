@@ -60,7 +60,7 @@ bool pair_sign(struct key *key, struct bytes message, struct bytes context, uint
     const struct pairing *pairing = pairing_of(key);
     const struct pair *pair = key->state;
     uint8_t *post_quantum = OPENSSL_malloc(key->algorithm->signature.most);
-    struct request request;
+    struct request request = {0};
 
     if (post_quantum == NULL)
         return FAIL_MEMORY(key->algorithm);
@@ -86,7 +86,7 @@ bool pair_verify_post_quantum(struct key *key, struct bytes message, struct byte
 {
     const struct pairing *pairing = pairing_of(key);
     const struct pair *pair = key->state;
-    struct request request;
+    struct request request = {0};
     struct parts parts;
 
     if (!make_request(key, message, context, &request) ||

@@ -288,8 +288,8 @@ static const OSSL_PARAM *list(const struct algorithm *algorithm, int id, int sel
     return found;
 }
 
-#define LIST(name, id, parameters, selection)                                                      \
-    static const OSSL_PARAM *OF_ROW(name) parameters                                               \
+#define LIST(name, id, selection, ...)                                                             \
+    static const OSSL_PARAM *OF_ROW(name)(__VA_ARGS__)                                             \
     {                                                                                              \
         return list(THIS_ROW(provider), OSSL_FUNC_KEYMGMT_##id, selection);                        \
     }
@@ -302,11 +302,11 @@ static const OSSL_PARAM *list(const struct algorithm *algorithm, int id, int sel
     {                                                                                              \
         return generation_begin(THIS_ROW(provider), selection, params);                            \
     }                                                                                              \
-    LIST(gettable, GETTABLE_PARAMS, (void *provider), 0)                                           \
-    LIST(settable, SETTABLE_PARAMS, (void *provider), 0)                                           \
-    LIST(imported, IMPORT_TYPES, (void *provider, int selection), selection)                       \
-    LIST(exported, EXPORT_TYPES, (void *provider, int selection), selection)                       \
-    LIST(options, GEN_SETTABLE_PARAMS, (__attribute__((unused)) void *context, void *provider), 0) \
+    LIST(gettable, GETTABLE_PARAMS, 0, void *provider)                                             \
+    LIST(settable, SETTABLE_PARAMS, 0, void *provider)                                             \
+    LIST(imported, IMPORT_TYPES, selection, void *provider, int selection)                         \
+    LIST(exported, EXPORT_TYPES, selection, void *provider, int selection)                         \
+    LIST(options, GEN_SETTABLE_PARAMS, 0, __attribute__((unused)) void *context, void *provider)   \
     static const OSSL_DISPATCH OF_ROW(functions)[] = {                                             \
         FUNCTION(KEYMGMT_NEW, OF_ROW(new_key)),                                                    \
         FUNCTION(KEYMGMT_GEN_INIT, OF_ROW(begin)),                                                 \

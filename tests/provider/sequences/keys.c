@@ -16,6 +16,10 @@ static EVP_PKEY_CTX *context_for(struct world *world, const struct set *set)
 
 static void add_generation_param(struct world *world, struct params *params, const struct set *set)
 {
+    if (set->is_standard && one_in(world, 8)) {
+        add_octets(world, params, "dhkem-ikm", some_bytes(world, nearly(world, 32)));
+        return;
+    }
     switch (below(world, 8)) {
     case 0:
         add_text(world, params, "properties", one_in(world, 2) ? "provider=default" : "?fips=no");
@@ -24,10 +28,7 @@ static void add_generation_param(struct world *world, struct params *params, con
         add_number(world, params, one_in(world, 2) ? "bits" : "seed", 128);
         break;
     case 2:
-        add_text(world, params, "group", one_in(world, 2) ? "none" : "x25519");
-        break;
-    case 3:
-        add_octets(world, params, "dhkem-ikm", some_bytes(world, nearly(world, 32)));
+        add_text(world, params, "group", set->is_standard && one_in(world, 2) ? "x25519" : "none");
         break;
     default:
         add_octets(world, params, "seed", some_bytes(world, nearly(world, set->seed_bytes)));

@@ -64,7 +64,7 @@ static void rewind_generator(EVP_RAND_CTX *generator, struct blob bytes)
 static void rewind_generators(struct world *world)
 {
     static uint8_t repeating[2048];
-    const struct blob period = some_bytes(world, 32);
+    const struct blob period = standard ? some_bytes(world, 32) : (struct blob){repeating, 1};
     const struct blob same = {repeating, sizeof repeating};
 
     for (size_t index = 0; index < sizeof repeating; index++)
@@ -158,7 +158,8 @@ static void begin(struct world *world, unsigned long number)
     world->other_set = some_set(world);
     world->signature_length = 0;
     world->message = some_bytes(world, 1);
-    rewind_generators(world);
+    if (standard) /* importing ML-KEM makes a trial exchange */
+        rewind_generators(world);
     world->keys[0] = EVP_PKEY_new_raw_private_key_ex(world->library, set->name, NULL,
                                                      set->secret[0], set->secret_bytes);
     require(world->keys[0] != NULL, "import a key");
@@ -177,7 +178,8 @@ static void end(struct world *world)
 static const struct step *some_step(struct world *world)
 {
     size_t kind = below(world, 6);
-    const struct step *uses = world->set->signs ? signing_steps : exchange_steps;
+    const struct step *uses =
+        world->set != NULL && !world->set->signs ? exchange_steps : signing_steps;
     const struct step *step = kind < 2 ? key_steps : kind < 3 ? file_steps : uses;
     size_t total = step->weight;
 
