@@ -15,6 +15,14 @@ pytestmark = pytest.mark.slow
 
 # The libraries and the build back end are borrowed, not downloaded. pip reads 0 as "no isolation".
 OFFLINE_PIP = {"PIP_NO_DEPS": "1", "PIP_NO_INDEX": "1", "PIP_NO_BUILD_ISOLATION": "0"}
+SIGN = """
+import sys
+from crosstls import kems, signatures
+key = signatures.PrivateKey.from_pem(signatures.PrivateKey.generate("mldsa44").private_bytes_pem())
+key.public_key().verify(key.sign(b"data"), b"data")
+kems.PrivateKey.generate("mlkem768").public_key().encapsulate()
+assert not {"matplotlib", "numpy", "scipy"} & sys.modules.keys()
+"""
 
 
 def install(venv, commands, checkout):
@@ -33,7 +41,8 @@ def contents(package):
     return {file.relative_to(package): (file.stat().st_mode, file.read_bytes()) for file in files}
 
 
-def test_a_git_url_installs_what_the_wheel_does(checkout, manual, tmp_path):
+def test_a_git_url_installs_what_the_wheel_does(checkout, manual, tmp_path, monkeypatch):
+    monkeypatch.setenv("SKBUILD_CMAKE_DEFINE", "ENGINES=stateful")  # It compiles soonest.
     if not shutil.which("git"):
         pytest.skip("git is not installed")
     git = ["git", "-C", checkout, "-c", "user.name=test", "-c", "user.email=test@example.org"]
@@ -48,8 +57,10 @@ def test_a_git_url_installs_what_the_wheel_does(checkout, manual, tmp_path):
 def test_only_a_run_builds_and_then_it_measures(checkout, manual, borrow, tmp_path):
     home = tmp_path / "a home"
     (commands,) = manual("install.md", "The harness with pip")
-    install(home / "venv", commands, checkout)
+    package = install(home / "venv", commands, checkout)
     shutil.rmtree(checkout)
+    assert (package / "py.typed").exists()
+    run_tool(home / "venv/bin/python", "-c", SIGN, env={"PATH": "", "HOME": os.devnull})
     borrow(home / "cache", "openssl-*", "liboqs-*")
     environment = os.environ | {"XDG_CACHE_HOME": str(home / "cache")}
 
