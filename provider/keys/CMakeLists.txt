@@ -1,7 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_executable(cross-keys ${sources})
 target_include_directories(cross-keys PRIVATE ..)
-target_link_libraries(cross-keys PRIVATE OpenSSL::Crypto)
+target_link_libraries(cross-keys PRIVATE OpenSSL::Crypto cross::static)
 add_dependencies(cross-keys cross_provider)
 
 get_filename_component(modules "${CROSSTLS_MODULES_DIR}" ABSOLUTE BASE_DIR "${CMAKE_INSTALL_PREFIX}")

@@ -14,6 +14,8 @@ enum option_id {
     KEEP_STATE,
     YES,
     JSON,
+    EXPANDED,
+    NAME,
     PASS,
     HELP,
     OPTION_COUNT
@@ -26,7 +28,7 @@ struct request {
 
 typedef enum outcome command(const struct request *request);
 
-command command_list, command_remaining, command_log, command_public;
+command command_list, command_remaining, command_log, command_public, command_array;
 command command_generate, command_split, command_relocate;
 command command_repair, command_recover, command_readdress, command_delete;
 command command_sign, command_verify;

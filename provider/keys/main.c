@@ -37,6 +37,8 @@ static const struct {
     [KEEP_STATE] = {"keep-state", NULL, "Delete only this copy of the key file."},
     [YES] = {"yes", NULL, "Do not ask."},
     [JSON] = {"json", NULL, "Print JSON in place of a table."},
+    [EXPANDED] = {"expanded", NULL, "Add the expanded matrix of a CROSS key, as NAME_expanded."},
+    [NAME] = {"name", "NAME", "The array's name, in place of public_key."},
     [PASS] = {"pass", "SOURCE", "The key's passphrase: ask, env:VARIABLE, file:PATH or pass:TEXT."},
     [HELP] = {"help", NULL, "Show this text."},
 };
@@ -61,6 +63,9 @@ static const struct entry {
     {"remaining", command_remaining, "KEY", 1, 1, 0, 0, "Print how many signatures a key has left.",
      NULL},
     {"public", command_public, "KEY", 1, 1, 0, 0, "Print the public key, as PEM.", NULL},
+    {"array", command_array, "KEY", 1, 1, 0, BIT(EXPANDED) | BIT(NAME),
+     "Print the public key as a C array, for a firmware.",
+     "KEY is a public key, a certificate or a private key. No secret is printed."},
     {"sign", command_sign, "KEY FILE", 2, 2, BIT(OUT), 0, "Sign a file of any size.",
      "The signature is detached, and is what `openssl pkeyutl` makes and checks. FILE may be -\n"
      "for the standard input, unless the scheme reads it twice, as SLH-DSA does."},
