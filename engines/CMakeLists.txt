@@ -17,6 +17,11 @@ if(NOT ENGINES)
 endif()
 list(REMOVE_DUPLICATES ENGINES)
 
+if(DEFINED ENGINE_SET)
+    include(fixed.cmake)
+    return()
+endif()
+
 include(engine.cmake)
 add_subdirectory(core)
 option(ENGINES_INSTALL "Also build the shared libraries, and install all" ${CTHASH_HOSTED})

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Usage: embedded.sh [--board NAME] [--sets PART...]
+# Usage: embedded.sh [--board NAME] [--goal small|fast] [--sets PART...]
 # Runs the secure-boot example on two emulated microcontrollers, or measures parameter sets on them.
 # Needs build/.
 

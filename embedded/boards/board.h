@@ -8,7 +8,7 @@
 extern uint8_t flash_key[], flash_signature[], flash_image[];
 enum { KEY_AREA_BYTES = 0x10000, SIGNATURE_AREA_BYTES = 0x20000, IMAGE_AREA_BYTES = 0x40000 };
 
-/* Counts instructions, if the emulator runs with `-icount shift=0`. */
+/* Counts instructions, plus a constant, if the emulator runs with `-icount shift=0`. */
 void board_start_counting(void);
 uint64_t board_count(void);
 /* Runs two instructions for each of `turns` > 0. */

@@ -31,7 +31,14 @@ void board_start_counting(void)
 
 uint64_t board_count(void)
 {
-    return (uint64_t)(UINT32_MAX - TIMER->value) * INSTRUCTIONS_PER_TICK;
+    /* Readings 7 instructions apart meet every phase of a tick once, so their sum is exact. */
+    uint32_t low = 0, high = 0, left = INSTRUCTIONS_PER_TICK, ticks;
+    __asm__ volatile("1: ldr %3, [%4]; mvns %3, %3; adds %0, %3; adc %1, %1, #0; nop;"
+                     "subs %2, #1; bne 1b"
+                     : "+l"(low), "+l"(high), "+l"(left), "=&l"(ticks)
+                     : "l"(&TIMER->value)
+                     : "cc", "memory");
+    return (uint64_t)high << 32 | low;
 }
 
 void board_spin(uint32_t turns)

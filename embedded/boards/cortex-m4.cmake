@@ -2,4 +2,3 @@
 set(CMAKE_C_COMPILER arm-none-eabi-gcc)
 set(cpu_flags "-mcpu=cortex-m4 -mthumb")
 include(${CMAKE_CURRENT_LIST_DIR}/picolibc.cmake)
-set(BOARD cortex-m4)

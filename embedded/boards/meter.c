@@ -10,12 +10,33 @@ extern uint32_t __ram[], __heap_start[], __stack[];
 
 static const uint32_t PAINT = 0xc3a55a3c;
 
+__attribute__((always_inline)) static inline uint64_t count(void (*task)(void *argument),
+                                                            void *argument)
+{
+    board_start_counting();
+    task(argument);
+    return board_count();
+}
+
+__attribute__((noipa)) static uint64_t count_apart(void (*task)(void *argument), void *argument)
+{
+    return count(task, argument);
+}
+
+static void spin(void *turns)
+{
+    board_spin((uintptr_t)turns);
+}
+
+static void nothing(void *unused)
+{
+    (void)unused;
+}
+
 static void check_counter(void)
 {
-    enum { TURNS = 50000, TOLERANCE = 100 };
-    board_start_counting();
-    board_spin(TURNS);
-    if (board_count() - (2 * TURNS - TOLERANCE) > 2 * TOLERANCE) {
+    enum { TURNS = 50007 };
+    if (count_apart(spin, (void *)(1 + TURNS)) - count_apart(spin, (void *)1) != 2 * TURNS) {
         puts("cannot count instructions: run QEMU with -icount shift=0");
         exit(EXIT_FAILURE);
     }
@@ -36,9 +57,7 @@ size_t meter(const char *name, void (*task)(void *argument), void *argument, uin
     while (lowest > __heap_start)
         *--lowest = PAINT;
 
-    board_start_counting();
-    task(argument);
-    const uint64_t instructions = board_count();
+    const uint64_t instructions = count(task, argument);
 
     while (lowest < top && *lowest == PAINT)
         lowest++;
@@ -48,6 +67,7 @@ size_t meter(const char *name, void (*task)(void *argument), void *argument, uin
 
     const size_t untouched = (uintptr_t)lowest - (uintptr_t)__heap_start;
     printf("%s: %zu bytes of RAM, %llu instructions\n", name,
-           (size_t)((uintptr_t)__stack - (uintptr_t)__ram) - untouched, instructions);
+           (size_t)((uintptr_t)__stack - (uintptr_t)__ram) - untouched,
+           instructions - count_apart(nothing, NULL));
     return left;
 }

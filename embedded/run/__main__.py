@@ -1,58 +1,66 @@
 """Runs the secure-boot example on two emulated microcontrollers, or measures parameter sets."""
 
 import argparse
+import itertools
 import os
 import subprocess
 import sys
-import tempfile
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 from pathlib import Path
 
 import footprints
+import peers
 import secure_boot
-from microcontrollers import BOARDS, Board, FirmwareError
+from microcontrollers import BOARDS, GOALS, Board, Firmware, FirmwareError
 
 CAVEAT = """
-These figures come from an emulator, QEMU. It counts instructions, not cycles.
-RAM is all of the program's data and stack, in bytes. Keys and signatures are in flash."""
+These figures come from an emulator, QEMU. It counts instructions, here in millions, and not cycles.
+Flash is what the verifier adds, and RAM all data and stack, in bytes. Keys are not counted."""
 
 
 def print_table(title: str, rows: list[list[str]]) -> None:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     print(f"\n{title}")
     for name, *cells in rows:
-        print(name.ljust(widths[0]), *map(str.rjust, cells, widths[1:]), sep="  ", flush=True)
+        line = "  ".join([name.ljust(widths[0]), *map(str.rjust, cells, widths[1:])])
+        print(line.rstrip(), flush=True)
 
 
-def boot(board: Board, emulators: Path) -> None:
-    firmware = secure_boot.build(board, emulators)
-    rows = [["", "Signed", "Changed", "RAM", "Code", "Instructions", "Signature"]]
-    for example in secure_boot.EXAMPLES:
-        with tempfile.TemporaryDirectory() as folder:
-            it = secure_boot.demonstrate(firmware, example, Path(folder))
-        figures = (it.cost.ram, it.code_bytes, it.cost.instructions, it.signature_bytes)
-        rows.append([example.title, "started", "rejected", *(f"{n:,}" for n in figures)])
-    image_bytes = len(firmware.flash_contents("application"))
-    print_table(f"{board.title}: secure boot of an image of {image_bytes:,} bytes", rows)
-
-
-def measure(board: Board, emulators: Path, names: list[str]) -> None:
-    firmware = footprints.build(board, emulators, names)
+def boot(board: Board, emulators: Path, goals: Sequence[str]) -> None:
+    runs = list(itertools.product(secure_boot.EXAMPLES, goals))
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        measured = list(pool.map(partial(footprints.measure, firmware), names))
+        found = pool.map(lambda run: secure_boot.demonstrate(board, emulators, *run), runs)
+        figures = dict(zip(runs, found, strict=True))
+    rows = [["", "Flash", "RAM", "Instructions"]]
+    for example in secure_boot.EXAMPLES:
+        ours = {f"ours, {goal}": figures[example, goal] for goal in goals}
+        codes = [(code, it.flash, it.ram, it.instructions / 1e6) for code, it in ours.items()]
+        if board.name == peers.BOARD:
+            codes += peers.PEERS.get(example.title, ())
+        rows.append([example.title, "", "", ""])
+        rows += [[f"  {code}", f"{a:,}", f"{b:,}", f"{count:.1f}"] for code, a, b, count in codes]
+    print_table(f"{board.title}: secure boot of {secure_boot.IMAGE_BYTES // 1024} KiB", rows)
+    print("Each of ours started the signed image, and rejected a changed one.")
+
+
+def measure(board: Board, emulators: Path, goal: str, names: list[str]) -> None:
+    builds = [Firmware(board, emulators, name, goal) for name in names]
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        measured = list(pool.map(footprints.measure, builds))
     tasks = sorted({task for it in measured for task in it.costs})
     rows = [["", *tasks]]
     for name, it in zip(names, measured, strict=True):
         cells = {task: f"{c.ram:,} {c.instructions / 1e6:8,.1f}" for task, c in it.costs.items()}
         rows.append([name, *(cells.get(task, "") for task in tasks)])
-    print_table(f"{board.title}: RAM, and millions of instructions", rows)
+    print_table(f"{board.title}, {goal}: RAM and instructions", rows)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="make embedded ARGS=", description=__doc__)
     parser.add_argument("--emulators", type=Path, required=True, help=argparse.SUPPRESS)
     parser.add_argument("--board", choices=[board.name for board in BOARDS], help="only this one")
+    parser.add_argument("--goal", choices=GOALS, help="only this build")
     parser.add_argument(
         "--sets",
         nargs="+",
@@ -69,13 +77,16 @@ def main() -> None:
             parser.error(f"no set's name contains {part!r}. They are: {' '.join(known)}")
         chosen |= matches
 
+    names = [name for name in known if name in chosen]
+    goals = [arguments.goal] if arguments.goal else GOALS
     for board in BOARDS:
         if arguments.board not in (None, board.name):
             continue
-        if chosen:
-            measure(board, arguments.emulators, [name for name in known if name in chosen])
-        else:
-            boot(board, arguments.emulators)
+        if not names:
+            boot(board, arguments.emulators, goals)
+            continue
+        for goal in goals:
+            measure(board, arguments.emulators, goal, names)
     print(CAVEAT)
 
 

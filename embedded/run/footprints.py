@@ -1,83 +1,64 @@
-"""What each parameter set costs on a board, from the programs of measure/."""
+"""What a parameter set costs on a board, from the programs of measure/."""
 
 import hashlib
 import tempfile
-from collections.abc import Callable
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-import host_cross
-from microcontrollers import Board, Cost, Firmware, FirmwareError, tool
+from microcontrollers import Cost, Firmware, FirmwareError, host_program, tool
 
-SLH_DSA = tuple(
-    f"SLH-DSA-{function}-{bits}{kind}"
-    for function in ("SHA2", "SHAKE")
-    for bits in (128, 192, 256)
-    for kind in "sf"
-)
+RESULTS = ("public_key", "signature", "ciphertext", "shared_secret")
+Files = Mapping[str, bytes]
 
 
 @dataclass(frozen=True)
 class Footprint:
-    answers: bytes
-    costs: dict[str, Cost]  # by task, in the last record
-    residues: dict[str, bytes]
+    costs: dict[str, Cost]  # by task
+    files: Files  # as the board left them
 
 
 def all_sets() -> list[str]:
-    return [*host_cross.sets(), *SLH_DSA]
+    """Those of libcrosstls whose engines have a heapless side."""
+    engines = Path(__file__).parents[2] / "engines"
+    rows = map(str.split, tool(host_program()).decode().splitlines())
+    return [name for engine, name in rows if (engines / engine / "fixed").is_dir()]
 
 
-def program_for(name: str) -> str:
-    return "measure-slhdsa" if name in SLH_DSA else "measure-cross"
+def _write(files: Files, folder: Path) -> None:
+    for name, contents in files.items():
+        (folder / name).write_bytes(contents)
 
 
-def build(board: Board, emulators: Path, names: list[str]) -> Firmware:
-    return Firmware.build(board, emulators, sorted(set(map(program_for, names))))
+def _read(folder: Path) -> Files:
+    return {file.name: file.read_bytes() for file in folder.iterdir()}
 
 
-def ask(firmware: Firmware, name: str, questions: bytes) -> Footprint:
-    """`questions` are records, as measure/main.c describes them."""
+def on_host(name: str, secrets: bytes = b"", **given: bytes) -> Files:
+    """The files of measure/host.c, for a key that `secrets` selects, unless they are `given`."""
+    drawn = hashlib.shake_128(secrets).digest(512)
     with tempfile.TemporaryDirectory() as path:
-        folder = Path(path)
-        (folder / "questions").write_bytes(name.encode().ljust(32, b"\0") + questions)
-        outcome = firmware.run(program_for(name), folder)
+        usual = {"seed": drawn[:256], "randomness": drawn[256:], "message": bytes(32)}
+        _write(usual | given, Path(path))
+        tool(host_program(), name, folder=Path(path))
+        return _read(Path(path))
+
+
+def on_board(firmware: Firmware, files: Files) -> Footprint:
+    with tempfile.TemporaryDirectory() as path:
+        _write(files, Path(path))
+        outcome = firmware.run("measure", Path(path))
         if outcome.status != 0:
             said = outcome.output + outcome.complaints
-            raise FirmwareError(f"{name} failed on {firmware.board.title}:\n{said}")
-        costs = outcome.costs()
-        residues = {task: (folder / task).read_bytes() for task in costs}
-        return Footprint((folder / "answers").read_bytes(), costs, residues)
+            raise FirmwareError(f"{firmware.set} failed on {firmware.board.title}:\n{said}")
+        return Footprint(outcome.costs(), _read(Path(path)))
 
 
-def _openssl_answer(name: str, seed: bytes, randomness: bytes, message: bytes) -> bytes:
-    """From OpenSSL's own SLH-DSA."""
-    with tempfile.TemporaryDirectory() as path:
-
-        def openssl(command: str, *arguments: str) -> bytes:
-            theirs = ("-provider", "default", "-propquery", "provider=default")
-            return tool("openssl", command, *theirs, *arguments, folder=Path(path))
-
-        Path(path, "message").write_bytes(message)
-        openssl("genpkey", "-algorithm", name, "-pkeyopt", f"hexseed:{seed.hex()}", "-out", "key")
-        public_key = openssl("pkey", "-in", "key", "-pubout", "-outform", "DER")
-        entropy = ("-pkeyopt", f"hextest-entropy:{randomness.hex()}")
-        signature = openssl("pkeyutl", "-sign", "-inkey", "key", "-in", "message", *entropy)
-        return public_key[-2 * len(randomness) :] + signature
-
-
-def measure(firmware: Firmware, name: str, secrets: bytes = b"") -> Footprint:
-    """Signs 32 bytes with a key that `secrets` selects. The host must get the same bytes."""
-    on_host: Callable[[str, bytes, bytes, bytes], bytes]
-    if name in SLH_DSA:
-        n = int(name[-4:-1]) // 8
-        lengths, on_host = (3 * n, n), _openssl_answer
-    else:
-        found = host_cross.sets()[name]
-        lengths, on_host = (found.private_key_bytes, found.randomness_bytes), host_cross.answer
-    drawn = hashlib.shake_128(secrets).digest(sum(lengths))
-    seed, randomness, message = drawn[: lengths[0]], drawn[lengths[0] :], bytes(32)
-    footprint = ask(firmware, name, drawn + len(message).to_bytes(2, "little") + message)
-    if footprint.answers != on_host(name, seed, randomness, message):
-        raise FirmwareError(f"{name} gives other bytes on {firmware.board.title} than on this host")
+def measure(firmware: Firmware, secrets: bytes = b"") -> Footprint:
+    """Runs every operation. The board must get the host's bytes."""
+    expected = on_host(firmware.set, secrets)
+    footprint = on_board(firmware, expected)
+    if any(footprint.files.get(name) != expected.get(name) for name in RESULTS):
+        where = firmware.board.title
+        raise FirmwareError(f"{firmware.set} gives other bytes on {where} than on this host")
     return footprint

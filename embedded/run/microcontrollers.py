@@ -1,16 +1,19 @@
 """Builds firmware for a board, and runs it under qemu-system."""
 
 import fcntl
+import functools
 import os
 import re
 import subprocess
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from crosstls.system.toolchain import locate
 
 SOURCE = Path(__file__).resolve().parents[1]
+GOALS = ("small", "fast")
 TIMEOUT_S = 1500
 COST = re.compile(r"^(\S+): (\d+) bytes of RAM, (\d+) instructions$", re.MULTILINE)
 
@@ -58,7 +61,7 @@ def tool(*command: str | Path, folder: Path | None = None) -> bytes:
     """Runs a program as after `. build/env.sh`, and returns its output."""
     environment = locate().environment()
     environment["PATH"] = f"{locate().build / 'venv/bin'}{os.pathsep}{environment['PATH']}"
-    for host_only in ("CFLAGS", "LDFLAGS"):
+    for host_only in ("CFLAGS", "LDFLAGS", "MAKEFLAGS"):
         environment.pop(host_only, None)
     done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, check=False)
     if done.returncode != 0:
@@ -67,40 +70,57 @@ def tool(*command: str | Path, folder: Path | None = None) -> bytes:
     return done.stdout
 
 
+@contextmanager
+def _building(name: str) -> Iterator[Path]:
+    """A folder to build in. Tests that run in parallel may want the same one."""
+    folder = locate().build / "embedded" / name
+    folder.mkdir(parents=True, exist_ok=True)
+    with (folder / "lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        yield folder
+
+
+@functools.cache
+def host_program() -> Path:
+    """measure/host.c, on this build's libcrosstls."""
+    library = locate().build / "engines/crosstls/libcrosstls.a"
+    headers = SOURCE.parent / "engines/core/contract/include"
+    with _building("host") as folder:
+        tool("cc", "-I", headers, SOURCE / "measure/host.c", library, "-o", folder / "new")
+        return (folder / "new").replace(folder / "host")
+
+
 @dataclass(frozen=True)
 class Firmware:
-    """The programs of embedded/CMakeLists.txt, for one board."""
+    """The programs of embedded/Makefile, for one board, set and goal."""
 
     board: Board
     emulators: Path
-    folder: Path
+    set: str
+    goal: str
+    variant: str = ""  # names the build that has these further `settings` for make
+    settings: tuple[str, ...] = ()
 
-    @classmethod
-    def build(
-        cls, board: Board, emulators: Path, programs: Sequence[str], shape: str = ""
-    ) -> "Firmware":
-        """With a `shape`, libcross has only that one."""
-        folder = locate().build / "embedded" / f"{board.name}-{shape or 'all'}"
-        folder.mkdir(parents=True, exist_ok=True)
-        options = ["--toolchain", str(SOURCE / "boards" / f"{board.name}.cmake")]
-        options += [f"-DCROSS_SHAPES={shape}"] if shape else []
-        with (folder / "lock").open("w") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
-            if not (folder / "build.ninja").exists():
-                tool("cmake", "-G", "Ninja", "-S", SOURCE, "-B", folder, *options)
-            tool("cmake", "--build", folder, "--target", *programs)
-        return cls(board, emulators, folder)
+    def program(self, name: str) -> Path:
+        """Builds it, if it is out of date."""
+        label = re.sub(r"\W", "", self.set).lower()
+        with _building(f"{self.board.name}{self.variant}/{label}") as folder:
+            settings = [f"BOARD={self.board.name}", f"BUILD={folder}", *self.settings]
+            settings += [f"ENGINE_SET={self.set}", f"ENGINE_GOAL={self.goal}"]
+            said = tool("make", "--silent", "--no-print-directory", "-C", SOURCE, *settings, name)
+        return Path(said.decode().splitlines()[-1])
 
     def flash_contents(self, program: str) -> bytes:
-        return (self.folder / f"{program}.bin").read_bytes()
+        return self.program(program).with_suffix(".bin").read_bytes()
 
-    def run(self, program: str, folder: Path, flash: Mapping[str, bytes] | None = None) -> Outcome:
+    def run(self, name: str, folder: Path, flash: Mapping[str, bytes] | None = None) -> Outcome:
         """`flash` fills areas of boards/layout.ld. The program's files are those of `folder`."""
+        program = self.program(name)
         emulator, *machine = self.board.emulator
-        command = [str(self.emulators / emulator), *machine, "-kernel", str(self.folder / program)]
+        command = [str(self.emulators / emulator), *machine, "-kernel", str(program)]
         command += ["-nodefaults", "-display", "none", "-icount", "shift=0"]
         command += ["-chardev", "stdio,id=out", "-semihosting-config", "enable=on,chardev=out"]
-        symbols = tool(f"{self.board.tools}nm", "--portability", self.folder / program).decode()
+        symbols = tool(f"{self.board.tools}nm", "--portability", program).decode()
         addresses = {name: value for name, _, value, *_ in map(str.split, symbols.splitlines())}
         for area, contents in (flash or {}).items():
             (folder / area).write_bytes(contents)

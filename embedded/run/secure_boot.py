@@ -1,40 +1,41 @@
-"""The secure-boot example: signs an image with `openssl`, and boots it."""
+"""The secure-boot example: signs an image, and boots it."""
 
+import functools
+import re
 import struct
+import tempfile
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-import host_cross
-from microcontrollers import Board, Cost, Firmware, FirmwareError, Outcome, tool
+import footprints
+from microcontrollers import Board, Firmware, FirmwareError, Outcome, tool
 
-OURS = ("-propquery", "?provider=cross")
+IMAGE_BYTES = 256 * 1024
 STARTED = "boot: accepted\napplication: running\n"
 REJECTED = "boot: rejected: the signature does not verify\n"
 
 
 @dataclass(frozen=True)
 class Example:
-    """A boot loader of CMakeLists.txt, and how to make its key."""
-
-    program: str
-    title: str
-    algorithm: str
-    key_bytes: int
-    options: tuple[str, ...] = ()
+    set: str
     expanded: bool = False
 
+    @property
+    def title(self) -> str:
+        return f"{self.set}, matrix in flash" if self.expanded else self.set
 
-def hss_example(parameters: str, key_bytes: int) -> Example:
-    options = ("-pkeyopt", f"parameters:{parameters}", "-pkeyopt", "state:key.state")
-    return Example("boot-hss", f"LMS {parameters}", "HSS", key_bytes, options)
+    @property
+    def program(self) -> str:
+        return "boot-expanded" if self.expanded else "boot"
 
 
-CROSS = "CROSSrsdp128balanced"
 EXAMPLES = (
-    Example("boot-cross", CROSS, CROSS, 77),
-    Example("boot-cross-expanded", f"{CROSS}, matrix in flash", CROSS, 77, expanded=True),
-    Example("boot-slhdsa", "SLH-DSA-SHA2-128s", "SLH-DSA-SHA2-128s", 32),
-    hss_example("H10/W4", 60),
+    Example("HSS-H10/W4"),
+    Example("XMSS-SHA2_10_256"),
+    Example("SLH-DSA-SHA2-128s"),
+    Example("SLH-DSA-SHAKE-128s"),
+    Example("CROSSrsdp128balanced"),
+    Example("CROSSrsdp128balanced", expanded=True),
 )
 
 
@@ -43,46 +44,55 @@ class Flash:
     """What secure-boot/boot.c finds there."""
 
     public_key: bytes
-    matrix: bytes
+    expanded: bytes
     signature: bytes
     image: bytes
 
     def areas(self) -> dict[str, bytes]:
-        key_lengths = struct.pack("<II", len(self.public_key), len(self.matrix))
+        key_lengths = struct.pack("<II", len(self.public_key), len(self.expanded))
         manifest = struct.pack("<II", len(self.image), len(self.signature))
         return {
-            "flash_key": key_lengths + self.public_key + self.matrix,
+            "flash_key": key_lengths + self.public_key + self.expanded,
             "flash_signature": manifest + self.signature,
             "flash_image": self.image,
         }
 
 
 @dataclass(frozen=True)
-class Result:
-    cost: Cost
-    code_bytes: int
-    signature_bytes: int
+class Figures:
+    flash: int
+    ram: int
+    instructions: int
 
 
-def build(board: Board, emulators: Path) -> Firmware:
-    programs = ["application", "boot-none", *(example.program for example in EXAMPLES)]
-    return Firmware.build(board, emulators, programs, shape="rsdp128")
+@functools.cache
+def _plain(board: Board, emulators: Path, program: str) -> bytes:
+    """A program that is the same for every set."""
+    return Firmware(board, emulators, EXAMPLES[0].set, "small").flash_contents(program)
 
 
-def sign(example: Example, image: bytes, folder: Path) -> Flash:
-    """Makes a new key in `folder`, and signs with it."""
+def application(board: Board, emulators: Path) -> bytes:
+    return _plain(board, emulators, "application")
 
-    def openssl(command: str, *arguments: str) -> bytes:
-        return tool("openssl", command, *OURS, *arguments, folder=folder)
 
-    (folder / "image.bin").write_bytes(image)
-    openssl("genpkey", "-algorithm", example.algorithm, *example.options, "-out", "key.pem")
-    signature = openssl("pkeyutl", "-sign", "-rawin", "-inkey", "key.pem", "-in", "image.bin")
-    # A SubjectPublicKeyInfo ends with the raw key.
-    public_key = openssl("pkey", "-in", "key.pem", "-pubout", "-outform", "DER")
-    public_key = public_key[-example.key_bytes :]
-    matrix = host_cross.expand_matrix(example.algorithm, public_key) if example.expanded else b""
-    return Flash(public_key, matrix, signature, image)
+def arrays_of(key: Path, *options: str) -> list[bytes]:
+    """What `cross-keys array` writes."""
+    source = tool("cross-keys", "array", key, *options).decode()
+    bodies = re.findall(r"= \{(.*?)\};", source, re.DOTALL)
+    return [bytes.fromhex(re.sub("0x|,", "", body)) for body in bodies]
+
+
+@functools.cache
+def sign(example: Example, image: bytes) -> Flash:
+    """Always with the same key and randomness, since the count of instructions varies with them."""
+    files = footprints.on_host(example.set, message=image)
+    expanded = b""
+    if example.expanded:
+        with tempfile.TemporaryDirectory() as folder:
+            key, seed = Path(folder, "key"), f"hexseed:{files['seed'].hex()}"
+            tool("openssl", "genpkey", "-algorithm", example.set, "-pkeyopt", seed, "-out", key)
+            _, expanded = arrays_of(key, "--expanded")
+    return Flash(files["public_key"], expanded, files["signature"], image)
 
 
 def _expect(outcome: Outcome, status: int, text: str, what: str) -> None:
@@ -90,15 +100,19 @@ def _expect(outcome: Outcome, status: int, text: str, what: str) -> None:
         raise FirmwareError(f"{what}. The board said:\n{outcome.output}{outcome.complaints}")
 
 
-def demonstrate(firmware: Firmware, example: Example, folder: Path) -> Result:
+def demonstrate(board: Board, emulators: Path, example: Example, goal: str) -> Figures:
     """Boots the signed image, and then one whose greeting has changed by a bit."""
-    flash = sign(example, firmware.flash_contents("application"), folder)
-    where = f"{example.title} on {firmware.board.title}"
-    genuine = firmware.run(example.program, folder, flash.areas())
-    _expect(genuine, 0, STARTED, f"{where} did not start the signed image")
+    firmware = Firmware(board, emulators, example.set, goal)
+    flash = sign(example, application(board, emulators).ljust(IMAGE_BYTES, b"\xff"))
     changed = replace(flash, image=flash.image.replace(b"running", b"Running"))
-    forged = firmware.run(example.program, folder, changed.areas())
+    where = f"{example.title} on {board.title}"
+    with tempfile.TemporaryDirectory() as folder:
+        genuine = firmware.run(example.program, Path(folder), flash.areas())
+        forged = firmware.run(example.program, Path(folder), changed.areas())
+    _expect(genuine, 0, STARTED, f"{where} did not start the signed image")
     _expect(forged, 1, REJECTED, f"{where} did not reject the changed image")
 
-    code = len(firmware.flash_contents(example.program)) - len(firmware.flash_contents("boot-none"))
-    return Result(genuine.costs()["verify"], code, len(flash.signature))
+    empty = len(_plain(board, emulators, "boot-none"))
+    cost = genuine.costs()["verify"]
+    code = len(firmware.flash_contents(example.program)) - empty
+    return Figures(code, cost.ram, cost.instructions)

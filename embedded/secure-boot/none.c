@@ -1,9 +1,9 @@
 /* No scheme. What another boot loader has beyond this one is the code of its scheme. */
 #include "verifier.h"
 
-const char *find_fault(const trusted_key *key, size_t signature_length, const uint8_t *image,
-                       size_t image_length)
+engine_status verify_image(const trusted_key *key, const fixed_reader *signature,
+                           const engine_message *image)
 {
-    (void)key, (void)signature_length, (void)image, (void)image_length;
-    return "no scheme";
+    (void)key, (void)signature, (void)image;
+    return ENGINE_ERROR_UNSUPPORTED;
 }

@@ -33,6 +33,10 @@ set(CTHASH_HOSTED ${hosted} CACHE INTERNAL "")
 add_library(cthash INTERFACE)
 target_include_directories(cthash INTERFACE include contract/include)
 target_compile_features(cthash INTERFACE c_std_11)
+if(NOT CTHASH_HOSTED)
+    # A vendor's C library claims to be hosted. Without -fbuiltin, each load would call memcpy.
+    target_compile_options(cthash INTERFACE -ffreestanding -fbuiltin)
+endif()
 
 # The engines wipe as much stack as optimised code uses, so they are optimised in a Debug build too,
 # and in one with no build type.

@@ -1,7 +1,7 @@
 engine(slhdsa include src)
 
-engine_add_objects(slhdsa_protocol src/chains.c src/hasher.c src/message.c src/params.c src/root.c
-                                   src/status.c src/stream.c src/verify.c)
+engine_add_objects(slhdsa_protocol src/backend.c src/chains.c src/hasher.c src/message.c
+                                   src/params.c src/root.c src/status.c src/stream.c src/verify.c)
 engine_add_widths(slhdsa_kernels kernels/sha2.c kernels/shake.c)
 if(CTHASH_HOSTED)
     engine_add_descriptor(src/descriptor.c)

@@ -20,19 +20,20 @@ def embedded(repo, board, emulators):
     return embedded
 
 
-def test_each_example_has_a_row(embedded, board):
-    done = embedded()
+def test_each_example_has_its_rows(embedded, board):
+    done = embedded("--goal", "fast")
     assert done.returncode == 0, done.stderr
-    rows = [line for line in done.stdout.splitlines() if "started  rejected" in line]
-    assert [row.split("  ")[0] for row in rows] == [example.title for example in EXAMPLES]
+    titles = re.findall(r"^(\S.*)\n  ours, fast +[\d,]+ +[\d,]+ +\d+\.\d$", done.stdout, re.M)
+    assert titles == [example.title for example in EXAMPLES]
+    assert ("wolfSSL" in done.stdout) == (board.name == "cortex-m4")
     assert [it for it in BOARDS if it.title in done.stdout] == [board]
     assert "emulator" in done.stdout
 
 
 def test_sets_are_chosen_by_a_part_of_their_names(embedded):
-    done = embedded("--sets", "G128FAST")
+    done = embedded("--goal", "fast", "--sets", "G128FAST")
     assert done.returncode == 0, done.stderr
-    assert re.findall(r"^(\S+)(?: +[\d,]+ +\d+\.\d){5}$", done.stdout, re.M) == [
+    assert re.findall(r"^(\S+)(?: +[\d,]+ +\d+\.\d){4}$", done.stdout, re.M) == [
         "CROSSrsdpg128fast"
     ]
     refused = embedded("--sets", "falcon")

@@ -1,18 +1,56 @@
-"""The boot loaders start what `openssl` signed, and nothing else."""
+"""The boot loaders start what was signed, and nothing else, within their flash, RAM and time."""
 
 import struct
 from dataclasses import replace
 
 import pytest
 import secure_boot
-from secure_boot import EXAMPLES
+from microcontrollers import tool
+from secure_boot import EXAMPLES, Flash
 
 pytestmark = pytest.mark.slow
 
+# Flash, RAM and millions of instructions for 256 KiB, in the order of EXAMPLES. Each is a few per
+# cent above what gcc 12.2 gives.
+MOST = {
+    ("cortex-m4", "small"): [
+        (2150, 1140, 15.0),
+        (2150, 1520, 22.1),
+        (2750, 990, 21.7),
+        (3750, 1250, 44.1),
+        (8200, 9080, 32.1),
+        (8200, 5120, 31.8),
+    ],
+    ("cortex-m4", "fast"): [
+        (3250, 1260, 9.1),
+        (3350, 1680, 13.2),
+        (3800, 1120, 13.2),
+        (4100, 1270, 40.1),
+        (9150, 9090, 29.4),
+        (9200, 5130, 29.1),
+    ],
+    ("rv32", "small"): [
+        (3200, 1160, 28.4),
+        (3250, 1570, 42.3),
+        (3650, 1060, 40.0),
+        (5050, 1380, 59.0),
+        (10650, 9200, 48.3),
+        (10700, 5240, 47.6),
+    ],
+    ("rv32", "fast"): [
+        (6300, 1110, 17.3),
+        (6600, 1510, 25.5),
+        (6850, 980, 24.7),
+        (5450, 1350, 55.9),
+        (12850, 9180, 41.2),
+        (12900, 5220, 40.8),
+    ],
+}
 
-@pytest.fixture(scope="module")
-def firmware(board, emulators):
-    return secure_boot.build(board, emulators)
+
+@pytest.fixture
+def application(board, emulators):
+    return secure_boot.application(board, emulators)
 
 
 def flipped(data, position):
@@ -21,13 +59,21 @@ def flipped(data, position):
     return bytes(changed)
 
 
-@pytest.mark.parametrize("example", EXAMPLES, ids=lambda example: example.program)
-def test_only_the_signed_image_starts(firmware, example, tmp_path):
-    flash = secure_boot.sign(example, firmware.flash_contents("application"), tmp_path)
-    genuine = firmware.run(example.program, tmp_path, flash.areas())
+@pytest.mark.parametrize("example", EXAMPLES, ids=lambda example: example.title)
+def test_the_published_figures_hold(board, emulators, example, goal):
+    found = secure_boot.demonstrate(board, emulators, example, goal)
+    flash, ram, millions = MOST[board.name, goal][EXAMPLES.index(example)]
+    assert found.flash <= flash
+    assert found.ram <= ram
+    assert found.instructions <= millions * 1e6
+
+
+@pytest.mark.parametrize("example", EXAMPLES, ids=lambda example: example.title)
+def test_only_the_signed_image_starts(firmware, application, example, tmp_path):
+    loader, flash = firmware(example.set), secure_boot.sign(example, application)
+    genuine = loader.run(example.program, tmp_path, flash.areas())
     assert genuine.status == 0
     assert genuine.output.endswith(secure_boot.STARTED)
-    assert genuine.costs()["verify"].ram < (12_000 if "cross" in example.program else 3_000)
 
     forgeries = [
         replace(flash, image=flipped(flash.image, -1)),
@@ -40,30 +86,44 @@ def test_only_the_signed_image_starts(firmware, example, tmp_path):
     erased = flash.areas() | {"flash_signature": b"\xff" * 8}
     blank = flash.areas() | {"flash_signature": struct.pack("<II", 0, 0)}
     for areas in [*(forgery.areas() for forgery in forgeries), erased, blank]:
-        outcome = firmware.run(example.program, tmp_path, areas)
+        outcome = loader.run(example.program, tmp_path, areas)
         assert outcome.status == 1
         assert outcome.output.splitlines()[-1].startswith("boot: rejected: ")
 
 
+def signed_by_cross_keys(parameters, image, folder):
+    folder.mkdir()
+    (folder / "image").write_bytes(image)
+    tool("cross-keys", "generate", "key", "--parameters", parameters, folder=folder)
+    tool("cross-keys", "sign", "key", "image", "--out", "image.sig", folder=folder)
+    (key,) = secure_boot.arrays_of(folder / "key")
+    return Flash(key, b"", (folder / "image.sig").read_bytes(), image)
+
+
 @pytest.mark.parametrize(
-    ("parameters", "key_bytes"),
+    ("name", "parameters", "verdict"),
     [
-        ("H5/W1,H5/W8,H5/W2", 60),
-        ("SHA256-192:H5/W4", 52),
-        ("SHAKE256:H5/W2", 60),
-        ("SHAKE256-192:H5/W4,H5/W1", 52),
+        ("HSS", "H5/W1,H5/W8,H5/W2", "running"),
+        ("HSS-SHA256-192", "SHA256-192:H5/W4", "running"),
+        ("HSS-SHAKE256", "SHAKE256:H5/W2", "running"),
+        ("HSS-SHAKE256-192", "SHAKE256-192:H5/W4,H5/W1", "running"),
+        ("HSS", "SHAKE256:H5/W2", "malformed"),
+        ("HSS-H10/W4", "H5/W4", "wrong length"),
     ],
 )
-def test_one_boot_loader_takes_every_kind_of_hss_key(firmware, parameters, key_bytes, tmp_path):
-    example = secure_boot.hss_example(parameters, key_bytes)
-    assert secure_boot.demonstrate(firmware, example, tmp_path).cost.ram < 2_000
+def test_hss_without_levels_takes_any_key_of_its_hash(
+    firmware, application, name, parameters, verdict, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path))
+    flash = signed_by_cross_keys(parameters, application, tmp_path / "keys")
+    outcome = firmware(name).run("boot", tmp_path, flash.areas())
+    assert verdict in outcome.output.splitlines()[-1]
+    assert outcome.costs()["verify"].ram < 2_000
 
 
-def test_a_fault_ends_the_run(firmware, tmp_path):
+def test_a_fault_ends_the_run(firmware, application, tmp_path):
     """The image's entry is outside Thumb mode on the Cortex-M4, and no instruction on RISC-V."""
     example = EXAMPLES[0]
-    application = firmware.flash_contents("application")
-    image = struct.pack("<II", 0x2001_0000, 0) + application[8:]
-    flash = secure_boot.sign(example, image, tmp_path)
-    outcome = firmware.run(example.program, tmp_path, flash.areas())
+    flash = secure_boot.sign(example, struct.pack("<II", 0x2001_0000, 0) + application[8:])
+    outcome = firmware(example.set).run(example.program, tmp_path, flash.areas())
     assert (outcome.status, outcome.output.splitlines()[-1]) == (1, "the CPU faulted")

@@ -88,12 +88,14 @@ class Library:
         return info
 
     def verify(self, scheme, public_key, signature, message):
-        """The name of the status. For HSS, the stream verifier must give the same."""
+        """The name of the status. The stream verifier must give the same."""
         key = sized(public_key)
         status = self.c.stateful_verify(scheme, *sized(signature), *sized(message), *key)
+        sources = [byref(source_of(signature)), byref(source_of(message))]
         if scheme == 0:
-            sources = source_of(signature), source_of(message)
-            assert self.c.stateful_hss_verify_stream(*map(byref, sources), *key) == status
+            assert self.c.stateful_hss_verify_stream(*sources, *key) == status
+        else:
+            assert self.c.stateful_xmss_verify_stream(scheme, *sources, *key) == status
         return STATUSES[status]
 
     def sign(self, params, seed, indexes, message, backend="", cached_height=0):

@@ -22,7 +22,7 @@ typedef word32 part32;
 #define sha512_compress cthash_sha512_words
 #endif
 
-enum { PARTS = LANES32 / LANES64, HEADER_WORDS = 5 /* whole ones, which a chain never changes */ };
+enum { PARTS = LANES32 / LANES64, STEADY_WORDS = 5 /* of a header, which a chain never changes */ };
 
 void FOR_THIS_WIDTH(cthash_sha256_lanes)(void *state, const void *block, size_t used)
 {
@@ -67,14 +67,14 @@ INLINE void lay_out(word32 w[16], const word32 *header, word32 counter, unsigned
     const word32 zero = {0};
     UNROLL_FULLY
     for (size_t i = 0; i < 15; i++)
-        w[i] = i < HEADER_WORDS ? header[i] : zero;
+        w[i] = i < STEADY_WORDS ? header[i] : zero;
     word32 carry = counter;
     UNROLL
     for (size_t i = 0; i < words; i++) {
-        w[HEADER_WORDS + i] = carry | value[i] >> shift;
+        w[STEADY_WORDS + i] = carry | value[i] >> shift;
         carry = value[i] << (32 - shift);
     }
-    w[HEADER_WORDS + words] = carry | UINT32_C(0x80000000) >> shift;
+    w[STEADY_WORDS + words] = carry | UINT32_C(0x80000000) >> shift;
     w[15] = zero + 8 * message_bytes;
 }
 
@@ -93,13 +93,13 @@ INLINE void walk(word32 *restrict value, const word32 *restrict header,
                  const sha256_chain *restrict chain, size_t steps, size_t words)
 {
     const unsigned shift = 8 * (chain->header_bytes % 4);
-    word32 counter = header[HEADER_WORDS];
+    word32 counter = header[STEADY_WORDS];
     word32 early[8];
     UNROLL
     for (size_t i = 0; i < 8; i++)
         early[i] = broadcast32(chain->start[i]);
     UNROLL_ROUNDS
-    for (size_t t = 0; t < HEADER_WORDS; t++)
+    for (size_t t = 0; t < STEADY_WORDS; t++)
         sha256_round(early, header[t] + sha256_constants[t]);
 
     for (; steps > 0; steps--, counter += UINT32_C(1) << (32 - shift)) {
@@ -111,7 +111,7 @@ INLINE void walk(word32 *restrict value, const word32 *restrict header,
         for (size_t i = 0; i < 8; i++)
             v[i] = early[i];
         UNROLL_ROUNDS
-        for (size_t t = HEADER_WORDS; t < 64; t++)
+        for (size_t t = STEADY_WORDS; t < 64; t++)
             sha256_round(v, (t < 16 ? w[t] : sha256_schedule(w, t)) + constants[t]);
         UNROLL
         for (size_t i = 0; i < words; i++)
@@ -136,7 +136,7 @@ void cthash_sha256_chain_portable(void *value, const void *header, const sha256_
 {
     (void)used;
     const unsigned shift = 8 * (chain->header_bytes % 4);
-    word32 counter = ((const word32 *)header)[HEADER_WORDS];
+    word32 counter = ((const word32 *)header)[STEADY_WORDS];
     for (; steps > 0; steps--, counter += UINT32_C(1) << (32 - shift)) {
         word32 w[16];
         lay_out(w, header, counter, shift, value, chain->value_bytes / 4, chain->message_bytes);

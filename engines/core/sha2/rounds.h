@@ -8,8 +8,9 @@
 
 /* Unrolled, the rounds keep their words in registers. A small device wants the space instead, and
  * a checker the time to compile. */
-#if !__STDC_HOSTED__ || defined(__OPTIMIZE_SIZE__) || defined(__SANITIZE_ADDRESS__) ||             \
-    defined(__SANITIZE_THREAD__) || defined(CT_CHECK_MSAN) || defined(CTHASH_KEEP_LOOPS)
+#if (!__STDC_HOSTED__ && !defined(CTHASH_UNROLL_ROUNDS)) || defined(__OPTIMIZE_SIZE__) ||          \
+    defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__) || defined(CT_CHECK_MSAN) ||     \
+    defined(CTHASH_KEEP_LOOPS)
 #define UNROLL_ROUNDS
 #else
 #define UNROLL_ROUNDS UNROLL_FULLY

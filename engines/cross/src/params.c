@@ -1,21 +1,22 @@
 #include "params.h"
 
 #include "engine/names.h"
+#include "rows.h"
 
 enum { FLAT_fast = true, FLAT_balanced = false, FLAT_small = false };
 
 #define SEED(shape) SHAPE_##shape(GET_SEED_BYTES)
 #define RESPONSE(shape) (SHAPE_##shape(GET_Y_BYTES) + SHAPE_##shape(GET_V_BYTES))
 /* clang-format off */
-#define SET(shape_name, corner, rounds, seeded, nodes, bits_chall1, bits_chall2)                   \
+#define SET(row) SET_OF(row)
+#define SET_OF(shape_name, corner, rounds, seeded, nodes, bits_chall1, bits_chall2)                \
     {                                                                                              \
         .set.name = "CROSS" #shape_name #corner,                                                   \
         .set.category = SHAPE_##shape_name(GET_LAMBDA) / 32 - 3,                                   \
         .set.public_key_bytes = 2 * SEED(shape_name) + SHAPE_##shape_name(GET_S_BYTES),            \
         .set.secret_key_bytes = 2 * SEED(shape_name),                                              \
         .set.signature_bytes =                                                                     \
-            SEED(shape_name) * (6 + 3 * (nodes)) +                                                 \
-            (2 * SEED(shape_name) + RESPONSE(shape_name)) * ((rounds) - (seeded)),                 \
+            CROSS_SIGNATURE_BYTES(SEED(shape_name), RESPONSE(shape_name), rounds, seeded, nodes),  \
         .set.randomness_bytes = 3 * SEED(shape_name),                                              \
         .set.digest_bytes = 2 * SEED(shape_name),                                                  \
         .shape = SHAPE_INDEX_##shape_name,                                                         \
@@ -32,27 +33,13 @@ enum { FLAT_fast = true, FLAT_balanced = false, FLAT_small = false };
     }
 /* clang-format on */
 
-static const cross_params sets[CROSS_SET_COUNT] = {
-    /* shape, corner, t, w, tree_nodes, bits_chall1, bits_chall2 */
-    SET(rsdp128, fast, 157, 82, 82, 1421, 3656),
-    SET(rsdp128, balanced, 256, 215, 108, 2170, 4776),
-    SET(rsdp128, small, 520, 488, 129, 4130, 10390),
-    SET(rsdp192, fast, 239, 125, 125, 2163, 5264),
-    SET(rsdp192, balanced, 384, 321, 165, 3255, 8586),
-    SET(rsdp192, small, 580, 527, 184, 4718, 12880),
-    SET(rsdp256, fast, 321, 167, 167, 2905, 8343),
-    SET(rsdp256, balanced, 512, 427, 220, 4347, 10746),
-    SET(rsdp256, small, 832, 762, 251, 6734, 18150),
-    SET(rsdpg128, fast, 147, 76, 76, 1647, 3472),
-    SET(rsdpg128, balanced, 256, 220, 101, 2682, 4776),
-    SET(rsdpg128, small, 512, 484, 117, 5085, 9153),
-    SET(rsdpg192, fast, 224, 119, 119, 2502, 5128),
-    SET(rsdpg192, balanced, 268, 196, 138, 2925, 6444),
-    SET(rsdpg192, small, 512, 463, 165, 5238, 9981),
-    SET(rsdpg256, fast, 300, 153, 153, 3357, 7929),
-    SET(rsdpg256, balanced, 356, 258, 185, 3897, 8937),
-    SET(rsdpg256, small, 642, 575, 220, 6597, 15140),
-};
+#define CORNERS(shape)                                                                             \
+    SET(CROSS_ROW_cross##shape##fast), SET(CROSS_ROW_cross##shape##balanced),                      \
+        SET(CROSS_ROW_cross##shape##small)
+
+static const cross_params sets[CROSS_SET_COUNT] = {CORNERS(rsdp128),  CORNERS(rsdp192),
+                                                   CORNERS(rsdp256),  CORNERS(rsdpg128),
+                                                   CORNERS(rsdpg192), CORNERS(rsdpg256)};
 
 const cross_set *cross_set_at(size_t index)
 {

@@ -6,7 +6,8 @@
 #include "shapes.h"
 
 /* The largest values over all sets. */
-enum { MAX_CODE_LENGTH = 251, MAX_SEED_BYTES = 32 };
+enum { MAX_CODE_LENGTH = 251, MAX_SEED_BYTES = FIXED_OR(FIXED_N, 32) };
+enum { MAX_DIGEST_BYTES = 2 * MAX_SEED_BYTES };
 enum { MAX_ROUNDS = 832, MAX_COVER = 251, MAX_CHALL1_BYTES = 842, MAX_CHALL2_BYTES = 2269 };
 
 typedef struct cross_params {
@@ -24,9 +25,14 @@ typedef struct cross_params {
     size_t chall2_bytes;
 } cross_params;
 
+extern const cross_params cross_fixed_params;
+/* The `params` of a stream's work or walk. */
+#define PARAMS(holder) params_of(&(holder)->params->set)
+
 INLINE const cross_params *params_of(const cross_set *set)
 {
-    return (const cross_params *)set;
+    (void)set;
+    return FIXED_OR(&cross_fixed_params, (const cross_params *)set);
 }
 
 /* Domain separators: the c of XOF(x, c). H(x, c) uses DOMAIN_HASH + c. */

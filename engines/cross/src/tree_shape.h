@@ -4,7 +4,7 @@
 
 #include "params.h"
 
-enum { MAX_LEVELS = 11, FLAT_GROUPS = 4 };
+enum { MAX_LEVELS = FIXED_OR(FIXED_ROUNDS, MAX_ROUNDS) > 256 ? 11 : 9, FLAT_GROUPS = 4 };
 
 /* Of the `count` > 1 rounds below a node, those below its left child: the largest power of two
  * below `count`. */

@@ -229,7 +229,7 @@ SLHDSA_API SLHDSA_VERDICT slhdsa_status slhdsa_key_verify(const slhdsa_key *key,
                                                           size_t signature_length,
                                                           const slhdsa_message *message);
 
-/* Messages that are not in memory. These are not in a freestanding build.
+/* Messages that are not in memory. A freestanding build only verifies them.
  *
  * `piece` points at the bytes from `offset` on, any number of them and 0 at the end, or returns
  * false, after which it is not called again. They must stay until its next call. Each pass runs in

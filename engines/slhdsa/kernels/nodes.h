@@ -8,7 +8,8 @@
 
 #include "kernels.h"
 
-enum { NODE_WORDS = MAX_N / WORD_BYTES };
+/* Whatever n is, a chain of SHA-256 works on a whole digest. */
+enum { NODE_WORDS = SHA2_256 / WORD_BYTES };
 
 /* Only the first n bytes count. */
 typedef struct node {

@@ -2,7 +2,7 @@
 #include "hash/secrets.h"
 #include "kernels.h"
 
-static void split_digits(uint8_t digits[MAX_CHAINS], const uint8_t *message, size_t n)
+void slhdsa_split_digits(uint8_t digits[MAX_CHAINS], const uint8_t *message, size_t n)
 {
     unsigned checksum = 2 * (unsigned)n * LAST_DIGIT;
     for (size_t i = 0; i < n; i++) {
@@ -24,7 +24,7 @@ void slhdsa_list_chains(slhdsa_chain *chains, const slhdsa_params *params, const
     uint8_t digits[MAX_CHAINS] = {0};
     uint16_t next[LAST_DIGIT + 2] = {0};
     for (size_t tree = 0; tree < trees; tree++) {
-        split_digits(digits, messages + tree * n, n);
+        slhdsa_split_digits(digits, messages + tree * n, n);
         for (size_t i = first; i < first + count; i++)
             next[digits[i] + 1]++;
     }
@@ -32,7 +32,7 @@ void slhdsa_list_chains(slhdsa_chain *chains, const slhdsa_params *params, const
         next[digit + 1] += next[digit];
     for (size_t tree = 0; tree < trees; tree++) {
         if (trees > 1)
-            split_digits(digits, messages + tree * n, n);
+            slhdsa_split_digits(digits, messages + tree * n, n);
         size_t offset = tree * layer_bytes(params);
         for (size_t i = first; i < first + count; i++, offset += n)
             chains[next[digits[i]]++] =

@@ -1,20 +1,9 @@
 /* SLH-DSA and SPHINCS+ under the contract. */
 #include "engine/descriptor.h"
 
+#include "contract.h"
 #include "key.h"
 #include "verify.h"
-
-_Static_assert((int)SLHDSA_ERROR_RANDOMNESS == ENGINE_ERROR_RANDOMNESS &&
-                   (int)SLHDSA_INTERNAL == ENGINE_INTERNAL,
-               "the enumerations must begin alike");
-
-/* The front has ruled out the other statuses past those that are shared. */
-static engine_status translated(slhdsa_status status)
-{
-    return status == SLHDSA_ERROR_FAULT    ? ENGINE_ERROR_FAULT
-           : status == SLHDSA_ERROR_STREAM ? ENGINE_ERROR_STREAM
-                                           : (engine_status)status;
-}
 
 static engine_status load(void **native, const engine_key *key, engine_form form,
                           const uint8_t *bytes, size_t length)
@@ -41,12 +30,6 @@ static void export_secret(const void *native, uint8_t *secret_key)
 static engine_status check(const void *native)
 {
     return translated(slhdsa_key_check(native));
-}
-
-static slhdsa_message own_message(const engine_message *message)
-{
-    return (slhdsa_message){message->bytes, message->length, message->context,
-                            message->context_length, (slhdsa_encoding)message->encoding};
 }
 
 static engine_status sign(void *native, uint8_t *signature, const engine_message *message,

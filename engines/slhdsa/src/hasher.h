@@ -12,7 +12,7 @@
 #if __STDC_HOSTED__
 enum { CHAINS_AT_ONCE = MAX_CHAINS, FORS_TREES_AT_ONCE = 16, SECRET_STACK_BYTES = 20480 };
 #else
-enum { CHAINS_AT_ONCE = 1, FORS_TREES_AT_ONCE = 1 };
+enum { CHAINS_AT_ONCE = 1 };
 enum { SECRET_STACK_BYTES = sizeof(void *) > 4 ? 2688 : 2560 };
 #endif
 
@@ -23,13 +23,11 @@ typedef struct slhdsa_hasher {
     const uint8_t *public_key;
     /* SK.seed and SK.prf. With `masks`, those are one share, and the other share follows. */
     const uint8_t *secret;
-    struct cthash_masks *masks; /* which belong to one thread */
-#if __STDC_HOSTED__
+    struct cthash_masks *masks;     /* which belong to one thread */
     struct slhdsa_reading *reading; /* in a copy for one message, if that has a source */
-#endif
     /* For SHA-2, the states after the block that holds PK.seed. */
     sha256_chain chain;
-    uint64_t sha512_start[8];
+    uint64_t sha512_start[SHA2_KINDS & SHA2_512 ? 8 : 1];
 } slhdsa_hasher;
 
 /* The default back end, or NULL. */
@@ -54,6 +52,12 @@ typedef enum address_type {
     WOTS_PRF,
     FORS_PRF
 } address_type;
+
+/* Whether the hash at an address takes a single node. */
+INLINE bool is_f(address_type type, uint32_t height)
+{
+    return type == WOTS_HASH || (type == FORS_TREE && height == 0);
+}
 
 enum { ADDRESS_BYTES = 32, SHORT_ADDRESS_BYTES = 22 };
 
@@ -81,7 +85,7 @@ typedef struct slhdsa_hash {
 } slhdsa_hash;
 
 void slhdsa_hash_init(slhdsa_hash *hash, const slhdsa_hasher *hasher);
-/* Starts H or T. The address has the layer and tree of `place`, then these four words. */
+/* Starts F, H or T. The address has the layer and tree of `place`, then these four words. */
 void slhdsa_hash_init_at(slhdsa_hash *hash, const slhdsa_hasher *hasher, const slhdsa_place *place,
                          address_type type, uint32_t pair, uint32_t height, uint32_t index);
 void slhdsa_hash_update(slhdsa_hash *hash, const uint8_t *input, size_t length);

@@ -46,6 +46,18 @@ typedef struct slhdsa_kernels {
                        const uint8_t *parts);
 } slhdsa_kernels;
 
+extern const slhdsa_kernels slhdsa_sha2_portable, slhdsa_shake_portable;
+/* Those of SHA-2, then those of SHAKE. */
+extern const slhdsa_kernels *const slhdsa_kernels_by_width[WIDTH_COUNT][2];
+
+INLINE const slhdsa_kernels *kernels_of(const slhdsa_hasher *hasher)
+{
+    (void)hasher;
+    return FIXED_OR(HAS_KECCAK ? &slhdsa_shake_portable : &slhdsa_sha2_portable, hasher->kernels);
+}
+
+/* The digit of each chain, for a message of n bytes. */
+void slhdsa_split_digits(uint8_t digits[MAX_CHAINS], const uint8_t *message, size_t n);
 /* Lists chains `first` to `first` + `count` - 1 of `trees` WOTS+ signatures, by rising digit. Their
  * messages follow each other, and their values are a layer of a signature apart. */
 void slhdsa_list_chains(slhdsa_chain *chains, const slhdsa_params *params, const uint8_t *messages,

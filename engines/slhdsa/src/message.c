@@ -27,7 +27,6 @@ slhdsa_status slhdsa_check_message(const slhdsa_set *set, const slhdsa_message *
     return SLHDSA_OK;
 }
 
-#if __STDC_HOSTED__
 slhdsa_status slhdsa_check_source(const slhdsa_set *set, const slhdsa_message *message,
                                   const slhdsa_source *source)
 {
@@ -51,15 +50,12 @@ static void hash_source(slhdsa_hash *hash, const slhdsa_hasher *hasher)
         offset += length;
     }
 }
-#else
-#define hash_source(hash, hasher) ((void)(hasher))
-#endif
 
 /* Adds M'. */
 static void hash_message(slhdsa_hash *hash, const slhdsa_hasher *hasher,
                          const slhdsa_message *message)
 {
-    if (!hash->params->set.sphincs && message->encoding != SLHDSA_INTERNAL) {
+    if (!PARAMS(hash)->set.sphincs && message->encoding != SLHDSA_INTERNAL) {
         const bool prehash = message->encoding != SLHDSA_PURE;
         const uint8_t prefix[] = {prehash, (uint8_t)message->context_length};
         const uint8_t oid[] = {
@@ -91,8 +87,8 @@ static NOINLINE void randomize_masked(const slhdsa_hasher *hasher, uint8_t *r,
                                       const slhdsa_message *message, const uint8_t *randomness)
 {
     static const cthash_keccak keccak = {.permute = permute_both_shares};
-    const size_t n = hasher->params->n;
-    masked_hash masked = {.hash.params = hasher->params};
+    const size_t n = PARAMS(hasher)->n;
+    masked_hash masked = {.hash.params = PARAMS(hasher)};
     cthash_masked_refresh(&masked.state, hasher->masks);
     cthash_init(&masked.hash.sponge, &keccak, SHAKE256_RATE);
     memcpy(masked.hash.sponge.state, masked.state.shares[0], sizeof masked.state.shares[0]);
@@ -112,7 +108,7 @@ static NOINLINE void randomize_masked(const slhdsa_hasher *hasher, uint8_t *r,
 void slhdsa_randomize(const slhdsa_hasher *hasher, uint8_t *r, const slhdsa_message *message,
                       const uint8_t *randomness)
 {
-    const slhdsa_params *params = hasher->params;
+    const slhdsa_params *params = PARAMS(hasher);
     const size_t n = params->n;
     const uint8_t *key = hasher->secret + n;
     slhdsa_hash hash = {.params = params};
@@ -136,23 +132,23 @@ void slhdsa_randomize(const slhdsa_hasher *hasher, uint8_t *r, const slhdsa_mess
     ct_declassify(r, n);
 }
 
-static void digest_message(const slhdsa_hasher *hasher, uint8_t *digest, size_t length,
-                           const uint8_t *r, const slhdsa_message *message)
+static NOINLINE void digest_message(const slhdsa_hasher *hasher, uint8_t *digest, size_t length,
+                                    const uint8_t *r, const slhdsa_message *message)
 {
-    const size_t n = hasher->params->n;
+    const size_t n = PARAMS(hasher)->n;
     slhdsa_hash hash;
     slhdsa_hash_init(&hash, hasher);
     slhdsa_hash_update(&hash, r, n);
     slhdsa_hash_update(&hash, hasher->public_key, 2 * n);
     hash_message(&hash, hasher, message);
-    if (hasher->params->set.shake) {
+    if (PARAMS(hasher)->set.shake) {
         slhdsa_hash_final(&hash, digest, length);
         return;
     }
 
     /* MGF1. Its counter follows the inner digest. */
-    const size_t size = wide_sha2(hasher->params);
-    uint8_t inner[SHA2_512 + 4];
+    const size_t size = wide_sha2(PARAMS(hasher));
+    uint8_t inner[WIDEST_SHA2 + 4];
     slhdsa_hash_final(&hash, inner, size);
     for (size_t done = 0; done < length; done += size) {
         store_be32(inner + size, (uint32_t)(done / size));
@@ -176,7 +172,7 @@ static uint64_t read_number(const uint8_t *bytes, size_t bits)
 void slhdsa_choose(const slhdsa_hasher *hasher, slhdsa_choice *choice, const uint8_t *r,
                    const slhdsa_message *message)
 {
-    const slhdsa_params *params = hasher->params;
+    const slhdsa_params *params = PARAMS(hasher);
     const size_t tree_bits = (params->layers - 1) * params->xmss_height;
     const size_t tree_at = CEIL_DIV(params->fors_trees * params->fors_height, 8);
     const size_t leaf_at = tree_at + CEIL_DIV(tree_bits, 8);
@@ -187,8 +183,7 @@ void slhdsa_choose(const slhdsa_hasher *hasher, slhdsa_choice *choice, const uin
     };
 }
 
-slhdsa_tree slhdsa_fors_tree(const slhdsa_params *params, const slhdsa_choice *choice,
-                             size_t number)
+uint32_t slhdsa_fors_leaf(const slhdsa_params *params, const slhdsa_choice *choice, size_t number)
 {
     /* An index has at most 14 bits, so three bytes hold it. The digest goes on past the last. */
     const size_t bits = params->fors_height;
@@ -197,7 +192,5 @@ slhdsa_tree slhdsa_fors_tree(const slhdsa_params *params, const slhdsa_choice *c
     const uint32_t chosen = params->set.sphincs
                                 ? (at[0] | (uint32_t)at[1] << 8 | (uint32_t)at[2] << 16) >> skip
                                 : load_be32(at) >> (32 - skip - bits);
-    return (slhdsa_tree){.place = choice->place,
-                         .number = (uint32_t)number,
-                         .chosen = chosen & ((UINT32_C(1) << bits) - 1)};
+    return chosen & ((UINT32_C(1) << bits) - 1);
 }

@@ -6,7 +6,10 @@
 
 typedef struct slhdsa_choice {
     slhdsa_place place; /* on the lowest layer */
-    uint8_t digest[ROUND_UP(MAX_DIGEST, 4)];
+    union {
+        uint8_t digest[ROUND_UP(MAX_DIGEST, 4)];
+        uint8_t digits[MAX_CHAINS]; /* of a layer, once FORS has no more use for the digest */
+    };
 } slhdsa_choice;
 
 /* The other functions take only a message that has passed this. */
@@ -18,6 +21,11 @@ typedef struct slhdsa_reading {
     bool failed;
 } slhdsa_reading;
 
+INLINE bool has_failed(const slhdsa_reading *reading)
+{
+    return reading != NULL && reading->failed;
+}
+
 /* For a message with a source, in place of slhdsa_check_message. */
 slhdsa_status slhdsa_check_source(const slhdsa_set *set, const slhdsa_message *message,
                                   const slhdsa_source *source);
@@ -28,8 +36,16 @@ void slhdsa_randomize(const slhdsa_hasher *hasher, uint8_t *r, const slhdsa_mess
 /* H_msg, and the place that it names. */
 void slhdsa_choose(const slhdsa_hasher *hasher, slhdsa_choice *choice, const uint8_t *r,
                    const slhdsa_message *message);
-/* One of the choice's FORS trees, with no results yet. */
-slhdsa_tree slhdsa_fors_tree(const slhdsa_params *params, const slhdsa_choice *choice,
-                             size_t number);
+/* The leaf that signs in one of the choice's FORS trees. */
+uint32_t slhdsa_fors_leaf(const slhdsa_params *params, const slhdsa_choice *choice, size_t number);
+
+/* That tree, with no results yet. */
+INLINE slhdsa_tree slhdsa_fors_tree(const slhdsa_params *params, const slhdsa_choice *choice,
+                                    size_t number)
+{
+    return (slhdsa_tree){.place = choice->place,
+                         .number = (uint32_t)number,
+                         .chosen = slhdsa_fors_leaf(params, choice, number)};
+}
 
 #endif

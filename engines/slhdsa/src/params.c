@@ -2,30 +2,13 @@
 
 #include "engine/names.h"
 
-#define SET(name, shake, sphincs, n, d, h, a, k)                                                   \
-    {                                                                                              \
-        {name,                                                                                     \
-         (n) / 4 - 3,                                                                              \
-         shake,                                                                                    \
-         sphincs,                                                                                  \
-         2 * (size_t)(n),                                                                          \
-         4 * (size_t)(n),                                                                          \
-         (size_t)(n) * (1 + (k) * (1 + (a)) + (d) * (2 * (n) + 3 + (h))),                          \
-         3 * (size_t)(n),                                                                          \
-         n},                                                                                       \
-            n, d, h, a, k, 2 * (n) + 3                                                             \
-    }
-
-/* clang-format off */
-#define SIX_SETS(before, after, shake, sphincs)                                                    \
-    /*                                        n   d  h'  a   k */                                  \
-    SET(before "128s" after, shake, sphincs, 16,  7, 9, 12, 14),                                   \
-    SET(before "128f" after, shake, sphincs, 16, 22, 3,  6, 33),                                   \
-    SET(before "192s" after, shake, sphincs, 24,  7, 9, 14, 17),                                   \
-    SET(before "192f" after, shake, sphincs, 24, 22, 3,  8, 33),                                   \
-    SET(before "256s" after, shake, sphincs, 32,  8, 8, 14, 22),                                   \
-    SET(before "256f" after, shake, sphincs, 32, 17, 4,  9, 35)
-/* clang-format on */
+#define APPLY(macro, ...) macro(__VA_ARGS__)
+#define SET(before, size, after, shake, sphincs)                                                   \
+    APPLY(SLHDSA_PARAMS, before #size after, shake, sphincs, SLHDSA_ROW_##size)
+#define SIX_SETS(before, ...)                                                                      \
+    SET(before, 128s, __VA_ARGS__), SET(before, 128f, __VA_ARGS__),                                \
+        SET(before, 192s, __VA_ARGS__), SET(before, 192f, __VA_ARGS__),                            \
+        SET(before, 256s, __VA_ARGS__), SET(before, 256f, __VA_ARGS__)
 
 static const slhdsa_params sets[SLHDSA_SET_COUNT] = {
     SIX_SETS("SLH-DSA-SHA2-", "", false, false),

@@ -3,17 +3,18 @@
 #define SLHDSA_PARAMS_H
 
 #include "hash/compiler.h"
+#include "rows.h"
 #include "slhdsa.h"
 
 enum {
-    MAX_N = 32,
+    MAX_N = FIXED_OR(FIXED_N, 32),
     MAX_LAYERS = 22,
     MAX_XMSS_HEIGHT = 9,
     MAX_CROWN_HEIGHT = 4,
     MAX_FORS_HEIGHT = 14,
     MAX_FORS_TREES = 35,
-    MAX_CHAINS = 67,
-    MAX_DIGEST = 49,
+    MAX_CHAINS = 2 * MAX_N + 3,
+    MAX_DIGEST = MAX_N == 16 ? 34 : 49,
     LAST_DIGIT = 15,
 };
 
@@ -27,9 +28,21 @@ typedef struct slhdsa_params {
     size_t chains;      /* len */
 } slhdsa_params;
 
+/* clang-format off */
+#define SLHDSA_PARAMS(name, shake, sphincs, n, d, h, a, k)                                         \
+    {{name, (n) / 4 - 3, shake, sphincs, 2 * (size_t)(n), 4 * (size_t)(n),                         \
+      SLHDSA_SIGNATURE_BYTES((size_t)(n), d, h, a, k), 3 * (size_t)(n), n},                        \
+     n, d, h, a, k, 2 * (n) + 3}
+/* clang-format on */
+
+extern const slhdsa_params slhdsa_fixed_params;
+/* The `params` of a hasher or a hash. */
+#define PARAMS(holder) params_of(&(holder)->params->set)
+
 INLINE const slhdsa_params *params_of(const slhdsa_set *set)
 {
-    return (const slhdsa_params *)set;
+    (void)set;
+    return FIXED_OR(&slhdsa_fixed_params, (const slhdsa_params *)set);
 }
 
 /* One FORS tree's part of a signature: a secret, and its path. */

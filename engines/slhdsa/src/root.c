@@ -4,15 +4,15 @@
 
 void slhdsa_grow_root(const slhdsa_hasher *hasher, uint8_t *root)
 {
-    const slhdsa_tree top = {.place.layer = (uint32_t)hasher->params->layers - 1, .root = root};
-    hasher->kernels->grow_trees(hasher, XMSS, &top, 1);
+    const slhdsa_tree top = {.place.layer = (uint32_t)PARAMS(hasher)->layers - 1, .root = root};
+    kernels_of(hasher)->grow_trees(hasher, XMSS, &top, 1);
     /* It is half of the public key. */
-    ct_declassify(root, hasher->params->n);
+    ct_declassify(root, PARAMS(hasher)->n);
 }
 
 bool slhdsa_is_root(const slhdsa_hasher *hasher, const uint8_t *root)
 {
-    const size_t n = hasher->params->n;
+    const size_t n = PARAMS(hasher)->n;
     /* It is the public half of some key, whether or not of this one. */
     ct_declassify(root, n);
     return memcmp(root, hasher->public_key + n, n) == 0;

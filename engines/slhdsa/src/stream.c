@@ -33,7 +33,7 @@ static NOINLINE bool write_fors(signer *it)
         slhdsa_tree tree = slhdsa_fors_tree(params, &it->choice, i);
         tree.path = part + params->n;
         tree.root = it->node;
-        it->hasher.kernels->grow_trees(&it->hasher, FORS, &tree, 1);
+        kernels_of(&it->hasher)->grow_trees(&it->hasher, FORS, &tree, 1);
         slhdsa_hash_update(&roots, tree.root, params->n);
         if (!write_nodes(it, part, 1 + params->fors_height))
             return false;
@@ -51,27 +51,28 @@ static NOINLINE bool write_layer(signer *it, const slhdsa_place *place)
         const size_t count = MIN(CHAINS_AT_ONCE, params->chains - first);
         slhdsa_chain chains[CHAINS_AT_ONCE];
         slhdsa_list_chains(chains, params, it->node, 1, first, count);
-        it->hasher.kernels->sign_chains(&it->hasher, &tree, chains, count, part);
+        kernels_of(&it->hasher)->sign_chains(&it->hasher, &tree, chains, count, part);
         if (!write_nodes(it, part, count))
             return false;
     }
     tree.path = part;
     tree.root = it->node;
-    it->hasher.kernels->grow_trees(&it->hasher, XMSS, &tree, 1);
+    kernels_of(&it->hasher)->grow_trees(&it->hasher, XMSS, &tree, 1);
     return write_nodes(it, part, params->xmss_height);
 }
 
 static NOINLINE slhdsa_status sign(const slhdsa_set *set, const cthash_backend *backend,
                                    slhdsa_writer *write, void *context,
-                                   const slhdsa_message *message, const uint8_t *secret_key,
-                                   const uint8_t *randomness)
+                                   const slhdsa_message *message, slhdsa_reading *reading,
+                                   const uint8_t *secret_key, const uint8_t *randomness)
 {
     const slhdsa_params *params = params_of(set);
     signer it = {.write = write, .context = context};
     slhdsa_hasher_init(&it.hasher, set, backend, secret_key + 2 * params->n, secret_key);
+    it.hasher.reading = reading;
     slhdsa_randomize(&it.hasher, it.node, message, randomness);
     slhdsa_choose(&it.hasher, &it.choice, it.node, message);
-    if (!write_nodes(&it, it.node, 1) || !write_fors(&it))
+    if (has_failed(reading) || !write_nodes(&it, it.node, 1) || !write_fors(&it))
         return SLHDSA_ERROR_STREAM;
     for (slhdsa_place *at = &it.choice.place; at->layer < params->layers;
          *at = place_above(params, *at)) {
@@ -94,7 +95,7 @@ slhdsa_status slhdsa_sign_stream(const slhdsa_set *set, slhdsa_writer *write, vo
         status = slhdsa_check_message(set, message);
     if (status != SLHDSA_OK)
         return status;
-    status = sign(set, backend, write, context, message, secret_key, randomness);
+    status = sign(set, backend, write, context, message, NULL, secret_key, randomness);
     cthash_wipe_stack_bytes(SECRET_STACK_BYTES);
     return status;
 }

@@ -9,14 +9,14 @@ typedef struct verifier {
     const uint8_t *next; /* of a signature in memory, if there is no `read` */
     slhdsa_reader *read;
     void *context;
-    uint8_t node[MAX_N];
+    uint8_t node[2 * MAX_N]; /* in hand, and for a moment with its sibling */
 } verifier;
 
 /* The signature's next `count` nodes: where they are, or else in `buffer`. NULL on failure. */
 static const uint8_t *take(verifier *it, uint8_t *buffer, size_t count)
 {
-    const size_t n = it->hasher->params->n;
-    if (it->read == NULL) {
+    const size_t n = PARAMS(it->hasher)->n;
+    if (FIXED_OR(false, it->read == NULL)) {
         it->next += count * n;
         return it->next - count * n;
     }
@@ -27,12 +27,46 @@ static const uint8_t *take(verifier *it, uint8_t *buffer, size_t count)
     return buffer;
 }
 
-/* Algorithm 17, fors_pkFromSig. */
-static NOINLINE bool read_fors(verifier *it, const slhdsa_choice *choice)
+static bool take_node(verifier *it, uint8_t *to)
 {
-    const slhdsa_params *params = it->hasher->params;
+    const uint8_t *node = take(it, to, 1);
+    if (node != NULL && node != to)
+        memcpy(to, node, PARAMS(it->hasher)->n);
+    return node != NULL;
+}
+
+/* F on the node in hand, or H on it and its sibling. */
+static NOINLINE void hash_node(verifier *it, const slhdsa_place *place, address_type type,
+                               uint32_t height, uint32_t index)
+{
+    const size_t n = PARAMS(it->hasher)->n;
     slhdsa_hash hash;
-    slhdsa_hash_init_at(&hash, it->hasher, &choice->place, FORS_ROOTS, choice->place.leaf, 0, 0);
+    slhdsa_hash_init_at(&hash, it->hasher, place, type, type == TREE ? 0 : place->leaf, height,
+                        index);
+    slhdsa_hash_update(&hash, it->node, is_f(type, height) ? n : 2 * n);
+    slhdsa_hash_final(&hash, it->node, n);
+}
+
+/* Takes the node up a path of the signature. It is number `index` of the lowest row. */
+INLINE bool climb(verifier *it, const slhdsa_place *place, address_type type, uint32_t index)
+{
+    const slhdsa_params *params = PARAMS(it->hasher);
+    const size_t top = type == TREE ? params->xmss_height : params->fors_height;
+    for (uint32_t height = 1; height <= top; height++, index /= 2) {
+        memcpy(it->node + params->n, it->node, params->n);
+        if (!take_node(it, index % 2 ? it->node : it->node + params->n))
+            return false;
+        hash_node(it, place, type, height, index / 2);
+    }
+    return true;
+}
+
+/* Each of the two steps adds what it finds to a hash. With an operating system, they fill the
+ * lanes. A small device takes one node at a time, and needs no kernel. */
+#if __STDC_HOSTED__
+static NOINLINE bool add_fors_roots(verifier *it, slhdsa_hash *hash, const slhdsa_choice *choice)
+{
+    const slhdsa_params *params = PARAMS(it->hasher);
     for (size_t first = 0; first < params->fors_trees; first += FORS_TREES_AT_ONCE) {
         const size_t count = MIN(FORS_TREES_AT_ONCE, params->fors_trees - first);
         uint8_t buffer[FORS_TREES_AT_ONCE * (1 + MAX_FORS_HEIGHT) * MAX_N];
@@ -46,76 +80,102 @@ static NOINLINE bool read_fors(verifier *it, const slhdsa_choice *choice)
             trees[i].root = roots + i * params->n;
         }
         it->hasher->kernels->climb_fors(it->hasher, trees, count, parts);
-        slhdsa_hash_update(&hash, roots, count * params->n);
+        slhdsa_hash_update(hash, roots, count * params->n);
     }
-    slhdsa_hash_final(&hash, it->node, params->n);
     return true;
 }
 
-/* Algorithm 8, wots_pkFromSig. */
-static NOINLINE bool read_wots(verifier *it, const slhdsa_place *place)
+static NOINLINE bool add_chain_ends(verifier *it, slhdsa_hash *hash, slhdsa_choice *choice)
 {
-    const slhdsa_params *params = it->hasher->params;
+    const slhdsa_params *params = PARAMS(it->hasher);
+    uint8_t ends[MAX_CHAINS * MAX_N];
+    slhdsa_chain chains[MAX_CHAINS];
+    const uint8_t *values = take(it, ends, params->chains);
+    if (values == NULL)
+        return false;
+    slhdsa_list_chains(chains, params, it->node, 1, 0, params->chains);
+    it->hasher->kernels->finish_chains(it->hasher, &choice->place, chains, params->chains, values,
+                                       ends);
+    slhdsa_hash_update(hash, ends, params->chains * params->n);
+    return true;
+}
+#else
+INLINE bool add_fors_roots(verifier *it, slhdsa_hash *hash, const slhdsa_choice *choice)
+{
+    const slhdsa_params *params = PARAMS(it->hasher);
+    for (size_t i = 0; i < params->fors_trees; i++) {
+        const uint32_t index =
+            ((uint32_t)i << params->fors_height) + slhdsa_fors_leaf(params, choice, i);
+        if (!take_node(it, it->node))
+            return false;
+        hash_node(it, &choice->place, FORS_TREE, 0, index);
+        if (!climb(it, &choice->place, FORS_TREE, index))
+            return false;
+        slhdsa_hash_update(hash, it->node, params->n);
+    }
+    return true;
+}
+
+INLINE bool add_chain_ends(verifier *it, slhdsa_hash *hash, slhdsa_choice *choice)
+{
+    const slhdsa_params *params = PARAMS(it->hasher);
+    slhdsa_split_digits(choice->digits, it->node, params->n);
+    for (uint32_t chain = 0; chain < params->chains; chain++) {
+        if (!take_node(it, it->node))
+            return false;
+        for (uint32_t step = choice->digits[chain]; step < LAST_DIGIT; step++)
+            hash_node(it, &choice->place, WOTS_HASH, chain, step);
+        slhdsa_hash_update(hash, it->node, params->n);
+    }
+    return true;
+}
+#endif
+
+/* Leaves the root to which the rest of the signature leads. */
+static NOINLINE bool find_root(verifier *it, slhdsa_choice *choice)
+{
+    const slhdsa_params *params = PARAMS(it->hasher);
+    /* Algorithm 17, fors_pkFromSig. */
+    slhdsa_place *at = &choice->place;
     slhdsa_hash hash;
-    slhdsa_hash_init_at(&hash, it->hasher, place, WOTS_PK, place->leaf, 0, 0);
-    for (size_t first = 0; first < params->chains; first += CHAINS_AT_ONCE) {
-        const size_t count = MIN(CHAINS_AT_ONCE, params->chains - first);
-        uint8_t ends[CHAINS_AT_ONCE * MAX_N];
-        slhdsa_chain chains[CHAINS_AT_ONCE];
-        const uint8_t *values = take(it, ends, count);
-        if (values == NULL)
-            return false;
-        slhdsa_list_chains(chains, params, it->node, 1, first, count);
-        it->hasher->kernels->finish_chains(it->hasher, place, chains, count, values, ends);
-        slhdsa_hash_update(&hash, ends, count * params->n);
-    }
+    slhdsa_hash_init_at(&hash, it->hasher, at, FORS_ROOTS, at->leaf, 0, 0);
+    if (!add_fors_roots(it, &hash, choice))
+        return false;
     slhdsa_hash_final(&hash, it->node, params->n);
+
+    /* Algorithms 8 and 11, on each layer. */
+    for (; at->layer < params->layers; *at = place_above(params, *at)) {
+        slhdsa_hash_init_at(&hash, it->hasher, at, WOTS_PK, at->leaf, 0, 0);
+        if (!add_chain_ends(it, &hash, choice))
+            return false;
+        slhdsa_hash_final(&hash, it->node, params->n);
+        if (!climb(it, at, TREE, at->leaf))
+            return false;
+    }
     return true;
 }
 
-/* The rest of algorithm 11, xmss_pkFromSig. */
-static NOINLINE bool read_path(verifier *it, const slhdsa_place *place)
+static slhdsa_status verify_checked(verifier *it, const slhdsa_message *message)
 {
-    const size_t n = it->hasher->params->n;
-    for (uint32_t height = 0; height < it->hasher->params->xmss_height; height++) {
-        uint8_t buffer[MAX_N];
-        const uint8_t *sibling = take(it, buffer, 1);
-        if (sibling == NULL)
-            return false;
-        const uint32_t index = place->leaf >> height;
-        slhdsa_hash hash;
-        slhdsa_hash_init_at(&hash, it->hasher, place, TREE, 0, height + 1, index / 2);
-        slhdsa_hash_update(&hash, index % 2 ? sibling : it->node, n);
-        slhdsa_hash_update(&hash, index % 2 ? it->node : sibling, n);
-        slhdsa_hash_final(&hash, it->node, n);
-    }
-    return true;
+    if (!take_node(it, it->node))
+        return SLHDSA_ERROR_STREAM;
+    slhdsa_choice choice;
+    slhdsa_choose(it->hasher, &choice, it->node, message);
+    if (has_failed(it->hasher->reading) || !find_root(it, &choice))
+        return SLHDSA_ERROR_STREAM;
+    return slhdsa_is_root(it->hasher, it->node) ? SLHDSA_OK : SLHDSA_ERROR_SIGNATURE;
 }
 
 static slhdsa_status verify(verifier *it, const slhdsa_message *message)
 {
-    const slhdsa_params *params = it->hasher->params;
-    const slhdsa_status status = slhdsa_check_message(&params->set, message);
-    if (status != SLHDSA_OK)
-        return status;
-    const uint8_t *r = take(it, it->node, 1);
-    if (r == NULL)
-        return SLHDSA_ERROR_STREAM;
-    slhdsa_choice choice;
-    slhdsa_choose(it->hasher, &choice, r, message);
-    if (!read_fors(it, &choice))
-        return SLHDSA_ERROR_STREAM;
-    for (slhdsa_place at = choice.place; at.layer < params->layers; at = place_above(params, at)) {
-        if (!read_wots(it, &at) || !read_path(it, &at))
-            return SLHDSA_ERROR_STREAM;
-    }
-    return slhdsa_is_root(it->hasher, it->node) ? SLHDSA_OK : SLHDSA_ERROR_SIGNATURE;
+    const slhdsa_status status = slhdsa_check_message(&it->hasher->params->set, message);
+    return status == SLHDSA_OK ? verify_checked(it, message) : status;
 }
 
 slhdsa_status slhdsa_verify_with(const slhdsa_hasher *hasher, const uint8_t *signature,
                                  size_t length, const slhdsa_message *message)
 {
-    if (length != hasher->params->set.signature_bytes)
+    if (length != PARAMS(hasher)->set.signature_bytes)
         return SLHDSA_ERROR_SIGNATURE_LENGTH;
     if (signature == NULL)
         return SLHDSA_ERROR_ARGUMENT;
@@ -145,18 +205,16 @@ slhdsa_status slhdsa_verify(const slhdsa_set *set, const uint8_t *signature,
                                : status;
 }
 
-#if __STDC_HOSTED__
 slhdsa_status slhdsa_verify_source_with(slhdsa_hasher hasher, const uint8_t *signature,
                                         size_t length, const slhdsa_message *message,
                                         const slhdsa_source *source)
 {
-    slhdsa_status status = slhdsa_check_source(&hasher.params->set, message, source);
+    const slhdsa_status status = slhdsa_check_source(&hasher.params->set, message, source);
     if (status != SLHDSA_OK)
         return status;
     slhdsa_reading reading = {.source = source};
     hasher.reading = &reading;
-    status = slhdsa_verify_with(&hasher, signature, length, message);
-    return reading.failed ? SLHDSA_ERROR_STREAM : status;
+    return slhdsa_verify_with(&hasher, signature, length, message);
 }
 
 slhdsa_status slhdsa_verify_source(const slhdsa_set *set, const uint8_t *signature,
@@ -170,7 +228,6 @@ slhdsa_status slhdsa_verify_source(const slhdsa_set *set, const uint8_t *signatu
                ? slhdsa_verify_source_with(hasher, signature, signature_length, message, source)
                : status;
 }
-#endif
 
 slhdsa_status slhdsa_verify_stream(const slhdsa_set *set, slhdsa_reader *read, void *context,
                                    const slhdsa_message *message, const uint8_t *public_key,

@@ -146,6 +146,10 @@ typedef struct stateful_source {
 STATEFUL_API STATEFUL_VERDICT stateful_status
 stateful_hss_verify_stream(const stateful_source *signature, const stateful_source *message,
                            const uint8_t *public_key, size_t public_key_length);
+/* The same for XMSS and XMSS^MT. Both sources are read in order. */
+STATEFUL_API STATEFUL_VERDICT stateful_status stateful_xmss_verify_stream(
+    stateful_scheme scheme, const stateful_source *signature, const stateful_source *message,
+    const uint8_t *public_key, size_t public_key_length);
 
 /* Signers. */
 

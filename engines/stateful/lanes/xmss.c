@@ -4,13 +4,6 @@
 #include "chains.h"
 #include "kernels.h"
 
-/* The words of an address. The first three are the same throughout a tree. */
-enum { LAYER, TREE_HIGH, TREE_LOW, TYPE, LEAF, CHAIN, POSITION, KEY_AND_MASK, ADDRESS_WORDS };
-enum { HEIGHT = CHAIN, INDEX = POSITION };
-
-/* 131 chains make an L-tree whose whole subtrees have heights from 0 to 7. */
-enum { L_TREE_HEIGHTS = 8 };
-
 /* The hash of a domain and an input, of which `fields` is the part that changes. */
 typedef struct keyed_hash {
     lane_message message;

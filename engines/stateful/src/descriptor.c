@@ -4,6 +4,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
+#include "contract.h"
 #include "hash/secrets.h"
 #include "names.h"
 #include "signer.h"
@@ -24,27 +25,6 @@ static const struct family_name {
 static stateful_scheme scheme_of(const engine_set *set)
 {
     return ((const struct family_name *)set->parameters)->scheme;
-}
-
-static engine_status translated(stateful_status status)
-{
-    switch (status) {
-    case STATEFUL_OK:
-        return ENGINE_OK;
-    case STATEFUL_ERROR_MEMORY:
-        return ENGINE_ERROR_MEMORY;
-    case STATEFUL_ERROR_KEY_TYPE:
-        return ENGINE_ERROR_KEY;
-    case STATEFUL_ERROR_KEY_LENGTH:
-        return ENGINE_ERROR_KEY_LENGTH;
-    case STATEFUL_ERROR_SIGNATURE_LENGTH: /* its own type codes ask for another length */
-    case STATEFUL_ERROR_SIGNATURE:
-        return ENGINE_ERROR_SIGNATURE;
-    case STATEFUL_ERROR_READ:
-        return ENGINE_ERROR_STREAM;
-    default:
-        return ENGINE_ERROR_ARGUMENT;
-    }
 }
 
 static engine_status check_public(const engine_set *set, const uint8_t *bytes, size_t length)

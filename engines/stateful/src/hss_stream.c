@@ -1,8 +1,6 @@
 /* Verifies HSS while reading it: RFC 8554, algorithms 4b and 6a, and section 6.3. */
 #include "lms.h"
 
-enum { MAX_READ_BYTES = 64 };
-
 typedef struct verifier {
     const hss_method *method;
     const stateful_source *signature;
@@ -31,14 +29,14 @@ static stateful_status begin_message(verifier *v, uint32_t *q)
 {
     const tree *t = &v->tree;
     uint8_t head[LMS_SIGNATURE_C + LMS_MAX_N];
-    if (!read_at(v->signature, v->offset, head, LMS_SIGNATURE_C + t->n))
+    if (!read_at(v->signature, v->offset, head, LMS_SIGNATURE_C + node_bytes(t)))
         return STATEFUL_ERROR_READ;
     *q = load_be32(head);
     if (*q >> t->height != 0 ||
         load_be32(head + LMS_SIGNATURE_OTS_TYPE) != stateful_lms_ots_type(t))
         return STATEFUL_ERROR_SIGNATURE;
     stateful_lms_begin(&v->hasher, t, *q, LMS_D_MESG);
-    hasher_add(&v->hasher, head + LMS_SIGNATURE_C, t->n);
+    hasher_add(&v->hasher, head + LMS_SIGNATURE_C, node_bytes(t));
     return STATEFUL_OK;
 }
 
@@ -46,24 +44,24 @@ static stateful_status begin_message(verifier *v, uint32_t *q)
 static stateful_status check_root(verifier *v, uint32_t q)
 {
     const tree *t = &v->tree;
-    size_t offset = v->offset + LMS_SIGNATURE_C + t->n;
+    size_t offset = v->offset + LMS_SIGNATURE_C + node_bytes(t);
     hasher_end(&v->hasher, v->node);
     stateful_lms_begin(&v->hasher, t, q, LMS_D_PBLC);
     if (!v->method->add_chain_ends(&v->hasher, q, v->node, v->signature, offset))
         return STATEFUL_ERROR_READ;
     stateful_lms_end_leaf(&v->hasher, v->node, q);
 
-    offset += t->chains * t->n;
+    offset += t->chains * node_bytes(t);
     const stateful_status status = expect_u32(v->signature, offset, stateful_lms_type(t));
     if (status != STATEFUL_OK)
         return status;
     for (unsigned height = 0; height < t->height; height++) {
         uint8_t sibling[LMS_MAX_N];
-        if (!read_at(v->signature, offset + 4 + height * t->n, sibling, t->n))
+        if (!read_at(v->signature, offset + 4 + height * node_bytes(t), sibling, node_bytes(t)))
             return STATEFUL_ERROR_READ;
         climb(t, stateful_lms_join, v->node, sibling, height, q);
     }
-    return memcmp(v->node, v->root, t->n) == 0 ? STATEFUL_OK : STATEFUL_ERROR_SIGNATURE;
+    return memcmp(v->node, v->root, node_bytes(t)) == 0 ? STATEFUL_OK : STATEFUL_ERROR_SIGNATURE;
 }
 
 static size_t level_bytes(const verifier *v)
@@ -113,7 +111,7 @@ stateful_status stateful_hss_verify_by(const hss_method *method, const stateful_
     if (signature->length < v.offset)
         return STATEFUL_ERROR_SIGNATURE_LENGTH;
 
-    const uint32_t lower_keys = load_be32(public_key) - 1;
+    const uint32_t lower_keys = FIXED_OR(FIXED_LEVELS == 1, false) ? 0 : load_be32(public_key) - 1;
     status = expect_u32(signature, 0, lower_keys);
     for (uint32_t i = 0; i < lower_keys && status == STATEFUL_OK; i++)
         status = descend(&v);
@@ -129,19 +127,6 @@ stateful_status stateful_hss_verify_by(const hss_method *method, const stateful_
     return method->add_message(&v.hasher, message) ? check_root(&v, q) : STATEFUL_ERROR_READ;
 }
 
-static bool add_message_in_pieces(hasher *h, const stateful_source *message)
-{
-    uint8_t piece[MAX_READ_BYTES];
-    for (size_t left = message->length; left > 0;) {
-        const size_t length = MIN(left, sizeof piece);
-        if (!read_at(message, message->length - left, piece, length))
-            return false;
-        hasher_add(h, piece, length);
-        left -= length;
-    }
-    return true;
-}
-
 static bool add_chain_ends_in_turn(hasher *h, uint32_t q, const uint8_t *digest,
                                    const stateful_source *signature, size_t offset)
 {
@@ -149,11 +134,11 @@ static bool add_chain_ends_in_turn(hasher *h, uint32_t q, const uint8_t *digest,
     const unsigned checksum = checksum_of(t, digest), last = last_digit(t->width);
     uint8_t value[LMS_MAX_N];
     for (unsigned chain = 0; chain < t->chains; chain++) {
-        if (!read_at(signature, offset + chain * t->n, value, t->n))
+        if (!read_at(signature, offset + chain * node_bytes(t), value, node_bytes(t)))
             return false;
         for (unsigned step = chain_digit(t, digest, checksum, chain); step < last; step++)
             stateful_lms_step(t, value, value, q, chain, (uint8_t)step);
-        hasher_add(h, value, t->n);
+        hasher_add(h, value, node_bytes(t));
     }
     return true;
 }
@@ -162,10 +147,8 @@ stateful_status stateful_hss_verify_stream(const stateful_source *signature,
                                            const stateful_source *message,
                                            const uint8_t *public_key, size_t public_key_length)
 {
-    static const hss_method method = {&cthash_backend_portable, add_message_in_pieces,
-                                      add_chain_ends_in_turn};
-    if (signature == NULL || signature->read == NULL || message == NULL || message->read == NULL ||
-        public_key == NULL)
+    static const hss_method method = {&cthash_backend_portable, add_source, add_chain_ends_in_turn};
+    if (!is_source(signature) || !is_source(message) || public_key == NULL)
         return STATEFUL_ERROR_ARGUMENT;
     return stateful_hss_verify_by(&method, signature, message, public_key, public_key_length);
 }

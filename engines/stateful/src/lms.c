@@ -29,10 +29,11 @@ bool stateful_lms_read_key(tree *t, const uint8_t *key)
     /* A type below the first wraps around, and is too large. */
     const uint32_t type = load_be32(key) - FIRST_TYPE;
     const uint32_t ots_type = load_be32(key + LMS_KEY_OTS_TYPE) - FIRST_OTS_TYPE;
-    if (type / HEIGHTS >= LMS_HASHES || type / HEIGHTS != ots_type / WIDTHS)
+    const size_t hash = FIXED_OR(lms_hash_index(FIXED_STATEFUL_HASH, FIXED_N), type / HEIGHTS);
+    if (hash >= LMS_HASHES || type / HEIGHTS != hash || ots_type / WIDTHS != hash)
         return false;
-    t->hash = stateful_lms_hashes[type / HEIGHTS].hash;
-    t->n = stateful_lms_hashes[type / HEIGHTS].n;
+    t->hash = stateful_lms_hashes[hash].hash;
+    t->n = stateful_lms_hashes[hash].n;
     t->height = HEIGHT_STEP * (unsigned)(1 + type % HEIGHTS);
     t->width = 1U << ots_type % WIDTHS;
     t->chains = chain_count(t->n, t->width);
@@ -53,7 +54,7 @@ stateful_status stateful_hss_read_key(tree *top, const uint8_t *key, size_t leng
 void stateful_lms_begin(hasher *h, const tree *t, uint32_t number, unsigned tag)
 {
     uint8_t header[LMS_NAME_BYTES + 6];
-    memcpy(header, t->name, LMS_NAME_BYTES);
+    copy_bytes(header, t->name, LMS_NAME_BYTES);
     store_be32(header + LMS_NAME_BYTES, number);
     put_number(header + LMS_NAME_BYTES + 4, 2, tag);
     hasher_begin(h, t);
@@ -66,7 +67,7 @@ void stateful_lms_step(const tree *t, uint8_t *next, const uint8_t *value, uint3
     hasher h;
     stateful_lms_begin(&h, t, q, chain);
     hasher_add(&h, &step, 1);
-    hasher_add(&h, value, t->n);
+    hasher_add(&h, value, node_bytes(t));
     hasher_end(&h, next);
 }
 
@@ -75,7 +76,7 @@ void stateful_lms_end_leaf(hasher *key, uint8_t *leaf, uint32_t q)
     const tree *t = key->tree;
     hasher_end(key, leaf);
     stateful_lms_begin(key, t, ((uint32_t)1 << t->height) + q, LMS_D_LEAF);
-    hasher_add(key, leaf, t->n);
+    hasher_add(key, leaf, node_bytes(t));
     hasher_end(key, leaf);
 }
 
@@ -84,7 +85,7 @@ void stateful_lms_join(const tree *t, uint8_t *parent, const uint8_t *left, cons
 {
     hasher h;
     stateful_lms_begin(&h, t, ((uint32_t)1 << (t->height - height - 1)) + index, LMS_D_INTR);
-    hasher_add(&h, left, t->n);
-    hasher_add(&h, right, t->n);
+    hasher_add(&h, left, node_bytes(t));
+    hasher_add(&h, right, node_bytes(t));
     hasher_end(&h, parent);
 }

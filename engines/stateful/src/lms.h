@@ -60,7 +60,7 @@ join_function stateful_lms_join;
 /* The two steps of a verifier that take long inputs. Each returns false if a read failed. */
 typedef struct hss_method {
     const cthash_backend *backend;
-    bool (*add_message)(hasher *h, const stateful_source *message);
+    message_adder *add_message;
     /* Takes the chains that start at `offset` to their ends, and adds those to the hash. */
     bool (*add_chain_ends)(hasher *h, uint32_t q, const uint8_t *digest,
                            const stateful_source *signature, size_t offset);

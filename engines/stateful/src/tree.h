@@ -7,7 +7,7 @@
 #include "stateful.h"
 
 enum {
-    MAX_N = 64,
+    MAX_N = FIXED_OR(FIXED_N, 64),
     MAX_HEIGHT = 25,
     MAX_CHAINS = 265,
     /* The values of one one-time signature. */
@@ -34,7 +34,15 @@ typedef void join_function(const tree *t, uint8_t *parent, const uint8_t *left,
 
 INLINE bool is_shake(stateful_hash hash)
 {
-    return hash == STATEFUL_SHAKE128 || hash == STATEFUL_SHAKE256;
+    (void)hash;
+    return FIXED_OR(FIXED_HASHES == FIXED_KECCAK,
+                    hash == STATEFUL_SHAKE128 || hash == STATEFUL_SHAKE256);
+}
+
+INLINE size_t node_bytes(const tree *t)
+{
+    (void)t;
+    return FIXED_OR(FIXED_N, t->n);
 }
 
 INLINE size_t block_bytes(stateful_hash hash)

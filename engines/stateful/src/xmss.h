@@ -7,6 +7,15 @@
 /* The number that starts the input of each function. */
 typedef enum xmss_domain { XMSS_F, XMSS_H, XMSS_H_MSG, XMSS_PRF, XMSS_PRF_KEYGEN } xmss_domain;
 
+/* The words of an address. The first three are the same throughout a tree. */
+enum { LAYER, TREE_HIGH, TREE_LOW, TYPE, LEAF, CHAIN, POSITION, KEY_AND_MASK, ADDRESS_WORDS };
+enum { HEIGHT = CHAIN, INDEX = POSITION };
+
+/* 131 chains make an L-tree whose whole subtrees have heights from 0 to 7. */
+enum { L_TREE_HEIGHTS = 8 };
+
+enum { XMSS_WIDTH = 4 };
+
 INLINE size_t xmss_domain_bytes(unsigned n)
 {
     return n == 24 ? 4 : n;

@@ -25,7 +25,6 @@ enum {
     HASHES = sizeof hashes / sizeof *hashes,
     XMSS_SHAPES = 3,
     XMSSMT_SHAPES = sizeof shapes / sizeof *shapes - XMSS_SHAPES,
-    WIDTH = 4,
 };
 
 typedef struct xmss_set {
@@ -59,7 +58,7 @@ static void describe(stateful_params *params, stateful_scheme scheme, uint32_t t
     unsigned layer = 0;
     do {
         params->heights[layer] = (uint8_t)(set.shape->height / layers);
-        params->widths[layer] = WIDTH;
+        params->widths[layer] = XMSS_WIDTH;
     } while (++layer < layers);
     params->signature_bytes = xmss_layer_offset(params, layers);
 

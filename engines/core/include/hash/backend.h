@@ -12,9 +12,10 @@
 /* The last block of a message that is hashed over and over: a header, whose last byte counts the
  * steps, then the first bytes of the previous digest, then the padding. */
 typedef struct sha256_chain {
-    uint32_t start[8];      /* the state before that block */
-    uint32_t header_bytes;  /* 22 or 23 */
-    uint32_t value_bytes;   /* 16, 24 or 32 */
+    uint32_t
+        start[FIXED_OR(FIXED_HASHES & FIXED_SHA256, 1) ? 8 : 1]; /* the state before that block */
+    uint32_t header_bytes;                                       /* 22 or 23 */
+    uint32_t value_bytes;                                        /* 16, 24 or 32 */
     uint32_t message_bytes; /* those two, and the blocks before them */
 } sha256_chain;
 
@@ -45,6 +46,13 @@ typedef struct cthash_backend {
 } cthash_backend;
 
 extern const cthash_backend cthash_backend_portable;
+
+/* A firmware's verifier has no back end, so that it links only the functions that it calls. */
+INLINE const cthash_keccak *keccak_of(const cthash_backend *backend)
+{
+    (void)backend;
+    return FIXED_OR(&cthash_keccak_portable, backend->keccak);
+}
 
 /* The hashing of a back end for WORK_SHA2; NULL for NULL. */
 const cthash_backend *cthash_hashing(const engine_backend *backend);

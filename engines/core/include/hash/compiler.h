@@ -24,6 +24,14 @@
 #define COMPILER_BARRIER() ((void)0)
 #endif
 
+/* Where a build has one set, as for crosstls/fixed.h, the first of these stands for the second. */
+#ifdef ENGINE_SET
+#include "crosstls/fixed.h"
+#define FIXED_OR(constant, otherwise) (constant)
+#else
+#define FIXED_OR(constant, otherwise) (otherwise)
+#endif
+
 #define CONCAT_EXPANDED(a, b) a##b
 #define CONCAT(a, b) CONCAT_EXPANDED(a, b)
 #define MIN(a, b) ((a) < (b) ? (a) : (b))

@@ -21,6 +21,11 @@
 __attribute__((weak)) void ct_watch(const void *memory, size_t length);
 #define ct_declassify(memory, length)                                                              \
     (ct_watch ? ct_watch(memory, length) : (void)0, CT_MARK_PUBLIC(memory, length))
+#elif defined(CT_CHECK_REPLAY)
+/* On a board, a test gives one run the declassified values of another, and counts instructions. */
+void ct_replay(const void *memory, size_t length);
+#define ct_classify(memory, length) ((void)0)
+#define ct_declassify(memory, length) ct_replay(memory, length)
 #else
 #define ct_classify(memory, length) ((void)0)
 #define ct_declassify(memory, length) ((void)0)

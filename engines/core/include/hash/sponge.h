@@ -4,13 +4,25 @@
 #ifndef HASH_SPONGE_H
 #define HASH_SPONGE_H
 
+#include "hash/bytes.h"
 #include "hash/keccak.h"
 
+/* Without Keccak in the build, a sponge takes no room in a union with SHA-2. */
+enum { HAS_KECCAK = FIXED_OR(FIXED_HASHES & FIXED_KECCAK, 1) };
+
+/* A firmware counts every word of its stack. */
+#ifdef ENGINE_SET
+typedef uint16_t block_size;
+#else
+typedef size_t block_size;
+#endif
+
 typedef struct cthash_sponge {
-    uint64_t state[KECCAK_WORDS];
+    uint64_t state[HAS_KECCAK ? KECCAK_WORDS : 1];
     const cthash_keccak *keccak;
-    size_t rate;
-    size_t position; /* bytes used of the current block; a full one is permuted on the next use */
+    block_size rate;
+    block_size
+        position; /* bytes used of the current block; a full one is permuted on the next use */
 } cthash_sponge;
 
 void cthash_init(cthash_sponge *sponge, const cthash_keccak *keccak, size_t rate);

@@ -5,7 +5,7 @@
  * they depend on. */
 #include "round.h"
 
-enum { FORMAT = 1, PREFIX_BYTES = 4, MAX_HEADER_BYTES = PREFIX_BYTES + CROSS_MAX_DIGEST_BYTES };
+enum { FORMAT = 1, PREFIX_BYTES = 4, MAX_HEADER_BYTES = PREFIX_BYTES + MAX_DIGEST_BYTES };
 
 static size_t header_bytes(const cross_params *params)
 {
@@ -21,8 +21,8 @@ static void write_header(uint8_t *header, const cross_params *params, const uint
     memcpy(header + PREFIX_BYTES, seed_pk, params->set.digest_bytes);
 }
 
-static void expand(uint8_t *matrices, cthash_sponge *xof, const cross_params *params,
-                   const uint8_t *seed_pk)
+static void expand_from(uint8_t *matrices, cthash_sponge *xof, const cross_params *params,
+                        const uint8_t *seed_pk)
 {
     xof_open(xof, params, seed_pk, DOMAIN_MATRICES(params));
     cross_stream_round_of(params)->expand_matrices(matrices, xof);
@@ -52,15 +52,15 @@ cross_status cross_expand_matrix(const cross_set *set, uint8_t *matrix, const ui
     cthash_sponge xof;
     cthash_init(&xof, &cthash_keccak_portable, params->rate);
     write_header(matrix, params, public_key);
-    expand(matrix + header_bytes(params), &xof, params, public_key);
+    expand_from(matrix + header_bytes(params), &xof, params, public_key);
     return CROSS_OK;
 }
 
 cross_status cross_stream_load_matrices(stream_work *work, const cross_stored_key *key)
 {
-    const cross_params *params = work->params;
+    const cross_params *params = PARAMS(work);
     if (key->matrix == NULL) {
-        expand(work->own_matrices, &work->xof, params, key->public_key);
+        expand_from(work->own_matrices, &work->xof, params, key->public_key);
         work->matrices = work->own_matrices;
         return CROSS_OK;
     }

@@ -79,7 +79,7 @@ static bool load_syndrome(stream_work *work, const uint8_t *packed_s)
 
 static void challenge1(stream_work *work)
 {
-    sample_long(work->a, work->params->t, P - 1, &work->xof, work->params->chall1_bytes);
+    sample_long(work->a, PARAMS(work)->t, P - 1, &work->xof, PARAMS(work)->chall1_bytes);
 }
 
 INLINE unsigned challenge_of(const stream_work *work, size_t round)
@@ -93,7 +93,7 @@ static NOINLINE void expand(stream_work *work, size_t round, const uint8_t *seed
     enum { LAST_BYTES = STREAM_BYTES - LIKELY_BYTES };
     const key_vectors *key = work->key;
     lone_round *it = work->scratch;
-    cross_walk_open(&work->walk, &work->xof, seed, DOMAIN_ROUND(work->params, round));
+    cross_walk_open(&work->walk, &work->xof, seed, DOMAIN_ROUND(PARAMS(work), round));
     cthash_squeeze(&work->xof, it->round.stream, LIKELY_BYTES);
     sample_x(&it->round, vectors_of(it));
     if (!sample_u(&it->round, vectors_of(it), LIKELY_BYTES) && LAST_BYTES > 0) {
@@ -118,7 +118,7 @@ static NOINLINE void hash_cmt0(stream_work *work, size_t round, uint8_t *cmt0)
     pack_cmt0_input(&it->round, work->salt);
     xof_restart(&work->xof);
     cthash_absorb(&work->xof, it->round.cmt0_input, CMT0_INPUT_BYTES);
-    xof_finish(&work->xof, DOMAIN_HASH + DOMAIN_ROUND(work->params, round));
+    xof_finish(&work->xof, DOMAIN_HASH + DOMAIN_ROUND(PARAMS(work), round));
     cthash_squeeze(&work->xof, cmt0, DIGEST_BYTES);
 }
 

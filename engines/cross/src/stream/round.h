@@ -31,4 +31,9 @@ typedef struct cross_stream_round {
 /* NULL if the build leaves the set's shape out. */
 const cross_stream_round *cross_stream_round_of(const cross_params *params);
 
+INLINE const cross_stream_round *round_of(const stream_work *work)
+{
+    return cross_stream_round_of(PARAMS(work));
+}
+
 #endif

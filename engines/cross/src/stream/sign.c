@@ -22,38 +22,38 @@ static void emit(signer *it, const uint8_t *bytes, size_t length)
 
 static const uint8_t *seed_of(stream_work *work, size_t round)
 {
-    const walk_node leaf = cross_leaf(work->params, round);
+    const walk_node leaf = cross_leaf(PARAMS(work), round);
     return cross_walk_seed(&work->walk, &leaf);
 }
 
 static uint8_t *kept_cmt0(const stream_work *work, size_t round)
 {
-    return work->cmt0 + round * work->params->set.digest_bytes;
+    return work->cmt0 + round * PARAMS(work)->set.digest_bytes;
 }
 
 /* Key generation, steps 2 to 4. */
 static NOINLINE void expand_key(stream_work *work, uint8_t *public_key, const uint8_t *secret_key)
 {
-    const cross_params *params = work->params;
+    const cross_params *params = PARAMS(work);
     uint8_t seed_e[CROSS_MAX_SECRET_KEY_BYTES];
     cross_key_seeds(&work->xof, params, seed_e, public_key, secret_key);
     cross_stream_load_matrices(work, &(cross_stored_key){.public_key = public_key});
     xof_open(&work->xof, params, seed_e, DOMAIN_EXPONENTS(params));
-    work->round->derive_syndrome(work, public_key + params->set.secret_key_bytes);
+    round_of(work)->derive_syndrome(work, public_key + params->set.secret_key_bytes);
 }
 
 /* 2 and 3. Commit to every round, and hash the commitments. */
-static void commit(stream_work *work)
+static void commit_to_all(stream_work *work)
 {
-    const cross_params *params = work->params;
+    const cross_params *params = PARAMS(work);
     const walk_node root = root_node(params);
-    uint8_t digest[CROSS_MAX_DIGEST_BYTES];
+    uint8_t digest[MAX_DIGEST_BYTES];
     for (size_t round = 0; round < params->t; round++) {
         const walk_node leaf = cross_leaf(params, round);
         const uint8_t *seed = cross_walk_seed(&work->walk, &leaf);
         cross_stream_cmt1(work, round, seed, digest);
         cthash_absorb(&work->cmt1_hash, digest, params->set.digest_bytes);
-        work->round->commit(work, round, seed, digest);
+        round_of(work)->commit(work, round, seed, digest);
         if (work->cmt0 != NULL)
             memcpy(kept_cmt0(work, round), digest, params->set.digest_bytes);
         cross_walk_fold(&work->walk, &root, &leaf, digest);
@@ -62,12 +62,12 @@ static void commit(stream_work *work)
 }
 
 /* 4 to 6. Derive the first challenge, hash the responses, and derive the second. */
-static void respond(stream_work *work, const uint8_t *message_digest)
+static void respond_to_all(stream_work *work, const uint8_t *message_digest)
 {
     cross_stream_challenge1(work, message_digest);
-    for (size_t round = 0; round < work->params->t; round++)
+    for (size_t round = 0; round < PARAMS(work)->t; round++)
         cross_stream_hash_y(work, round, seed_of(work, round));
-    cross_digest_chall2(&work->y_hash, work->params, work->digest_chall2, work->digest_chall1);
+    cross_digest_chall2(&work->y_hash, PARAMS(work), work->digest_chall2, work->digest_chall1);
     /* digest_chall2 is a field of the signature. */
     ct_declassify(work->digest_chall2, sizeof work->digest_chall2);
     cross_stream_challenge2_vartime(work);
@@ -75,20 +75,20 @@ static void respond(stream_work *work, const uint8_t *message_digest)
 
 static void emit_seed(signer *it, const walk_node *node)
 {
-    emit(it, cross_walk_seed(&it->work->walk, node), it->work->params->seed_bytes);
+    emit(it, cross_walk_seed(&it->work->walk, node), PARAMS(it->work)->seed_bytes);
 }
 
 static void emit_digest(signer *it, const walk_node *node)
 {
     stream_work *work = it->work;
-    const size_t size = work->params->set.digest_bytes;
-    uint8_t digest[CROSS_MAX_DIGEST_BYTES];
+    const size_t size = PARAMS(work)->set.digest_bytes;
+    uint8_t digest[MAX_DIGEST_BYTES];
     for (size_t round = node->rounds.first; round < node->rounds.end; round++) {
-        const walk_node leaf = cross_leaf(work->params, round);
+        const walk_node leaf = cross_leaf(PARAMS(work), round);
         if (work->cmt0 != NULL)
             memcpy(digest, kept_cmt0(work, round), size);
         else
-            work->round->commit(work, round, cross_walk_seed(&work->walk, &leaf), digest);
+            round_of(work)->commit(work, round, cross_walk_seed(&work->walk, &leaf), digest);
         cross_walk_fold(&work->walk, node, &leaf, digest);
     }
     emit(it, digest, size);
@@ -99,8 +99,8 @@ static void emit_digest(signer *it, const walk_node *node)
 static void emit_cover(signer *it, void (*emit_entry)(signer *, const walk_node *), size_t size,
                        bool rising)
 {
-    static const uint8_t zeros[CROSS_MAX_DIGEST_BYTES];
-    const cross_params *params = it->work->params;
+    static const uint8_t zeros[MAX_DIGEST_BYTES];
+    const cross_params *params = PARAMS(it->work);
     const size_t levels = cross_leaf(params, 0).level;
     size_t entries = 0;
     for (size_t pass = 0; pass < levels; pass++) {
@@ -123,7 +123,7 @@ static void emit_cover(signer *it, void (*emit_entry)(signer *, const walk_node 
 static void reveal(signer *it)
 {
     stream_work *work = it->work;
-    const cross_params *params = work->params;
+    const cross_params *params = PARAMS(work);
     const size_t size = params->set.digest_bytes;
     emit(it, work->salt, size);
     emit(it, work->digest_cmt, size);
@@ -138,7 +138,7 @@ static void reveal(signer *it)
     }
     for (size_t round = 0; round < params->t && !it->failed; round++) {
         if (!work->seeded[round]) {
-            work->round->respond(work, round, seed_of(work, round), true);
+            round_of(work)->respond(work, round, seed_of(work, round), true);
             emit(it, work->scratch, params->y_bytes + params->v_bytes);
         }
     }
@@ -147,17 +147,18 @@ static void reveal(signer *it)
 static NOINLINE void sign(signer *it, const uint8_t *digest, const uint8_t *randomness)
 {
     stream_work *work = it->work;
-    const walk_node root = root_node(work->params);
+    const walk_node root = root_node(PARAMS(work));
     /* 1. Plant the root seed. */
-    memcpy(work->salt, randomness + work->params->seed_bytes, work->params->set.digest_bytes);
+    memcpy(work->salt, randomness + PARAMS(work)->seed_bytes, PARAMS(work)->set.digest_bytes);
     cross_walk_plant(&work->walk, &root, randomness);
-    commit(work);
-    respond(work, digest);
+    commit_to_all(work);
+    respond_to_all(work, digest);
     reveal(it);
 }
 
-static cross_status start(stream_work **work, const cross_set *set, const uint8_t *secret_key,
-                          size_t secret_key_length, void *memory, size_t length)
+static cross_status start_signing(stream_work **work, const cross_set *set,
+                                  const uint8_t *secret_key, size_t secret_key_length, void *memory,
+                                  size_t length)
 {
     const cross_status status = cross_check_key_length(set, secret_key, secret_key_length, true);
     if (status != CROSS_OK)
@@ -176,7 +177,7 @@ cross_status cross_sign_stream(const cross_set *set, cross_writer *write, void *
         return CROSS_ERROR_ARGUMENT;
     signer it = {.write = write, .context = context};
     const cross_status status =
-        start(&it.work, set, secret_key, secret_key_length, memory, memory_length);
+        start_signing(&it.work, set, secret_key, secret_key_length, memory, memory_length);
     if (status != CROSS_OK)
         return status;
     /* The public key is of no use here, and a round's scratch has room for it. */
@@ -195,7 +196,7 @@ cross_status cross_derive_public_key_stream(const cross_set *set, uint8_t *publi
         return CROSS_ERROR_ARGUMENT;
     stream_work *work = NULL;
     const cross_status status =
-        start(&work, set, secret_key, secret_key_length, memory, memory_length);
+        start_signing(&work, set, secret_key, secret_key_length, memory, memory_length);
     if (status != CROSS_OK)
         return status;
     expand_key(work, public_key, secret_key);

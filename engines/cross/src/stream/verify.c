@@ -9,7 +9,7 @@ typedef struct verifier {
     cross_status status;
     size_t cover_size, answered;
     uint16_t next_entry[MAX_LEVELS]; /* of `path`, for each level of the cover */
-    uint8_t digest[CROSS_MAX_DIGEST_BYTES];
+    uint8_t digest[MAX_DIGEST_BYTES];
 } verifier;
 
 /* Reads entry `index` of a field, and returns whether all is still well. */
@@ -31,8 +31,8 @@ static void require(verifier *it, bool condition)
 static void count_cover(verifier *it)
 {
     const stream_work *work = it->work;
-    for (size_t round = 0; round < work->params->t;) {
-        const walk_node node = cross_cover_node_vartime(work->params, work->seeded, round);
+    for (size_t round = 0; round < PARAMS(work)->t;) {
+        const walk_node node = cross_cover_node_vartime(PARAMS(work), work->seeded, round);
         for (size_t level = node.level + 1; level < MAX_LEVELS; level++)
             it->next_entry[level] += work->seeded[round];
         it->cover_size += work->seeded[round];
@@ -42,7 +42,7 @@ static void count_cover(verifier *it)
 
 static void check_padding(verifier *it)
 {
-    const cross_params *params = it->work->params;
+    const cross_params *params = PARAMS(it->work);
     for (size_t entry = it->cover_size; entry < params->tree_nodes; entry++) {
         if (fetch(it, it->digest, it->at.path, entry, params->seed_bytes))
             require(it, all_zero(it->digest, params->seed_bytes));
@@ -55,7 +55,7 @@ static void check_padding(verifier *it)
 static void start(verifier *it, const uint8_t *message_digest)
 {
     stream_work *work = it->work;
-    const size_t size = work->params->set.digest_bytes;
+    const size_t size = PARAMS(work)->set.digest_bytes;
     fetch(it, work->salt, it->at.salt, 0, size);
     fetch(it, work->digest_cmt, it->at.digest_cmt, 0, size);
     if (!fetch(it, work->digest_chall2, it->at.digest_chall2, 0, size))
@@ -70,7 +70,7 @@ static void start(verifier *it, const uint8_t *message_digest)
 static void replay(verifier *it, const walk_node *node)
 {
     stream_work *work = it->work;
-    const cross_params *params = work->params;
+    const cross_params *params = PARAMS(work);
     const size_t size = params->set.digest_bytes;
     const size_t entry = it->next_entry[node->level]++;
     if (!fetch(it, it->digest, it->at.path, entry, params->seed_bytes))
@@ -90,7 +90,7 @@ static void replay(verifier *it, const walk_node *node)
 static void check_answer(verifier *it, size_t round)
 {
     stream_work *work = it->work;
-    const cross_params *params = work->params;
+    const cross_params *params = PARAMS(work);
     const size_t size = params->set.digest_bytes;
     const size_t entry = it->answered++;
     fetch(it, it->digest, it->at.cmt1, entry, size);
@@ -98,24 +98,24 @@ static void check_answer(verifier *it, size_t round)
         return;
     cthash_absorb(&work->cmt1_hash, it->digest, size);
     cthash_absorb(&work->y_hash, work->scratch, params->y_bytes);
-    require(it, work->round->check(work, round, it->digest));
+    require(it, round_of(work)->check(work, round, it->digest));
 }
 
 /* 4. Both digests must come out as the signature has them. it->digest is the root. */
 static void compare_digests(verifier *it)
 {
     stream_work *work = it->work;
-    const size_t size = work->params->set.digest_bytes;
-    cross_digest_cmt(&work->cmt1_hash, work->params, it->digest, it->digest);
+    const size_t size = PARAMS(work)->set.digest_bytes;
+    cross_digest_cmt(&work->cmt1_hash, PARAMS(work), it->digest, it->digest);
     require(it, memcmp(it->digest, work->digest_cmt, size) == 0);
-    cross_digest_chall2(&work->y_hash, work->params, it->digest, work->digest_chall1);
+    cross_digest_chall2(&work->y_hash, PARAMS(work), it->digest, work->digest_chall1);
     require(it, memcmp(it->digest, work->digest_chall2, size) == 0);
 }
 
 static NOINLINE cross_status verify_vartime(stream_work *work, const cross_source *signature,
                                             const uint8_t *digest)
 {
-    const cross_params *params = work->params;
+    const cross_params *params = PARAMS(work);
     const walk_node root = root_node(params);
     verifier it = {.work = work, .signature = signature, .at = cross_signature_layout(params)};
     start(&it, digest);
@@ -146,7 +146,7 @@ cross_status cross_verify_stream(const cross_stored_key *key, const cross_source
         status = cross_stream_start(&work, set, task, memory, memory_length);
     if (status != CROSS_OK)
         return status;
-    if (!work->round->load_syndrome(work, key->public_key + set->secret_key_bytes))
+    if (!round_of(work)->load_syndrome(work, key->public_key + set->secret_key_bytes))
         return CROSS_ERROR_KEY_ENCODING;
     if (signature->length != set->signature_bytes)
         return CROSS_ERROR_SIGNATURE_LENGTH;

@@ -74,24 +74,24 @@ void cross_walk_init(cross_walk *walk, const cross_params *params, const uint8_t
 void cross_walk_open(const cross_walk *walk, cthash_sponge *xof, const uint8_t *seed, size_t domain)
 {
     xof_restart(xof);
-    cthash_absorb(xof, seed, walk->params->seed_bytes);
-    cthash_absorb(xof, walk->salt, walk->params->set.digest_bytes);
+    cthash_absorb(xof, seed, PARAMS(walk)->seed_bytes);
+    cthash_absorb(xof, walk->salt, PARAMS(walk)->set.digest_bytes);
     xof_finish(xof, domain);
 }
 
 static uint8_t *stored_seed(cross_walk *walk, size_t level, size_t index)
 {
-    return walk->binary.seeds[level] + index % 2 * walk->params->seed_bytes;
+    return walk->binary.seeds[level] + index % 2 * PARAMS(walk)->seed_bytes;
 }
 
 void cross_walk_plant(cross_walk *walk, const walk_node *node, const uint8_t *seed)
 {
     walk->planted_level = node->level;
-    if (walk->params->flat_trees) {
-        memcpy(walk->flat.planted, seed, walk->params->seed_bytes);
+    if (PARAMS(walk)->flat_trees) {
+        memcpy(walk->flat.planted, seed, PARAMS(walk)->seed_bytes);
         return;
     }
-    memcpy(stored_seed(walk, node->level, node->index), seed, walk->params->seed_bytes);
+    memcpy(stored_seed(walk, node->level, node->index), seed, PARAMS(walk)->seed_bytes);
     walk->binary.parent[node->level] = NO_PARENT;
 }
 
@@ -104,7 +104,7 @@ static const uint8_t *binary_seed(cross_walk *walk, const walk_node *node)
             continue;
         cross_walk_open(walk, walk->xof, stored_seed(walk, level, index),
                         path->level_start[level] + index);
-        cthash_squeeze(walk->xof, path->seeds[level + 1], 2 * walk->params->seed_bytes);
+        cthash_squeeze(walk->xof, path->seeds[level + 1], 2 * PARAMS(walk)->seed_bytes);
         path->parent[level + 1] = (uint16_t)index;
     }
     return stored_seed(walk, node->level, node->index);
@@ -120,7 +120,7 @@ static size_t group_of(const cross_params *params, size_t round)
 
 static const uint8_t *flat_seed(cross_walk *walk, size_t round)
 {
-    const cross_params *params = walk->params;
+    const cross_params *params = PARAMS(walk);
     flat_path *path = &walk->flat;
     if (walk->planted_level > 0)
         return path->planted;
@@ -140,25 +140,25 @@ static const uint8_t *flat_seed(cross_walk *walk, size_t round)
 
 const uint8_t *cross_walk_seed(cross_walk *walk, const walk_node *node)
 {
-    return walk->params->flat_trees ? flat_seed(walk, node->index) : binary_seed(walk, node);
+    return PARAMS(walk)->flat_trees ? flat_seed(walk, node->index) : binary_seed(walk, node);
 }
 
 static void binary_fold(cross_walk *walk, size_t top_level, const walk_node *node, uint8_t *digest)
 {
-    const size_t size = walk->params->set.digest_bytes;
+    const size_t size = PARAMS(walk)->set.digest_bytes;
     size_t level = node->level;
     for (size_t index = node->index; level > top_level && index % 2 == 1; level--, index /= 2) {
         xof_restart(walk->xof);
         cthash_absorb(walk->xof, walk->binary.digests[level], size);
         cthash_absorb(walk->xof, digest, size);
-        xof_digest(walk->xof, walk->params, digest);
+        xof_digest(walk->xof, PARAMS(walk), digest);
     }
     memcpy(walk->binary.digests[level], digest, size);
 }
 
 static void flat_fold(cross_walk *walk, size_t round, uint8_t *digest)
 {
-    const cross_params *params = walk->params;
+    const cross_params *params = PARAMS(walk);
     flat_path *path = &walk->flat;
     cthash_absorb(&path->group_hash, digest, params->set.digest_bytes);
     if (group_of(params, round + 1) == group_of(params, round))
@@ -172,7 +172,7 @@ static void flat_fold(cross_walk *walk, size_t round, uint8_t *digest)
 
 void cross_walk_fold(cross_walk *walk, const walk_node *top, const walk_node *node, uint8_t *digest)
 {
-    if (!walk->params->flat_trees)
+    if (!PARAMS(walk)->flat_trees)
         binary_fold(walk, top->level, node, digest);
     else if (top->level < node->level)
         flat_fold(walk, node->index, digest);

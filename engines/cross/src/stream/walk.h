@@ -17,7 +17,7 @@ typedef struct walk_node {
 /* On each level, the seeds of two siblings, and the digest of a left one that awaits the right. */
 typedef struct binary_path {
     uint8_t seeds[MAX_LEVELS][2 * MAX_SEED_BYTES];
-    uint8_t digests[MAX_LEVELS][CROSS_MAX_DIGEST_BYTES];
+    uint8_t digests[MAX_LEVELS][MAX_DIGEST_BYTES];
     uint16_t parent[MAX_LEVELS]; /* the index of the node that those seeds came from */
     uint16_t level_start[MAX_LEVELS];
 } binary_path;

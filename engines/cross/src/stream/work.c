@@ -5,6 +5,14 @@
 
 _Static_assert(_Alignof(stream_work) <= STREAM_ALIGNMENT, "it is the first region");
 
+#ifdef ENGINE_SET
+inline __attribute__((always_inline)) const cross_stream_round *
+cross_stream_round_of(const cross_params *params)
+{
+    (void)params;
+    return &CONCAT(cross_stream_round_, CROSS_SHAPE);
+}
+#else
 /* The build lists its shapes as X(shape) X(shape)... */
 #define X(shape) extern const cross_stream_round cross_stream_round_##shape;
 CROSS_STREAM_SHAPES
@@ -17,6 +25,7 @@ const cross_stream_round *cross_stream_round_of(const cross_params *params)
 #undef X
     return by_shape[params->shape];
 }
+#endif
 
 /* Where each region starts. Those before `matrices` start out zeroed. */
 typedef struct layout {
@@ -61,7 +70,6 @@ cross_status cross_stream_start(stream_work **started, const cross_set *set, cro
     uint8_t *base = (uint8_t *)memory + -(uintptr_t)memory % STREAM_ALIGNMENT;
     stream_work *work = *started = memset(base, 0, at.matrices);
     work->params = params;
-    work->round = cross_stream_round_of(params);
     work->bytes = at.total;
     cthash_init(&work->xof, &cthash_keccak_portable, params->rate);
     work->cmt1_hash = work->y_hash = work->xof;
@@ -77,13 +85,13 @@ cross_status cross_stream_start(stream_work **started, const cross_set *set, cro
 
 void cross_stream_cmt1(stream_work *work, size_t round, const uint8_t *seed, uint8_t *cmt1)
 {
-    cross_walk_open(&work->walk, &work->xof, seed, DOMAIN_HASH + DOMAIN_ROUND(work->params, round));
-    cthash_squeeze(&work->xof, cmt1, work->params->set.digest_bytes);
+    cross_walk_open(&work->walk, &work->xof, seed, DOMAIN_HASH + DOMAIN_ROUND(PARAMS(work), round));
+    cthash_squeeze(&work->xof, cmt1, PARAMS(work)->set.digest_bytes);
 }
 
 void cross_stream_challenge1(stream_work *work, const uint8_t *digest)
 {
-    const cross_params *params = work->params;
+    const cross_params *params = PARAMS(work);
     const size_t size = params->set.digest_bytes;
     xof_restart(&work->xof);
     cthash_absorb(&work->xof, digest, size);
@@ -93,12 +101,12 @@ void cross_stream_challenge1(stream_work *work, const uint8_t *digest)
     /* Anyone can compute digest_chall1 from the message and the signature. */
     ct_declassify(work->digest_chall1, size);
     xof_open(&work->xof, params, work->digest_chall1, DOMAIN_CHALL1(params));
-    work->round->challenge1(work);
+    round_of(work)->challenge1(work);
 }
 
 void cross_stream_challenge2_vartime(stream_work *work)
 {
-    const cross_params *params = work->params;
+    const cross_params *params = PARAMS(work);
     uint16_t *offsets = work->scratch;
     uint8_t *stream = (uint8_t *)(offsets + params->t);
     xof_open(&work->xof, params, work->digest_chall2, DOMAIN_CHALL2(params));
@@ -108,6 +116,6 @@ void cross_stream_challenge2_vartime(stream_work *work)
 
 void cross_stream_hash_y(stream_work *work, size_t round, const uint8_t *seed)
 {
-    work->round->respond(work, round, seed, false);
-    cthash_absorb(&work->y_hash, work->scratch, work->params->y_bytes);
+    round_of(work)->respond(work, round, seed, false);
+    cthash_absorb(&work->y_hash, work->scratch, PARAMS(work)->y_bytes);
 }

@@ -9,13 +9,12 @@ enum { STREAM_ALIGNMENT = 8 };
 
 typedef struct stream_work {
     const cross_params *params;
-    const struct cross_stream_round *round;
     size_t bytes;
 
-    uint8_t salt[CROSS_MAX_DIGEST_BYTES];
-    uint8_t digest_cmt[CROSS_MAX_DIGEST_BYTES];
-    uint8_t digest_chall1[CROSS_MAX_DIGEST_BYTES];
-    uint8_t digest_chall2[CROSS_MAX_DIGEST_BYTES];
+    uint8_t salt[MAX_DIGEST_BYTES];
+    uint8_t digest_cmt[MAX_DIGEST_BYTES];
+    uint8_t digest_chall1[MAX_DIGEST_BYTES];
+    uint8_t digest_chall2[MAX_DIGEST_BYTES];
     cthash_sponge cmt1_hash, y_hash;
     cthash_sponge xof; /* for whichever hash ends before the next begins */
     cross_walk walk;

@@ -16,7 +16,7 @@ extern "C" {
 
 #if defined(CROSSTLS_BUILDING_SHARED) && defined(__GNUC__)
 #define ENGINE_API __attribute__((visibility("default")))
-#else
+#elif !defined(ENGINE_API)
 #define ENGINE_API
 #endif
 #if defined(__GNUC__)

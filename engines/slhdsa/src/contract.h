@@ -1,0 +1,26 @@
+/* Between the contract's types and this engine's. */
+#ifndef SLHDSA_CONTRACT_H
+#define SLHDSA_CONTRACT_H
+
+#include "crosstls/engine.h"
+#include "slhdsa.h"
+
+_Static_assert((int)SLHDSA_ERROR_RANDOMNESS == ENGINE_ERROR_RANDOMNESS &&
+                   (int)SLHDSA_INTERNAL == ENGINE_INTERNAL,
+               "the enumerations must begin alike");
+
+/* The front has ruled out the other statuses past those that are shared. */
+static inline engine_status translated(slhdsa_status status)
+{
+    return status == SLHDSA_ERROR_FAULT    ? ENGINE_ERROR_FAULT
+           : status == SLHDSA_ERROR_STREAM ? ENGINE_ERROR_STREAM
+                                           : (engine_status)status;
+}
+
+static inline slhdsa_message own_message(const engine_message *message)
+{
+    return (slhdsa_message){message->bytes, message->length, message->context,
+                            message->context_length, (slhdsa_encoding)message->encoding};
+}
+
+#endif
