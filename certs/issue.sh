@@ -147,10 +147,10 @@ find_stateful_sets() {
     local typed answer
     command -v crosstls-certify >/dev/null || return 0
     for typed in "${levels[@]}" ${client:+"$client"}; do
-        if answer=$(crosstls-certify stateful "$typed" 2>&1); then
+        if answer=$(crosstls-certify stateful "$typed" 2>/dev/null); then
             stateful[$typed]=$answer
         elif ! "$openssl" list -signature-algorithms -select "$typed" 2>/dev/null | grep -q @; then
-            fail "cannot read the parameters of '$typed': $answer" 2
+            fail "cannot read the parameters of '$typed': $(crosstls-certify stateful "$typed" 2>&1)" 2
         fi
     done
     for typed in "${levels[-1]}" ${client:+"$client"}; do

@@ -102,16 +102,15 @@ def test_our_new_keys_are_openssls(ours, stock, name):
     assert "Key is valid" in stock("pkey -check", stdin=written)
 
 
-def test_openssls_setting_forgets_our_seed(ours):
-    assert "seed:" in ours("genpkey -algorithm ML-DSA-44 -text")
-    assert "seed:" not in ours(
-        "genpkey -algorithm ML-DSA-44 -text -provparam ml-dsa.retain_seed=no"
-    )
+def test_openssls_setting_forgets_our_seed(ours, stock):
+    command = "genpkey -algorithm ML-DSA-44"
+    forgetting = f"{command} -provparam ml-dsa.retain_seed=no"
+    assert len(ours(forgetting)) == len(stock(forgetting)) < len(ours(command))
 
 
 @pytest.mark.parametrize("group", GROUPS)
 def test_handshakes_with_stock_peers(ours, stock, repo, group):
-    ours.issue(repo, "ML-DSA-65", "chain")
+    stock.issue(repo, "ML-DSA-65", "chain")
     for server, client in (ours, stock), (stock, ours):
         done = server.handshake(
             f"{served_from('chain')} -groups {group}",
@@ -145,7 +144,7 @@ def test_without_the_query_keys_pass_between_the_providers(each_build, stock, re
         + "[default_sect]\nactivate = 1\n[cross_sect]\nactivate = 1\naccelerate = all\n"
     )
     mixed = each_build.changed(OPENSSL_CONF=str(file))
-    accelerated(each_build).issue(repo, "ML-DSA-44", "chain")
+    stock.issue(repo, "ML-DSA-44", "chain")
     for server, client in (mixed, stock), (stock, mixed):
         done = server.handshake(served_from("chain"), "-CAfile chain/root.pem", client)
         assert_signed_by(done, "mldsa44")

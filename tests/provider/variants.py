@@ -53,7 +53,8 @@ class Builder:
     def project(self, name, *options):
         """The whole project, so that sanitizers see the engine too."""
         options = ["-DCROSSTLS_TOOLS=ON", self.with_s2n_bignum, *QUICK_TO_COMPILE, *options]
-        return self._build(name, self.repo, options, ["cross_provider", "provider-api"])
+        targets = ["cross_provider", "provider-api", "provider-sequences"]
+        return self._build(name, self.repo, options, targets)
 
     def provider(self, name, *options, source=None, targets=("all",)):
         """The provider alone, unoptimised, which takes seconds."""
