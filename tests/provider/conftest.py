@@ -58,7 +58,7 @@ def sanitized_base(builder, fixed_addresses):
 
 @pytest.fixture(scope="session")
 def without_liboqs(builder):
-    return builder.provider("alone", variants.WITHOUT_LIBOQS)
+    return builder.provider("alone", variants.WITHOUT_LIBOQS, "-DS2N_BIGNUM=")  # as the package is
 
 
 @pytest.fixture(params=["native", "liboqs"])

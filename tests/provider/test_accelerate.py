@@ -185,6 +185,18 @@ def test_our_hybrid_groups_keep_their_bytes(ours, plain, tmp_path, name):
         assert (tmp_path / "sent").read_bytes() == (tmp_path / "received").read_bytes()
 
 
+@pytest.mark.slow
+def test_without_s2n_bignum_x25519_stays_openssls(without_liboqs, stock, repo, tmp_path):
+    alone = without_liboqs.at(tmp_path)
+    assert (
+        "built without s2n-bignum" in accelerated(alone, "X25519").attempt("list -providers").stderr
+    )
+    assert offered(accelerated(alone)) == {*ML_DSA, *ML_KEM}
+    stock.issue(repo, "ML-DSA-44", "chain")
+    done = accelerated(alone).handshake(served_from("chain"), "-CAfile chain/root.pem", stock)
+    assert_signed_by(done, "mldsa44")
+
+
 RFC_7748 = """
 #include "schemes/standard/s2n_bignum.h"
 #include <stdio.h>
