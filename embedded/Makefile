@@ -41,5 +41,5 @@ $(HERE)test.elf: $(ENGINE_OBJECTS) $(TEST_SOURCES)
 
 $(HERE)%.elf: $(BOARD_FILES)
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(ENGINE_CPPFLAGS) $(LDFLAGS) $(filter %.c %.o,$^) -o $@
+	$(CC) $(CFLAGS) $(ENGINE_CPPFLAGS) $(LDFLAGS) $(filter %.c %.o %.a,$^) -o $@
 	$(TOOLS)objcopy -O binary $@ $(@:.elf=.bin)

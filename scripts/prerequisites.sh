@@ -58,6 +58,7 @@ look_for_test_all() {
     need swtpm have swtpm
     need tpm2-tools have tpm2_nvread
     look_for_embedded
+    need libnewlib-arm-none-eabi links_with arm-none-eabi-gcc --specs=nano.specs --specs=nosys.specs
     look_for_hardware
     if [[ $(uname -m) == x86_64 ]]; then
         need debian-archive-keyring test -r /usr/share/keyrings/debian-archive-keyring.gpg

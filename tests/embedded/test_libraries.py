@@ -3,7 +3,7 @@
 import shutil
 
 import pytest
-from microcontrollers import tool
+from microcontrollers import Firmware, tool
 
 from commands import require, run_tool
 from docs.marks import adapted
@@ -98,7 +98,7 @@ def test_a_firmware_holds_two_sets(firmware, board, tmp_path):
     assert needs_of(board.tools, tmp_path / "both.o") <= STRING_FUNCTIONS
 
 
-def test_libcross_builds_alone(board, manual, repo, tmp_path):
+def test_libcross_builds_alone(board, emulators, manual, repo, tmp_path):
     (block,) = manual("embedded.md", "In your own firmware")
     commands = adapted(block, {"cortex-m4": board.name, "build-firmware": tmp_path})
     tool("bash", "-ec", commands, folder=repo)
@@ -106,3 +106,7 @@ def test_libcross_builds_alone(board, manual, repo, tmp_path):
     assert {"cross_verify_stream", "cross_sign_stream", "cross_stream_round_rsdp128"} <= defined
     assert not {"cross_verify", "cross_stream_round_rsdp192"} & defined
     assert needs_of(board.tools, tmp_path / "cross/libcross.a") <= STRING_FUNCTIONS
+    sources = f"{repo}/tests/embedded/whole_library.c {tmp_path}/cross/libcross.a"
+    settings = (f"TEST_SOURCES={sources}", f"EXTRA=-I{repo}/engines/cross/include")
+    outcome = Firmware(board, emulators, "HSS", "small", "-whole", settings).run("test", tmp_path)
+    assert outcome.status == 0, outcome.output

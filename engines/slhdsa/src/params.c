@@ -3,8 +3,10 @@
 #include "engine/names.h"
 
 #define APPLY(macro, ...) macro(__VA_ARGS__)
+/* NOLINTBEGIN(bugprone-macro-parentheses): the parts of a name are joined. */
 #define SET(before, size, after, shake, sphincs)                                                   \
     APPLY(SLHDSA_PARAMS, before #size after, shake, sphincs, SLHDSA_ROW_##size)
+/* NOLINTEND(bugprone-macro-parentheses) */
 #define SIX_SETS(before, ...)                                                                      \
     SET(before, 128s, __VA_ARGS__), SET(before, 128f, __VA_ARGS__),                                \
         SET(before, 192s, __VA_ARGS__), SET(before, 192f, __VA_ARGS__),                            \
