@@ -43,6 +43,12 @@ void ct_watch(const void *memory, size_t length)
         table[((const uint8_t *)memory)[i]]++;
 }
 
+static void publish(const uint8_t *bytes, size_t length)
+{
+    ct_watch(bytes, length);
+    CT_MARK_PUBLIC(bytes, length);
+}
+
 static bool leaks(const char *kind)
 {
     const char *wanted = getenv("LEAK");
@@ -61,10 +67,10 @@ static void step_in_secret(example *it, step which)
                                                                : SIZE_MAX;
     advance(it, which);
     /* These are published, or are the caller's. */
-    ct_declassify(it->public_key, set->public_key_bytes);
-    ct_declassify(it->output, it->output_bytes);
-    ct_declassify(it->sent, set->shared_secret_bytes);
-    ct_declassify(it->received, set->shared_secret_bytes);
+    publish(it->public_key, set->public_key_bytes);
+    publish(it->output, it->output_bytes);
+    publish(it->sent, set->shared_secret_bytes);
+    publish(it->received, set->shared_secret_bytes);
     if (which == DECAPSULATE)
         CHECK(memcmp(it->received, it->sent, set->shared_secret_bytes) == 0);
 }

@@ -14,6 +14,8 @@
 typedef union emulated {
     simde__m512i whole;
     __m256i half[2];
+    __m128i quarter[4];
+    uint32_t words[16];
     uint8_t bytes[64];
 } emulated;
 
@@ -38,12 +40,53 @@ static inline void emulated_mask_store(uint8_t *to, uint64_t mask, simde__m512i 
     }
 }
 
-static inline simde__m512i emulated_mulhi(simde__m512i a, simde__m512i b)
+static inline simde__m512i emulated_mask_load(uint64_t mask, const uint8_t *from)
 {
-    const emulated x = {a};
-    const emulated y = {b};
-    return (emulated){.half = {_mm256_mulhi_epu16(x.half[0], y.half[0]),
-                               _mm256_mulhi_epu16(x.half[1], y.half[1])}}
+    emulated out = {0};
+    for (size_t i = 0; i < 64; i++) {
+        if (mask >> i & 1)
+            out.bytes[i] = from[i];
+    }
+    return out.whole;
+}
+
+#define BY_HALVES(name)                                                                            \
+    static inline simde__m512i emulated_##name(simde__m512i a, simde__m512i b)                     \
+    {                                                                                              \
+        const emulated x = {a}, y = {b};                                                           \
+        return (emulated){                                                                         \
+            .half = {_mm256_##name(x.half[0], y.half[0]), _mm256_##name(x.half[1], y.half[1])}}    \
+            .whole;                                                                                \
+    }
+BY_HALVES(mulhi_epu16)
+BY_HALVES(mulhi_epi16)
+BY_HALVES(mulhrs_epi16)
+BY_HALVES(mul_epi32)
+
+static inline simde__m512i emulated_shuffle_quarters(simde__m512i a, simde__m512i b, int order)
+{
+    const emulated x = {a}, y = {b};
+    return (emulated){.quarter = {x.quarter[order & 3], x.quarter[order >> 2 & 3],
+                                  y.quarter[order >> 4 & 3], y.quarter[order >> 6]}}
+        .whole;
+}
+
+static inline simde__m512i emulated_shuffle_words(simde__m512i rest, unsigned mask,
+                                                  simde__m512i from, int order)
+{
+    const emulated in = {from};
+    emulated out = {rest};
+    for (unsigned i = 0; i < 16; i++) {
+        if (mask >> i & 1)
+            out.words[i] = in.words[i / 4 * 4 + (order >> i % 4 * 2 & 3)];
+    }
+    return out.whole;
+}
+
+static inline simde__m512i emulated_widen(__m256i value)
+{
+    return (emulated){.half = {_mm256_cvtepi16_epi32(_mm256_castsi256_si128(value)),
+                               _mm256_cvtepi16_epi32(_mm256_extracti128_si256(value, 1))}}
         .whole;
 }
 
@@ -87,6 +130,14 @@ static inline uint32_t emulated_less_16(simde__m512i a, simde__m512i b)
     return (uint32_t)_mm256_movemask_epi8(_mm256_permute4x64_epi64(bytes, 0xd8));
 }
 
+static inline unsigned emulated_less_32(simde__m512i a, simde__m512i b)
+{
+    const emulated x = {a}, y = {b};
+    const int low = _mm256_movemask_ps((__m256)_mm256_cmpgt_epi32(y.half[0], x.half[0]));
+    const int high = _mm256_movemask_ps((__m256)_mm256_cmpgt_epi32(y.half[1], x.half[1]));
+    return (unsigned)(high << 8 | low);
+}
+
 /* Its alias for this one has the wrong arguments. */
 #undef _mm512_madd_epi16
 #define _mm512_madd_epi16 simde_mm512_madd_epi16
@@ -99,12 +150,30 @@ static inline uint32_t emulated_less_16(simde__m512i a, simde__m512i b)
 #undef _mm512_cmplt_epi8_mask
 #undef _mm512_dpbusd_epi32
 #undef _mm512_dpwssd_epi32
+#undef _mm512_mulhi_epi16
+#undef _mm512_mulhrs_epi16
+#undef _mm512_mul_epi32
+#undef _mm512_cmplt_epi32_mask
+#undef _mm512_cvtepi16_epi32
+#undef _mm512_mask_shuffle_epi32
+#undef _mm512_shuffle_epi32
+#undef _mm512_maskz_loadu_epi8
+#undef _mm512_shuffle_i64x2
 #undef _mm512_zextsi128_si512
 #undef _mm512_zextsi256_si512
 #define _mm512_mask_compress_epi8(rest, keep, from) emulated_compress(rest, keep, from, 1)
 #define _mm512_mask_compress_epi16(rest, keep, from) emulated_compress(rest, keep, from, 2)
 #define _mm512_mask_storeu_epi8 emulated_mask_store
-#define _mm512_mulhi_epu16 emulated_mulhi
+#define _mm512_mulhi_epu16 emulated_mulhi_epu16
+#define _mm512_mulhi_epi16 emulated_mulhi_epi16
+#define _mm512_mulhrs_epi16 emulated_mulhrs_epi16
+#define _mm512_mul_epi32 emulated_mul_epi32
+#define _mm512_cmplt_epi32_mask emulated_less_32
+#define _mm512_cvtepi16_epi32 emulated_widen
+#define _mm512_mask_shuffle_epi32 emulated_shuffle_words
+#define _mm512_shuffle_epi32(from, order) emulated_shuffle_words(from, 0xffff, from, order)
+#define _mm512_maskz_loadu_epi8 emulated_mask_load
+#define _mm512_shuffle_i64x2 emulated_shuffle_quarters
 #define _mm512_cmplt_epi16_mask emulated_less_16
 #define _mm512_cmplt_epi8_mask emulated_less_8
 #define _mm512_dpbusd_epi32(sum, a, b) emulated_add_dot(sum, a, b, false)
