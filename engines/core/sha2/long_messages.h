@@ -10,7 +10,11 @@
 enum { LONG_MESSAGE_BYTES = 4096 };
 
 /* Keeps the order of a round's sums, in which the slowest term comes last. */
+#ifdef CT_CHECK_MSAN /* It reports any secret that assembly touches. */
+#define IN_ORDER(sum) ((void)0)
+#else
 #define IN_ORDER(sum) __asm__("" : "+r"(sum))
+#endif
 
 /* Defines name_long(state, blocks, count), which returns how many blocks it took: none of a short
  * input, and otherwise all but a few. */

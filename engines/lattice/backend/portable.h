@@ -15,7 +15,7 @@ enum { MERGED_LAYERS = 3 };
 /* The compiler learns nothing of the result, so it cannot turn a mask into a branch. */
 INLINE int32_t opaque(int32_t value)
 {
-#if defined(__GNUC__) && !defined(__CPROVER__)
+#if defined(__GNUC__) && !defined(__CPROVER__) && !defined(CT_CHECK_MSAN)
     __asm__("" : "+r"(value));
     return value;
 #else

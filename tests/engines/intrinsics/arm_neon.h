@@ -24,4 +24,21 @@ static inline uint8x16_t emulated_shift(uint8x16_t value, int8x16_t counts)
 #undef vshlq_u8
 #define vshlq_u8 emulated_shift
 
+/* SIMDe branches to saturate these, which only the square of the least value needs. */
+typedef int32_t emulated_wide16 __attribute__((vector_size(32)));
+typedef int64_t emulated_wide32 __attribute__((vector_size(32)));
+typedef int16_t emulated_16 __attribute__((vector_size(16)));
+typedef int32_t emulated_32 __attribute__((vector_size(16)));
+#define EMULATED_WIDE(bits, value)                                                                 \
+    __builtin_convertvector((emulated_##bits)(value), emulated_wide##bits)
+#define DOUBLED_HIGH(bits, a, b, half)                                                             \
+    __builtin_convertvector(                                                                       \
+        (EMULATED_WIDE(bits, a) * EMULATED_WIDE(bits, b) + (half)) >> ((bits)-1), emulated_##bits)
+#undef vqdmulhq_s16
+#undef vqdmulhq_s32
+#undef vqrdmulhq_s16
+#define vqdmulhq_s16(a, b) ((int16x8_t)DOUBLED_HIGH(16, a, b, 0))
+#define vqdmulhq_s32(a, b) ((int32x4_t)DOUBLED_HIGH(32, a, b, 0))
+#define vqrdmulhq_s16(a, b) ((int16x8_t)DOUBLED_HIGH(16, a, b, 1 << 14))
+
 #endif

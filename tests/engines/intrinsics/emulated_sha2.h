@@ -11,7 +11,7 @@ typedef uint64_t word64;
 typedef word32 four __attribute__((vector_size(16)));
 typedef word64 two __attribute__((vector_size(16)));
 
-#include "../../../hash/sha2/rounds.h"
+#include "../../../engines/core/sha2/rounds.h"
 
 #define EMULATED __attribute__((noinline, unused)) static
 
