@@ -30,8 +30,8 @@ class HandOver(click.Command):
 def command(context: click.Context) -> None:
     """Sign files, and manage stateful keys: HSS, XMSS and XMSSMT.
 
-    This runs the program cross-keys. Its commands are generate, list, remaining, public, sign,
-    verify, log, split, relocate, repair, recover, readdress and delete.
+    This runs the program cross-keys. Its commands are generate, list, remaining, public, array,
+    sign, verify, log, split, relocate, repair, recover, readdress and delete.
     """
     toolchain = locate()
     program = toolchain.build / "bin" / "cross-keys"
