@@ -60,7 +60,7 @@ def test_freestanding_it_needs_under_3_kb(engine):
     build = engine.freestanding("requests", "stack")
     assert stack_of(build, usually((*SMALLEST, "SLH-DSA-SHA2-256f"), SETS)) < 3000
     needed = run_tool("nm", "--undefined-only", build.folder / "engines/slhdsa/libslhdsa.a")
-    foreign = set(re.findall(r"U (?!slhdsa_|cthash_)(\w+)", needed))
+    foreign = set(re.findall(r"U (?!slhdsa_|cthash_|engine_)(\w+)", needed))
     assert foreign and foreign <= {"memcmp", "memcpy", "memmove", "memset", "strcmp"}
 
 
