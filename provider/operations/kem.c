@@ -56,7 +56,6 @@ static int set_params(void *context, const OSSL_PARAM params[])
     return kem->has_randomness;
 }
 
-/* Without a context there is no telling the row, and most have no such option. */
 static const OSSL_PARAM *settable_params(void *context, void *provider)
 {
     static const OSSL_PARAM settable[] = {OSSL_PARAM_octet_string(OSSL_KEM_PARAM_IKME, NULL, 0),
@@ -64,7 +63,7 @@ static const OSSL_PARAM *settable_params(void *context, void *provider)
     const struct kem *kem = context;
 
     (void)provider;
-    return settable + (kem == NULL || kem->key->algorithm->scheme->encapsulate_with == NULL);
+    return settable + (kem != NULL && kem->key->algorithm->scheme->encapsulate_with == NULL);
 }
 
 static int start(struct kem *kem, struct key *key, int half, const OSSL_PARAM params[])
@@ -137,20 +136,34 @@ static int decapsulate(void *context, uint8_t *secret, size_t *secret_length,
             algorithm->scheme->decapsulate(kem->key, ciphertext, secret));
 }
 
-static const OSSL_DISPATCH functions[] = {
-    FUNCTION(KEM_NEWCTX, new_context),
-    FUNCTION(KEM_DUPCTX, duplicate_context),
-    FUNCTION(KEM_FREECTX, free_context),
-    FUNCTION(KEM_ENCAPSULATE_INIT, encapsulate_init),
-    FUNCTION(KEM_ENCAPSULATE, encapsulate),
-    FUNCTION(KEM_DECAPSULATE_INIT, decapsulate_init),
-    FUNCTION(KEM_DECAPSULATE, decapsulate),
-    FUNCTION(KEM_SET_CTX_PARAMS, set_params),
-    FUNCTION(KEM_SETTABLE_CTX_PARAMS, settable_params),
-    OSSL_DISPATCH_END,
+/* A row that takes no randomness starts after the functions for its parameter. */
+enum { PARAMETER_FUNCTIONS = 2 };
+
+static const OSSL_DISPATCH all_functions[] = {
+    FUNCTION(KEM_SET_CTX_PARAMS, set_params), FUNCTION(KEM_SETTABLE_CTX_PARAMS, settable_params),
+    FUNCTION(KEM_NEWCTX, new_context),        FUNCTION(KEM_DUPCTX, duplicate_context),
+    FUNCTION(KEM_FREECTX, free_context),      FUNCTION(KEM_ENCAPSULATE_INIT, encapsulate_init),
+    FUNCTION(KEM_ENCAPSULATE, encapsulate),   FUNCTION(KEM_DECAPSULATE_INIT, decapsulate_init),
+    FUNCTION(KEM_DECAPSULATE, decapsulate),   OSSL_DISPATCH_END,
 };
 
-static const OSSL_ALGORITHM entries[] = {ENTRY("", functions)};
+static const OSSL_DISPATCH *functions(const struct algorithm *algorithm, size_t index,
+                                      const OSSL_DISPATCH *usual)
+{
+    /* OpenSSL's hybrid accepts parameters too, and ignores them. */
+    bool has_parameters =
+        algorithm->scheme->encapsulate_with != NULL || algorithm->key_manager != NULL;
+
+    (void)index;
+    return has_parameters ? usual : usual + PARAMETER_FUNCTIONS;
+}
+
+static const OSSL_ALGORITHM entries[] = {ENTRY("", all_functions)};
 
 const struct operation kem_operation = {
-    .id = OSSL_OP_KEM, .serves = algorithm_exchanges_keys, .per_row = 1, .entries = entries};
+    .id = OSSL_OP_KEM,
+    .serves = algorithm_exchanges_keys,
+    .functions = functions,
+    .per_row = 1,
+    .entries = entries,
+};

@@ -64,6 +64,23 @@ def test_it_offers_what_is_named(plain, words, in_force, names):
     assert f" accelerate={in_force} " in openssl("list -providers -verbose")
 
 
+@pytest.mark.parametrize(
+    ("kind", "name"),
+    [
+        ("kem-algorithms", "ML-KEM-768"),
+        ("signature-algorithms", "ML-DSA-65"),
+        ("key-managers", "ML-KEM-768"),
+    ],
+)
+def test_it_lists_the_options_that_openssl_does(plain, kind, name):
+    if plain.version() != (3, 5):
+        pytest.skip("later versions list more")
+    listing = accelerated(plain)(f"list -{kind} -select {name} -verbose")
+    found = re.findall(r"@ (\w+)\n.*?settable[^\n]*\n((?: {6}[^\n]*\n)+)", listing, re.DOTALL)
+    options = {provider: set(lines.splitlines()) for provider, lines in found}
+    assert options["cross"] >= options["default"]
+
+
 def test_preferring_the_provider_does_not_switch_it_on(plain):
     assert offered(plain.configured(PREFER_CROSS)) == set()
 
