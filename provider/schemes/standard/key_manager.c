@@ -22,8 +22,8 @@ static bool is_curve(const struct algorithm *algorithm)
 /* Whether `params` is just a valid public key by this name, which the empty key has now taken. */
 static bool takes_public(struct key *key, const OSSL_PARAM params[], const char *name)
 {
-    if (key->public_key.data != NULL || key->was_exported || params == NULL ||
-        params[0].key == NULL || params[1].key != NULL || !is_named(params, name) ||
+    if (key->public_key.data != NULL || params == NULL || params[0].key == NULL ||
+        params[1].key != NULL || !is_named(params, name) ||
         params->data_type != OSSL_PARAM_OCTET_STRING)
         return false;
     (void)ERR_set_mark();
@@ -52,14 +52,15 @@ static int export_key(void *keydata, int selection, OSSL_CALLBACK *callback, voi
 {
     struct key *key = keydata;
     struct original original;
+
+    /* OpenSSL's X25519 would give zeros, which its encoders would then write as a public key. */
+    if (key->public_key.data == NULL)
+        return FAIL(key->algorithm, PROV_R_MISSING_KEY, "the key is empty");
+
     bool ok = original_open_key(&original, key, selection) &&
               ORIGINAL(&original, EXPORT, export)(original.key, selection, callback, argument);
-
     if (ok && selection == OSSL_KEYMGMT_SELECT_ALL)
         key->was_exported = true;
-    /* An encoder exports the key first, and so never gets to say what it lacks. */
-    if (!ok && key->public_key.data == NULL && !key_require(key, selection))
-        (void)FAIL(key->algorithm, PROV_R_MISSING_KEY, "the key is empty");
     original_close(&original);
     return ok;
 }

@@ -1,8 +1,6 @@
 /* Steps that encapsulate, decapsulate and derive. */
 #include "world.h"
 
-#include <openssl/err.h>
-
 static void add_options(struct world *world, struct params *params)
 {
     if (one_in(world, 3))
@@ -30,17 +28,6 @@ static EVP_PKEY_CTX *perhaps_copied(struct world *world, EVP_PKEY_CTX *context)
     return copy;
 }
 
-static bool has_public_half(EVP_PKEY_CTX *context)
-{
-    EVP_PKEY_CTX *checker = EVP_PKEY_CTX_new_from_pkey(EVP_PKEY_CTX_get0_libctx(context),
-                                                       EVP_PKEY_CTX_get0_pkey(context), NULL);
-    bool has = EVP_PKEY_public_check(checker) > 0;
-
-    EVP_PKEY_CTX_free(checker);
-    ERR_clear_error();
-    return has;
-}
-
 static void encapsulate_once(struct world *world, EVP_PKEY_CTX *context)
 {
     static uint8_t ciphertext[KEY_ROOM];
@@ -48,8 +35,6 @@ static void encapsulate_once(struct world *world, EVP_PKEY_CTX *context)
     size_t length = 0;
     size_t secret_length = 0;
 
-    if (EVP_PKEY_is_a(EVP_PKEY_CTX_get0_pkey(context), "X25519") && !has_public_half(context))
-        world->difference = "DHKEM with an empty X25519 key";
     if (!note_status(world, "measure",
                      EVP_PKEY_encapsulate(context, NULL, &length, NULL, &secret_length)))
         return;

@@ -32,11 +32,32 @@ struct blob some_bytes(struct world *world, size_t length)
     return (struct blob){pool + below(world, 4), length};
 }
 
+static bool is_empty(struct world *world, EVP_PKEY *key)
+{
+    static const uint8_t zeros[32]; /* which OpenSSL gives for an empty X25519 key */
+    const char *name = EVP_PKEY_can_sign(key) ? "pub" : "encoded-pub-key";
+    uint8_t half[KEY_ROOM];
+    size_t length = 0;
+    bool has = EVP_PKEY_get_octet_string_param(key, name, half, sizeof half, &length);
+
+    if (has && length == sizeof zeros && memcmp(half, zeros, length) == 0) {
+        EVP_PKEY_CTX *checker = EVP_PKEY_CTX_new_from_pkey(world->library, key, NULL);
+
+        has = EVP_PKEY_public_check(checker) > 0;
+        EVP_PKEY_CTX_free(checker);
+    }
+    ERR_clear_error();
+    return !has;
+}
+
 EVP_PKEY *some_key(struct world *world)
 {
     size_t index = one_in(world, 2) ? 0 : below(world, KEYS);
 
     note(world, "key%zu", index);
+    if (world->set->is_standard && world->keys[index] != NULL &&
+        is_empty(world, world->keys[index]))
+        world->difference = "An empty key";
     return world->keys[index];
 }
 
