@@ -1,5 +1,5 @@
 /* An imitation of Merkle Tree Certificates: their sizes, hashing and signature operations, but not
- * the draft's encoding. docs/certificates.md gives the format. */
+ * the draft's encoding. certs/README.md gives the format. */
 #ifndef EVIDENCE_MERKLE_H
 #define EVIDENCE_MERKLE_H
 

@@ -1,4 +1,4 @@
-// CROSS key generation, signing and verifying for one parameter set. docs/hardware.md describes
+// CROSS key generation, signing and verifying for one parameter set. ../README.md describes
 // the ports. A beat moves on a rising edge at which its valid and ready are both high.
 module cross_core #(
     parameter int SET = 0  // 0 to 17, as in cross_sets.svh

@@ -1,4 +1,4 @@
-/* The settings that the harness writes for a scheme. docs/schemes.md lists them. */
+/* The settings that the harness writes for a scheme. */
 #include <dlfcn.h>
 #include <stdint.h>
 #include <stdio.h>

@@ -6,7 +6,7 @@ set -euo pipefail
 # Before anything that needs a recent bash or GNU's tools.
 if [[ $(uname -s) != Linux ]]; then
     echo "crosstls: this system is $(uname -s), and the build needs Linux." \
-        "Use Docker, as docs/docker.md shows." >&2
+        "Use Docker, as docs/install.md shows." >&2
     exit 1
 fi
 shopt -s inherit_errexit

@@ -75,7 +75,7 @@ def test_a_hybrids_halves_are_those_in_its_name(rows):
 
 
 def test_cross_hybrids_are_under_the_uuid_that_the_manual_states(plain, repo):
-    stated = re.search(r"UUID\s+`(.*?)`", (repo / "docs/composite.md").read_text())[1]
+    stated = re.search(r"UUID\s+`(.*?)`", (repo / "docs/formats.md").read_text())[1]
     listed = plain("list -signature-algorithms")
     for name in CROSS_HYBRIDS:
         number = IDENTIFIERS[name.partition("_")[2]][0].split(".")[-3]
@@ -83,7 +83,7 @@ def test_cross_hybrids_are_under_the_uuid_that_the_manual_states(plain, repo):
 
 
 def test_the_manuals_table_fits_the_rows_and_the_vectors(repo, rows, vectors):
-    page = (repo / "docs/composite.md").read_text().replace(",", "")
+    page = (repo / "docs/formats.md").read_text().replace(",", "")
     for name, oid, code_point, _ in rows[: len(COMPOSITES)]:
         case, number = vectors[name], oid.strip('"').split(".")[-1]
         shown = "None" if code_point == "0" else code_point

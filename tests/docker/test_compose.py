@@ -42,8 +42,8 @@ def shell(image, repo):
 
 
 def test_each_role_has_its_own_files_and_the_algorithm_can_change(shell, manual):
-    (start,) = manual("docker.md", "A CROSS server and a client")
-    (choose_base,) = manual("docker.md", "The image")
+    (start,) = manual("install.md", "Docker")
+    (choose_base,) = manual("docker/README.md", "The image")
 
     def compose(*arguments, **settings):
         return shell(f"cd docker; docker compose {shlex.join(arguments)}", **settings)

@@ -6,7 +6,17 @@ from dataclasses import dataclass
 from crosstls.system.toolchain import locate
 
 ROOT = locate().source
-PAGES = {path.name: path for path in sorted([*ROOT.glob("README.md"), *ROOT.glob("docs/*.md")])}
+_FOLDERS = (
+    "certs docker embedded engines hardware harness liboqs-patches netem openssl-patches provider "
+    "research"
+)
+_TOP = ("README.md", "CONTRIBUTING.md", "SECURITY.md", "docs/*.md")
+# The manual goes by its file names, and a folder's README by its path.
+PAGES = {path.name: path for pattern in _TOP for path in sorted(ROOT.glob(pattern))} | {
+    str(path.relative_to(ROOT)): path
+    for folder in _FOLDERS.split()
+    for path in sorted((ROOT / folder).rglob("README.md"))
+}
 
 _HEADING_OR_BLOCK = re.compile(
     r"^#+ (?P<heading>[^\n]+)"

@@ -1,24 +1,25 @@
-"""Sizes that the manual states are the ones that OpenSSL reports."""
+"""What the manual lists is what the code has."""
 
-import json
 import re
 
-from commands import run_tool
-from docs import pages
+import pytest
+
+from docs import pages, tables
 
 
-def test_the_table_of_the_18_sets(tool_env):
-    command = ["crosstls", "algorithms", "CROSS*", "--json"]
-    offered = json.loads(run_tool(*command, env=tool_env))
-    stated = {}
-    rows = re.findall(
-        r"^\| `(CROSS\w+?(\d+))` \|(.*)\|$", pages.PAGES["cross.md"].read_text(), re.M
-    )
-    for stem, bits, cells in rows:
-        public, secret, *signatures = (int(cell.replace(",", "")) for cell in cells.split("|"))
-        assert secret == int(bits) // 4
-        for ending, signature in zip(("fast", "balanced", "small"), signatures, strict=True):
-            stated[stem + ending] = (public, signature)
-    assert stated == {
-        each["name"]: (each["public_key_bytes"], each["signature_bytes"]) for each in offered
-    }
+@pytest.mark.parametrize("page", [page for page in pages.PAGES if tables.named_in(page)])
+def test_the_generated_tables_are_current(page):
+    text = pages.PAGES[page].read_text()
+    assert text == tables.rewritten(text), "run tests/docs/tables.py"
+
+
+def test_each_generated_table_is_shown_once():
+    shown = [name for page in pages.PAGES for name in tables.named_in(page)]
+    assert sorted(shown) == sorted(tables.TABLES)
+
+
+def test_each_setting_of_the_provider_is_listed_with_its_default(repo):
+    header = (repo / "provider/core/settings.h").read_text()
+    declared = re.findall(r'^ +SETTING\((\w+), (?:"(\w*)")?', header, re.MULTILINE)
+    section = pages.PAGES["provider.md"].read_text().split("## Settings")[1].split("\n#")[0]
+    assert dict(re.findall(r"^\| `(\w+)` \| (?:`(\w+)`)?", section, re.MULTILINE)) == dict(declared)

@@ -6,9 +6,11 @@ A comment on the line above a block changes that:
     <!-- file: NAME -->              the block is saved under that name, for later blocks
     <!-- tested by: PATH::TEST -->   that test runs it, which marks.py checks
     <!-- not run: REASON -->
+    <!-- printed: in part -->        each of its lines is in what the page's commands print
 """
 
 import os
+import re
 import shlex
 import signal
 import subprocess
@@ -17,7 +19,7 @@ from pathlib import Path
 
 import pytest
 
-from commands import require
+from commands import require, run_tool
 from docs import pages
 
 SHORTENED = Path(__file__).with_name("shortened.sh")
@@ -87,11 +89,29 @@ def test_the_commands_run(page, shell, request):
         require("pkg-config")
     status, output = shell(script)
     assert status == 0, output
+    for block in pages.blocks(page):
+        if block.mark == "printed":
+            assert set(block.text.splitlines()) <= set(output.splitlines()), output
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("namespaces")
+def test_the_readmes_measurement(manual, tool_env, tmp_path):
+    def outline(table):
+        """The headings, and each row's name and standing. The figures vary."""
+        lines = (re.split(r"\s\d", line)[0].split() for line in table.splitlines())
+        return {tuple(word for word in line if word != "Flag") for line in lines if len(line) > 1}
+
+    command, shown = manual("README.md", "Measure")
+    briefly = f"{command.strip()} --seconds 0.2 --batches 2"
+    printed = run_tool("bash", "-ec", briefly, env=tool_env | {"COLUMNS": "110"}, cwd=tmp_path)
+    assert outline(shown) <= outline(printed)
+    assert (tmp_path / "mine/report.html").is_file()
 
 
 @pytest.mark.slow
 def test_the_comparisons_with_the_authors(shell, shared, manual):
-    (commands,) = manual("reproduction.md", "Agreement with the authors' data")
+    (commands,) = manual("results.md", "Agreement with the authors' data")
     status, output = shell(f"cp {shlex.quote(str(shared))}/paper/tls-*.csv .\n{commands}")
     assert status == 0, output
 
@@ -118,7 +138,7 @@ def test_a_client_waits_for_the_server_above_it(shell):
 @pytest.mark.parametrize("page", pages.PAGES)
 def test_marks_and_links_lead_somewhere(page, repo):
     for block in pages.blocks(page):
-        assert block.mark in (None, "file", "tested by", "not run")
+        assert block.mark in (None, "file", "tested by", "not run", "printed")
         if block.mark == "tested by":
             file, _, test = block.value.partition("::")
             assert f"\ndef {test}(" in (repo / file).read_text(), block.value

@@ -99,7 +99,7 @@ def test_a_firmware_holds_two_sets(firmware, board, tmp_path):
 
 
 def test_libcross_builds_alone(board, emulators, manual, repo, tmp_path):
-    (block,) = manual("embedded.md", "In your own firmware")
+    (block,) = manual("libraries.md", "In your own firmware")
     commands = adapted(block, {"cortex-m4": board.name, "build-firmware": tmp_path})
     tool("bash", "-ec", commands, folder=repo)
     defined = symbols(board.tools, tmp_path / "cross/libcross.a")

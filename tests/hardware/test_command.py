@@ -42,7 +42,8 @@ def test_it_prints_fewer_cycles_in_less_block_ram_than_the_slides(command):
     done = command("--no-tests", "cross-rsdp-128-fast")
     assert done.returncode == 0, done.stderr
     table = rows(done.stdout)
-    assert table[2] in rows(PAGES["hardware.md"].read_text())  # Areas vary with Yosys's version.
+    # Areas vary with Yosys's version.
+    assert table[2] in rows(PAGES["hardware/README.md"].read_text())
     cells = dict(zip(table[0] + table[3], table[2] + table[5], strict=True))
 
     def pair(column):

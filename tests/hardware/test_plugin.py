@@ -24,7 +24,7 @@ def library():
 
 
 def test_the_manuals_plan_makes_handshakes(namespaces, manual, library):
-    plan = tomllib.loads(manual("hardware.md", "In a TLS handshake")[0])
+    plan = tomllib.loads(manual("hardware/README.md", "In a TLS handshake")[0])
     assert library.match(plan["schemes"]["CROSS-RTL"]["library"])
     in_software, in_rtl = measured(
         f"algorithms = {plan['algorithms']}\nschemes.CROSS-RTL.library = '{library}'\n"

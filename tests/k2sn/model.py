@@ -1,4 +1,4 @@
-"""K2SN-MSS from the paper and docs/k2sn.md, with no transform: polynomials are multiplied by the
+"""K2SN-MSS from the paper and its README, with no transform: polynomials are multiplied by the
 schoolbook rule and evaluated term by term."""
 
 import hashlib

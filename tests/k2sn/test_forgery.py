@@ -1,4 +1,4 @@
-"""What docs/k2sn.md says of the scheme's security, checked against our own verifier and keys."""
+"""What its README says of the scheme's security, checked against our own verifier and keys."""
 
 import itertools
 import time

@@ -1,4 +1,4 @@
-"""Files as another implementation would write them: the encodings of docs/provider-api.md, put
+"""Files as another implementation would write them: the encodings of docs/formats.md, put
 together byte by byte around keys and signatures from stock liboqs. The provider has no part in it.
 """
 

@@ -201,8 +201,8 @@ def await_listener(port, process):
 
 
 def manual_block(repo, first_line):
-    """The code block of docs/provider.md that starts with these words."""
-    blocks = re.findall(r"```\w+\n(.*?)```", (repo / "docs/provider.md").read_text(), re.DOTALL)
+    """The code block of docs/serve.md that starts with these words."""
+    blocks = re.findall(r"```\w+\n(.*?)```", (repo / "docs/serve.md").read_text(), re.DOTALL)
     (block,) = (block for block in blocks if block.startswith(first_line))
     return block
 

@@ -23,8 +23,8 @@ def compare(setup, first, count, *words):
 
 @pytest.fixture
 def in_the_manual(repo):
-    text = (repo / "docs/provider-api.md").read_text()
-    section = text.split("### Differences from OpenSSL's own")[1].split("\n#")[0]
+    text = (repo / "docs/provider.md").read_text()
+    section = text.split("### Differences from OpenSSL's SLH-DSA")[1].split("\n#")[0]
     return set(re.findall(r"^\| (.+?) \|", section, re.MULTILINE)[1:])
 
 

@@ -116,13 +116,18 @@ def test_nginx_names_the_fault_in_a_key(stock, repo):
 
 @pytest.mark.parametrize("name", TLS_SETS)
 def test_the_manual_knows_which_chains_fit_a_stock_client(stock, repo, name):
-    manual = (repo / "docs/provider.md").read_text()
-    row = re.search(rf"^\| {name} \|.* ([\d.]+) \| (yes|no) \|$", manual, re.MULTILINE)
+    manual = (repo / "docs/algorithms.md").read_text()
+    too_large = re.search(rf"`{name}`\s\(([\d.]+)\sKiB\)", manual)
     stock.issue(repo, name, "chain")
-    done = stock.handshake(served_from("chain"), "-CAfile chain/root.pem -msg")
-    if row[2] == "no":
+    done = stock.handshake(served_from("chain"), "-CAfile chain/root.pem")
+    if too_large:
         assert "excessive message size" in done.stderr
+        sent = re.findall(
+            r"CERTIFICATE-----([^-]+)-----END", (stock.folder / "chain/chain.pem").read_text()
+        )
+        assert (
+            abs(sum(len(base64.b64decode(each)) for each in sent) / 1024 - float(too_large[1]))
+            < 0.1
+        )
     else:
         assert_signed_by(done, name)
-        length = re.search(r"<<< TLS 1.3, Handshake \[length (\w+)\], Certificate\n", done.stdout)
-        assert abs(int(length[1], 16) / 1024 - float(row[1])) < 0.1

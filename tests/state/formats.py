@@ -1,4 +1,4 @@
-"""Version 1 of the key, the state and the log, written from the tables in docs/stateful.md."""
+"""Version 1 of the key, the state and the log, written from the tables in docs/formats.md."""
 
 import base64
 import dataclasses

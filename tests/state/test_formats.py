@@ -1,4 +1,4 @@
-"""Version 1 of the key and the state stays as docs/stateful.md describes it."""
+"""Version 1 of the key and the state stays as docs/formats.md describes it."""
 
 import hashlib
 import json

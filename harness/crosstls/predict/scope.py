@@ -7,7 +7,7 @@ from crosstls.predict.flights import Flights
 from crosstls.results import Cell
 
 TOLERANCE = 0.05
-"""The error that a prediction is held to. docs/method.md says how often it is larger."""
+"""The error that a prediction is held to. docs/results.md says how often it is larger."""
 
 _MOST_BYTES = 4_000_000
 _MOST_MTU = 1500

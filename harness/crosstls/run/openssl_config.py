@@ -66,7 +66,7 @@ def mistake(sections: Sections, ours: str, modules: Path) -> str:
         return f"[{ours}] lacks `activate = 1`"
     if not (module := modules / values.get("module", "cross.so")).is_file():
         return f"there is no {module}; set OPENSSL_MODULES, or `module` in [{ours}]"
-    return _broken_link(sections, ours) or "compare it with the file in docs/provider.md"
+    return _broken_link(sections, ours) or "compare it with the file in docs/serve.md"
 
 
 def _broken_link(sections: Mapping[str, Mapping[str, str]], ours: str) -> str | None:

@@ -16,7 +16,7 @@ from crosstls.system.scratch import scratch_folder
 
 PREFERENCE_CURE = (
     "include prefer.cnf, or join `?provider=cross` to your `default_properties`, as "
-    "docs/provider.md shows"
+    "docs/serve.md shows"
 )
 _TIMEOUT_S = 30
 # A set of each family, and what pkeyutl must then fail to do with the file that follows.

@@ -1,4 +1,4 @@
-"""Estimates from samples, with 95% intervals. docs/method.md explains and calibrates them."""
+"""Estimates from samples, with 95% intervals. docs/reports.md explains and calibrates them."""
 
 from crosstls.stats.bootstrap import RESAMPLES, rate
 from crosstls.stats.estimate import CONFIDENCE, Estimate, Floats, value_of

@@ -1,5 +1,5 @@
 /* K2SN-MSS (Karati and Safavi-Naini, AsiaCCS 2019), FOR MEASURING ONLY: its signatures can be
- * forged in seconds. docs/k2sn.md shows how, and gives the formats. */
+ * forged in seconds. README.md shows how, and gives the formats. */
 #ifndef K2SN_H
 #define K2SN_H
 

@@ -1,5 +1,5 @@
 /* The second record of a key's states: a text file outside the key's folder, which only grows.
- * docs/stateful.md gives its lines.
+ * docs/formats.md gives its lines.
  *
  * All shares of a key have one log, so one line commits a split. Each line carries a state's whole
  * range, so signing reads only the newest. Its lock is taken before any state's. Each function that

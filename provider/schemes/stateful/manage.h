@@ -1,5 +1,5 @@
 /* What a program that manages stateful keys, such as cross-keys, shares with the provider. It needs
- * no other header of ours. docs/stateful.md describes the actions and the key's parameters. */
+ * no other header of ours. README.md describes the actions. */
 #ifndef PROVIDER_SCHEMES_STATEFUL_MANAGE_H
 #define PROVIDER_SCHEMES_STATEFUL_MANAGE_H
 

@@ -1,4 +1,4 @@
-/* A stateful private key, which never changes. docs/stateful.md gives its bytes. */
+/* A stateful private key, which never changes. docs/formats.md gives its bytes. */
 #ifndef PROVIDER_SCHEMES_STATEFUL_SECRET_H
 #define PROVIDER_SCHEMES_STATEFUL_SECRET_H
 

@@ -1,4 +1,4 @@
-/* The file that says which indexes a key may still use. docs/stateful.md gives its bytes.
+/* The file that says which indexes a key may still use. docs/formats.md gives its bytes.
  *
  * It is opened by its path for each use, and locked, which keeps out other threads as well as other
  * processes. It changes in place, so all links to it agree. Each function

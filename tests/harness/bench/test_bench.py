@@ -265,7 +265,7 @@ def test_earlier_results_are_not_overwritten(tmp_path):
 
 
 def run_block(manual, heading, options, environment):
-    [block] = manual("performance.md", heading)
+    [block] = manual("measure.md", heading)
     command = ["bash", "-ec", f"{block.strip()} {options}"]
     return run_tool(*command, env=environment)
 

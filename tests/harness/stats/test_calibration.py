@@ -1,4 +1,4 @@
-"""The calibration of docs/method.md, with the real turns and statistics on simulated links."""
+"""The calibration of docs/reports.md, with the real turns and statistics on simulated links."""
 
 import re
 from contextlib import nullcontext

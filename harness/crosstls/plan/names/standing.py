@@ -1,7 +1,7 @@
 """Where each algorithm and group stands: from a standard down to a set that has been weakened.
 
 A standing changes while results stay, so it is looked up when they are shown, and never stored.
-docs/predict.md gives the date and the sources.
+docs/algorithms.md gives the date and the sources.
 """
 
 import re
