@@ -41,6 +41,7 @@ _VALUES = (
     "baseline",
     "seed",
     "capture",
+    "accelerate",
     *(a.key for a in _AXES if a.single),
 )
 
@@ -137,6 +138,11 @@ plan_options = _together(
     click.option("--baseline", metavar="ALG", help="The algorithm that figures normalize to."),
     click.option("--seed", metavar="N", help="Seeds the order of turns, jitter and loss."),
     click.option("--capture", is_flag=True, default=None, help="Keep a pcap file of each cell."),
+    click.option(
+        "--accelerate",
+        metavar="all|none",
+        help="`none` runs OpenSSL's own ML-DSA, ML-KEM and X25519, and `all` our faster ones.",
+    ),
     provider_option,
 )
 

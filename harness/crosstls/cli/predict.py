@@ -41,6 +41,7 @@ Examples:
 The exit status is 1 if a cell failed or nothing could be ranked, and 2 if the plan is at fault.
 """
 _DEFAULT_PLAN = "web"
+_STOCK = {"accelerate": "none"}
 _MOST_ROWS = 200
 _MOST_LOAD = 1e9
 _HANDSHAKES_FOR_A_TAIL = "60"
@@ -99,6 +100,9 @@ def command(
     values["plan"] = values["plan"] or _DEFAULT_PLAN
     survey = _survey(source, values)
     plan, values, seen = _plan(values, survey, folder / folders.CHAIN_FILE)
+    # An operator's server runs OpenSSL's own code. A run to compare with ran a run's default.
+    if plan.accelerate is None and not against:
+        plan, values = plan.model_copy(update=_STOCK), values | _STOCK
     plan, present = with_present(plan, seen)
     measured = accuracy.measured_rows(against) if against else []
     schedule = prepare(plan, "model")

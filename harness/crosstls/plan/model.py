@@ -1,7 +1,7 @@
 """What a plan may say. docs/plans.md is the reference."""
 
 import operator
-from typing import TYPE_CHECKING, Annotated, Any, cast
+from typing import TYPE_CHECKING, Annotated, Any, Literal, cast
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, create_model
 
@@ -93,6 +93,8 @@ class Plan(BaseModel):
     seed: Annotated[int, Field(ge=0, lt=2**32)] | None = None
     baseline: str | None = None
     capture: bool = False
+    accelerate: Literal["all", "none"] | None = None
+    """Whether our provider stands in for OpenSSL's own standards, in a stack that does not say."""
     sampling: Sampling = Sampling()
     stacks: dict[Word, dict[Word, dict[Word, Setting]]] = Field(
         default={DEFAULT_STACK: Stack().providers}, min_length=1, max_length=16
@@ -109,7 +111,10 @@ class Plan(BaseModel):
     """The command-line option that replaced each key, for messages."""
 
     def provider_stacks(self) -> dict[str, Stack]:
-        return {name: Stack(providers=providers) for name, providers in self.stacks.items()}
+        stacks = {name: Stack(providers=providers) for name, providers in self.stacks.items()}
+        if self.accelerate is None:
+            return stacks
+        return {name: stack.accelerated(self.accelerate) for name, stack in stacks.items()}
 
     def error(self, key: str, message: object) -> PlanError:
         if key in self.options:

@@ -5,6 +5,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from crosstls.base.quantities import Count, Percent, Seconds
 from crosstls.results import Cell
 
+OUR_PROVIDER = "cross"
 _MAIN_TURNS = 24
 
 
@@ -56,4 +57,17 @@ class Stack(BaseModel):
 
     model_config = ConfigDict(frozen=True)
 
-    providers: dict[str, dict[str, str]] = {"cross": {}}
+    providers: dict[str, dict[str, str]] = {OUR_PROVIDER: {}}
+
+    def accelerated(self, value: str, *, always: bool = False) -> "Stack":
+        """With our provider's setting `accelerate`. Its own stays, unless `always`.
+
+        A module named by its path may be of a release that refuses the setting, and gets none.
+        """
+        setting = {"accelerate": value}
+        ours = {
+            name: own | setting if always else setting | own
+            for name, own in self.providers.items()
+            if own.get("identity", name) == OUR_PROVIDER and "module" not in own
+        }
+        return Stack(providers=self.providers | ours)

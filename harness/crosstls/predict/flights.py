@@ -4,7 +4,7 @@ import itertools
 import statistics
 import time
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -50,6 +50,16 @@ class Flights:
 
     def flight_bytes(self, flight: int) -> int:
         return sum(each.bytes for each in self.messages if each.flight == flight)
+
+    def with_client_of(self, other: "Flights") -> "Flights":
+        """The same messages, between this server and the other's client."""
+        messages = (
+            replace(own, take_us=its.take_us)
+            if own.flight % 2
+            else replace(own, make_us=its.make_us)
+            for own, its in zip(self.messages, other.messages, strict=True)
+        )
+        return replace(self, messages=tuple(messages))
 
     def reply_bytes(self, body: int) -> int:
         """The header states the body's length."""

@@ -23,15 +23,20 @@ class Remedy:
     helps: str
     """Whose visits it helps. Its times are of those visits."""
     line: str = ""
-    """A shell command if it sets `window`, and else nginx's. Empty if it cannot be had today."""
+    """A shell command if it sets `window`, a line of openssl.cnf if it sets `stack`, and else
+    nginx's. Empty if it cannot be had today."""
     axes: Mapping[str, object] = field(default_factory=dict)
     needs: str = ""
     window: int | None = None
+    stack: str | None = None
+    """Another stack for the server alone."""
 
     def applied(self, cell: Cell) -> Cell:
         if self.window:
             link = cell.link.model_copy(update={"initial_window": self.window})
             return cell.model_copy(update={"link": link})
+        if self.stack:
+            return cell.model_copy(update={"stack": self.stack})
         return cell if cell.resumption else cell.model_copy(update=self.axes)
 
 
@@ -62,6 +67,13 @@ RESUMPTION = Remedy(
     "ssl_session_tickets on; ssl_session_timeout 1d;",
     {"resumption": True, "compression": "none", "mutual": False},
     "By default, nginx's tickets last five minutes.",
+)
+OUR_CODE = Remedy(
+    "The crosstls provider",
+    "The server's cores",
+    "accelerate = all",
+    needs="In openssl.cnf's [cross_sect], with prefer.cnf included. Its code is unaudited.",
+    stack="with accelerate",  # No plan can give a stack that name.
 )
 _MERKLE_TREES = (
     Remedy(
@@ -117,8 +129,13 @@ def remedies_for(subject: Candidate, present: Candidate | None, unit: Unit, band
     window = _window_for(subject)
     leaf = subject.row.algorithms[-1]
     compression = COMPRESSION if leaf and leaf.category == 0 else _COMPRESSION_ELSEWHERE
-    wanted = [window, NO_INTERMEDIATE, compression, RESUMPTION, *_MERKLE_TREES]
+    wanted = [window, NO_INTERMEDIATE, compression, RESUMPTION, OUR_CODE, *_MERKLE_TREES]
     unfit = {each.name: why for each in wanted if (why := next(_obstacles(each, subject), None))}
+    stack = unit.stacks[subject.cell.stack]
+    accelerated = stack.accelerated("all", always=True)
+    if accelerated == stack.accelerated("all"):
+        unfit[OUR_CODE.name] = "the plan's stack has it already, or has other providers"
+    unit = unit.model_copy(update={"stacks": {**unit.stacks, OUR_CODE.stack: accelerated}})
     due = [each for each in wanted if each.name not in unfit]
     known: dict[Cell, Flights | str] = {handshake_of(v.cell): v.flights for v in subject.visits}
     needed = (handshake_of(each.applied(visit.cell)) for each in due for visit in subject.visits)
@@ -158,7 +175,7 @@ def _obstacles(remedy: Remedy, subject: Candidate) -> Iterator[str]:
     cell = subject.cell
     if remedy.window and cell.transport == "quic":
         yield "QUIC does not take its window from the route"
-    if cell.resumption and not remedy.window:
+    if cell.resumption and not (remedy.window or remedy.stack):
         yield "every visit resumes"
     if remedy is NO_INTERMEDIATE and cell.depth == 2:
         yield "the chain has none"
@@ -174,9 +191,12 @@ def _with(
 ) -> Candidate | str:
     """The candidate after the remedy, or the reason why it cannot be predicted."""
     cases = []
-    for cell in (remedy.applied(visit.cell) for visit in before.visits):
+    for visit in before.visits:
+        cell = remedy.applied(visit.cell)
         if isinstance(flights := known[handshake_of(cell)], str):
             return flights
+        if remedy.stack:
+            flights = flights.with_client_of(visit.flights)
         if reason := next(scope.objections_to(flights), None):
             return reason
         cases.append((cell, flights))
@@ -185,6 +205,7 @@ def _with(
         if not new.timing:
             return new.reason
         # A server that still signs once works as before. Timing it again would only add drift.
-        timed = new if new.cell.resumption != old.cell.resumption else old.prediction
+        works_less = remedy.stack or new.cell.resumption != old.cell.resumption
+        timed = new if works_less else old.prediction
         visits.append(Visit(replace(new, server_cpu_ms=timed.server_cpu_ms), flights, old.share))
     return Candidate(before.label, replace(before.row, cell=visits[0].cell), visits)

@@ -8,6 +8,7 @@ from crosstls.plan.names.stateful import DEFAULT_SETS
 from crosstls.report.rows import Row, without_numbers
 from crosstls.results import Software
 
+_LATTICE = ("ML-DSA", "ML-KEM")
 # The keys of our provider's build information that may name a family's code. The first that is
 # there counts: release 0.1.0 has no `sphincs`, and served SPHINCS+ with the others from liboqs.
 _BUILD_KEYS = {
@@ -15,9 +16,10 @@ _BUILD_KEYS = {
     **dict.fromkeys(("SLH-DSA", "HashSLH-DSA"), ("slhdsa",)),
     "SPHINCS+": ("sphincs", "others"),
     **dict.fromkeys(("Falcon", "MAYO", "SNOVA", "UOV", "FrodoKEM", "BIKE"), ("others",)),
+    **dict.fromkeys(_LATTICE, ("lattice",)),
     **dict.fromkeys(DEFAULT_SETS, ("stateful",)),
 }
-_GROUP_FAMILIES = {"frodo": "FrodoKEM", "bike": "BIKE"}
+_GROUP_FAMILIES = {"frodo": "FrodoKEM", "bike": "BIKE", "mlkem": "ML-KEM", "x25519": "X25519"}
 
 
 def implementation(row: Row) -> str:
@@ -47,7 +49,11 @@ def summary(rows: Sequence[Row]) -> str:
 
 def in_our_provider(family: str, software: Software) -> str:
     """The code with which our provider serves `family`. Empty if it does not."""
-    info = dict(re.findall(r"(\w+)=([\w.+-]+)", software.providers.get("cross", "")))
+    info = dict(re.findall(r"(\w+)=([\w.+-]+(?:,[\w-]+)*)", software.providers.get("cross", "")))
+    if family in (*_LATTICE, "X25519") and family not in info.get("accelerate", "").split(","):
+        return ""
+    if family == "X25519":
+        return "s2n-bignum"
     code = next((info[key] for key in _BUILD_KEYS.get(family, ()) if key in info), "none")
     if code == "none":
         return ""
@@ -78,7 +84,7 @@ def _at_both_ends(name: str, provider: str, row: Row) -> str:
 def _key_exchange(row: Row) -> Iterator[tuple[str, str]]:
     """OpenSSL's own groups go without saying."""
     for word, family in _GROUP_FAMILIES.items():
-        if word in row.cell.group and not row.foreign and _only_ours(row.software):
+        if word in row.cell.group.lower() and not row.foreign and _only_ours(row.software):
             yield family, in_our_provider(family, row.software)
 
 
@@ -94,7 +100,7 @@ def _code(name: str, provider: str, software: Software) -> str:
     openssl = " ".join(software.openssl.split()[:2])
     half = post_quantum_half(name)
     ours = in_our_provider(_family(half or name), software)
-    if half:  # OpenSSL has every classical half, and ML-DSA.
+    if half:  # OpenSSL has every classical half, and ML-DSA unless we stand in.
         ours = f"{ours} + {openssl}" if ours else f"{openssl} joined by crosstls"
     # Older results do not say which provider worked. With no third one loaded, it follows.
     if not provider and _only_ours(software):

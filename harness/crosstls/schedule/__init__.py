@@ -51,7 +51,7 @@ def build_for(plan: Plan) -> None:
         if not (
             all(offered.offers(canonical_name(part) or "") for part in parts)
             and groups <= set(map(fold, offered.groups))
-            and plan.provider_stacks() == {DEFAULT_STACK: Stack()}
+            and plan.stacks == {DEFAULT_STACK: Stack().providers}
         ):
             toolchain.locate().complete()
 

@@ -6,7 +6,7 @@ from crosstls.base.errors import CrosstlsError
 from harness.plans import BRIEF, CROSS, NO_DELAY, measured, received, results_of, schedule_of
 
 NOVEL = "NovelScheme128xx"
-CROSS_SIGNATURE = 13_152
+CROSS_SIGNATURE = 11_980  # Of CROSSrsdpg128fast.
 
 
 @pytest.fixture
@@ -22,7 +22,6 @@ def stranger(tmp_path, build_dir):
         (b"CROSSrsdp128fast\0", NOVEL.encode()),
         (b"cross-rsdp-128-fast\0", NOVEL.encode()),
         (old_name + b"\0", name),
-        (b"cross-rsdpg-128-fast\0", CROSS.encode()),
         (old_oid + b"\0", oid),
     ]:
         assert old in code
@@ -44,7 +43,7 @@ def test_a_module_brings_its_algorithms_and_its_own_code_for_known_ones(stranger
     sizes = {(each.cell.stack, each.cell.leaf): received(each) for each in results_of(schedule)}
     assert sizes["other", NOVEL] > 3 * 18_432
     assert sizes["other", "ML-DSA-44"] > 3 * CROSS_SIGNATURE
-    assert sizes["openssl", "ML-DSA-44"] < 11_980
+    assert sizes["openssl", "ML-DSA-44"] < CROSS_SIGNATURE
 
 
 @pytest.mark.usefixtures("namespaces")

@@ -18,7 +18,7 @@ def test_a_cell_adds_only_its_own_leaf_to_the_hello():
     plain, *named, only_as_ca = (each.negotiated["hello_bytes"] for each in results)
     assert [size - plain for size in named] == [2, 2, 2, 0]
     assert only_as_ca == plain
-    assert [each.signed_by for each in results[:5]] == ["default", *["cross"] * 4]
+    assert [each.signed_by for each in results[:5]] == ["cross"] * 5
     assert results[4].negotiated["signature"] == "slhdsa_sha2_128f"
 
 

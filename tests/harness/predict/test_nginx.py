@@ -15,7 +15,13 @@ from commands import try_tool
 from crosstls.base.errors import ProbeError
 from crosstls.measure.endpoints import Credentials, configure, start_client
 from crosstls.plan.sampling import Stack
-from crosstls.predict.remedies import COMPRESSION, NO_INTERMEDIATE, RESUMPTION, larger_window
+from crosstls.predict.remedies import (
+    COMPRESSION,
+    NO_INTERMEDIATE,
+    OUR_CODE,
+    RESUMPTION,
+    larger_window,
+)
 from crosstls.results import Cell
 from crosstls.results.link import LinkProfile
 from crosstls.system import testbed
@@ -83,7 +89,7 @@ def test_from_a_running_nginx_to_a_memo_and_its_measurement(
         5 * float(present["server_cpu_ms"]), 1e-4
     )
     remedied = [row for row in ranks if row["remedy"]]
-    assert (len(remedied), sum(bool(row["apply_with"]) for row in remedied)) == (6, 3)
+    assert (len(remedied), sum(bool(row["apply_with"]) for row in remedied)) == (7, 4)
 
     memo, page = ((tmp_path / "a <b>" / name).read_text() for name in ("memo.md", "report.html"))
     assert all(row["apply_with"] in memo and row["apply_with"] in page for row in remedied)
@@ -181,6 +187,7 @@ def moves_as_predicted(line, before, after, predicted):
 def test_each_remedy_moves_a_real_nginxs_median_as_predicted(predicted, median_ms, page):
     cell, changes = predicted("ML-DSA-44/ML-DSA-44/ML-DSA-44", page)
     visits = {each.line: each.applied(cell) for each in (NO_INTERMEDIATE, RESUMPTION)}
+    assert changes.pop(OUR_CODE.line) == pytest.approx(0, abs=5)  # It saves cores, not trips.
     assert changes.keys() == {*visits, larger_window(20).line}
     before = median_ms(cell)
     misses = [
@@ -228,7 +235,7 @@ def test_the_cores_are_those_of_a_load_test(
 ):
     monkeypatch.setitem(tool_env, "CROSSTLS_NGINX", f"{stock_prefix}/bin/nginx")
     cells = f"web --algs {algorithm} --baseline {algorithm} --server nginx --delays 0".split()
-    cells += ["--response", page]
+    cells += ["--response", page, "--accelerate", "none"]
     crosstls("run", *cells, "--clients", "16", "--seconds", "2", "--out", "run")
     (measured,) = table("run/results.csv")
     load = round(float(measured["handshakes_per_s"]))

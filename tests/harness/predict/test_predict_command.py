@@ -134,3 +134,15 @@ def test_spare_bytes_are_really_spare(namespaces, crosstls, table, tmp_path):
     crosstls("run", *cells, *BRIEFLY, "--padding", f"{spare - 60},{spare + 60}", "--out", "run")
     rows = table("run/results.csv")
     assert [round(float(row["median_ms"]) / 200) for row in rows] == [2, 3]
+
+
+def test_the_cores_are_stock_openssls_and_our_provider_is_a_remedy(crosstls, table, tmp_path):
+    cells = ("--algs", "ML-DSA-87", "--baseline", "ML-DSA-87", "--load", "1000")
+    crosstls("predict", *cells, "--out", "stock")
+    stock, *remedied = table("stock/ranking.csv")
+    (ours,) = (row for row in remedied if row["apply_with"] == "accelerate = all")
+    assert float(ours["server_cores"]) < float(stock["server_cores"])
+    assert "--accelerate none" in (tmp_path / "stock/memo.md").read_text()
+
+    crosstls("predict", *cells, "--accelerate", "all", "--out", "ours")
+    assert "accelerate = all" not in {row["apply_with"] for row in table("ours/ranking.csv")}

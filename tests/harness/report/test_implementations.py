@@ -36,6 +36,8 @@ def row(chain, build, verified_by=(), **others):
     [
         (SPHINCS, OURS, "liboqs 0.13.0"),
         (SLH_DSA, OURS, "OpenSSL 3.5.7"),
+        ("ML-DSA-44", f"{OURS} accelerate=X25519,ML-DSA lattice=neon", "crosstls neon"),
+        ("ML-DSA-44", f"{OURS} accelerate=ML-KEM lattice=neon", "OpenSSL 3.5.7"),
         (SPHINCS, TODAY + "avx512", "crosstls avx512"),
         (SPHINCS, TODAY + "liboqs-0.13.0", "liboqs 0.13.0"),
         (f"p256_{SPHINCS}", TODAY + "liboqs-0.13.0", "liboqs 0.13.0 + OpenSSL 3.5.7"),

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from crosstls.base.errors import CrosstlsError, ProbeError
 from crosstls.measure.catalog.inventory import take_inventory
 from crosstls.measure.endpoints.peer import Reply
-from crosstls.measure.endpoints.side import OUR_PROVIDER, START_TIMEOUT_S, Side, configure
+from crosstls.measure.endpoints.side import START_TIMEOUT_S, Side, configure
 from crosstls.plan.names.known import known_algorithms
 from crosstls.plan.names.stateful import stateful_set
-from crosstls.plan.sampling import Stack
+from crosstls.plan.sampling import OUR_PROVIDER, Stack
 from crosstls.results import Algorithm
 from crosstls.system import toolchain
 from crosstls.system.scratch import scratch_folder

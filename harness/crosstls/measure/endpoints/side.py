@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 
 from crosstls.base.errors import CrosstlsError
 from crosstls.measure.endpoints.peer import Peer
-from crosstls.plan.sampling import Stack
+from crosstls.plan.sampling import OUR_PROVIDER, Stack
 from crosstls.system import toolchain
 from crosstls.system.scratch import scratch_folder
 from crosstls.system.testbed import Host
@@ -17,7 +17,6 @@ from crosstls.system.testbed.local import LocalHost
 START_TIMEOUT_S = 120.0
 # In the OPENSSL_MODULES of every host, so it needs no path.
 PLUGIN_MODULE = "plugin-scheme.so"
-OUR_PROVIDER = "cross"
 # Through this variable, one openssl.cnf gives each process the signatures that its cell needs.
 _LEAVES = "CROSSTLS_TLS_LEAVES"
 
@@ -48,8 +47,11 @@ class Side:
 
 
 def configure(host: Host, stack: Stack) -> Side:
-    """Give `host` the stack's modules, and an openssl.cnf that loads them."""
-    providers = {name: dict(settings) for name, settings in stack.providers.items()}
+    """Give `host` the stack's modules, and an openssl.cnf that loads them.
+
+    Unless the stack says otherwise, every scheme gets the fastest code that we have.
+    """
+    providers = {name: dict(own) for name, own in stack.accelerated("all").providers.items()}
     for name, settings in providers.items():
         key = "library" if settings.get("module") == PLUGIN_MODULE else "module"
         if key in settings:

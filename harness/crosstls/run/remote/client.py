@@ -17,11 +17,10 @@ from crosstls.base.errors import CrosstlsError
 from crosstls.measure.catalog.offer import Catalog, open_catalogs
 from crosstls.measure.catalog.plugins import Plugins
 from crosstls.measure.endpoints import Credentials, Sampler, Side, configure, start_client
-from crosstls.measure.endpoints.side import OUR_PROVIDER
 from crosstls.measure.target import Station, one_by_one
 from crosstls.measure.unit import Observer, Unit
 from crosstls.plan.bundle import Bundle
-from crosstls.plan.sampling import Stack
+from crosstls.plan.sampling import OUR_PROVIDER, Stack
 from crosstls.report.implementations import in_our_provider
 from crosstls.results import Cell, CellResult, Run
 from crosstls.run.conduct import conduct
