@@ -12,6 +12,7 @@
 int LLVMFuzzerInitialize(int *argc, char ***argv);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t length);
 
+static OSSL_PROVIDER *volatile providers[2]; /* kept, so that they are no leak */
 static EVP_PKEY *verifier;
 
 int LLVMFuzzerInitialize(int *argc, char ***argv)
@@ -19,7 +20,9 @@ int LLVMFuzzerInitialize(int *argc, char ***argv)
     (void)argc;
     (void)argv;
     REQUIRE(OSSL_PROVIDER_add_builtin(NULL, "cross", OSSL_provider_init));
-    REQUIRE(OSSL_PROVIDER_load(NULL, "default") && OSSL_PROVIDER_load(NULL, "cross"));
+    providers[0] = OSSL_PROVIDER_load(NULL, "default");
+    providers[1] = OSSL_PROVIDER_load(NULL, "cross");
+    REQUIRE(providers[0] != NULL && providers[1] != NULL);
     verifier = EVP_PKEY_Q_keygen(NULL, NULL, "CROSSrsdpg128fast");
     REQUIRE(verifier != NULL);
     return 0;
