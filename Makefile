@@ -10,7 +10,7 @@ MAKEOVERRIDES :=
 # The tests start Python hundreds of times.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: help build test test-all lint lock bench-tls paper bench embedded hardware liboqs deb clean
+.PHONY: help build test test-all lint lock bench-tls paper bench research embedded hardware liboqs deb clean
 
 help: ## List the targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 12
@@ -43,6 +43,9 @@ paper: build ## Reproduce the paper's TLS figures (TESTBED= and ARGS= as above)
 
 bench: build ## Time key generation, signing and verifying
 	build/bin/crosstls bench $(ARGS)
+
+research: build ## Run what is in research/, and print its tables
+	build/bin/crosstls bench k2sn $(ARGS)
 
 embedded: build ## Run the secure-boot example on two emulated microcontrollers
 	@scripts/embedded.sh $(ARGS)

@@ -17,5 +17,3 @@ add_library(example_scheme MODULE example/lamport.c)
 target_link_libraries(example_scheme PRIVATE OpenSSL::Crypto)
 set_target_properties(example_scheme PROPERTIES
     OUTPUT_NAME lamport LIBRARY_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/examples")
-
-add_subdirectory(k2sn)

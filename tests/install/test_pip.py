@@ -59,7 +59,7 @@ def test_only_a_run_builds_and_then_it_measures(checkout, manual, borrow, tmp_pa
     (commands,) = manual("install.md", "The harness with pip")
     package = install(home / "venv", commands, checkout)
     shutil.rmtree(checkout)
-    assert (package / "py.typed").exists()
+    assert (package / "py.typed").exists() and not list(package.rglob("*k2sn*"))
     run_tool(home / "venv/bin/python", "-c", SIGN, env={"PATH": "", "HOME": os.devnull})
     borrow(home / "cache", "openssl-*", "liboqs-*")
     environment = os.environ | {"XDG_CACHE_HOME": str(home / "cache")}

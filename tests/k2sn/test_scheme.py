@@ -70,7 +70,7 @@ def test_the_plug_in_has_the_papers_sizes(library_path):
 
 
 def test_the_manuals_plan_makes_handshakes(namespaces, manual, library_path):
-    plan = tomllib.loads(manual("harness/schemes/k2sn/README.md", "In the harness")[0])
+    plan = tomllib.loads(manual("research/k2sn/README.md", "In the harness")[0])
     assert library_path.match(plan["schemes"]["K2SN-MSS"]["library"])
     small, ours = measured(
         f"algorithms = {plan['algorithms'][:2]}\nschemes.K2SN-MSS.library = '{library_path}'\n"
