@@ -40,7 +40,7 @@ add_subdirectory(provider)
 if(CROSSTLS_TOOLS)
     add_subdirectory(netem)
     add_subdirectory(certs)
-    add_subdirectory(harness/schemes)
+    add_subdirectory(provider/plugin)
     add_subdirectory(harness/probe)
     # Only a checkout has these.
     file(GLOB studies CONFIGURE_DEPENDS research/*/CMakeLists.txt)

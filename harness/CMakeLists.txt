@@ -9,7 +9,7 @@ install(FILES $<TARGET_FILE:crosstls_shared> DESTINATION crosstls/engines RENAME
 
 # What the first-use build and the harness read; see crosstls/system/toolchain.py.
 install(FILES ../CMakeLists.txt DESTINATION crosstls/_source)
-foreach(folder IN ITEMS certs docker engines harness/plans harness/probe harness/schemes
+foreach(folder IN ITEMS certs docker engines harness/plans harness/probe
                         netem openssl-patches provider scripts)
     install(DIRECTORY ../${folder}/ DESTINATION crosstls/_source/${folder} USE_SOURCE_PERMISSIONS)
 endforeach()

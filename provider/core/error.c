@@ -43,9 +43,9 @@ void error_at_load(const struct provider *provider, struct place place, const ch
     va_start(arguments, format);
     (void)vsnprintf(cause, sizeof cause, format, arguments);
     va_end(arguments);
-    queue(provider, place, ERR_R_INIT_FAIL, "cross provider", cause);
+    queue(provider, place, ERR_R_INIT_FAIL, MODULE_NAME " provider", cause);
     if (!provider->quiet)
-        (void)fprintf(stderr, "cross provider not loaded: %s\n", cause);
+        (void)fprintf(stderr, MODULE_NAME " provider not loaded: %s\n", cause);
 }
 
 void error_warn(const char *format, ...)
@@ -56,7 +56,7 @@ void error_warn(const char *format, ...)
     va_start(arguments, format);
     (void)vsnprintf(cause, sizeof cause, format, arguments);
     va_end(arguments);
-    (void)fprintf(stderr, "cross provider: %s\n", cause);
+    (void)fprintf(stderr, MODULE_NAME " provider: %s\n", cause);
 }
 
 bool host_is_openssl_command(void)

@@ -45,6 +45,14 @@ static void bind_core(struct provider *provider, const OSSL_DISPATCH *function)
     }
 }
 
+const char *settings_look_up(const struct provider *provider, const char *name)
+{
+    char *value = NULL;
+    OSSL_PARAM request[] = {OSSL_PARAM_utf8_ptr(name, (void *)&value, 0), OSSL_PARAM_END};
+
+    return provider->core.get_params(provider->handle, request) ? value : NULL;
+}
+
 /* Built for OpenSSL 3, the module uses only symbols of 3.0, so that an old OpenSSL gets this far.
  * Under another major version it would bring a second libcrypto, whose objects do not mix. */
 static bool check_openssl_version(struct provider *provider)
@@ -162,7 +170,7 @@ static int get_params(void *context, OSSL_PARAM params[])
         return 0;
     SETTINGS
 #undef SETTING
-    return answer_text(params, OSSL_PROV_PARAM_NAME, "crosstls CROSS Provider") &&
+    return answer_text(params, OSSL_PROV_PARAM_NAME, MODULE_TITLE) &&
            answer_text(params, OSSL_PROV_PARAM_VERSION, PROVIDER_VERSION) &&
            answer_text(params, OSSL_PROV_PARAM_BUILDINFO, provider->build_info) &&
            answer_text(params, PARAM_SETTINGS, setting_names + 1) &&

@@ -7,6 +7,11 @@
 
 #include <openssl/core_dispatch.h>
 
+#ifndef MODULE_NAME /* plugin/ builds core/ and operations/ under another name */
+#define MODULE_NAME "cross"
+#define MODULE_TITLE "crosstls CROSS Provider"
+#endif
+
 enum { OPERATION_COUNT = 6, BUILD_INFO_BYTES = 400 };
 
 struct provider {
@@ -53,7 +58,7 @@ extern const struct operation decoder_operation;
 
 /* The names are filled in when the provider loads. */
 /* clang-format off */
-#define ENTRY(properties, functions) {NULL, "provider=cross" properties, functions, NULL}
+#define ENTRY(properties, functions) {NULL, "provider=" MODULE_NAME properties, functions, NULL}
 #define FUNCTION(id, function) {OSSL_FUNC_##id, (void (*)(void))(function)}
 /* clang-format on */
 /* Inside ALGORITHM, that row of a loaded provider. */

@@ -16,14 +16,6 @@
 const char setting_names[] = SETTINGS;
 #undef SETTING
 
-const char *settings_look_up(const struct provider *provider, const char *name)
-{
-    char *value = NULL;
-    OSSL_PARAM request[] = {OSSL_PARAM_utf8_ptr(name, (void *)&value, 0), OSSL_PARAM_END};
-
-    return provider->core.get_params(provider->handle, request) ? value : NULL;
-}
-
 static bool copy_text(const struct provider *provider, const char *name, const char *fallback,
                       char **text)
 {

@@ -33,6 +33,7 @@ struct settings {
     bool slhdsa_masking;
     bool slhdsa_verify;
     unsigned slhdsa_cache_kib;
+    void *own; /* of a module that has its own settings_read */
 };
 
 /* The names, each after a space. */

@@ -121,12 +121,11 @@ def test_a_wrong_scheme_is_refused_with_its_cause(text, message):
         schedule_of(f'algorithms = "{name}"\n{text}')
 
 
-def test_only_the_harness_loads_the_module(build_dir, repo):
+def test_only_the_harness_loads_the_module(build_dir):
     assert b"plugin-scheme" not in (build_dir / "modules/cross.so").read_bytes()
     assert "plug-in" not in run("openssl", "list", "-providers").stdout
-    for folder in ("provider",):
-        for file in (repo / folder).rglob("*"):
-            assert not file.is_file() or b"harness/schemes" not in file.read_bytes()
+    for text in b"margin_follows", b"crypto_sign_open accepts", b"sign_ns":
+        assert text not in (build_dir / "modules/cross.so").read_bytes()
 
 
 def test_an_installation_leaves_the_module_out(build_dir, tmp_path):

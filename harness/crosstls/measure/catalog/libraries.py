@@ -20,7 +20,7 @@ class Findings:
     """1 if other signatures may have other sizes."""
     margin: int
     margin_follows: int
-    """Where a signed message holds the message. harness/schemes/library.h explains both."""
+    """Where a signed message holds the message. provider/plugin/library.h explains both."""
     sha256: str
 
 

@@ -1,4 +1,4 @@
-"""A plan's own schemes. Each becomes one more provider: harness/schemes, with its settings."""
+"""A plan's own schemes. Each becomes one more provider: provider/plugin, with its settings."""
 
 import dataclasses
 from collections.abc import Iterable, Mapping

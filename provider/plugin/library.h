@@ -1,7 +1,7 @@
 /* A shared library with NIST's signature API. That API signs by wrapping the message, and keeps
  * its sizes in a header, so crosstls-examine finds out what the provider must know. */
-#ifndef SCHEMES_LIBRARY_H
-#define SCHEMES_LIBRARY_H
+#ifndef PLUGIN_LIBRARY_H
+#define PLUGIN_LIBRARY_H
 
 #include <stdbool.h>
 #include <stddef.h>

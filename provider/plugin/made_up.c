@@ -6,7 +6,7 @@
 #include <openssl/evp.h>
 #include <openssl/sha.h>
 
-#include "scheme.h"
+#include "plugin.h"
 
 /* Hashing all of a large key could take longer than the scheme is said to. */
 enum { KEY_BYTES_HASHED = 64 };
@@ -29,15 +29,15 @@ static bool derive(const struct key *key, unsigned char *signature, const unsign
                    size_t message_size)
 {
     static const unsigned char COUNTER[16];
-    const size_t key_size = key->scheme->public_size;
-    const int size = (int)key->scheme->signature_size;
+    const size_t key_size = PLUGIN_OF(key->algorithm)->public_size;
+    const int size = (int)PLUGIN_OF(key->algorithm)->signature_size;
     unsigned char seed[SHA256_DIGEST_LENGTH];
     int written = 0;
     EVP_MD_CTX *hash = EVP_MD_CTX_new();
     EVP_CIPHER_CTX *stream = EVP_CIPHER_CTX_new();
     memset(signature, 0, (size_t)size);
     const bool done = hash != NULL && stream != NULL && EVP_DigestInit(hash, EVP_sha256()) == 1 &&
-                      EVP_DigestUpdate(hash, key->bytes,
+                      EVP_DigestUpdate(hash, key->public_key.data,
                                        key_size < KEY_BYTES_HASHED ? key_size : KEY_BYTES_HASHED) &&
                       EVP_DigestUpdate(hash, message, message_size) == 1 &&
                       EVP_DigestFinal(hash, seed, NULL) == 1 &&
@@ -51,7 +51,7 @@ static bool derive(const struct key *key, unsigned char *signature, const unsign
 bool made_up_sign(const struct key *key, unsigned char *signature, const unsigned char *message,
                   size_t message_size)
 {
-    const size_t deadline_ns = cpu_ns() + key->scheme->sign_ns;
+    const size_t deadline_ns = cpu_ns() + PLUGIN_OF(key->algorithm)->sign_ns;
     const bool done = derive(key, signature, message, message_size);
     work_until(deadline_ns);
     return done;
@@ -60,8 +60,9 @@ bool made_up_sign(const struct key *key, unsigned char *signature, const unsigne
 bool made_up_verify(const struct key *key, const unsigned char *signature, size_t size,
                     const unsigned char *message, size_t message_size)
 {
-    const size_t deadline_ns = cpu_ns() + key->scheme->verify_ns;
-    unsigned char *expected = size == key->scheme->signature_size ? OPENSSL_malloc(size) : NULL;
+    const size_t deadline_ns = cpu_ns() + PLUGIN_OF(key->algorithm)->verify_ns;
+    unsigned char *expected =
+        size == PLUGIN_OF(key->algorithm)->signature_size ? OPENSSL_malloc(size) : NULL;
     const bool verified = expected != NULL && derive(key, expected, message, message_size) &&
                           memcmp(expected, signature, size) == 0;
     OPENSSL_free(expected);

@@ -1,7 +1,7 @@
 /* Runs a library on a stack of its own. Reference code keeps whole matrices in its frames, often
  * more than a thread's 8 MiB, and nginx and openssl choose their own threads' stacks. */
-#ifndef SCHEMES_STACK_H
-#define SCHEMES_STACK_H
+#ifndef PLUGIN_STACK_H
+#define PLUGIN_STACK_H
 
 #include <stdbool.h>
 

@@ -1,9 +1,14 @@
 # For measuring only. Nothing here is installed or packaged, and cross.so links none of it.
 
+file(GLOB shared CONFIGURE_DEPENDS ../core/*.c ../operations/*.c)
+list(FILTER shared EXCLUDE REGEX "/core/settings\\.c$")
 add_library(plugin_scheme MODULE
-    encoding.c keys.c library.c made_up.c provider.c randombytes.c settings.c signature.c stack.c)
-target_compile_definitions(plugin_scheme PRIVATE _GNU_SOURCE PROVIDER_VERSION="${PROJECT_VERSION}")
-target_link_libraries(plugin_scheme PRIVATE OpenSSL::Crypto ${CMAKE_DL_LIBS})
+    ${shared} library.c made_up.c plugin.c randombytes.c settings.c stack.c)
+target_include_directories(plugin_scheme PRIVATE . ..) # This folder's algorithms.def comes first.
+target_compile_definitions(plugin_scheme PRIVATE
+    _GNU_SOURCE PROVIDER_VERSION="${PROJECT_VERSION}" OPENSSL_API_COMPAT=30500
+    MODULE_NAME="plugin-scheme" MODULE_TITLE="crosstls plug-in scheme, for measuring only")
+target_link_libraries(plugin_scheme PRIVATE OpenSSL::Crypto Threads::Threads ${CMAKE_DL_LIBS})
 set_target_properties(plugin_scheme PROPERTIES
     PREFIX "" OUTPUT_NAME plugin-scheme C_VISIBILITY_PRESET hidden
     LIBRARY_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/modules")

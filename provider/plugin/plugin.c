@@ -1,0 +1,101 @@
+/* A plan's scheme as the operations see it. Its private key is the public key, then any secret. */
+#include "plugin.h"
+
+#include <stdio.h>
+#include <string.h>
+
+/* crosstls-examine sees only the bytes that key generation writes. A library may read on into a
+ * part that it left blank, so it gets a copy of the key, in `state`, with zeros after it. */
+enum { BLANK_BYTES = 256 };
+
+bool engines_open(struct provider *provider)
+{
+    provider->backend = "none";
+    return true;
+}
+
+void engines_describe(struct provider *provider)
+{
+    (void)snprintf(provider->build_info, sizeof provider->build_info, PROVIDER_VERSION);
+}
+
+static bool open_row(struct algorithm *algorithm)
+{
+    const struct plugin *plugin = PLUGIN_OF(algorithm);
+    algorithm->name = plugin->name;
+    algorithm->oid_text = plugin->oid;
+    algorithm->code_point = (unsigned)plugin->code_point;
+    algorithm->key_bits = 8 * (unsigned)plugin->public_size;
+    algorithm->public_key = EXACTLY(plugin->public_size);
+    algorithm->secret_key = EXACTLY(plugin->public_size + plugin->secret_size);
+    algorithm->signature = (struct lengths){1, plugin->signature_size};
+    return true;
+}
+
+static bool prepare(struct key *key)
+{
+    const struct bytes whole = key->secret_key.data != NULL ? key_secret(key) : key_public(key);
+    key->state = OPENSSL_zalloc(whole.length + BLANK_BYTES);
+    if (key->state == NULL)
+        return FAIL_MEMORY(key->algorithm);
+    memcpy(key->state, whole.data, whole.length);
+    return key->secret_key.data == NULL ||
+           key_adopt_public(key, (struct bytes){whole.data, key->algorithm->public_key.most});
+}
+
+static void free_state(struct key *key)
+{
+    OPENSSL_clear_free(key->state, key->secret_key.length);
+}
+
+static bool generate(struct key *key, const OSSL_PARAM options[])
+{
+    const struct plugin *plugin = PLUGIN_OF(key->algorithm);
+    const size_t size = key->algorithm->secret_key.most;
+    uint8_t *both = OPENSSL_zalloc(size + BLANK_BYTES);
+    (void)options;
+    if (both == NULL)
+        return FAIL_MEMORY(key->algorithm);
+    bool ok = plugin->path == NULL
+                  ? algorithm_draw_random(key->algorithm, both, size)
+                  : library_keypair(&plugin->library, both, both + plugin->public_size) ||
+                        FAIL(key->algorithm, ERR_R_OPERATION_FAIL, "crypto_sign_keypair failed");
+    ok = ok && key_fill(key, (struct bytes){both, size}, NO_BYTES);
+    OPENSSL_clear_free(both, size);
+    return ok;
+}
+
+static bool sign(struct key *key, struct input input, uint8_t *signature, size_t *length)
+{
+    const struct plugin *plugin = PLUGIN_OF(key->algorithm);
+    const struct bytes text = input.message;
+    *length = plugin->signature_size;
+    if (plugin->path == NULL)
+        return made_up_sign(key, signature, text.data, text.length) || FAIL_MEMORY(key->algorithm);
+    return library_sign(&plugin->library, signature, length, text.data, text.length,
+                        (uint8_t *)key->state + plugin->public_size) ||
+           FAIL(key->algorithm, ERR_R_OPERATION_FAIL, "crypto_sign failed, or gave over %zu bytes",
+                plugin->signature_size);
+}
+
+static bool verify(struct key *key, struct input input, struct bytes signature)
+{
+    const struct plugin *plugin = PLUGIN_OF(key->algorithm);
+    const struct bytes text = input.message;
+    return (plugin->path == NULL
+                ? made_up_verify(key, signature.data, signature.length, text.data, text.length)
+                : library_verify(&plugin->library, signature.data, signature.length, text.data,
+                                 text.length, key->state)) ||
+           FAIL(key->algorithm, PROV_R_INVALID_DATA, "the signature does not verify");
+}
+
+const struct scheme plugin_scheme = {
+    .open = open_row,
+    .generate = generate,
+    .prepare = prepare,
+    .check = key_check_by_signing,
+    .free_state = free_state,
+    .refuses_digest = true,
+    .sign = sign,
+    .verify = verify,
+};

@@ -1,0 +1,22 @@
+/* One scheme of a plan, for measuring only. It has either a library, or times. */
+#ifndef PLUGIN_PLUGIN_H
+#define PLUGIN_PLUGIN_H
+
+#include "core/provider.h"
+#include "library.h"
+#include "scheme.h"
+
+struct plugin {
+    const char *name, *oid, *path;
+    size_t code_point, public_size, secret_size, signature_size, sign_ns, verify_ns;
+    struct library library;
+};
+
+#define PLUGIN_OF(algorithm) ((const struct plugin *)(algorithm)->provider->settings.own)
+
+bool made_up_sign(const struct key *key, unsigned char *signature, const unsigned char *message,
+                  size_t message_size);
+bool made_up_verify(const struct key *key, const unsigned char *signature, size_t size,
+                    const unsigned char *message, size_t message_size);
+
+#endif
