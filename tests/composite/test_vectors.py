@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from commands import run_tool
 from composite.model import COMPOSITES, CROSS_HYBRIDS, Composite, Raw, flipped, quick_only
 from provider.foreign import IDENTIFIERS
 
@@ -82,10 +83,10 @@ def test_cross_hybrids_are_under_the_uuid_that_the_manual_states(plain, repo):
         assert f"2.25.{uuid.UUID(stated).int}.{number}, {name} " in listed
 
 
-def test_the_manuals_table_fits_the_rows_and_the_vectors(repo, rows, vectors):
-    page = (repo / "docs/formats.md").read_text().replace(",", "")
-    for name, oid, code_point, _ in rows[: len(COMPOSITES)]:
-        case, number = vectors[name], oid.strip('"').split(".")[-1]
-        shown = "None" if code_point == "0" else code_point
-        line = rf"\| {name} \| {number} \| {shown} \| {len(case['pk'])} \| (\d+) \|"
-        assert 0 <= int(re.search(line, page)[1]) - len(case["s"]) <= 3 * ("ECDSA" in name)
+def test_the_listed_sizes_fit_the_vectors(tool_env, vectors):
+    listed = run_tool("crosstls", "algorithms", "--json", *COMPOSITES, env=tool_env)
+    offered = {each["name"]: each for each in json.loads(listed)}
+    for name in COMPOSITES:
+        case, sizes = vectors[name], offered[name]
+        assert sizes["public_key_bytes"] == len(case["pk"])
+        assert 0 <= sizes["signature_bytes"] - len(case["s"]) <= 3 * ("ECDSA" in name)

@@ -79,12 +79,6 @@ def command(name):
     return cli.main.get_command(click.Context(cli.main), name)
 
 
-def commands():
-    names = cli.main.list_commands(click.Context(cli.main))
-    rows = ((f"`{name}`", sentence(command(name).help.split("\n\n")[0])) for name in names)
-    return table(("`crosstls`", "Does"), rows)
-
-
 def flags(name):
     """A command's own options: not those of an axis or of sampling, nor those shared with `run`."""
     axes = (*AXES.values(), *axes_of(LinkProfile).values())
@@ -106,31 +100,22 @@ def flags(name):
 
 
 def axes():
-    rows = (
-        (
-            f"`{axis.key}`",
-            f"`{axis.flag}`",
-            value(axis.default),
-            sentence(axis.help),
-            bounds(Cell.model_fields[name]),
-        )
-        for name, axis in AXES.items()
-        if axis.help
-    )
-    return table(("Key", "Flag", "Default", "Meaning", "Range"), rows)
+    def row(name, axis):
+        limits = bounds(Cell.model_fields[name])
+        meaning = sentence(axis.help) + (f"; {limits}" if limits not in axis.help else "")
+        return f"`{axis.key}`", value(axis.default), meaning
+
+    rows = (row(name, axis) for name, axis in AXES.items() if axis.help)
+    return table(("Key", "Default", "Meaning"), rows)
 
 
 def links():
-    rows = (
-        (
-            f"`{axis.key}`",
-            f"`{axis.flag}`" if axis.help else "",
-            value(axis.default),
-            bounds(LinkProfile.model_fields[name]),
-        )
-        for name, axis in axes_of(LinkProfile).items()
-    )
-    return table(("Key", "Flag", "Default", "Range"), rows)
+    def row(name, axis):
+        keys = f"`{axis.key}`, `{axis.flag}`" if axis.help else f"`{axis.key}`"
+        return keys, value(axis.default), bounds(LinkProfile.model_fields[name])
+
+    rows = (row(*each) for each in axes_of(LinkProfile).items())
+    return table(("Key and flag", "Default", "Range"), rows)
 
 
 def profiles():
@@ -168,11 +153,9 @@ def algorithms():
     return table(("Name", "Category", "Public key", "Signature", "Standing"), map(row, ALGORITHMS))
 
 
-TABLES = {
-    each.__name__: each for each in (commands, axes, links, profiles, sampling, algorithms)
-} | {
+TABLES = {each.__name__: each for each in (axes, links, profiles, sampling, algorithms)} | {
     f"flags of {name}": partial(flags, name)
-    for name in ("run", "predict", "connect", "serve", "report", "compare", "bench")
+    for name in ("run", "predict", "connect", "serve", "report", "compare")
 }
 
 
