@@ -15,9 +15,8 @@ ETSI_ARC = bytes.fromhex("04007f000f0101")
 )
 def test_a_certificate_verifies_and_is_a_ca(plain, algorithm, parameters, number):
     Key.generate(plain, algorithm=algorithm, parameters=parameters)
-    plain(
-        "req -x509 -key key -subj /CN=root -addext basicConstraints=CA:TRUE -outform DER -out new.der"
-    )
+    as_ca = "-addext basicConstraints=CA:TRUE"
+    plain(f"req -x509 -key key -subj /CN=root {as_ca} -outform DER -out new.der")
     fields = contents(contents(contents((plain.folder / "new.der").read_bytes())[0])[0])
     version, serial, _, issuer, validity, subject, key_info, extensions = fields
     earlier = der(0x30, der(6, ETSI_ARC + bytes([number, 0])))

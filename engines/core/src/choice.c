@@ -7,21 +7,21 @@ enum { ARM_SHA3 = CPU_NEON | CPU_NEON_SHA3 | CPU_NEON_SHA256 | CPU_NEON_SHA512 }
 /* clang-format off */
 static const engine_backend table[] = {
 #ifdef CTHASH_HAVE_AVX2
-    {"avx512-shani", BACKEND_AVX512_SHANI, WORK_SHA2,       X512 | CPU_SHA_NI,     &cthash_keccak_avx512, WIDTH_AVX512},
-    {"avx512",       BACKEND_AVX512,       BOTH,            X512,                  &cthash_keccak_avx512, WIDTH_AVX512},
+    {"avx512-shani", BACKEND_AVX512_SHANI, WORK_SHA2,       X512 | CPU_SHA_NI,     WIDTH_AVX512, &cthash_keccak_avx512},
+    {"avx512",       BACKEND_AVX512,       BOTH,            X512,                  WIDTH_AVX512, &cthash_keccak_avx512},
     /* For Skylake and Cascade Lake, whose AVX-512 has no permutations of bytes. */
-    {"avx2-avx512",  BACKEND_AVX2_AVX512,  WORK_ARITHMETIC, X512,                  &cthash_keccak_avx512, WIDTH_AVX2},
-    {"avx2-shani",   BACKEND_AVX2_SHANI,   WORK_SHA2,       CPU_AVX2 | CPU_SHA_NI, &cthash_keccak_avx2,   WIDTH_AVX2},
-    {"avx2",         BACKEND_AVX2,         BOTH,            CPU_AVX2,              &cthash_keccak_avx2,   WIDTH_AVX2},
+    {"avx2-avx512",  BACKEND_AVX2_AVX512,  WORK_ARITHMETIC, X512,                  WIDTH_AVX2,   &cthash_keccak_avx512},
+    {"avx2-shani",   BACKEND_AVX2_SHANI,   WORK_SHA2,       CPU_AVX2 | CPU_SHA_NI, WIDTH_AVX2,   &cthash_keccak_avx2},
+    {"avx2",         BACKEND_AVX2,         BOTH,            CPU_AVX2,              WIDTH_AVX2,   &cthash_keccak_avx2},
 #endif
 #ifdef CTHASH_HAVE_NEON_SHA3
-    {"neon-sha3", BACKEND_NEON_SHA3, BOTH,      ARM_SHA3,                   &cthash_keccak_neon_sha3, WIDTH_NEON},
+    {"neon-sha3", BACKEND_NEON_SHA3, BOTH,      ARM_SHA3,                   WIDTH_NEON, &cthash_keccak_neon_sha3},
 #endif
 #ifdef CTHASH_HAVE_NEON
-    {"neon-sha2", BACKEND_NEON_SHA2, WORK_SHA2, CPU_NEON | CPU_NEON_SHA256, &cthash_keccak_neon,      WIDTH_NEON},
-    {"neon",      BACKEND_NEON,      BOTH,      CPU_NEON,                   &cthash_keccak_neon,      WIDTH_NEON},
+    {"neon-sha2", BACKEND_NEON_SHA2, WORK_SHA2, CPU_NEON | CPU_NEON_SHA256, WIDTH_NEON, &cthash_keccak_neon},
+    {"neon",      BACKEND_NEON,      BOTH,      CPU_NEON,                   WIDTH_NEON, &cthash_keccak_neon},
 #endif
-    {"portable",  BACKEND_PORTABLE,  BOTH,      0,                          &cthash_keccak_portable,  WIDTH_PORTABLE},
+    {"portable",  BACKEND_PORTABLE,  BOTH,      0,                          WIDTH_PORTABLE, &cthash_keccak_portable},
 };
 /* clang-format on */
 

@@ -35,8 +35,8 @@ typedef struct engine_backend {
     backend_id id;
     unsigned works; /* those that it is listed for */
     unsigned needs; /* for cthash_cpu_has */
-    const cthash_keccak *keccak;
     cthash_width arithmetic;
+    const cthash_keccak *keccak;
 } engine_backend;
 
 /* The back ends that run on this CPU, the fastest first; NULL past the last. */
