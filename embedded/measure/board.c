@@ -2,7 +2,7 @@
  *
  * It reads the files of host.c. With a "seed", it first makes its own keys, and from them its own
  * "public_key", "signature", "ciphertext" and "shared_secret", which replace the host's. It takes a
- * "context", hedges if there is a file "hedged", and does not verify if there is "unchecked". A
+ * "context", hedges if there is a file "hedged", and checks no result if there is "unchecked". A
  * file that is named after a task has what it left on the stack. */
 #include <crosstls/fixed.h>
 #include <string.h>
@@ -122,7 +122,8 @@ static void run_tasks(bool has_secret)
     if (has_secret)
         run("decapsulate", decapsulate);
     save("shared_secret", it->secrets[has_secret], FIXED_SHARED_SECRET_BYTES);
-    require(memcmp(it->secrets[0], it->secrets[has_secret], FIXED_SHARED_SECRET_BYTES) == 0,
+    require(load("unchecked", it->context, 1) > 0 ||
+                memcmp(it->secrets[0], it->secrets[has_secret], FIXED_SHARED_SECRET_BYTES) == 0,
             "the two sides have different secrets");
 }
 #endif

@@ -15,7 +15,8 @@ import secure_boot
 from microcontrollers import BOARDS, GOALS, Board, Firmware, FirmwareError
 
 CAVEAT = """
-These figures come from an emulator, QEMU. It counts instructions, here in millions, and not cycles.
+These figures come from an emulator, QEMU. It counts instructions, and not cycles. They are in
+millions unless a table says otherwise.
 Flash is what the verifier adds, and RAM all data and stack, in bytes. Keys are not counted."""
 
 
@@ -42,6 +43,22 @@ def boot(board: Board, emulators: Path, goals: Sequence[str]) -> None:
         rows += [[f"  {code}", f"{a:,}", f"{b:,}", f"{count:.1f}"] for code, a, b, count in codes]
     print_table(f"{board.title}: secure boot of {secure_boot.IMAGE_BYTES // 1024} KiB", rows)
     print("Each of ours started the signed image, and rejected a changed one.")
+
+
+def race(board: Board, emulators: Path, goals: Sequence[str], name: str) -> None:
+    builds = [Firmware(board, emulators, name, goal) for goal in goals]
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        measured = list(pool.map(footprints.measure, builds))
+    rows = [["", *measured[0].costs]]
+    for goal, it in zip(goals, measured, strict=True):
+        cells = [f"{cost.ram:,} {cost.instructions // 1000:7,}" for cost in it.costs.values()]
+        rows.append([f"  ours, {goal}", *cells])
+    published = peers.PQM4[name] if board.name == peers.BOARD else ()
+    for code, *costs in (*peers.LATTICE[name, board.name], *published):
+        rows.append([f"  {code}", *(f"{ram:,} {count:7,}" for ram, count in costs)])
+    print_table(f"{board.title}, {name}: RAM, and thousands of instructions", rows)
+    if published:
+        print("Instructions are not cycles: a load, a store or a taken branch takes more than one.")
 
 
 def measure(board: Board, emulators: Path, goal: str, names: list[str]) -> None:
@@ -84,6 +101,8 @@ def main() -> None:
             continue
         if not names:
             boot(board, arguments.emulators, goals)
+            for name in peers.PQM4:
+                race(board, arguments.emulators, goals, name)
             continue
         for goal in goals:
             measure(board, arguments.emulators, goal, names)

@@ -36,6 +36,7 @@ EXAMPLES = (
     Example("SLH-DSA-SHAKE-128s"),
     Example("CROSSrsdp128balanced"),
     Example("CROSSrsdp128balanced", expanded=True),
+    Example("ML-DSA-44"),
 )
 
 

@@ -7,9 +7,16 @@
 
 #define EXPECT(call, status) require((call) == ENGINE_##status, #call)
 
+/* How often a byte of the signature may be read. */
+#ifndef READINGS
+#define READINGS 1
+#endif
+
 static uint8_t key[FIXED_PUBLIC_KEY_BYTES], signature[FIXED_SIGNATURE_BYTES], text[1000];
 static uint8_t asked[sizeof signature];
 static size_t signature_length, text_length, calls, failing_call;
+/* In this reading, that byte has another value. */
+static size_t changing_reading, changing_byte;
 
 static bool goes_on(void)
 {
@@ -22,8 +29,10 @@ static bool read_signature(void *unused, size_t offset, uint8_t *bytes, size_t l
     (void)unused;
     require(offset + length <= signature_length, "a read goes past the end");
     for (size_t i = offset; i < offset + length; i++)
-        require(asked[i]++ == 0, "a byte is read twice");
+        require(asked[i]++ < READINGS, "a byte is read too often");
     memcpy(bytes, signature + offset, length);
+    if (changing_byte - offset < length && asked[changing_byte] == changing_reading)
+        bytes[changing_byte - offset] ^= 1;
     return goes_on();
 }
 
@@ -55,6 +64,11 @@ static void check_verifying(void)
     for (size_t all = calls, call = 1; call <= all; call += call < 20 ? 1 : 1 + (all - call) / 4)
         EXPECT(verify(&in_pieces, call), ERROR_STREAM);
 
+    for (changing_reading = READINGS; READINGS > 1 && changing_reading > 0; changing_reading--) {
+        for (changing_byte = 100; changing_byte < signature_length - 100; changing_byte += 499)
+            EXPECT(verify(&whole, 0), ERROR_STREAM);
+    }
+    changing_reading = 0;
     for (size_t at = 0; at < signature_length; at += at < 12 ? 1 : signature_length / 23) {
         signature[at] ^= 0x40;
         EXPECT(verify(&whole, 0), ERROR_SIGNATURE);
@@ -98,7 +112,10 @@ static void check_signing(void)
     EXPECT(fixed_derive_keys(first, secret, secret), OK);
     require(memcmp(first, key, sizeof key) == 0, "the key is not the host's");
 
-    for (size_t call = 0; call < 40; call += 13) {
+    calls = signature_length = failing_call = 0;
+    EXPECT(fixed_sign(secret, &writer, &in_pieces, randomness), OK);
+    const size_t all = calls, step = all < 40 ? 1 : 13;
+    for (size_t call = 0; call < 40 && call < all; call += step) {
         calls = signature_length = 0, failing_call = 1 + call;
         EXPECT(fixed_sign(secret, &writer, &in_pieces, randomness), ERROR_STREAM);
     }
@@ -114,8 +131,8 @@ static void check_signing(void)
     EXPECT(fixed_sign(secret, &writer, &in_pieces, NULL), ERROR_ARGUMENT);
     EXPECT(fixed_sign(secret, NULL, &in_pieces, randomness), ERROR_ARGUMENT);
     EXPECT(fixed_derive_keys(key, secret, NULL), ERROR_ARGUMENT);
-    memset(first, 0, sizeof first);
-    require(memcmp(key, first, sizeof key) == 0 && memcmp(secret, first, sizeof secret) == 0,
+    static const uint8_t zeros[sizeof key + sizeof secret];
+    require(memcmp(key, zeros, sizeof key) == 0 && memcmp(secret, zeros, sizeof secret) == 0,
             "an output is not zeroed");
 }
 #endif

@@ -27,6 +27,10 @@ def test_each_example_has_its_rows(embedded, board):
     assert titles == [example.title for example in EXAMPLES]
     assert ("wolfSSL" in done.stdout) == (board.name == "cortex-m4")
     assert [it for it in BOARDS if it.title in done.stdout] == [board]
+    for peer in ("mlkem-native", "mldsa-native"):
+        assert re.search(rf"^  ours, fast( +[\d,]+){{6}}\n  {peer}, C", done.stdout, re.M)
+    for remark in ("pqm4, fast, in CYCLES", "Instructions are not cycles"):
+        assert done.stdout.count(remark) == 2 * (board.name == "cortex-m4")
     assert "emulator" in done.stdout
 
 

@@ -59,6 +59,9 @@ def test_a_name_is_read_as_people_type_it(name, tmp_path):
         ("SLH-DSA-SHA2-128", "no set of SLH-DSA"),
         ("SLH-DSA-SHA3-128s", "no set of SLH-DSA"),
         ("CROSSrsdp128", "no set of CROSS"),
+        ("ML-KEM", "no set of ML-KEM"),
+        ("ML-KEM-44", "no set of ML-KEM"),
+        ("ML-DSA-44-65", "no set of ML-DSA"),
     ],
 )
 def test_a_wrong_name_stops_the_build(name, complaint, tmp_path):
@@ -93,11 +96,15 @@ def test_every_set_has_the_librarys_sizes(tmp_path):
         ("XMSSMT-SHAKE256_20/4_192", "small"),
         ("SLH-DSA-SHA2-128f", "fast"),
         ("CROSSrsdpg128balanced", "small"),
+        ("ML-DSA-44", "small"),
+        ("ML-DSA-65", "fast"),
     ],
 )
 def test_the_promises_hold_under_the_sanitizers(name, goal, tmp_path):
     for file, contents in footprints.on_host(name, message=bytes(range(250)) * 3).items():
         (tmp_path / file).write_bytes(contents)
-    built = make(tmp_path, name, f"ENGINE_GOAL={goal}", f"CFLAGS={SANITIZE}")
+    readings = 4 if (name, goal) == ("ML-DSA-44", "small") else 1
+    flags = f"CFLAGS={SANITIZE} -DREADINGS={readings}"
+    built = make(tmp_path, name, f"ENGINE_GOAL={goal}", flags)
     assert built.returncode == 0, built.stderr
     run_tool(*FIXED_ADDRESSES, "./front", cwd=tmp_path)

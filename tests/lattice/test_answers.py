@@ -1,5 +1,6 @@
 """NIST's vectors, OpenSSL's results, and the vector kernels against the portable ones."""
 
+import functools
 import hashlib
 import json
 from pathlib import Path
@@ -54,8 +55,8 @@ def request_and_answer(kind, case):
     return ("sign", name, field("sk"), *message_of(case, field), field("rnd")), [field("signature")]
 
 
-@pytest.fixture(scope="module")
-def nist(repo):
+@functools.cache
+def nists_cases(repo):
     """NIST's ACVP set 42. The source of liboqs has all of it, and that of OpenSSL only a part."""
     script = "source scripts/lib/liboqs.sh && liboqs_source"
     source = Path(run_tool("bash", "-c", script, cwd=repo).strip())
@@ -67,6 +68,11 @@ def nist(repo):
     ]
     assert len(cases) == 795
     return cases
+
+
+@pytest.fixture
+def nist(repo):
+    return nists_cases(repo)
 
 
 def test_nists_vectors_pass_on_every_back_end(native, backends, nist):
@@ -105,23 +111,23 @@ def test_results_equal_openssls(native):
     assert native.run("openssl", cases).decode().strip() == cases
 
 
-@pytest.mark.parametrize(
-    ("seed", "message", "digest"),
-    [
-        pytest.param(
-            "5c624fcc1862452452d0c665840d8237f43108e5499edcdc108fbc49d596e4b7",
-            "951fdf5473a4cba6d9e5b5db7e79fb8173921ba5b13e9271401b8f907b8b7d5b",
-            "dcc71a421bc6ffaf",
-            id="c-t0-too-large",
-        ),
-        pytest.param(
-            "cfc73d07a883543a804f770070861825143a62f2f97d05fce00fd8b25d29a43f",
-            "0960c13e9ba467a938450120cc96ff6f04b7e557c99a838619a48f9a38738ab8",
-            "b6296fff0c1f23de",
-            id="a-hundred-attempts",
-        ),
-    ],
-)
+RARE_PATHS = [
+    pytest.param(
+        "5c624fcc1862452452d0c665840d8237f43108e5499edcdc108fbc49d596e4b7",
+        "951fdf5473a4cba6d9e5b5db7e79fb8173921ba5b13e9271401b8f907b8b7d5b",
+        "dcc71a421bc6ffaf",
+        id="c-t0-too-large",
+    ),
+    pytest.param(
+        "cfc73d07a883543a804f770070861825143a62f2f97d05fce00fd8b25d29a43f",
+        "0960c13e9ba467a938450120cc96ff6f04b7e557c99a838619a48f9a38738ab8",
+        "b6296fff0c1f23de",
+        id="a-hundred-attempts",
+    ),
+]
+
+
+@pytest.mark.parametrize(("seed", "message", "digest"), RARE_PATHS)
 def test_rare_paths_of_signing(native, backends, seed, message, digest):
     """From NIST's specification of ACVP."""
     [[_, secret]] = ask(native, [("keygen", "ML-DSA-44", bytes.fromhex(seed))])

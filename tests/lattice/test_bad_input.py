@@ -7,7 +7,7 @@ import pytest
 
 from lattice.asking import (
     CONTEXT_LENGTH,
-    DIGEST,
+    INTERNAL,
     KEMS,
     KEY,
     KEY_LENGTH,
@@ -21,7 +21,6 @@ from lattice.asking import (
 )
 
 Q = 8380417
-MU = bytes(range(64))
 
 
 def with_field(data, index, bits, value):
@@ -115,7 +114,9 @@ class Set:
                 high = (r + gamma2 - 1) // (2 * gamma2)
                 low = r - high * 2 * gamma2 - (high == self.steps)
                 w1.append((high + ((row, place) in hinted) * (1 if low > 0 else -1)) % self.steps)
-        committed = MU + pack(w1, (self.steps - 1).bit_length())
+        key = bytes(32 + 320 * self.rows)
+        mu = hashlib.shake_256(hashlib.shake_256(key).digest(64)).digest(64)
+        committed = mu + pack(w1, (self.steps - 1).bit_length())
         signature = hashlib.shake_256(committed).digest(self.challenge_bytes)
         signature += pack([gamma1 - z] + [gamma1] * (256 * self.columns - 1), self.mask_bits)
         places, ends = encoded or (
@@ -123,7 +124,7 @@ class Set:
             [sum(row <= i for row, _ in hinted) for i in range(self.rows)],
         )
         signature += bytes(places).ljust(self.omega, b"\0") + bytes(ends)
-        return "verify", self.name, bytes(32 + 320 * self.rows), DIGEST, b"", MU, signature
+        return "verify", self.name, key, INTERNAL, b"", b"", signature
 
 
 SETS = (
@@ -133,8 +134,7 @@ SETS = (
 )
 
 
-@pytest.mark.parametrize("it", SETS, ids=SIGNATURES)
-def test_only_one_encoding_of_hints_and_only_a_short_z_verify(native, backends, it):
+def edges_of_verifying(it):
     bound, last = (1 << it.mask_bits - 1) - it.beta, it.rows - 1
     two, most = [(0, 3), (0, 9)], [(last, place) for place in range(it.omega)]
     valid = [
@@ -156,7 +156,12 @@ def test_only_one_encoding_of_hints_and_only_a_short_z_verify(native, backends, 
         it.verifying(most, (range(it.omega), [0] * last + [it.omega + 1])),
         it.verifying([], ([], [255] * it.rows)),
     ]
-    expect(native, backends, [(r, []) for r in valid] + [(r, SIGNATURE) for r in invalid])
+    return [(r, []) for r in valid] + [(r, SIGNATURE) for r in invalid]
+
+
+@pytest.mark.parametrize("it", SETS, ids=SIGNATURES)
+def test_only_one_encoding_of_hints_and_only_a_short_z_verify(native, backends, it):
+    expect(native, backends, edges_of_verifying(it))
 
 
 @pytest.mark.parametrize("it", SETS, ids=SIGNATURES)

@@ -3,7 +3,7 @@
 #ifndef LATTICE_BACKEND_H
 #define LATTICE_BACKEND_H
 
-#include "twiddles.h"
+#include "../kernels/twiddles.h"
 
 typedef int16_t v16;
 typedef int32_t v32;
@@ -24,8 +24,9 @@ INLINE int32_t opaque(int32_t value)
 #endif
 }
 
-#define all16(value) ((v16)(value))
-#define all32(value) ((v32)(value))
+/* For a microcontroller, gcc would make a product with a constant a longer chain of shifts. */
+#define all16(value) ((v16)FIXED_OR(opaque(value), value))
+#define all32(value) ((v32)FIXED_OR(opaque(value), value))
 #define load_wide(small) ((v32)(small)[0])
 /* From LANES16 coefficients, which fit in 15 bits and a sign, and are not negative. */
 #define narrow(wide) ((v16)(wide)[0])
@@ -95,8 +96,10 @@ INLINE void add_products(dsa_sums *sums, v32 a, v32 b)
 
 INLINE v32 reduce_products(dsa_sums sums)
 {
-    const int32_t multiple = (int32_t)((uint32_t)sums.sum * DSA_Q_INVERSE);
-    return (v32)((sums.sum - (int64_t)multiple * DSA_Q) >> 32);
+    const int32_t multiple = (int32_t)((uint32_t)sums.sum * (uint32_t)all32(DSA_Q_INVERSE));
+    const int64_t excess = (int64_t)multiple * all32(DSA_Q);
+    /* The low halves are equal, which saves a 32-bit CPU a borrow. */
+    return (v32)FIXED_OR((sums.sum >> 32) - (excess >> 32), (sums.sum - excess) >> 32);
 }
 
 /* The same for PAIRED coefficients of ML-KEM, and 2^16. */

@@ -3,10 +3,16 @@
  *
  *   butterfly(a, b, twiddle)        inverse_butterfly(a, b, twiddle, layer)
  *
+ * STORED is the type of a vector in memory, if that is narrower.
+ *
  * Layer 0 pairs the two halves of the polynomial. The first layers pair whole vectors. For each of
  * the last LANE_LAYERS, two vectors are interleaved, and one more step restores the order. */
 #ifndef LATTICE_NTT_H
 #define LATTICE_NTT_H
+
+#ifndef STORED
+#define STORED vector
+#endif
 
 enum { VECTOR_LAYERS = LAYERS - LANE_LAYERS };
 /* A transform makes up to three passes. The innermost has the lanes' layers too. */
@@ -54,7 +60,7 @@ INLINE void lane_layers(vector *v, size_t pairs, size_t block, bool inverse)
 }
 
 /* The layers from `first` up to `end`, in registers. */
-INLINE void pass(vector *f, unsigned first, unsigned end, bool inverse)
+INLINE void pass(STORED *f, unsigned first, unsigned end, bool inverse)
 {
     const unsigned depth = end - first;
     const size_t stride = VECTORS >> end, count = 1U << depth;
@@ -78,19 +84,19 @@ INLINE void pass(vector *f, unsigned first, unsigned end, bool inverse)
                 lane_layers(v, count / 2, block << (depth - 1), false);
             UNROLL_FULLY
             for (size_t i = 0; i < count; i++)
-                f[column + i * stride] = v[i];
+                f[column + i * stride] = (STORED)v[i];
         }
     }
 }
 
-INLINE void transform(vector *f)
+INLINE void transform(STORED *f)
 {
     pass(f, 0, MIDDLE, false);
     pass(f, MIDDLE, INNER, false);
     pass(f, INNER, VECTOR_LAYERS, false);
 }
 
-INLINE void transform_back(vector *f)
+INLINE void transform_back(STORED *f)
 {
     pass(f, INNER, VECTOR_LAYERS, true);
     pass(f, MIDDLE, INNER, true);

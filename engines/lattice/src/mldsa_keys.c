@@ -1,9 +1,5 @@
 #include "mldsa_shared.h"
 
-/* The encoded key starts with ρ, K and tr. */
-enum { K_OFFSET = SEED_BYTES, TR_OFFSET = 2 * SEED_BYTES, S_OFFSET = TR_OFFSET + TR_BYTES };
-enum { T0_TOP = 1 << (DROPPED_BITS - 1) };
-
 typedef struct work {
     cthash_job matrix[DSA_MAX_K * DSA_MAX_L], s[DSA_MAX_L + DSA_MAX_K], feed;
 

@@ -8,6 +8,13 @@ enum { MAX_W1_BYTES = PACKED_BYTES(4 * DSA_MAX_K), MAX_CHALLENGE_BYTES = 64 };
 /* tr, two bytes, the context, an OID, and enough of the message to end on a whole word. */
 enum { MAX_PREFIX_BYTES = TR_BYTES + 2 + ENGINE_MAX_CONTEXT_BYTES + 11 + 7 };
 
+/* The encoded key starts with ρ, K and tr. */
+enum { K_OFFSET = SEED_BYTES, TR_OFFSET = 2 * SEED_BYTES, S_OFFSET = TR_OFFSET + TR_BYTES };
+enum { T0_TOP = 1 << (DROPPED_BITS - 1) };
+
+/* So many attempts all fail with odds below 2^-256 (NIST's errata). */
+enum { MAX_ATTEMPTS = 821 };
+
 /* ExpandA, with a job for each entry, row after row. */
 void mldsa_start_matrix(const lattice_key *key, cthash_queue *queue, cthash_job *jobs);
 

@@ -3,8 +3,6 @@
  * judged in order, and the first that passes is the signature. */
 #include "mldsa_shared.h"
 
-/* So many attempts all fail with odds below 2^-256 (NIST's errata). */
-enum { MAX_ATTEMPTS = 821 };
 enum { MAX_OMEGA = 80 };
 enum { MAX_COMMITTED = 2, MAX_MASKS = 2 * MAX_COMMITTED, MAX_MASK_BYTES = PACKED_BYTES(20) };
 

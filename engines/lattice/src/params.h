@@ -2,7 +2,8 @@
 #ifndef LATTICE_PARAMS_H
 #define LATTICE_PARAMS_H
 
-#include "kernels.h"
+#include "../kernels/kernels.h"
+#include "rows.h"
 
 enum { SEED_BYTES = 32, SEED_WORDS = SEED_BYTES / 8, SET_COUNT = 6 };
 enum { KEM_MAX_K = 4, DSA_MAX_K = 8, DSA_MAX_L = 7 };
@@ -28,6 +29,28 @@ typedef struct lattice_params {
     int32_t beta, gamma1;
     dsa_rounding rounding;
 } lattice_params;
+
+/* Initialisers, from a name and a row. */
+#define KEM_SET(title, ...)                                                                        \
+    {                                                                                              \
+        .name = (title), .public_key_bytes = MLKEM_PUBLIC_KEY_BYTES(__VA_ARGS__),                  \
+        .secret_key_bytes = MLKEM_SECRET_KEY_BYTES(__VA_ARGS__),                                   \
+        .ciphertext_bytes = MLKEM_CIPHERTEXT_BYTES(__VA_ARGS__), KEM_LETTERS(__VA_ARGS__)          \
+    }
+#define KEM_LETTERS(k_, eta_, du_, dv_, level)                                                     \
+    .category = (level), .k = (k_), .eta = (eta_), .du = (du_), .dv = (dv_)
+
+#define DSA_SET(title, ...)                                                                        \
+    {                                                                                              \
+        .name = (title), .public_key_bytes = MLDSA_PUBLIC_KEY_BYTES(__VA_ARGS__),                  \
+        .secret_key_bytes = MLDSA_SECRET_KEY_BYTES(__VA_ARGS__),                                   \
+        .signature_bytes = MLDSA_SIGNATURE_BYTES(__VA_ARGS__), DSA_LETTERS(__VA_ARGS__)            \
+    }
+#define DSA_LETTERS(k_, l_, eta_, omega_, lambda, gamma1_bits, tau_, steps, w1_bits, level)        \
+    .category = (level), .k = (k_), .l = (l_), .eta = (eta_), .tau = (tau_), .omega = (omega_),    \
+    .challenge_bytes = (lambda) / 4, .eta_bits = MLDSA_ETA_BITS(eta_),                             \
+    .mask_bits = (gamma1_bits) + 1, .beta = (tau_) * (eta_), .gamma1 = 1 << (gamma1_bits),         \
+    .rounding = DSA_ROUNDING(steps, w1_bits)
 
 extern const lattice_params lattice_sets[SET_COUNT];
 

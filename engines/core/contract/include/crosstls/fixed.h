@@ -31,8 +31,10 @@ extern "C" {
 #define fixed_decapsulate FIXED_SYMBOL(decapsulate)
 
 /* A signature of `length` bytes that need not be in memory. `read` copies a few hundred of them at
- * most, from any offset, or returns false and is not called again. No byte is asked for twice, and
- * none past the end. */
+ * most, from any offset, or returns false and is not called again. No byte is asked for past the
+ * end, and none twice, except by the small build of ML-DSA. That has no room for the signature, so
+ * it reads most of it once for each row of its matrix, and gives ENGINE_ERROR_STREAM if it changes.
+ */
 typedef struct fixed_reader {
     bool (*read)(void *context, size_t offset, uint8_t *bytes, size_t length);
     void *context;
