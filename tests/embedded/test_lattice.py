@@ -1,4 +1,4 @@
-"""The streaming ML-KEM and ML-DSA: NIST's vectors, bad input, secrets, and the published figures."""
+"""The streaming ML-KEM and ML-DSA: NIST's vectors, bad input, secrets, and their figures."""
 
 import hashlib
 import io

@@ -27,7 +27,7 @@ def secrets(label):
 
 def counts_of_two_keys(firmware, **more):
     """The second run is told that it declassified what the first did. Its results are then wrong,
-    so neither verifies them. With a KEM, the first accepts its ciphertext, and the second rejects."""
+    so neither verifies them. With a KEM, only the first accepts its ciphertext."""
     files = more | {"unchecked": b"\1"}
     one = footprints.on_board(firmware, secrets(b"1") | files)
     other = footprints.on_board(firmware, secrets(b"2") | files | {"tape": one.files["tape"]})

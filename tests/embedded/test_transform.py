@@ -20,7 +20,7 @@ BUILDS = {name: f"{KEM} -DSTEP={step}" for step, name in enumerate(STEPS)} | {
     "newhope-512": f"{NEWHOPE} -DDEGREE=512 -DLAYERS=9 -DROOT=49",
     "newhope-1024": f"{NEWHOPE} -DDEGREE=1024 -DLAYERS=10 -DROOT=7",
 }
-MOST = {"cortex-m4": 0, "rv32": 0}
+MOST = {"cortex-m4": 6750, "rv32": 6800}
 
 
 def waiting(board, path):
