@@ -1,6 +1,7 @@
 """What each step towards the boards' transform gains, and that it serves NewHope's rings too.
 
-`pytest -s` prints the counts."""
+`pytest -s` prints the counts. Interleaving is not kept: it removes waits that only a deep pipeline
+has, and costs instructions. With three layers merged, the compiler removes most of them itself."""
 
 import re
 from dataclasses import replace
