@@ -72,7 +72,7 @@ def build(software: Software, verilog: Path | None = None) -> Path:
     return verilate.library(
         verilate.model(name, "cross_core", sources, HARDWARE / "simulation" / "core.cpp"),
         f"-DSET={software.number}",
-        f"-I{HARDWARE.parent / 'cross' / 'include'}",
+        f"-I{HARDWARE.parent / 'engines/cross/include'}",
         HARDWARE / "simulation" / "plugin.cpp",
         locate().build / "engines/cross" / "libcross.a",
         # The harness copies a plug-in into containers that have no C++ library.

@@ -114,10 +114,7 @@ def test_key_exchange(run):
 
 def test_slh_dsa(run):
     rows = run("slh-dsa", "--algs ML-DSA-44,ML-DSA-44/SLH-DSA-SHAKE-128f --links city", "costs")
-    assert [row["implementation"].split("/")[-1].split()[0] for row in rows] == [
-        "OpenSSL",
-        "crosstls",
-    ]
+    assert [row["implementation"].split("/")[-1].split()[0] for row in rows] == ["crosstls"] * 2
 
 
 def test_stateful(run):
