@@ -3,12 +3,12 @@
 #ifndef LATTICE_MLDSA_ROWS_H
 #define LATTICE_MLDSA_ROWS_H
 
-#include "../src/mldsa_shared.c"
+#include "../src/mldsa_shared.c" /* NOLINT(bugprone-suspicious-include) */
 #include "streams.h"
 
 #define LATTICE_ISA portable
-#include "../kernels/dsa.c"
-#include "../kernels/twiddles.c"
+#include "../kernels/dsa.c"      /* NOLINT(bugprone-suspicious-include) */
+#include "../kernels/twiddles.c" /* NOLINT(bugprone-suspicious-include) */
 
 static const lattice_params chosen = DSA_SET(NULL, FIXED_ROW);
 enum { K = FIXED_ITEM(0, FIXED_ROW), L = FIXED_ITEM(1, FIXED_ROW) };

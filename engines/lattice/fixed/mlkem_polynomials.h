@@ -2,7 +2,7 @@
 #ifndef LATTICE_MLKEM_POLYNOMIALS_H
 #define LATTICE_MLKEM_POLYNOMIALS_H
 
-#include "../kernels/twiddles.c"
+#include "../kernels/twiddles.c" /* NOLINT(bugprone-suspicious-include) */
 #include "streams.h"
 
 enum { WORD_Q = KEM_Q, VECTORS = N, LAYERS = 7, ENCODED_BYTES = PACKED_BYTES(12) };
