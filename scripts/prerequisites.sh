@@ -76,6 +76,11 @@ look_for_embedded() {
     need picolibc-riscv64-unknown-elf links_with riscv64-unknown-elf-gcc --specs=picolibc.specs --oslib=semihost
 }
 
+look_for_tpm() {
+    look_for_embedded
+    need tpm2-tools have tpm2_send
+}
+
 look_for_hardware() {
     need g++ have g++
     need verilator have verilator
