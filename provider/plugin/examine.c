@@ -1,6 +1,7 @@
-/* crosstls-examine LIBRARY: learns the sizes of a library with NIST's signature API, and checks
- * that it works. It prints a line "KEY VALUE" for each finding. A "step" line precedes each call
- * into the library, so that a crash or a hang can be named. */
+/* crosstls-examine LIBRARY: learns the sizes of a library with NIST's signature or KEM API, and
+ * checks that it works. It prints a line "KEY VALUE" for each finding. A "step" line precedes each
+ * call into the library, so that a crash or a hang can be named. */
+#include <limits.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -13,11 +14,8 @@
 #include "library.h"
 #include "stack.h"
 
-/* A key or signature must fit in a Certificate message. Secret keys never travel. */
-enum { MAX_PUBLIC_BYTES = 16 << 20, MAX_SECRET_BYTES = 64 << 20 };
-
-/* Signatures may vary in size, so many are made, unless that takes long. */
-enum { MOST_SIGNATURES = 200, LEAST_SIGNATURES = 3, SIGNING_CLOCKS = CLOCKS_PER_SEC / 4 };
+/* Signatures may vary in size, and a KEM may fail at times, so many tries are made if quick. */
+enum { MOST_TRIES = 200, LEAST_TRIES = 3, TRYING_CLOCKS = CLOCKS_PER_SEC / 4 };
 
 enum { MESSAGE_BYTES = 130 }; /* as in a CertificateVerify */
 
@@ -26,7 +24,14 @@ static unsigned char public_key[MAX_PUBLIC_BYTES];
 static unsigned char secret_key[MAX_SECRET_BYTES];
 static unsigned char signature[MAX_PUBLIC_BYTES];
 static unsigned char message[MESSAGE_BYTES];
+static unsigned char ciphertext[MAX_PUBLIC_BYTES];
+static unsigned char sent[MAX_SHARED_BYTES];
+static unsigned char received[MAX_SHARED_BYTES];
 static int findings;
+
+/* An output ends at the last byte that the library writes. A byte that it writes is missed only if
+ * it equals the fill in all four tries. The last try is in zeroed memory, as in the provider. */
+static const unsigned char FILLS[] = {0xA5, 0x5A, 0xFF, 0x00};
 
 __attribute__((format(printf, 1, 2))) static void say(const char *format, ...)
 {
@@ -55,24 +60,28 @@ static void widen(size_t *extent, const unsigned char *bytes, size_t room, unsig
         *extent = room;
 }
 
-/* A key ends at the last byte that the library writes. A byte that it writes is missed only if
- * it equals the fill in all four tries. The last try is in zeroed memory, as in the provider. */
+static bool tries_again(int tries, clock_t start)
+{
+    return tries < LEAST_TRIES || (tries < MOST_TRIES && clock() - start < TRYING_CLOCKS);
+}
+
 static void learn_keys(void)
 {
-    static const unsigned char FILLS[] = {0xA5, 0x5A, 0xFF, 0x00};
     size_t public_size = 0;
     size_t secret_size = 0;
     for (size_t i = 0; i < sizeof FILLS; i++) {
         memset(public_key, FILLS[i], sizeof public_key);
         memset(secret_key, FILLS[i], sizeof secret_key);
-        say("step crypto_sign_keypair\n");
+        say("step %s\n", library_keypair_name(&library));
         if (!library_keypair(&library, public_key, secret_key))
-            refuse("crypto_sign_keypair returns an error");
+            refuse(library.is_kem ? "crypto_kem_keypair returns an error"
+                                  : "crypto_sign_keypair returns an error");
         widen(&public_size, public_key, sizeof public_key, FILLS[i]);
         widen(&secret_size, secret_key, sizeof secret_key, FILLS[i]);
     }
     if (public_size == 0 || secret_size == 0)
-        refuse("crypto_sign_keypair leaves a key empty");
+        refuse(library.is_kem ? "crypto_kem_keypair leaves a key empty"
+                              : "crypto_sign_keypair leaves a key empty");
     say("public_key %zu\nsecret_key %zu\n", public_size, secret_size);
 }
 
@@ -84,9 +93,9 @@ static void learn_signatures(void)
     bool varies = false;
     bool same_before = true;
     bool same_after = true;
-    const clock_t deadline = clock() + SIGNING_CLOCKS;
+    const clock_t start = clock();
     say("step crypto_sign\n");
-    for (int i = 0; i < LEAST_SIGNATURES || (i < MOST_SIGNATURES && clock() < deadline); i++) {
+    for (int i = 0; tries_again(i, start); i++) {
         unsigned long long total = 0;
         randombytes(message, sizeof message);
         if (!library_wrap(&library, signature, &total, message, sizeof message, secret_key))
@@ -144,6 +153,57 @@ static void check_verification(void)
         refuse("crypto_sign_open accepts a changed signature");
 }
 
+static void encapsulate(size_t ciphertext_room, unsigned char fill)
+{
+    memset(ciphertext, fill, ciphertext_room);
+    memset(sent, fill, sizeof sent);
+    say("step crypto_kem_enc\n");
+    if (!library_encapsulate(&library, ciphertext, sent, public_key))
+        refuse("crypto_kem_enc returns an error");
+}
+
+static bool decapsulates(unsigned char fill)
+{
+    memset(received, fill, sizeof received);
+    say("step crypto_kem_dec\n");
+    return library_decapsulate(&library, received, ciphertext, secret_key);
+}
+
+/* Returns the ciphertext's size. The secret's is the most that either side writes. */
+static size_t learn_exchange(void)
+{
+    size_t size = 0;
+    size_t shared_size = 0;
+    for (size_t i = 0; i < sizeof FILLS; i++) {
+        encapsulate(sizeof ciphertext, FILLS[i]);
+        widen(&size, ciphertext, sizeof ciphertext, FILLS[i]);
+        widen(&shared_size, sent, sizeof sent, FILLS[i]);
+        (void)decapsulates(FILLS[i]);
+        widen(&shared_size, received, sizeof received, FILLS[i]);
+    }
+    if (size == 0 || shared_size == 0)
+        refuse("crypto_kem_enc leaves the ciphertext or the secret empty");
+    say("ciphertext %zu\nshared_secret %zu\n", size, shared_size);
+    return size;
+}
+
+static void check_exchange(size_t size)
+{
+    const clock_t start = clock();
+    for (int i = 0; tries_again(i, start); i++) {
+        encapsulate(size, 0);
+        if (!decapsulates(0))
+            refuse("crypto_kem_dec rejects what crypto_kem_enc made");
+        if (memcmp(sent, received, sizeof sent) != 0)
+            refuse("its secrets disagree: crypto_kem_dec does not give crypto_kem_enc's");
+    }
+    /* A KEM may correct small errors, so all of the ciphertext changes. */
+    for (size_t i = 0; i < size; i++)
+        ciphertext[i] ^= (unsigned char)(1 + i % UCHAR_MAX);
+    if (decapsulates(0) && memcmp(sent, received, sizeof sent) == 0)
+        refuse("crypto_kem_dec gives the same secret for a changed ciphertext");
+}
+
 static void name_overflow(int number, siginfo_t *fault, void *context)
 {
     (void)context;
@@ -182,8 +242,12 @@ int main(int argc, char **argv)
     if (!library_load(&library, argv[1], fault))
         refuse(fault);
     learn_keys();
-    learn_signatures();
-    check_verification();
+    if (library.is_kem) {
+        check_exchange(learn_exchange());
+    } else {
+        learn_signatures();
+        check_verification();
+    }
     if (fflush(stdout) != 0 || lseek(STDOUT_FILENO, 0, SEEK_CUR) > 0)
         refuse("it prints to standard output, where the probe reports; remove the printing");
     say("works 1\n");

@@ -32,6 +32,11 @@ static void seed_own_generator(void *handle)
     explicit_bzero(entropy, sizeof entropy);
 }
 
+const char *library_keypair_name(const struct library *library)
+{
+    return library->is_kem ? "crypto_kem_keypair" : "crypto_sign_keypair";
+}
+
 bool library_load(struct library *library, const char *path, char fault[LIBRARY_FAULT_BYTES])
 {
     /* Without RTLD_DEEPBIND, the library's own SHA256 would give way to libcrypto's. */
@@ -41,18 +46,29 @@ bool library_load(struct library *library, const char *path, char fault[LIBRARY_
         return false;
     }
     fault[0] = '\0';
-    library->keypair = find(handle, "crypto_sign_keypair", fault);
-    library->sign = find(handle, "crypto_sign", fault);
-    library->open = find(handle, "crypto_sign_open", fault);
+    library->is_kem =
+        dlsym(handle, "crypto_sign") == NULL &&
+        (dlsym(handle, "crypto_kem_keypair") != NULL || dlsym(handle, "crypto_kem_enc") != NULL);
+    library->keypair = find(handle, library_keypair_name(library), fault);
+    if (library->is_kem) {
+        library->encapsulate = find(handle, "crypto_kem_enc", fault);
+        library->decapsulate = find(handle, "crypto_kem_dec", fault);
+    } else {
+        library->sign = find(handle, "crypto_sign", fault);
+        library->open = find(handle, "crypto_sign_open", fault);
+        if (library->keypair == NULL && library->sign == NULL) {
+            const size_t used = strlen(fault);
+            (void)snprintf(fault + used, LIBRARY_FAULT_BYTES - used,
+                           ", nor a KEM's crypto_kem_keypair, crypto_kem_enc, crypto_kem_dec");
+        }
+    }
     seed_own_generator(handle);
     return fault[0] == '\0';
 }
 
-/* crypto_sign and crypto_sign_open have one shape. Without a `transform`, it is for a key pair. */
 struct call {
     const struct library *library;
-    int (*transform)(unsigned char *, unsigned long long *, const unsigned char *,
-                     unsigned long long, const unsigned char *);
+    enum { KEYPAIR, SIGN, OPEN, ENCAPSULATE, DECAPSULATE } function;
     unsigned char *out, *secret_out;
     unsigned long long out_size, in_size;
     const unsigned char *in, *key;
@@ -62,9 +78,23 @@ struct call {
 static void enter_library(void *argument)
 {
     struct call *call = argument;
-    call->status = call->transform != NULL ? call->transform(call->out, &call->out_size, call->in,
-                                                             call->in_size, call->key)
-                                           : call->library->keypair(call->out, call->secret_out);
+    const struct library *library = call->library;
+    switch (call->function) {
+    case KEYPAIR:
+        call->status = library->keypair(call->out, call->secret_out);
+        break;
+    case SIGN:
+    case OPEN:
+        call->status = (call->function == SIGN ? library->sign : library->open)(
+            call->out, &call->out_size, call->in, call->in_size, call->key);
+        break;
+    case ENCAPSULATE:
+        call->status = library->encapsulate(call->out, call->secret_out, call->key);
+        break;
+    case DECAPSULATE:
+        call->status = library->decapsulate(call->secret_out, call->in, call->key);
+        break;
+    }
 }
 
 static bool succeeds(struct call *call)
@@ -75,7 +105,7 @@ static bool succeeds(struct call *call)
 bool library_keypair(const struct library *library, unsigned char *public_key,
                      unsigned char *secret_key)
 {
-    struct call call = {.library = library};
+    struct call call = {.library = library, .function = KEYPAIR};
     call.out = public_key;
     call.secret_out = secret_key;
     return succeeds(&call);
@@ -85,8 +115,11 @@ bool library_wrap(const struct library *library, unsigned char *wrapped,
                   unsigned long long *wrapped_size, const unsigned char *message,
                   size_t message_size, const unsigned char *secret_key)
 {
-    struct call call = {
-        .transform = library->sign, .in = message, .in_size = message_size, .key = secret_key};
+    struct call call = {.library = library,
+                        .function = SIGN,
+                        .in = message,
+                        .in_size = message_size,
+                        .key = secret_key};
     call.out = wrapped;
     const bool done = succeeds(&call);
     *wrapped_size = call.out_size;
@@ -130,7 +163,8 @@ bool library_verify(const struct library *library, const unsigned char *signatur
     memcpy(wrapped, signature, before);
     memcpy(wrapped + before, message, message_size);
     memcpy(wrapped + before + message_size, signature + before, size - before);
-    struct call call = {.transform = library->open,
+    struct call call = {.library = library,
+                        .function = OPEN,
                         .out = wrapped + total,
                         .in = wrapped,
                         .in_size = total,
@@ -139,4 +173,22 @@ bool library_verify(const struct library *library, const unsigned char *signatur
                           memcmp(call.out, message, message_size) == 0;
     free(wrapped);
     return verified;
+}
+
+bool library_encapsulate(const struct library *library, unsigned char *ciphertext,
+                         unsigned char *shared, const unsigned char *public_key)
+{
+    struct call call = {.library = library, .function = ENCAPSULATE, .key = public_key};
+    call.out = ciphertext;
+    call.secret_out = shared;
+    return succeeds(&call);
+}
+
+bool library_decapsulate(const struct library *library, unsigned char *shared,
+                         const unsigned char *ciphertext, const unsigned char *secret_key)
+{
+    struct call call = {
+        .library = library, .function = DECAPSULATE, .in = ciphertext, .key = secret_key};
+    call.secret_out = shared;
+    return succeeds(&call);
 }

@@ -1,5 +1,6 @@
 /* A scheme that is only sizes and times. Its signature is a keystream that follows from the public
- * key and the message: it does not compress, any change shows, and ANYONE can forge it. */
+ * key and the message: it does not compress, any change shows, and ANYONE can forge it. A KEM's
+ * ciphertext is random, and ANYONE can derive its secret from it in the same way. */
 #include <string.h>
 #include <time.h>
 
@@ -25,26 +26,33 @@ static void work_until(size_t deadline_ns)
         continue;
 }
 
-static bool derive(const struct key *key, unsigned char *signature, const unsigned char *message,
-                   size_t message_size)
+static bool derive(const struct key *key, unsigned char *out, size_t out_size,
+                   const unsigned char *message, size_t message_size)
 {
     static const unsigned char COUNTER[16];
     const size_t key_size = PLUGIN_OF(key->algorithm)->public_size;
-    const int size = (int)PLUGIN_OF(key->algorithm)->signature_size;
     unsigned char seed[SHA256_DIGEST_LENGTH];
     int written = 0;
     EVP_MD_CTX *hash = EVP_MD_CTX_new();
     EVP_CIPHER_CTX *stream = EVP_CIPHER_CTX_new();
-    memset(signature, 0, (size_t)size);
+    memset(out, 0, out_size);
     const bool done = hash != NULL && stream != NULL && EVP_DigestInit(hash, EVP_sha256()) == 1 &&
                       EVP_DigestUpdate(hash, key->public_key.data,
                                        key_size < KEY_BYTES_HASHED ? key_size : KEY_BYTES_HASHED) &&
                       EVP_DigestUpdate(hash, message, message_size) == 1 &&
                       EVP_DigestFinal(hash, seed, NULL) == 1 &&
                       EVP_EncryptInit(stream, EVP_aes_256_ctr(), seed, COUNTER) == 1 &&
-                      EVP_EncryptUpdate(stream, signature, &written, signature, size) == 1;
+                      EVP_EncryptUpdate(stream, out, &written, out, (int)out_size) == 1;
     EVP_CIPHER_CTX_free(stream);
     EVP_MD_CTX_free(hash);
+    return done;
+}
+
+bool made_up_keypair(const struct algorithm *algorithm, unsigned char *public_key)
+{
+    const size_t deadline_ns = cpu_ns() + PLUGIN_OF(algorithm)->keygen_ns;
+    const bool done = algorithm_draw_random(algorithm, public_key, algorithm->public_key.most);
+    work_until(deadline_ns);
     return done;
 }
 
@@ -52,7 +60,7 @@ bool made_up_sign(const struct key *key, unsigned char *signature, const unsigne
                   size_t message_size)
 {
     const size_t deadline_ns = cpu_ns() + PLUGIN_OF(key->algorithm)->sign_ns;
-    const bool done = derive(key, signature, message, message_size);
+    const bool done = derive(key, signature, key->algorithm->signature.most, message, message_size);
     work_until(deadline_ns);
     return done;
 }
@@ -63,9 +71,35 @@ bool made_up_verify(const struct key *key, const unsigned char *signature, size_
     const size_t deadline_ns = cpu_ns() + PLUGIN_OF(key->algorithm)->verify_ns;
     unsigned char *expected =
         size == PLUGIN_OF(key->algorithm)->signature_size ? OPENSSL_malloc(size) : NULL;
-    const bool verified = expected != NULL && derive(key, expected, message, message_size) &&
+    const bool verified = expected != NULL && derive(key, expected, size, message, message_size) &&
                           memcmp(expected, signature, size) == 0;
     OPENSSL_free(expected);
     work_until(deadline_ns);
     return verified;
+}
+
+static bool share(const struct key *key, const unsigned char *ciphertext, unsigned char *shared)
+{
+    const struct plugin *plugin = PLUGIN_OF(key->algorithm);
+    return derive(key, shared, plugin->shared_size, ciphertext, plugin->ciphertext_size) ||
+           FAIL_MEMORY(key->algorithm);
+}
+
+bool made_up_encapsulate(const struct key *key, unsigned char *ciphertext, unsigned char *shared)
+{
+    const struct plugin *plugin = PLUGIN_OF(key->algorithm);
+    const size_t deadline_ns = cpu_ns() + plugin->encapsulate_ns;
+    const bool done = algorithm_draw_random(key->algorithm, ciphertext, plugin->ciphertext_size) &&
+                      share(key, ciphertext, shared);
+    work_until(deadline_ns);
+    return done;
+}
+
+bool made_up_decapsulate(const struct key *key, const unsigned char *ciphertext,
+                         unsigned char *shared)
+{
+    const size_t deadline_ns = cpu_ns() + PLUGIN_OF(key->algorithm)->decapsulate_ns;
+    const bool done = share(key, ciphertext, shared);
+    work_until(deadline_ns);
+    return done;
 }

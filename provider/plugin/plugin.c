@@ -19,6 +19,8 @@ void engines_describe(struct provider *provider)
     (void)snprintf(provider->build_info, sizeof provider->build_info, PROVIDER_VERSION);
 }
 
+static const struct scheme kem_scheme;
+
 static bool open_row(struct algorithm *algorithm)
 {
     const struct plugin *plugin = PLUGIN_OF(algorithm);
@@ -28,7 +30,12 @@ static bool open_row(struct algorithm *algorithm)
     algorithm->key_bits = 8 * (unsigned)plugin->public_size;
     algorithm->public_key = EXACTLY(plugin->public_size);
     algorithm->secret_key = EXACTLY(plugin->public_size + plugin->secret_size);
-    algorithm->signature = (struct lengths){1, plugin->signature_size};
+    algorithm->ciphertext_bytes = plugin->ciphertext_size;
+    algorithm->shared_secret_bytes = plugin->shared_size;
+    if (plugin->ciphertext_size != 0)
+        algorithm->scheme = &kem_scheme;
+    else
+        algorithm->signature = (struct lengths){1, plugin->signature_size};
     return true;
 }
 
@@ -57,9 +64,10 @@ static bool generate(struct key *key, const OSSL_PARAM options[])
     if (both == NULL)
         return FAIL_MEMORY(key->algorithm);
     bool ok = plugin->path == NULL
-                  ? algorithm_draw_random(key->algorithm, both, size)
+                  ? made_up_keypair(key->algorithm, both)
                   : library_keypair(&plugin->library, both, both + plugin->public_size) ||
-                        FAIL(key->algorithm, ERR_R_OPERATION_FAIL, "crypto_sign_keypair failed");
+                        FAIL(key->algorithm, ERR_R_OPERATION_FAIL, "%s failed",
+                             library_keypair_name(&plugin->library));
     ok = ok && key_fill(key, (struct bytes){both, size}, NO_BYTES);
     OPENSSL_clear_free(both, size);
     return ok;
@@ -88,6 +96,43 @@ static bool verify(struct key *key, struct input input, struct bytes signature)
                                  text.length, key->state)) ||
            FAIL(key->algorithm, PROV_R_INVALID_DATA, "the signature does not verify");
 }
+
+static bool encapsulate(const struct key *key, uint8_t *ciphertext, uint8_t *shared)
+{
+    const struct plugin *plugin = PLUGIN_OF(key->algorithm);
+    if (plugin->path == NULL)
+        return made_up_encapsulate(key, ciphertext, shared);
+    /* The library was tried on zeroed memory, and may leave gaps. */
+    memset(ciphertext, 0, plugin->ciphertext_size);
+    memset(shared, 0, plugin->shared_size);
+    return library_encapsulate(&plugin->library, ciphertext, shared, key->state) ||
+           FAIL(key->algorithm, ERR_R_OPERATION_FAIL, "crypto_kem_enc failed");
+}
+
+static bool decapsulate(const struct key *key, const uint8_t *ciphertext, uint8_t *shared)
+{
+    const struct plugin *plugin = PLUGIN_OF(key->algorithm);
+    if (plugin->path == NULL)
+        return made_up_decapsulate(key, ciphertext, shared);
+    uint8_t *padded = OPENSSL_zalloc(plugin->ciphertext_size + BLANK_BYTES);
+    if (padded == NULL)
+        return FAIL_MEMORY(key->algorithm);
+    memcpy(padded, ciphertext, plugin->ciphertext_size);
+    memset(shared, 0, plugin->shared_size);
+    const bool done = library_decapsulate(&plugin->library, shared, padded,
+                                          (uint8_t *)key->state + plugin->public_size);
+    OPENSSL_free(padded);
+    return done || FAIL(key->algorithm, ERR_R_OPERATION_FAIL, "crypto_kem_dec failed");
+}
+
+static const struct scheme kem_scheme = {
+    .generate = generate,
+    .prepare = prepare,
+    .check = key_check_by_exchange,
+    .free_state = free_state,
+    .encapsulate = encapsulate,
+    .decapsulate = decapsulate,
+};
 
 const struct scheme plugin_scheme = {
     .open = open_row,

@@ -11,8 +11,6 @@ from crosstls.measure.endpoints import configure
 from crosstls.plan.loader import load_plan
 from crosstls.plan.names.resolve import resolve_algorithms
 from crosstls.plan.sampling import Stack
-from crosstls.results import Cell
-from crosstls.results.link import LinkProfile
 from crosstls.schedule.inputs import plugins_of
 from crosstls.system.scratch import scratch_folder
 from crosstls.system.testbed.local import LocalHost
@@ -47,9 +45,8 @@ def with_plan(words: Sequence[str]) -> Iterator[tuple[list[str], Mapping[str, st
     if len(files) > 1 or not plan.schemes:
         raise CrosstlsError(f"name one plan, which has a [schemes.NAME] table, not {files[-1]}")
     plugins = plugins_of(plan, list(plan.schemes))
-    for name in plan.schemes:
-        if fault := plugins.fault(Cell(chain=(name, name), group=name, link=LinkProfile())):
-            raise CrosstlsError(fault)
+    if plugins.faults:
+        raise CrosstlsError("; ".join(plugins.faults.values()))
     unnamed = [name for name in plan.schemes if name not in words]
     names = [name for word in words for name in (unnamed if word in files else [word])]
     with scratch_folder() as folder:

@@ -50,7 +50,8 @@ class Column:
         if not (row := self.rows.get(algorithm)):
             return algorithm
         imitation = f", {axes.CERTIFICATES.describe(row)}" if stand_ins.is_imitation(row) else ""
-        return stand_ins.algorithm(row) + imitation
+        group = f", {stand_ins.group(row)}" if row.own_group else ""
+        return stand_ins.algorithm(row) + group + imitation
 
     def standing_of(self, algorithm: str) -> Standing:
         row = self.rows.get(algorithm)

@@ -100,7 +100,7 @@ class Candidate:
         """Why it is never advised, however fast it is. Empty if nothing speaks against it."""
         if self.standing is Standing.WEAKENED:
             return "weakened by a published attack"
-        if stand_ins.is_imitation(self.row) or stand_ins.plugin(self.row) == "made-up":
+        if stand_ins.is_imitation(self.row) or stand_ins.of_chain(self.row) == "made-up":
             return "only imitated"
         if self._certificate_bytes() > STOCK_CERTIFICATE_LIMIT:
             return f"stock clients refuse a chain of over {STOCK_CERTIFICATE_LIMIT >> 10} KiB"

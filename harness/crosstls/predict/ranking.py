@@ -59,7 +59,7 @@ def settings(run: Run, shares: Shares) -> Iterator[tuple[str, dict[Population, s
             ", ".join([stand_ins.algorithm(row_of(run, cell)), *_texts(cell, varied)])
             for cell in cells
         )
-        yield _setting(rivals[0], varied, shares), dict(zip(rivals, labels, strict=True))
+        yield _setting(run, rivals[0], varied, shares), dict(zip(rivals, labels, strict=True))
 
 
 def rankings(forecast: Forecast, shares: Shares, present: Present) -> Iterator[Ranking]:
@@ -86,13 +86,14 @@ def rankings(forecast: Forecast, shares: Shares, present: Present) -> Iterator[R
             )
 
 
-def _setting(population: Population, varied: Sequence[str], shares: Shares) -> str:
+def _setting(run: Run, population: Population, varied: Sequence[str], shares: Shares) -> str:
     cell = population[0][0]
     mixed = [name for name in ("response", "resumption") if getattr(shares, name)]
     shared = [name for name in AXES if name not in (*varied, *mixed, "group")]
     changed = [name for name in shared if getattr(cell, name) != AXES[name].default]
     standing = group_standing(cell.group)
-    words = [cell.group if standing is Standing.STANDARD else f"{cell.group} ({standing})"]
+    is_told = standing is Standing.STANDARD or cell.group in run.algorithms
+    words = [stand_ins.group(row_of(run, cell)) if is_told else f"{cell.group} ({standing})"]
     words += _texts(cell, changed)
     words += [f"{percent(share)} {size:,} B" for size, share in shares.response.items()]
     words += [f"{percent(shares.resumption.get(True, 0))} resumed"] * bool(shares.resumption)

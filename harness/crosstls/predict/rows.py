@@ -21,4 +21,5 @@ def row_of(run: Run, cell: Cell, software: Software | None = None) -> Row:
         emulator="",
         rtt_ms=None,
         algorithms=algorithms,
+        own_group=run.algorithms.get(cell.group),
     )

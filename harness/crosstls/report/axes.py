@@ -57,7 +57,7 @@ def _of_cell(field: str) -> Axis:
 OF_OUR_SERVER = ("server", "certificates", "staple", "padding", "send_intermediates")
 _USUAL = {"response": "no reply", "transport": "TCP", "certificates": "bare"}
 
-OF_CELL = {name: _of_cell(name) for name in AXES}
+OF_CELL = {name: _of_cell(name) for name in AXES} | {"group": Axis(stand_ins.group)}
 ALGORITHM = Axis(stand_ins.algorithm)
 DEPTH = Axis(attrgetter("cell.depth"), lambda n: "" if n == DEFAULT_DEPTH else f"depth {n}")
 CERTIFICATES, STAPLE = OF_CELL["certificates"], OF_CELL["staple"]
@@ -110,6 +110,7 @@ class Grouping:
         always = (
             [ALGORITHM, CERTIFICATES] if any(map(stand_ins.is_imitation, rows)) else [ALGORITHM]
         )
+        always += [GROUP] * any(row.own_group for row in rows)
         self._axes = [axis for axis in axes if axis in always or axis.varies(rows)]
         examples = {self._key(row): row for row in rows}
         named = _telling(list(examples.values()), self._axes)

@@ -152,7 +152,7 @@ def _crossings(rows: Sequence[Row]) -> Iterator[str]:
 
 def _large_hellos(rows: Sequence[Row]) -> Iterator[str]:
     late = (row for row in rows if flights.hello_excess(row) and _pays_for_round_trips(row))
-    if groups := list(dict.fromkeys(row.cell.group for row in late)):
+    if groups := list(dict.fromkeys(map(stand_ins.group, late))):
         yield (
             f"With {listing(groups, _MOST_NAMES)}, the ClientHello exceeds the client's own first "
             "window, which costs a round trip before the server can answer."

@@ -82,7 +82,9 @@ def _at_both_ends(name: str, provider: str, row: Row) -> str:
 
 
 def _key_exchange(row: Row) -> Iterator[tuple[str, str]]:
-    """OpenSSL's own groups go without saying."""
+    """OpenSSL's own groups go without saying, and a plan's own has its mark."""
+    if row.own_group:
+        return
     for word, family in _GROUP_FAMILIES.items():
         if word in row.cell.group.lower() and not row.foreign and _only_ours(row.software):
             yield family, in_our_provider(family, row.software)

@@ -74,6 +74,8 @@ class Row:
     verified_by: tuple[str, ...] = ()
     algorithms: tuple[Algorithm | None, ...] = ()
     """The facts of the chain's algorithms, from root to leaf."""
+    own_group: Algorithm | None = None
+    """The facts of the group, if it is the plan's own."""
     negotiated: Mapping[str, object] = field(default_factory=dict)
     captured: bool = False
     lacks_offload: bool = False
@@ -222,6 +224,7 @@ def _row(result: CellResult, run: Run) -> Row:
         signed_by=result.signed_by,
         verified_by=result.verified_by,
         algorithms=tuple(algorithms),
+        own_group=run.algorithms.get(result.cell.group),
         negotiated=result.negotiated,
         lacks_offload=result.lacks_offload,
         captured=result.capture is not None,

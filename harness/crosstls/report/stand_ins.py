@@ -1,8 +1,9 @@
 """Mark what is not the real thing: a plan's own schemes, and imitated certificates."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from crosstls.report.rows import Row
+from crosstls.results import Algorithm
 
 _MARKS = {"made-up": "(made-up)", "library": "(library)"}
 _MEANINGS = {
@@ -19,7 +20,7 @@ def chain(row: Row) -> list[str]:
 
 def algorithm(row: Row) -> str:
     if row.cell.algorithm in row.names:
-        return _marked(row.names[row.cell.algorithm], plugin(row)) + row.tag
+        return _marked(row.names[row.cell.algorithm], of_chain(row)) + row.tag
     names = chain(row)
     return (names[-1] if len(set(names)) == 1 else "/".join(names)) + row.tag
 
@@ -29,13 +30,20 @@ def with_marks(name: str, row: Row) -> str:
 
 
 def family(row: Row) -> str:
-    return _marked(row.family, plugin(row))
+    return _marked(row.family, of_chain(row))
+
+
+def group(row: Row) -> str:
+    return _marked(row.cell.group, row.own_group.plugin if row.own_group else None)
 
 
 def plugin(row: Row) -> str | None:
-    """One made-up scheme makes the whole chain's figures made-up."""
-    kinds = {each.plugin for each in row.algorithms if each}
-    return next((kind for kind in _MARKS if kind in kinds), None)
+    """One made-up scheme makes the whole cell's figures made-up."""
+    return next(iter(_kinds((*row.algorithms, row.own_group))), None)
+
+
+def of_chain(row: Row) -> str | None:
+    return next(iter(_kinds(row.algorithms)), None)
 
 
 def is_imitation(row: Row) -> bool:
@@ -43,12 +51,15 @@ def is_imitation(row: Row) -> bool:
 
 
 def notes(rows: Sequence[Row]) -> Iterator[str]:
-    kinds = {each.plugin for row in rows for each in row.algorithms if each}
-    yield from (
-        f"The mark {_MARKS[kind]} means {_MEANINGS[kind]}." for kind in _MARKS if kind in kinds
-    )
+    for kind in _kinds(each for row in rows for each in (*row.algorithms, row.own_group)):
+        yield f"The mark {_MARKS[kind]} means {_MEANINGS[kind]}."
     if any(map(is_imitation, rows)):
         yield "Merkle Tree Certificates are imitated, in their sizes and signature operations only."
+
+
+def _kinds(schemes: Iterable[Algorithm | None]) -> list[str]:
+    kinds = {each.plugin for each in schemes if each}
+    return [kind for kind in _MARKS if kind in kinds]
 
 
 def _marked(name: str, kind: str | None) -> str:

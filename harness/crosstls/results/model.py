@@ -22,7 +22,7 @@ class Record(BaseModel):
 
 
 class Algorithm(Record):
-    """Facts about a signature algorithm. None means unknown."""
+    """Facts about a signature algorithm, or a plan's own group. None means unknown."""
 
     name: str
     family: str
@@ -184,6 +184,6 @@ class Run(Record):
     host: Host
     software: Software
     algorithms: dict[str, Algorithm]
-    """Every algorithm that a cell names, the unavailable ones too."""
+    """Every algorithm that a cell names, the unavailable ones too, and the plan's own groups."""
     cells: Annotated[tuple[Cell, ...], FailFast()]
     """In the plan's order."""

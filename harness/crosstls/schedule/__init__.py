@@ -11,7 +11,6 @@ from crosstls.base.spelling import fold
 from crosstls.measure.catalog.offer import Catalog, Trial, open_catalogs
 from crosstls.measure.unit import Unit
 from crosstls.plan import Plan
-from crosstls.plan.cells import expand
 from crosstls.plan.names.known import canonical_name, known_facts
 from crosstls.plan.names.resolve import resolve_algorithms
 from crosstls.plan.names.stateful import without_separators
@@ -50,7 +49,7 @@ def build_for(plan: Plan) -> None:
         groups = {fold(group) for sweep in plan.sweeps for group in sweep.values("group")}
         if not (
             all(offered.offers(canonical_name(part) or "") for part in parts)
-            and groups <= set(map(fold, offered.groups))
+            and groups <= set(map(fold, (*offered.groups, *plan.schemes)))
             and plan.stacks == {DEFAULT_STACK: Stack().providers}
         ):
             toolchain.locate().complete()
@@ -63,14 +62,15 @@ def prepare(plan: Plan, testbed: str = "auto", *, spread: bool = False) -> Sched
     with open_catalogs(plan.provider_stacks(), whole=False) as catalogs:
         inventories = [catalog.inventory for catalog in catalogs.values()]
         offered = _distinct(name for each in inventories for name in each.algorithms)
-        offered = inputs.with_schemes(plan, offered)
         groups = _distinct(name for each in inventories for name in each.groups)
-        cells = inputs.fitted(expand(plan, offered, groups), outlines)
-        baseline = _baseline(plan, offered)
+        cells, plugins = inputs.cells_of(plan, offered, groups)
+        cells = inputs.fitted(cells, outlines)
+        signatures, own_groups = plugins.trials()
+        others = (name for name in plan.schemes if name in signatures or name not in own_groups)
+        baseline = _baseline(plan, [*offered, *others])
         names = _distinct(name for cell in cells for name in cell.chain)
-        plugins = inputs.plugins_of(plan, names)
         for catalog in catalogs.values():
-            catalog.adopt(plugins.trials())
+            catalog.adopt(signatures, own_groups)
         trials = _try_out(names, list(catalogs.values()))
         missing = missing_congestion_controls(cells, testbed)
         reasons = {
@@ -106,7 +106,8 @@ def prepare(plan: Plan, testbed: str = "auto", *, spread: bool = False) -> Sched
         baseline=baseline,
         host=describe_host(),
         software=_whole([each.software for each in inventories]),
-        algorithms={name: _facts(name, trials) for name in names},
+        algorithms={name: _facts(name, trials) for name in names}
+        | {cell.group: own.facts for cell in cells if (own := own_groups.get(cell.group))},
         cells=tuple(cells),
     )
     stacks = {name: plugins.added_to(stack) for name, stack in plan.provider_stacks().items()}

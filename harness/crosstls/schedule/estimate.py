@@ -41,6 +41,7 @@ def mostly_waits(cell: Cell, catalog: Catalog) -> bool:
     is_plain = cell == Cell(chain=cell.chain, link=cell.link, group=cell.group)
     return (
         is_plain
+        and cell.group not in catalog.own_groups
         and cell.link.rtt_ms >= _LONG_RTT_MS
         and all(trial and not trial.facts.plugin for trial in trials)
         and trials[-1] is not None
@@ -114,6 +115,8 @@ def _handshake_seconds(cell: Cell, catalog: Catalog) -> float:
     if not cell.resumption and (leaf := catalog.trial(cell.leaf)):
         size += certificate_bytes(cell, catalog) + (leaf.facts.signature_bytes or 0)
         work += leaf.sign_seconds
+    if group := catalog.own_groups.get(cell.group):
+        work += group.sign_seconds
     flight = len(flight_limits(link, size))
     trips = 1 + flight + (flight if cell.mutual else cell.until != "handshake")
     if cell.response:  # The reply is read to its end, wherever the clock stops.

@@ -108,7 +108,7 @@ def unavailable(name: str, stack: str) -> str:
 
 
 def _of_axes(cell: Cell, catalog: Catalog) -> Iterator[str]:
-    if cell.group not in catalog.inventory.groups:
+    if cell.group not in (*catalog.inventory.groups, *catalog.own_groups):
         yield f"no provider of stack {cell.stack} offers the group {cell.group}"
     if cell.compression not in ("none", *catalog.inventory.compressions):
         yield f"OpenSSL was built without {cell.compression} certificate compression"

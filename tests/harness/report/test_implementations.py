@@ -27,7 +27,12 @@ def row(chain, build, verified_by=(), **others):
     levels = tuple(chain.split("/")) if "/" in chain else (chain,) * 3
     cell = Cell(chain=levels, link=LinkProfile())
     return SimpleNamespace(
-        foreign=False, cell=cell, software=software, server_software=None, verified_by=verified_by
+        own_group=None,
+        foreign=False,
+        cell=cell,
+        software=software,
+        server_software=None,
+        verified_by=verified_by,
     )
 
 

@@ -14,14 +14,17 @@ from crosstls.system import toolchain
 class Findings:
     public_key: int
     secret_key: int
-    signature: int
-    """The largest that was seen."""
-    varies: int
-    """1 if other signatures may have other sizes."""
-    margin: int
-    margin_follows: int
-    """Where a signed message holds the message. provider/plugin/library.h explains both."""
     sha256: str
+    ciphertext: int = 0
+    shared_secret: int = 0
+    """A KEM has these two, and a signature those that follow."""
+    signature: int = 0
+    """The largest that was seen."""
+    varies: int = 0
+    """1 if other signatures may have other sizes."""
+    margin: int = 0
+    margin_follows: int = 0
+    """Where a signed message holds the message. provider/plugin/library.h explains both."""
 
 
 def examine(library: Path, timeout: float) -> Findings:

@@ -39,6 +39,7 @@ class Trial:
     facts: Algorithm
     scheme: str | None = None
     sign_seconds: float = 0
+    """For a plan's own group, the time of a whole exchange."""
 
     @property
     def certifies(self) -> bool:
@@ -50,10 +51,12 @@ class Catalog:
         self._side = side
         self._trials: dict[str, Trial] = {}
         self.inventory = take_inventory(side)
+        self.own_groups: dict[str, Trial] = {}
 
-    def adopt(self, trials: Mapping[str, Trial]) -> None:
-        """Add algorithms whose facts are known without a trial."""
-        self._trials |= trials
+    def adopt(self, algorithms: Mapping[str, Trial], groups: Mapping[str, Trial]) -> None:
+        """Add a plan's own schemes, whose facts are known without a trial."""
+        self._trials |= algorithms
+        self.own_groups |= groups
 
     def try_out(self, names: Iterable[str]) -> None:
         """Make the trials of `names` on all cores. Some keys take a second."""

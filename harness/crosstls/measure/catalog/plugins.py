@@ -9,13 +9,21 @@ from crosstls.measure.catalog.libraries import Findings, examine
 from crosstls.measure.catalog.offer import MAX_HANDSHAKE_SIGNATURE, Trial
 from crosstls.measure.endpoints.side import PLUGIN_MODULE
 from crosstls.plan.sampling import Stack
-from crosstls.plan.schemes import Scheme
+from crosstls.plan.schemes import Scheme, share_obstacle
 from crosstls.results import Algorithm, Cell
 
-# A scheme's place in its plan is added to both. The OIDs are under the enterprise number that is
-# set aside for examples. The code points are for private use, and below all of cross.so's.
+# A scheme's place in its plan is added to each. The OIDs are under the enterprise number that is
+# set aside for examples. The code points are for private use: below all of cross.so's signatures,
+# and above all of its groups in that range.
 _OID_ARC = "1.3.6.1.4.1.32473.3"
-_FIRST_CODE_POINT = 0xFE20
+_FIRST_SIGNATURE, _FIRST_GROUP = 0xFE20, 0xFE80
+_MADE_UP_SECRET_BYTES = 32
+_TIMES = ("sign", "verify", "keygen", "encapsulate", "decapsulate")
+
+
+def names_in(cells: Iterable[Cell]) -> set[str]:
+    """All that may be a plan's own schemes."""
+    return {name for cell in cells for name in (*cell.chain, cell.group)}
 
 
 class Plugins:
@@ -32,43 +40,60 @@ class Plugins:
         names = set(used)
         self._places = {name: place for place, name in enumerate(schemes)}
         self._schemes = {name: scheme for name, scheme in schemes.items() if name in names}
-        self._faults = dict(absent or {})
+        self.faults = dict(absent or {})
         self.findings: dict[str, Findings] = {}
         for name, scheme in self._schemes.items():
-            if scheme.library is None or name in self._faults:
+            if scheme.library is None or name in self.faults:
                 continue
             if not Path(scheme.library).is_file():
                 raise CrosstlsError(f"the library of {name}, {scheme.library}, is not a file")
             try:
                 self.findings[name] = examine(Path(scheme.library), timeout)
             except ProbeError as error:
-                self._faults[name] = f"cannot use the library of {name}, {scheme.library}: {error}"
+                self.faults[name] = f"cannot use the library of {name}, {scheme.library}: {error}"
 
     def fault(self, cell: Cell) -> str | None:
-        return next((self._faults[name] for name in cell.chain if name in self._faults), None)
+        found = self.findings.get(cell.group)
+        if found and (obstacle := share_obstacle(found.public_key, found.ciphertext)):
+            return f"{cell.group} cannot be a group: {obstacle}"
+        return next(filter(None, map(self.faults.get, (*cell.chain, cell.group))), None)
 
-    def trials(self) -> dict[str, Trial]:
-        return {name: self._trial(name) for name in self._schemes}
+    def trials(self) -> tuple[dict[str, Trial], dict[str, Trial]]:
+        """The signatures, and the groups. A library that does not work may be either."""
+        trials = {name: self._trial(name) for name in self._schemes}
+        return (
+            {name: each for name, each in trials.items() if not self._is_kem(name)},
+            {
+                name: each
+                for name, each in trials.items()
+                if self._is_kem(name) or name in self.faults
+            },
+        )
 
     def added_to(self, stack: Stack) -> Stack:
-        working = (name for name in self._schemes if name not in self._faults)
+        working = (name for name in self._schemes if name not in self.faults)
         added = {f"plugin-{self._places[name]}": self._settings(name) for name in working}
         return stack.model_copy(update={"providers": stack.providers | added})
+
+    def _is_kem(self, name: str) -> bool:
+        return bool(self.findings.get(name, self._schemes[name]).ciphertext)
 
     def _trial(self, name: str) -> Trial:
         scheme = self._schemes[name]
         sizes = self.findings.get(name, scheme)
+        signature = sizes.signature or None
         facts = Algorithm(
             name=name,
             family="plug-in",
             category=scheme.category,
             provider="plugin-scheme",
             public_key_bytes=sizes.public_key,
-            signature_bytes=sizes.signature,
-            signs_handshakes=sizes.signature and sizes.signature <= MAX_HANDSHAKE_SIGNATURE,
+            signature_bytes=signature,
+            signs_handshakes=signature and signature <= MAX_HANDSHAKE_SIGNATURE,
             plugin="library" if scheme.library else "made-up",
         )
-        return Trial(facts, name, (scheme.sign or 0) / 1000)
+        times = (scheme.sign, scheme.keygen, scheme.encapsulate, scheme.decapsulate)
+        return Trial(facts, name, sum(filter(None, times)) / 1000)
 
     def _settings(self, name: str) -> dict[str, str]:
         scheme, place = self._schemes[name], self._places[name]
@@ -76,7 +101,7 @@ class Plugins:
             "module": PLUGIN_MODULE,
             "algorithm": name,
             "oid": f"{_OID_ARC}.{place}",
-            "code_point": _FIRST_CODE_POINT + place,
+            "code_point": (_FIRST_GROUP if self._is_kem(name) else _FIRST_SIGNATURE) + place,
         }
         if found := self.findings.get(name):
             settings |= dataclasses.asdict(found) | {"library": scheme.library}
@@ -86,7 +111,9 @@ class Plugins:
             settings |= {
                 "public_key": scheme.public_key,
                 "signature": scheme.signature,
-                "sign_ns": round((scheme.sign or 0) * 1e6),
-                "verify_ns": round((scheme.verify or 0) * 1e6),
-            }
-        return {key: str(value) for key, value in settings.items()}
+                "ciphertext": scheme.ciphertext,
+                "shared_secret": _MADE_UP_SECRET_BYTES,
+            } | {f"{key}_ns": round((getattr(scheme, key) or 0) * 1e6) for key in _TIMES}
+        if not self._is_kem(name):  # The module tells a KEM by this setting.
+            del settings["ciphertext"]
+        return {key: str(value) for key, value in settings.items() if value is not None}

@@ -174,7 +174,8 @@ class Memo:
                 f"Certificates: {source}, {cell.depth} levels with the root"
                 + "".join(f", with {each}" for each in extras)
                 + ". Every key and signature is replaced, those of SCTs too, and every client is "
-                f"taken to accept them. The key exchange is {cell.group}.",
+                "taken to accept them. "
+                f"The key exchange is {stand_ins.group(self.advice.subject.row)}.",
                 *stand_ins.notes([self.advice.subject.row]),
             ]
         )

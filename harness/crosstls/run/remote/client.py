@@ -151,7 +151,7 @@ def _schedule(bundle: Bundle, site: str, stack: Stack, plugins: Plugins) -> Sche
     cells = list(dict.fromkeys(service.cell for service in bundle.services))
     with open_catalogs({"client": stack}) as catalogs:
         catalog = catalogs["client"]
-        catalog.adopt(plugins.trials())
+        catalog.adopt(*plugins.trials())
         catalog.try_out(name for cell in cells for name in cell.chain)
         reasons = {
             cell: why for cell in cells if (why := plugins.fault(cell) or _obstacle(cell, catalog))

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from crosstls.base.errors import CrosstlsError
-from crosstls.measure.catalog.plugins import Plugins
+from crosstls.measure.catalog.plugins import Plugins, names_in
 from crosstls.plan.bundle import Bundle
 
 
@@ -17,7 +17,7 @@ def client_plugins(bundle: Bundle, libraries: Mapping[str, Path]) -> Plugins:
         name: bundle.schemes[name].model_copy(update={"library": str(path.absolute())})
         for name, path in libraries.items()
     }
-    used = {name for service in bundle.services for name in service.cell.chain}
+    used = names_in(service.cell for service in bundle.services)
     absent = {
         name: f"{name} needs its library, {bundle.schemes[name].library}: add --library {name}=PATH"
         for name in wanted
