@@ -46,6 +46,7 @@ bench: build ## Time key generation, signing and verifying
 
 research: build ## Run what is in research/, and print its tables
 	build/bin/crosstls bench k2sn $(ARGS)
+	@scripts/mceliece.sh
 	@scripts/tpm.sh
 
 embedded: build ## Run the secure-boot example on two emulated microcontrollers

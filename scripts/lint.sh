@@ -54,7 +54,7 @@ rtl() {
 
 check "ruff check" '\.py$' "$VENV/ruff" check --quiet
 check "ruff format" '\.py$' "$VENV/ruff" format --check --quiet
-check mypy '^(harness/crosstls|hardware/accelerator|embedded/run|research/tpm)/.*\.py$' "$VENV/mypy"
+check mypy '^(harness/crosstls|hardware/accelerator|embedded/run|research)/.*\.py$' "$VENV/mypy"
 check import-linter '^harness/crosstls/.*\.py$|^\.importlinter$' layers
 check shellcheck '\.sh$|^\.ci/run$' shellcheck --external-sources
 check clang-format '\.([ch]|cpp)$' clang-format --dry-run --Werror

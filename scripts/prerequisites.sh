@@ -55,6 +55,7 @@ look_for_test_all() {
     need libsimde-dev have_header simde/x86/avx512.h
     need qemu-user have qemu-s390x
     need libtss2-dev have_header tss2/tss2_sys.h
+    need bzip2 have bzip2
     need swtpm have swtpm
     need tpm2-tools have tpm2_nvread
     look_for_embedded
@@ -74,6 +75,12 @@ look_for_embedded() {
     need gcc-riscv64-unknown-elf have riscv64-unknown-elf-gcc
     need picolibc-arm-none-eabi links_with arm-none-eabi-gcc --specs=picolibc.specs --oslib=semihost
     need picolibc-riscv64-unknown-elf links_with riscv64-unknown-elf-gcc --specs=picolibc.specs --oslib=semihost
+}
+
+look_for_mceliece() {
+    look_for_embedded
+    need bzip2 have bzip2
+    need debian-archive-keyring test -r /usr/share/keyrings/debian-archive-keyring.gpg
 }
 
 look_for_tpm() {

@@ -1,0 +1,31 @@
+# Classic McEliece. Only a build of engines/ whose ENGINES names this folder has it in libcrosstls.
+file(GLOB sources CONFIGURE_DEPENDS src/*.c)
+if(NOT TARGET crosstls_contract)
+    engine(mceliece)
+    engine_add_objects(mceliece_streams ${sources})
+    engine_add_descriptor(descriptor.c)
+    return()
+endif()
+if(CROSSTLS_SWEEP_ONLY)
+    return()
+endif()
+
+# The checkout's build gives it a copy of the contract's front, which knows no other engine.
+get_target_property(front crosstls_contract SOURCES)
+get_target_property(folder crosstls_contract SOURCE_DIR)
+list(TRANSFORM front PREPEND ${folder}/ REGEX "^[^/]")
+get_property(core GLOBAL PROPERTY CTHASH_OBJECTS)
+add_library(mceliece_objects OBJECT ${sources} descriptor.c ${front})
+target_include_directories(mceliece_objects PUBLIC .)
+target_link_libraries(mceliece_objects PUBLIC cthash)
+target_compile_definitions(mceliece_objects PRIVATE "EACH_ENGINE=X(mceliece)")
+set_target_properties(mceliece_objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
+
+add_library(mceliece_static STATIC ${core})
+target_link_libraries(mceliece_static PUBLIC mceliece_objects)
+add_library(mceliece MODULE ${core})
+target_link_libraries(mceliece PRIVATE mceliece_objects)
+
+add_executable(mceliece-tls tls/host.c tls/exchange.c)
+target_include_directories(mceliece-tls PRIVATE ${PROJECT_SOURCE_DIR}/embedded/measure)
+target_link_libraries(mceliece-tls PRIVATE mceliece_static OpenSSL::SSL)
