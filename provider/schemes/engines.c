@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CROSS, SLHDSA, STATEFUL, LATTICE, ENGINES };
+enum { CROSS, SLHDSA, STATEFUL, BIKE, LATTICE, ENGINES };
 
 static const struct {
     const char *variable;
@@ -17,6 +17,7 @@ static const struct {
     [CROSS] = {"CROSS_BACKEND", "CROSSrsdp128fast"},
     [SLHDSA] = {"SLHDSA_BACKEND", "SLH-DSA-SHA2-128f"},
     [STATEFUL] = {"STATEFUL_BACKEND", "XMSS-SHA2_10_256"},
+    [BIKE] = {"BIKE_BACKEND", "BIKE-L1"},
     [LATTICE] = {"LATTICE_BACKEND", "ML-DSA-44"},
 };
 
@@ -71,10 +72,11 @@ void engines_describe(struct provider *provider)
         provider->build_info, sizeof provider->build_info,
         "engine=%s backend=%s others=%s threads=%u precompute=%u slhdsa=%s sphincs=%s "
         "stateful=%s slhdsa_tls=%u slhdsa_masking=%s slhdsa_verify=%s slhdsa_cache_kib=%u "
-        "accelerate=%s lattice=%s",
+        "bike=%s accelerate=%s lattice=%s",
         settings->text.engine, provider->backend, liboqs_version != NULL ? liboqs_version : "none",
         settings->threads, settings->precompute, slhdsa, sphincs, backend_of(STATEFUL, true),
         announced, settings->text.slhdsa_masking, settings->text.slhdsa_verify,
-        settings->slhdsa_cache_kib, settings->text.accelerate,
+        settings->slhdsa_cache_kib,
+        settings->stock_engine ? liboqs_version : backend_of(BIKE, true), settings->text.accelerate,
         standard_is_on(provider, "ML-") ? backend_of(LATTICE, true) : "none");
 }

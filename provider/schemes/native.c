@@ -2,6 +2,7 @@
 
 #include "core/pool.h"
 #include "core/provider.h"
+#include "schemes/liboqs/liboqs.h"
 #include "schemes/oqs_encoding.h"
 
 #include <openssl/core_names.h>
@@ -402,6 +403,9 @@ bool native_open_part(struct algorithm *algorithm, const char *name, bool secret
 
 static bool open_row(struct algorithm *algorithm)
 {
+    /* liboqs has BIKE too, and `engine = liboqs` asks for that code. */
+    if (algorithm->provider->settings.stock_engine && strstr(algorithm->variant, "BIKE") != NULL)
+        return algorithm_open_as(algorithm, &liboqs_kem_scheme);
     return native_open(algorithm, algorithm->variant, 0) != NULL;
 }
 

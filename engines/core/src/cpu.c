@@ -23,10 +23,10 @@ static bool has_sha(void)
 static unsigned detect(void)
 {
     __builtin_cpu_init();
-    const bool avx2 = HAS("avx2") && HAS("bmi") && HAS("bmi2") && HAS("popcnt");
+    const bool avx2 = HAS("avx2") && HAS("bmi") && HAS("bmi2") && HAS("popcnt") && HAS("pclmul");
     const bool avx512 = HAS("avx512f") && HAS("avx512vl");
-    const bool bytes =
-        HAS("avx512bw") && HAS("avx512vbmi") && HAS("avx512vbmi2") && HAS("avx512vnni");
+    const bool bytes = HAS("avx512bw") && HAS("avx512vbmi") && HAS("avx512vbmi2") &&
+                       HAS("avx512vnni") && HAS("vpclmulqdq");
     return (avx2 ? CPU_AVX2 : 0) | (avx512 ? CPU_AVX512 : 0) | (bytes ? CPU_AVX512_BYTES : 0) |
            (HAS("sse4.1") && has_sha() ? CPU_SHA_NI : 0);
 }

@@ -15,7 +15,8 @@ _BUILD_KEYS = {
     "CROSS": ("backend",),
     **dict.fromkeys(("SLH-DSA", "HashSLH-DSA"), ("slhdsa",)),
     "SPHINCS+": ("sphincs", "others"),
-    **dict.fromkeys(("Falcon", "MAYO", "SNOVA", "UOV", "FrodoKEM", "BIKE"), ("others",)),
+    **dict.fromkeys(("Falcon", "MAYO", "SNOVA", "UOV", "FrodoKEM"), ("others",)),
+    "BIKE": ("bike", "others"),
     **dict.fromkeys(_LATTICE, ("lattice",)),
     **dict.fromkeys(DEFAULT_SETS, ("stateful",)),
 }

@@ -1,4 +1,4 @@
-/* FrodoKEM and BIKE from liboqs. */
+/* FrodoKEM from liboqs, and BIKE under `engine = liboqs`. */
 #include "schemes/liboqs/call.h"
 #include "schemes/liboqs/liboqs.h"
 #include "schemes/liboqs/version.h"

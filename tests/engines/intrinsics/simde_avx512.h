@@ -138,10 +138,40 @@ static inline unsigned emulated_less_32(simde__m512i a, simde__m512i b)
     return (unsigned)(high << 8 | low);
 }
 
+static inline simde__m512i emulated_funnel(simde__m512i low, simde__m512i high, simde__m512i bits)
+{
+    const emulated x = {low}, y = {high}, by = {bits};
+    emulated out;
+    for (size_t i = 0; i < 16; i++)
+        out.words[i] = (uint32_t)(((uint64_t)y.words[i] << 32 | x.words[i]) >> by.words[i] % 32);
+    return out.whole;
+}
+
+static inline simde__m512i emulated_align(simde__m512i high, simde__m512i low, size_t count)
+{
+    const simde__m512i both[] = {low, high};
+    return simde_mm512_loadu_si512((const uint8_t *)both + 8 * count);
+}
+
+static inline simde__m512i emulated_keep_bytes(uint64_t mask, simde__m512i from)
+{
+    emulated out = {from};
+    for (size_t i = 0; i < 64; i++)
+        out.bytes[i] &= (uint8_t) - (mask >> i & 1);
+    return out.whole;
+}
+
+#define CARRYLESS(a, b, halves, i)                                                                 \
+    _mm_clmulepi64_si128((emulated){a}.quarter[i], (emulated){b}.quarter[i], halves)
+
 /* Its alias for this one has the wrong arguments. */
 #undef _mm512_madd_epi16
 #define _mm512_madd_epi16 simde_mm512_madd_epi16
 
+#undef _mm512_alignr_epi64
+#undef _mm512_clmulepi64_epi128
+#undef _mm512_maskz_mov_epi8
+#undef _mm512_shrdv_epi32
 #undef _mm512_mask_compress_epi8
 #undef _mm512_mask_compress_epi16
 #undef _mm512_mask_storeu_epi8
@@ -163,6 +193,13 @@ static inline unsigned emulated_less_32(simde__m512i a, simde__m512i b)
 #undef _mm512_zextsi256_si512
 #define _mm512_mask_compress_epi8(rest, keep, from) emulated_compress(rest, keep, from, 1)
 #define _mm512_mask_compress_epi16(rest, keep, from) emulated_compress(rest, keep, from, 2)
+#define _mm512_alignr_epi64 emulated_align
+#define _mm512_clmulepi64_epi128(a, b, halves)                                                     \
+    ((emulated){.quarter = {CARRYLESS(a, b, halves, 0), CARRYLESS(a, b, halves, 1),                \
+                            CARRYLESS(a, b, halves, 2), CARRYLESS(a, b, halves, 3)}}               \
+         .whole)
+#define _mm512_maskz_mov_epi8 emulated_keep_bytes
+#define _mm512_shrdv_epi32 emulated_funnel
 #define _mm512_mask_storeu_epi8 emulated_mask_store
 #define _mm512_mulhi_epu16 emulated_mulhi_epu16
 #define _mm512_mulhi_epi16 emulated_mulhi_epi16

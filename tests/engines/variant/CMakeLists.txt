@@ -11,7 +11,7 @@ set(ENGINES_INSTALL OFF CACHE BOOL "")
 # For the constant-time checks, INTRINSICS puts the headers of intrinsics/ in front of the real ones.
 set(intrinsics ${PROJECT_SOURCE_DIR}/../intrinsics)
 if(INTRINSICS STREQUAL "simde")
-    set(avx2 -mavx2 -mbmi -mbmi2 -mpopcnt)
+    set(avx2 -mavx2 -mbmi -mbmi2 -mpopcnt -mpclmul)
     # Valgrind 3.19 cannot decode a vmovq between registers that starts from one of these.
     foreach(register RANGE 8 15)
         list(APPEND avx2 -ffixed-xmm${register})

@@ -89,7 +89,7 @@ def test_groups_go_by_their_other_names_and_by_globs():
     assert resolve_groups("FrodoKEM-640-AES", offered) == ["frodo640aes"]
     assert resolve_groups("p256_efrodo640aes", offered) == ["p256_frodo640aes"]
     assert resolve_groups("*frodo*", offered) == offered[1:]
-    for typed, cause in (("hqc128", "unsafe"), ("BIKE-L1", "has BIKE"), ("frodo1", "unknown")):
+    for typed, cause in (("hqc128", "unsafe"), ("BIKE-L1", "provider"), ("frodo1", "unknown")):
         with pytest.raises(CrosstlsError, match=cause):
             resolve_groups(typed, offered)
 

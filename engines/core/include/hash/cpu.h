@@ -5,9 +5,9 @@
 #include <stdbool.h>
 
 enum {
-    CPU_AVX2 = 1 << 0,         /* with BMI1, BMI2 and POPCNT */
+    CPU_AVX2 = 1 << 0,         /* with BMI1, BMI2, POPCNT and PCLMULQDQ */
     CPU_AVX512 = 1 << 1,       /* F and VL */
-    CPU_AVX512_BYTES = 1 << 2, /* BW, VBMI, VBMI2 and VNNI */
+    CPU_AVX512_BYTES = 1 << 2, /* BW, VBMI, VBMI2, VNNI and VPCLMULQDQ */
     CPU_NEON = 1 << 3,
     CPU_NEON_SHA3 = 1 << 4,
     CPU_SHA_NI = 1 << 5, /* with SSE4.1 */

@@ -19,7 +19,7 @@ _GROUP_NICKNAMES = {
 }
 _ABSENT_GROUPS = {
     "frodo": "it needs the cross provider, built with a liboqs that has FrodoKEM",
-    "bike": "it needs the cross provider, built with a liboqs that has BIKE",
+    "bike": "it needs the cross provider",
     "hqc": "liboqs disables its HQC as unsafe, so the cross provider does not offer it",
 }
 

@@ -1,0 +1,32 @@
+/* Usage: bike-test-exchange SET BACKEND. Reads a seed, the randomness, and a change to the
+ * ciphertext. Writes the secret key, the ciphertext, and the secret of the changed one. */
+#include <crosstls/engine.h>
+
+#include "require.h"
+
+enum { ROOM = 17000, RANDOM_BYTES = 64 };
+
+int main(int count, char **arguments)
+{
+    static uint8_t random[2 * RANDOM_BYTES], change[ROOM], out[ROOM];
+    uint8_t secret[32];
+    engine_set set;
+    engine_key *key = NULL;
+
+    REQUIRE(count == 3 && engine_set_named(&set, arguments[1], NULL) == ENGINE_OK);
+    REQUIRE(fread(random, sizeof random, 1, stdin) == 1);
+    const size_t changed = fread(change, 1, set.ciphertext_bytes, stdin);
+    const engine_options options = {.backend = arguments[2]};
+
+    REQUIRE(engine_key_from_seed(&key, &set, random, RANDOM_BYTES, &options) == ENGINE_OK);
+    REQUIRE(engine_key_export(key, out) == ENGINE_OK);
+    REQUIRE(fwrite(out, set.secret_key_bytes, 1, stdout) == 1);
+    REQUIRE(engine_encapsulate_with(key, out, secret, random + RANDOM_BYTES) == ENGINE_OK);
+    REQUIRE(fwrite(out, set.ciphertext_bytes, 1, stdout) == 1);
+    for (size_t i = 0; i < changed; i++)
+        out[i] ^= change[i];
+    REQUIRE(engine_decapsulate(key, secret, out, set.ciphertext_bytes) == ENGINE_OK);
+    REQUIRE(fwrite(secret, sizeof secret, 1, stdout) == 1);
+    engine_key_free(key);
+    return 0;
+}
