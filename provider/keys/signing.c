@@ -16,6 +16,7 @@
 #define OUR_FILES_START "crosstls "
 
 enum { MOST_SIGNATURE_BYTES = 1 << 20, PIECE_BYTES = 1 << 16, MU_BYTES = 64 };
+enum { ECDSA_SLACK = 8 }; /* by which a composite's signature may be shorter than the longest */
 
 /* What OpenSSL's call is given: nothing if the provider reads the message for itself. */
 struct input {
@@ -67,8 +68,9 @@ static bool gather(struct input *input, const struct key_file *file, struct mess
     return ok || (!message->failed && FAIL("cannot hash %s: %s", message->name, library_cause()));
 }
 
-/* An old signature is replaced. Arguments in the wrong order must not cost anything else. */
-static bool may_replace(const char *out, const char *signed_file)
+/* An old signature is replaced, which is known by its name or by its length. Arguments in the wrong
+ * order must not cost anything else. */
+static bool may_replace(const char *out, const char *signed_file, size_t most_bytes)
 {
     struct blob old;
 
@@ -77,7 +79,10 @@ static bool may_replace(const char *out, const char *signed_file)
     if (!file_read(out, MOST_SIGNATURE_BYTES, &old) && errno != EFBIG)
         return errno == ENOENT || FAIL("cannot write %s: %m", out);
 
-    bool precious = old.data == NULL || holds_key_or_certificate(old) ||
+    const bool named = path_ends_with(out, "sig") || path_ends_with(out, "signature");
+    const bool fits = old.length <= most_bytes && old.length + ECDSA_SLACK >= most_bytes;
+    bool precious = old.data == NULL || !(old.length == 0 || fits || named) ||
+                    holds_key_or_certificate(old) ||
                     (old.length >= strlen(OUR_FILES_START) &&
                      memcmp(old.data, OUR_FILES_START, strlen(OUR_FILES_START)) == 0) ||
                     (path_ends_with(signed_file, ".sig") && !path_ends_with(out, ".sig"));
@@ -101,7 +106,7 @@ static bool prepare_output(const struct request *request, struct blob room, int 
             return FAIL("%s is a disk, so it is not overwritten", out);
         *stream = open(out, O_WRONLY | O_CLOEXEC | O_NOCTTY);
     } else {
-        return may_replace(out, request->arguments[1]) && file_would_fit(out, room);
+        return may_replace(out, request->arguments[1], room.length) && file_would_fit(out, room);
     }
     return *stream >= 0 || FAIL("cannot write %s: %m", out);
 }

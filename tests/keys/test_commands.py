@@ -69,6 +69,7 @@ def test_refusals_change_nothing(checked):
     Path("cut").write_text(Path("key").read_text()[:150])
     Path("empty").touch()
     Path("old.sig").write_text("a signature")
+    Path("notes").write_text("no signature")
     Path("dangling").symlink_to("nowhere")
     before = keys.everything()
     for command, reason in [
@@ -120,6 +121,7 @@ def test_refusals_change_nothing(checked):
         ("sign key empty --out key", "is no signature"),
         ("sign key empty --out key.state", "is no signature"),
         ("sign key empty --out certificate", "is no signature"),
+        ("sign key empty --out notes", "is no signature"),
         ("sign key old.sig --out empty", "is no signature"),
         ("verify empty empty old.sig", "is no public key, certificate or private key"),
         ("verify key empty absent", "cannot read absent"),
