@@ -40,7 +40,8 @@ def test_the_build_grows_with_the_job(checkout, build_dir, borrow, tmp_path):
     statuses = sweep("default")
     assert "mayo1" in statuses and set(statuses.values()) == {"ok"}
     assert (build / "partial").exists()
-    assert not list(cache.glob("crosstls/venv-dev-*")) and not list(build.glob("bin/cross-*"))
+    assert not list(cache.glob("crosstls/venv-dev-*"))
+    assert [each.name for each in build.glob("bin/cross-*")] == ["cross-keys"]  # `crosstls keys`
     assert "make build adds the rest" in shell(". build/env.sh")
 
     offered = shell(f". build/env.sh 2>/dev/null; {OFFERED}")
