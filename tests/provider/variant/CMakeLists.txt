@@ -37,6 +37,6 @@ if(TOY_ENGINE) # A new list of engines takes the place of libcrosstls's.
     set(core "${PROJECT_SOURCE_DIR}/../../../engines/core")
     add_library(toy_engine OBJECT toy_engine.c "${core}/contract/sets.c")
     target_include_directories(toy_engine PRIVATE "${core}/include" "${core}/contract/include")
-    target_compile_options(toy_engine PRIVATE -O2 -fPIC "-DEACH_ENGINE=X(cross)X(slhdsa)X(stateful)X(toy)")
+    target_compile_options(toy_engine PRIVATE -O2 -fPIC "-DEACH_ENGINE=X(bike)X(cross)X(slhdsa)X(stateful)X(toy)")
     target_link_libraries(cross_provider PRIVATE toy_engine)
 endif()
