@@ -147,6 +147,16 @@ def test_key_files(each_build, tmp_path, group):
     )
 
 
+@pytest.mark.parametrize("group", ["bikel1", "p384_bikel3"])
+def test_our_bike_meets_liboqss(peers, group):
+    stock = peers.configured("engine = liboqs", peers.folder / "stock.cnf")
+    assert "bike=liboqs" in stock("list -providers -verbose")
+    assert "bike=liboqs" not in peers("list -providers -verbose")
+    for server, client in (peers, stock), (stock, peers):
+        done = server.handshake(f"{SERVER} -groups {group}", f"{CLIENT} -groups {group}", client)
+        assert f"Negotiated TLS1.3 group: {group}\n" in done.stdout
+
+
 @pytest.mark.parametrize("group", ["x25519_bikel1", "x448_mlkem768"])
 def test_a_change_in_either_part_changes_that_part_of_the_secret(each_build, group):
     key = RawKey.generate(each_build, group)

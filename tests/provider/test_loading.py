@@ -190,7 +190,8 @@ def test_without_liboqs_it_needs_libcrypto_alone(without_liboqs, tmp_path):
     assert set(re.findall(r"NEEDED.*\[(\w+)\.so", dynamic)) == {"libcrypto", "libc"}
     assert released_signatures(alone) == {*CROSS_SETS, *SPHINCS_SETS}
     groups = alone("list -tls-groups").strip().split(":")
-    assert {*WITH_MLKEM} == {name for name in CODE_POINTS if shown(name) in groups}
+    ours = {*WITH_MLKEM, *(name for name in CODE_POINTS if "bike" in name)}
+    assert ours == {name for name in CODE_POINTS if shown(name) in groups}
     assert alone.configured("tls_algorithms = *").tls_algorithms()[-len(TLS_SETS) :] == TLS_SETS
     for settings, cause in (
         ("engine = liboqs", "built without liboqs"),
