@@ -3,7 +3,7 @@
  *   error       the call fails
  *   kill-group  the command's process group gets SIGKILL, as from a shell or a supervisor
  *   kill-both   and so does the process that makes the call, as in a crash
- *   forget      at every sync, whatever FAULT_AT is, a file without a name loses its first byte */
+ *   forget      at every fsync, whatever FAULT_AT is, the new file loses its first byte */
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -53,7 +53,7 @@ int fsync(int fd)
 {
     struct stat status;
 
-    if (fault_is("forget") && fstat(fd, &status) == 0 && status.st_nlink == 0)
+    if (fault_is("forget") && fstat(fd, &status) == 0 && S_ISREG(status.st_mode))
         return pwrite(fd, "", 1, 0) == 1 ? 0 : -1;
     return fails(__func__) ? -1 : 0;
 }

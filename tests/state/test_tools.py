@@ -77,11 +77,11 @@ def test_files_and_cms(each_build, algorithm):
 def test_cms_without_attributes_spends_no_index(plain):
     if not plain("version").startswith("OpenSSL 3."):
         pytest.skip("OpenSSL 4 signs the content itself")
-    make_root(plain, "HSS")
-    before = (plain.folder / "state").read_bytes()
+    key = make_root(plain, "HSS")
+    before = key.state.read_bytes()
     said = plain.refuses("cms -sign -noattr -md sha256 -signer root.pem -inkey key -in root.pem")
-    assert "leave out -noattr" in said
-    assert (plain.folder / "state").read_bytes() == before
+    assert "signs the message itself" in said
+    assert key.state.read_bytes() == before
 
 
 def test_cms_is_that_of_rfc_9708(plain):

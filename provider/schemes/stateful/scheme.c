@@ -171,10 +171,6 @@ static bool sign(struct key *key, struct input input, uint8_t *signature, size_t
     struct private_half *half = key->state;
     struct ledger ledger;
 
-    if (input.is_callers_hash)
-        return FAIL(key->algorithm, PROV_R_DIGEST_NOT_ALLOWED,
-                    "other verifiers reject a signature of a finished hash, so no index is spent "
-                    "on one; with `cms`, leave out -noattr");
     if (!ledger_open(&ledger, key->algorithm, half->secret.state_path, half->secret.id,
                      STATE_CHANGE))
         return false;
