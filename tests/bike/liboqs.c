@@ -2,9 +2,10 @@
  * Every other ciphertext is changed. */
 #include <crosstls/engine.h>
 #include <oqs/oqs.h>
+#include <stdlib.h>
 #include <string.h>
 
-#include "require.h"
+#include "../engines/check.h"
 
 enum { NOT_IN_LIBOQS = 77, ROOM = 17000, RANDOM_BYTES = 64, SECRET_BYTES = 32 };
 
@@ -12,7 +13,7 @@ static uint8_t randomness[RANDOM_BYTES];
 
 static void give(uint8_t *bytes, size_t length)
 {
-    REQUIRE(length == RANDOM_BYTES);
+    CHECK(length == RANDOM_BYTES);
     memcpy(bytes, randomness, length);
 }
 
@@ -36,30 +37,30 @@ static void compare(const engine_set *set, const OQS_KEM *kem, bool change)
 
     refill();
     memcpy(seed, randomness, sizeof seed);
-    REQUIRE(OQS_KEM_keypair(kem, public_key, secret_key) == OQS_SUCCESS);
+    CHECK(OQS_KEM_keypair(kem, public_key, secret_key) == OQS_SUCCESS);
     refill();
-    REQUIRE(OQS_KEM_encaps(kem, ciphertext, sent, public_key) == OQS_SUCCESS);
+    CHECK(OQS_KEM_encaps(kem, ciphertext, sent, public_key) == OQS_SUCCESS);
     memcpy(received, ciphertext, set->ciphertext_bytes);
     if (change)
         received[draw() % (set->public_key_bytes - 1)] ^= (uint8_t)(1U << draw() % 8);
-    REQUIRE(OQS_KEM_decaps(kem, taken, received, secret_key) == OQS_SUCCESS);
-    REQUIRE((memcmp(sent, taken, SECRET_BYTES) != 0) == change);
+    CHECK(OQS_KEM_decaps(kem, taken, received, secret_key) == OQS_SUCCESS);
+    CHECK((memcmp(sent, taken, SECRET_BYTES) != 0) == change);
 
     for (size_t index = 0; engine_backend_at(set, index) != NULL; index++) {
         const engine_options options = {.backend = engine_backend_at(set, index)};
         engine_key *key = NULL;
 
-        REQUIRE(engine_key_from_seed(&key, set, seed, sizeof seed, &options) == ENGINE_OK);
-        REQUIRE(engine_key_export(key, ours) == ENGINE_OK);
-        REQUIRE(memcmp(ours, secret_key, set->secret_key_bytes) == 0);
+        CHECK(engine_key_from_seed(&key, set, seed, sizeof seed, &options) == ENGINE_OK);
+        CHECK(engine_key_export(key, ours) == ENGINE_OK);
+        CHECK(memcmp(ours, secret_key, set->secret_key_bytes) == 0);
         engine_key_free(key);
 
-        REQUIRE(engine_key_from_secret(&key, set, ours, set->secret_key_bytes, &options) == 0);
-        REQUIRE(engine_encapsulate_with(key, ours, secret, randomness) == ENGINE_OK);
-        REQUIRE(memcmp(ours, ciphertext, set->ciphertext_bytes) == 0);
-        REQUIRE(memcmp(secret, sent, SECRET_BYTES) == 0);
-        REQUIRE(engine_decapsulate(key, secret, received, set->ciphertext_bytes) == ENGINE_OK);
-        REQUIRE(memcmp(secret, taken, SECRET_BYTES) == 0);
+        CHECK(engine_key_from_secret(&key, set, ours, set->secret_key_bytes, &options) == 0);
+        CHECK(engine_encapsulate_with(key, ours, secret, randomness) == ENGINE_OK);
+        CHECK(memcmp(ours, ciphertext, set->ciphertext_bytes) == 0);
+        CHECK(memcmp(secret, sent, SECRET_BYTES) == 0);
+        CHECK(engine_decapsulate(key, secret, received, set->ciphertext_bytes) == ENGINE_OK);
+        CHECK(memcmp(secret, taken, SECRET_BYTES) == 0);
         engine_key_free(key);
     }
 }
@@ -68,7 +69,7 @@ int main(int count, char **arguments)
 {
     engine_set set;
 
-    REQUIRE(count == 3 && engine_set_named(&set, arguments[1], NULL) == ENGINE_OK);
+    CHECK(count == 3 && engine_set_named(&set, arguments[1], NULL) == ENGINE_OK);
     OQS_init();
     OQS_randombytes_custom_algorithm(give);
     OQS_KEM *kem = OQS_KEM_new(set.name);
