@@ -73,7 +73,8 @@ fill_entry() {
         tail -n 20 "$entry.log" >&2
         die "could not prepare $name; the whole log is $entry.log"
     fi
-    sync --file-system "$entry"
+    # A signal can interrupt the first, on some file systems. The second is slower, and cannot fail.
+    sync --file-system "$entry" 2>/dev/null || sync
     touch "$entry/.complete"
 }
 
