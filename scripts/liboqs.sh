@@ -9,11 +9,6 @@ source "$(dirname "$0")/lib/liboqs.sh"
 
 # All that a ClientHello offers under `tls_algorithms = usual`, so that both builds send the same.
 readonly SWEEP_ALGORITHMS=(SIG_{falcon_{,padded_}{512,1024},mayo_{1,3,5}})
-# A baseline for the benchmark and the tests. The provider never links this code.
-readonly STATEFUL=(
-    -DOQS_ENABLE_SIG_STFL_LMS=ON -DOQS_ENABLE_SIG_STFL_XMSS=ON
-    -DOQS_HAZARDOUS_EXPERIMENTAL_ENABLE_SIG_STFL_KEY_SIG_GEN=ON
-)
 
 if [[ -n ${LIBOQS_PREFIX:-} ]]; then
     [[ -f $LIBOQS_PREFIX/include/oqs/oqs.h ]] ||
@@ -27,12 +22,12 @@ tree=$(liboqs_source)
 families=$(liboqs_only_families "$tree" CROSS FALCON SPHINCS MAYO UOV SNOVA FRODOKEM BIKE)
 mapfile -t options <<<"$families"
 options+=("${LIBOQS_OPTIONS[@]}" -DOQS_BUILD_ONLY_LIB=ON -DBUILD_SHARED_LIBS=OFF)
-key=$(cache_key "$LIBOQS_CRATE_SHA256" "${options[@]}" "${STATEFUL[@]}" "$(compiler_identity)")
+key=$(cache_key "$LIBOQS_CRATE_SHA256" "${options[@]}" "${LIBOQS_STATEFUL[@]}" "$(compiler_identity)")
 name=liboqs-$LIBOQS_VERSION
 if [[ $* == --sweep ]] && ! is_cached "$name" "$key"; then
     options+=("-DOQS_MINIMAL_BUILD=$(IFS=';' && echo "${SWEEP_ALGORITHMS[*]}")")
     name=liboqs-sweep-$LIBOQS_VERSION key=$(cache_key "$key" "${SWEEP_ALGORITHMS[@]}")
 else
-    options+=("${STATEFUL[@]}")
+    options+=("${LIBOQS_STATEFUL[@]}")
 fi
 cache_entry "$name" "$key" install_liboqs "$tree" "${options[@]}"

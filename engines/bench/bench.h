@@ -23,6 +23,7 @@ extern struct options {
     double seconds;              /* for each contest */
     const char *clock;           /* as clock_open names it */
     const char *portable_liboqs; /* a second liboqs.so, or NULL */
+    const char *best_liboqs;     /* a third */
     const char *against;         /* another build's cross.so, or NULL */
     const char *threads;         /* the provider's setting of that name, or NULL */
     const char *peers;           /* the folder that scripts/peers.sh prints, or NULL */
@@ -60,7 +61,7 @@ typedef struct contestant {
     bool stateful;     /* its cost varies with the index, so even long calls are repeated */
 } contestant;
 
-enum { REPEATS = 8 };
+enum { REPEATS = 8, BATCH = 16 };
 
 /* Enters it in the next contest, under the two parts of its name. */
 void enter(contestant who, const char *name, const char *suffix);
@@ -102,7 +103,7 @@ void *native_key(contestant loaded);
 /* As an entrant's `random`: all who make the same calls get the same bytes, at no cost. */
 bool counted_coins(void *context, uint8_t *bytes, size_t length);
 
-/* floor.c. Enters that job's Keccak permutations alone, if it has any, and prints their number. */
+/* floor.c. Enters that job's hashing alone, if it has any, and prints the number of its blocks. */
 void enter_floor(entrant who, operation task, key_use use, const char *title, const char *suffix);
 
 /* liboqs.c. `library` is a path for dlopen, or NULL for the liboqs that is linked in. */
@@ -126,7 +127,7 @@ entrant provider(const material *on, const char *module, const char *backend, co
 void race_schemes(char *const names[]);
 void race_kernels(char *const names[]);
 void enter_cross_paths(entrant who, operation task, const char *suffix);
-void enter_slhdsa_paths(entrant who, operation task);
+void enter_slhdsa_paths(entrant who, operation task, const char *suffix);
 const material *sphincs_twin(const material *on);
 uint64_t stateful_indexes(const engine_set *set);
 void time_each_index(const material *on);

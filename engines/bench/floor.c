@@ -1,7 +1,7 @@
-/* The Keccak floor: the permutations that an operation needs, run with nothing in between.
+/* The floor: the hashing that an operation needs, run with nothing in between.
  *
- * They are counted by running the operation on a copy of its back end that keeps a tally. The
- * linker's --wrap puts that copy in place, so the engines need no hook. */
+ * It is counted by running the operation on a copy of its back end that keeps a tally. The linker's
+ * --wrap puts that copy in place, so the engines need no hook. */
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -9,7 +9,7 @@
 #include "hash/backend.h"
 #include "hash/queue.h"
 
-enum { MOST_CALLS = 256, COUNTING_NANOSECONDS = 20 * 1000 * 1000 };
+enum { MOST_CALLS = 256, CHAIN_STEPS = 15, COUNTING_NANOSECONDS = 20 * 1000 * 1000 };
 
 static struct tally {
     const cthash_keccak *keccak;
@@ -17,6 +17,9 @@ static struct tally {
     size_t serial;  /* permutations that each need the one before */
     size_t batched; /* those that can run side by side */
     size_t digests; /* likewise, but they leave out most of the last round */
+    size_t sha256, sha512;
+    size_t steps; /* of chains of SHA-256, whose constant words save some work */
+    sha256_chain chain;
 } tally;
 
 static engine_backend counter;
@@ -94,6 +97,30 @@ static void step(cthash_queue *queue)
     queue->keccak = own;
 }
 
+#define COUNT_SHA2(name, word)                                                                     \
+    static void name##_blocks(word state[8], const uint8_t *blocks, size_t count)                  \
+    {                                                                                              \
+        tally.name += count;                                                                       \
+        tally.hashing->name##_blocks(state, blocks, count);                                        \
+    }                                                                                              \
+                                                                                                   \
+    static void name##_lanes(void *state, const void *block, size_t used)                          \
+    {                                                                                              \
+        tally.name += used;                                                                        \
+        tally.hashing->name##_lanes(state, block, used);                                           \
+    }
+
+COUNT_SHA2(sha256, uint32_t)
+COUNT_SHA2(sha512, uint64_t)
+
+static void walk_chain(void *value, const void *header, const sha256_chain *chain, size_t steps,
+                       size_t used)
+{
+    tally.steps += steps * used;
+    tally.chain = *chain;
+    tally.hashing->sha256_chain(value, header, chain, steps, used);
+}
+
 static keccak_lanes wide = {
     .permute = permute_wide, .hash = hash, .absorb = absorb_wide, .step = step};
 static keccak_lanes narrow = {.permute = permute_narrow, .hash = hash, .absorb = absorb_narrow};
@@ -120,10 +147,15 @@ const cthash_backend *__wrap_cthash_hashing(const engine_backend *backend)
     copy.keccak = &counted;
     copy.keccak_permute = permute_in_lanes;
     copy.keccak_digest = digest_in_lanes;
+    copy.sha256_blocks = sha256_blocks;
+    copy.sha512_blocks = sha512_blocks;
+    copy.sha256_lanes = sha256_lanes;
+    copy.sha512_lanes = sha512_lanes;
+    copy.sha256_chain = walk_chain;
     return &copy;
 }
 
-static bool run_permutations(void *context)
+static bool run_hashes(void *context)
 {
     static keccak_states states, digest;
     const struct tally *needed = context;
@@ -133,6 +165,16 @@ static bool run_permutations(void *context)
         needed->keccak->wide->permute(&states);
     for (size_t i = 0; i < CEIL_DIV(needed->digests, needed->keccak->wide->lanes); i++)
         needed->hashing->keccak_digest(&digest, &states, 2);
+
+    static keccak_states block[2];
+    const size_t lanes = needed->keccak->wide->lanes * (needed->keccak->wide->lanes > 1 ? 2 : 1);
+    for (size_t i = 0; i < CEIL_DIV(needed->sha256, lanes); i++)
+        needed->hashing->sha256_lanes(&states, block, lanes);
+    for (size_t i = 0; i < CEIL_DIV(needed->sha512, lanes); i++)
+        needed->hashing->sha512_lanes(&states, block, lanes);
+    for (size_t left = CEIL_DIV(needed->steps, lanes); left > 0; left -= MIN(left, CHAIN_STEPS))
+        needed->hashing->sha256_chain(&states, block, &needed->chain, MIN(left, CHAIN_STEPS),
+                                      lanes);
     return true;
 }
 
@@ -146,28 +188,51 @@ static struct tally count(entrant who, operation task, key_use use)
     counter.keccak = &counted;
     counting = true;
     const contestant it = job(who, task, use);
-    tally.serial = tally.batched = tally.digests = 0;
+    tally = (struct tally){.keccak = tally.keccak, .hashing = tally.hashing};
     const uint64_t end = wall_nanoseconds() + COUNTING_NANOSECONDS;
     size_t calls = 0;
     do {
         if (!it.run(it.context))
             fail("cannot count permutations", who.set.name);
-    } while (++calls < (it.stateful ? REPEATS : MOST_CALLS) && wall_nanoseconds() < end);
-    const struct tally mean = {tally.keccak, tally.hashing, tally.serial / calls,
-                               tally.batched / calls, tally.digests / calls};
+    } while ((++calls < (it.stateful ? REPEATS : MOST_CALLS) && wall_nanoseconds() < end) ||
+             (task == VERIFY && calls % REPEATS != 0));
+    const struct tally mean = {tally.keccak,          tally.hashing,         tally.serial / calls,
+                               tally.batched / calls, tally.digests / calls, tally.sha256 / calls,
+                               tally.sha512 / calls,  tally.steps / calls,   tally.chain};
     counting = false;
     it.release(it.context);
     return mean;
 }
 
+/* A hash-based scheme is counted where there is one lane, so that none is idle. All of its hashes
+ * then run side by side, as they could in a batch. */
+static struct tally count_without_lanes(entrant who, operation task)
+{
+    static struct tally known[VERIFY + 1]; /* A process races one set. */
+    const engine_backend *backend = engine_backend_named(WORK_SHA2, who.options.backend);
+    who.options.backend = "portable";
+    if (known[task].keccak == NULL)
+        known[task] = count(who, task, FROM_BYTES);
+    struct tally needed = known[task];
+    needed.keccak = backend->keccak;
+    needed.hashing = __real_cthash_hashing(backend);
+    needed.batched += needed.serial;
+    needed.serial = 0;
+    return needed;
+}
+
 void enter_floor(entrant who, operation task, key_use use, const char *title, const char *suffix)
 {
-    const struct tally needed = count(who, task, use);
-    if (needed.serial + needed.batched + needed.digests == 0)
+    const struct tally needed = who.set.operations->choice->work == WORK_SHA2
+                                    ? count_without_lanes(who, task)
+                                    : count(who, task, use);
+    const size_t batched =
+        needed.batched + needed.digests + needed.sha256 + needed.sha512 + needed.steps;
+    if (needed.serial + batched == 0)
         return;
     if (suffix[0] == '\0')
         printf("{\"subject\":\"%s\",\"operation\":\"%s\",\"serial\":%zu,\"batched\":%zu}\n",
-               who.set.name, title, needed.serial, needed.batched + needed.digests);
+               who.set.name, title, needed.serial, batched);
     void *copy = memcpy(allocate(sizeof needed), &needed, sizeof needed);
-    enter((contestant){run_permutations, copy, .release = free}, "floor", suffix);
+    enter((contestant){run_hashes, copy, .release = free}, "floor", suffix);
 }

@@ -11,6 +11,7 @@ typedef struct scheme {
     OQS_KEM *kem;
     OQS_SIG_STFL *stateful;
     const char *name;
+    __typeof__(OQS_SIG_STFL_SECRET_KEY_new) *new_state;
 } scheme;
 
 typedef struct pair {
@@ -19,6 +20,10 @@ typedef struct pair {
     OQS_SIG_STFL_SECRET_KEY *state;
     uint8_t generated[];
 } pair;
+
+/* A function of the library at `handle`, or of the linked one for NULL. */
+#define FUNCTION_OF(handle, name)                                                                  \
+    ((handle) ? __extension__(__typeof__(name) *) dlsym(handle, #name) : (name))
 
 #ifdef OQS_ALLOW_STFL_KEY_AND_SIG_GEN
 static OQS_STATUS store_nowhere(uint8_t *key, size_t length, void *context)
@@ -29,22 +34,22 @@ static OQS_STATUS store_nowhere(uint8_t *key, size_t length, void *context)
 
 static OQS_STATUS generate_stateful(pair *it)
 {
-    it->state = OQS_SIG_STFL_SECRET_KEY_new(it->of->name);
+    it->state = it->of->new_state(it->of->name);
     OQS_SIG_STFL_SECRET_KEY_SET_store_cb(it->state, store_nowhere, it);
     return OQS_SIG_STFL_keypair(it->of->stateful, it->generated, it->state);
 }
 
 /* It has names for more LMS sets than it has keys for. */
-static OQS_SIG_STFL *open_stateful(const char *name)
+static void open_stateful(scheme *it, void *handle)
 {
-    OQS_SIG_STFL_SECRET_KEY *key = OQS_SIG_STFL_SECRET_KEY_new(name);
-    OQS_SIG_STFL *found = key == NULL ? NULL : OQS_SIG_STFL_new(name);
+    it->new_state = FUNCTION_OF(handle, OQS_SIG_STFL_SECRET_KEY_new);
+    OQS_SIG_STFL_SECRET_KEY *key = it->new_state(it->name);
+    it->stateful = key == NULL ? NULL : FUNCTION_OF(handle, OQS_SIG_STFL_new)(it->name);
     OQS_SIG_STFL_SECRET_KEY_free(key);
-    return found;
 }
 #else
 #define generate_stateful(it) OQS_ERROR
-#define open_stateful(name) NULL
+#define open_stateful(it, handle) ((void)0)
 #endif
 
 static engine_status status_of(OQS_STATUS status)
@@ -145,23 +150,16 @@ static const char *name_of(const engine_set *set, const char *(*name_at)(size_t)
 entrant liboqs(const material *on, const char *library)
 {
     const engine_set *set = &on->set;
-    OQS_SIG *(*open_signature)(const char *) = OQS_SIG_new;
-    OQS_init();
-    if (library != NULL) {
-        /* DEEPBIND keeps its calls away from a shared liboqs that this program may be linked to. */
-        void *handle = dlopen(library, RTLD_NOW | RTLD_LOCAL | RTLD_DEEPBIND);
-        void *symbol = handle ? dlsym(handle, "OQS_SIG_new") : NULL;
-        if (symbol == NULL)
-            fail("cannot load liboqs", dlerror());
-        memcpy(&open_signature, &symbol, sizeof symbol);
-    }
+    /* DEEPBIND keeps its calls away from a shared liboqs that this program may be linked to. */
+    void *handle = library ? dlopen(library, RTLD_NOW | RTLD_LOCAL | RTLD_DEEPBIND) : NULL;
+    if (library != NULL && (handle == NULL || dlsym(handle, "OQS_init") == NULL))
+        fail("cannot load liboqs", dlerror());
+    FUNCTION_OF(handle, OQS_init)();
     scheme *it = allocate(sizeof *it);
-    it->signature = open_signature(name_of(set, OQS_SIG_alg_identifier));
-    if (library == NULL) {
-        it->kem = OQS_KEM_new(name_of(set, OQS_KEM_alg_identifier));
-        it->name = name_of(set, OQS_SIG_STFL_alg_identifier);
-        it->stateful = open_stateful(it->name);
-    }
+    it->signature = FUNCTION_OF(handle, OQS_SIG_new)(name_of(set, OQS_SIG_alg_identifier));
+    it->kem = FUNCTION_OF(handle, OQS_KEM_new)(name_of(set, OQS_KEM_alg_identifier));
+    it->name = name_of(set, OQS_SIG_STFL_alg_identifier);
+    open_stateful(it, handle);
     /* Other sizes mean another version of the scheme, which cannot share our key. */
     const bool same = it->stateful != NULL ||
                       (it->signature && it->signature->length_signature == set->signature_bytes &&

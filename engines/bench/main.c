@@ -52,16 +52,14 @@ void describe(const engine_set *set)
 int main(int argc, char **argv)
 {
     const char *seconds = "1";
-    const char **const values[] = {&seconds,       &given.clock,   &given.portable_liboqs,
-                                   &given.against, &given.threads, &given.peers};
+    const char **const values[] = {&seconds,          &given.clock,   &given.portable_liboqs,
+                                   &given.against,    &given.threads, &given.peers,
+                                   &given.best_liboqs};
     static const struct option flags[] = {
-        {.name = "seconds", required_argument},
-        {.name = "clock", required_argument},
-        {.name = "portable-liboqs", required_argument},
-        {.name = "against", required_argument},
-        {.name = "threads", required_argument},
-        {.name = "peers", required_argument},
-        {0},
+        {.name = "seconds", required_argument},         {.name = "clock", required_argument},
+        {.name = "portable-liboqs", required_argument}, {.name = "against", required_argument},
+        {.name = "threads", required_argument},         {.name = "peers", required_argument},
+        {.name = "best-liboqs", required_argument},     {0},
     };
     for (int found, flag = 0; (found = getopt_long(argc, argv, "", flags, &flag)) != -1;) {
         if (found != 0)

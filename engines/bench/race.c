@@ -12,7 +12,7 @@
 enum { MAX_PEERS = 8, PEER_REPEATS = 32 };
 
 static const material *on;
-static entrant stock_liboqs, portable_liboqs, stock_openssl, peers[MAX_PEERS];
+static entrant stock_liboqs, portable_liboqs, best_liboqs, stock_openssl, peers[MAX_PEERS];
 
 static struct backend {
     const char *name;
@@ -35,7 +35,10 @@ static bool is_of(const char *folder)
 
 static void gather(void)
 {
-    stock_liboqs = liboqs(is_of("slhdsa") ? sphincs_twin(on) : on, NULL);
+    const material *as_in_liboqs = is_of("slhdsa") ? sphincs_twin(on) : on;
+    stock_liboqs = liboqs(as_in_liboqs, NULL);
+    if (given.best_liboqs != NULL)
+        best_liboqs = liboqs(as_in_liboqs, given.best_liboqs);
     if (given.portable_liboqs != NULL)
         portable_liboqs = liboqs(on, given.portable_liboqs);
     stock_openssl = openssl(on);
@@ -62,14 +65,13 @@ static void enter_options(operation task)
         enter(job(checked, task, FROM_BYTES), "checked", "");
     if (task == SIGN && on->set.features & ENGINE_MASKING)
         enter(job(masked, task, FROM_BYTES), "masked", "");
-    if (is_of("slhdsa"))
-        enter_slhdsa_paths(ours(on, backends->name), task);
 }
 
 static void race_paths(operation task)
 {
     enter_if_able(stock_liboqs, task, FROM_BYTES, "liboqs", "");
     enter_if_able(portable_liboqs, task, FROM_BYTES, "liboqs-portable", "");
+    enter_if_able(best_liboqs, task, FROM_BYTES, "liboqs-best", "");
     enter_if_able(stock_openssl, task, FROM_BYTES, "openssl", "");
     for (const struct backend *it = backends; it->name != NULL; it++) {
         const entrant who = ours(on, it->name);
@@ -79,9 +81,13 @@ static void race_paths(operation task)
         if (task != KEYGEN && !plain.stateful)
             enter(job(who, task, LOADED), "expanded", it->suffix);
         enter_if_able(it->evp, task, FROM_BYTES, "evp", it->suffix);
+        if (task != KEYGEN)
+            enter_if_able(it->evp, task, LOADED, "evp-loaded", it->suffix);
         enter_if_able(it->against, task, FROM_BYTES, "against", it->suffix);
         if (it->usual && is_of("cross"))
             enter_cross_paths(who, task, it->suffix);
+        if (it->usual && is_of("slhdsa"))
+            enter_slhdsa_paths(who, task, it->suffix);
     }
     enter_options(task);
     compete(on->set.name, operation_names[task], given.seconds * (task == KEYGEN ? SHORT_SHARE : 1),

@@ -5,8 +5,8 @@ engine_add_objects(slhdsa_protocol src/backend.c src/chains.c src/hasher.c src/m
 engine_add_widths(slhdsa_kernels kernels/sha2.c kernels/shake.c)
 if(CTHASH_HOSTED)
     engine_add_descriptor(src/descriptor.c)
-    engine_add_objects(slhdsa_keys src/cache.c src/key.c src/packed.c src/sign.c src/tasks.c
-                                   src/twigs.c)
+    engine_add_objects(slhdsa_keys src/batch.c src/cache.c src/key.c src/packed.c src/sign.c
+                                   src/tasks.c src/twigs.c)
     engine_add_widths(slhdsa_masked ../core/masked/keccak.c ../core/masked/masks.c)
 endif()
 

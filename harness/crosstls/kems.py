@@ -3,8 +3,17 @@
 Every call into an engine releases the GIL, and threads may share a key.
 """
 
-from crosstls.engines.keys import PrivateHalf, PublicHalf, secret_memory, sized, to_bytes
-from crosstls.engines.library import Buffer, Scheme, UnsupportedAlgorithm, check, ffi, lib, listed
+from crosstls.engines.keys import PrivateHalf, PublicHalf, require_size, taken
+from crosstls.engines.library import (
+    BYTES,
+    Buffer,
+    Scheme,
+    UnsupportedAlgorithm,
+    check,
+    ffi,
+    lib,
+    listed,
+)
 
 __all__ = ["PrivateKey", "PublicKey", "Scheme", "UnsupportedAlgorithm", "schemes"]
 
@@ -18,10 +27,10 @@ class PublicKey(PublicHalf):
 
     def encapsulate(self) -> tuple[bytes, bytes]:
         """A fresh shared secret, and the ciphertext that gives it to the private key's holder."""
-        secret_bytes, size = self.scheme.shared_secret_bytes, self.scheme.ciphertext_bytes
-        secret, ciphertext = secret_memory(secret_bytes), ffi.new("uint8_t[]", size)
+        secret = ffi.new(BYTES, self._scheme.shared_secret_bytes)
+        ciphertext = ffi.new(BYTES, self._scheme.ciphertext_bytes)
         check(lib.engine_encapsulate(self._key, ciphertext, secret))
-        return to_bytes(secret, secret_bytes), to_bytes(ciphertext, size)
+        return taken(secret), ffi.buffer(ciphertext)[:]
 
 
 class PrivateKey(PrivateHalf):
@@ -32,8 +41,8 @@ class PrivateKey(PrivateHalf):
 
     def decapsulate(self, ciphertext: Buffer) -> bytes:
         """The shared secret. A changed ciphertext is no error: it gives another secret."""
-        secret_bytes, size = self.scheme.shared_secret_bytes, self.scheme.ciphertext_bytes
-        secret = secret_memory(secret_bytes)
-        copy = sized(ciphertext, size, "a ciphertext", self.scheme)
-        check(lib.engine_decapsulate(self._key, secret, copy, size))
-        return to_bytes(secret, secret_bytes)
+        copy = memoryview(ciphertext).tobytes()  # Another thread could change a bytearray.
+        require_size(len(copy), self._scheme.ciphertext_bytes, "a ciphertext", self._scheme)
+        secret = ffi.new(BYTES, self._scheme.shared_secret_bytes)
+        check(lib.engine_decapsulate(self._key, secret, copy, len(copy)))
+        return taken(secret)

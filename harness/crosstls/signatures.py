@@ -4,11 +4,18 @@ Every call into an engine releases the GIL, and threads may share a key.
 """
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 
-from crosstls.engines.keys import PrivateHalf, PublicHalf, sized, to_bytes
-from crosstls.engines.library import Buffer, Scheme, UnsupportedAlgorithm, check, ffi, lib, listed
+from crosstls.engines.keys import PrivateHalf, PublicHalf, sized
+from crosstls.engines.library import (
+    BYTES,
+    Buffer,
+    Scheme,
+    UnsupportedAlgorithm,
+    check,
+    ffi,
+    lib,
+    listed,
+)
 
 __all__ = [
     "InvalidSignature",
@@ -24,6 +31,8 @@ _PREHASHES = {
     for name, value in ffi.typeof("engine_encoding").relements.items()
     if name.startswith("ENGINE_PREHASH_")
 }
+_MESSAGE = ffi.typeof("engine_message *")
+_HEDGED = ffi.new("engine_signing *")
 
 
 class InvalidSignature(Exception):  # noqa: N818 - pyca/cryptography's name
@@ -47,8 +56,9 @@ class PublicKey(PublicHalf):
     ) -> None:
         """Raises `InvalidSignature` unless the signature is valid."""
         copy = memoryview(signature).tobytes()  # Another thread could change a bytearray.
-        with _message(self.scheme, data, context, prehashed) as message:
-            status = lib.engine_verify(self._key, copy, len(copy), message)
+        message, borrowed = _message(self._scheme, data, context, prehashed)
+        status = lib.engine_verify(self._key, copy, len(copy), message)
+        del borrowed
         if status in (lib.ENGINE_ERROR_SIGNATURE, lib.ENGINE_ERROR_LENGTH):
             raise InvalidSignature(f"not a valid {self.scheme.name} signature of these data")
         check(status)
@@ -74,36 +84,43 @@ class PrivateKey(PrivateHalf):
         With `prehashed`, `data` is a digest by that hash function. `hazardous_randomness` is for
         known answers: with CROSS, using it for two messages reveals the key.
         """
-        scheme, coins = self.scheme, ffi.NULL
-        if deterministic and not scheme.features & lib.ENGINE_DETERMINISTIC:
-            raise ValueError(f"{scheme.name} has no deterministic signatures")
-        if hazardous_randomness is not None:
-            if deterministic:
+        scheme, how = self._scheme, _HEDGED
+        if deterministic:
+            if not scheme.features & lib.ENGINE_DETERMINISTIC:
+                raise ValueError(f"{scheme.name} has no deterministic signatures")
+            if hazardous_randomness is not None:
                 raise ValueError("a deterministic signature takes no randomness")
+            how = ffi.new("engine_signing *", [True])
+        elif hazardous_randomness is not None:
             coins = sized(hazardous_randomness, scheme.randomness_bytes, "the randomness", scheme)
-        how = ffi.new("engine_signing *", [bool(deterministic), coins])
-        signature = ffi.new("uint8_t[]", scheme.signature_bytes)
-        with _message(scheme, data, context, prehashed) as message:
-            check(lib.engine_sign_with(self._key, signature, message, how))
-        return to_bytes(signature, scheme.signature_bytes)
+            how = ffi.new("engine_signing *", [False, coins])
+        signature = ffi.new(BYTES, scheme.signature_bytes)
+        message, borrowed = _message(scheme, data, context, prehashed)
+        status = lib.engine_sign_with(self._key, signature, message, how)
+        del borrowed
+        check(status)
+        return ffi.buffer(signature)[:]
 
 
-@contextmanager
 def _message(
     scheme: Scheme, data: Buffer, context: Buffer | None, prehashed: str | None
-) -> Iterator[object]:
-    copy = b"" if context is None else memoryview(context).tobytes()
-    if copy and not scheme.features & lib.ENGINE_CONTEXT:
-        raise ValueError(f"{scheme.name} takes no context")
-    if prehashed is not None and not scheme.features & lib.ENGINE_PREHASH:
-        raise ValueError(f"{scheme.name} takes no digest")
-    encoding = lib.ENGINE_PURE if prehashed is None else _encoding(prehashed)
-    with (
-        ffi.from_buffer("uint8_t[]", memoryview(data)) as text,
-        ffi.from_buffer("uint8_t[]", copy) as agreed,
-    ):
-        fields = {"bytes": text, "length": len(text), "encoding": encoding}
-        yield ffi.new("engine_message *", fields | {"context": agreed, "context_length": len(copy)})
+) -> tuple[object, object]:
+    """The second is what the first points into. A bytearray cannot be resized while that lives, so
+    the caller drops it before it raises anything."""
+    message = ffi.new(_MESSAGE)
+    agreed = None
+    if context is not None and (copy := memoryview(context).tobytes()):
+        if not scheme.features & lib.ENGINE_CONTEXT:
+            raise ValueError(f"{scheme.name} takes no context")
+        message.context = agreed = ffi.from_buffer(BYTES, copy)
+        message.context_length = len(copy)
+    if prehashed is not None:
+        if not scheme.features & lib.ENGINE_PREHASH:
+            raise ValueError(f"{scheme.name} takes no digest")
+        message.encoding = _encoding(prehashed)
+    message.bytes = text = ffi.from_buffer(BYTES, memoryview(data))
+    message.length = len(text)
+    return message, (text, agreed)
 
 
 def _encoding(function: str) -> int:

@@ -16,6 +16,12 @@ readonly LIBOQS_CRATE_SHA256=ac6d66ee528a895ce5cc08851698d109c5d7ee5d7a0b3b40d61
 readonly LIBOQS_OPTIONS=(
     -DCMAKE_BUILD_TYPE=Release -DCMAKE_INSTALL_LIBDIR=lib -DOQS_DIST_BUILD=ON -DOQS_USE_OPENSSL=OFF
 )
+# A baseline for the benchmark and the tests. The provider never links this code.
+# shellcheck disable=SC2034
+readonly LIBOQS_STATEFUL=(
+    -DOQS_ENABLE_SIG_STFL_LMS=ON -DOQS_ENABLE_SIG_STFL_XMSS=ON
+    -DOQS_HAZARDOUS_EXPERIMENTAL_ENABLE_SIG_STFL_KEY_SIG_GEN=ON
+)
 
 # require_recent_liboqs SETTING FILE: FILE is an oqsconfig.h or a CMakeLists.txt of liboqs.
 # Releases before 0.13 link, but have earlier versions of CROSS and MAYO under the same names.

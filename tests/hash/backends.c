@@ -68,7 +68,8 @@ static void check_chain(uint32_t header_bytes, uint32_t value_bytes, size_t used
 {
     const uint32_t blocks = used % 2;
     const size_t steps = 1 + used % 5;
-    sha256_chain chain = {{0}, header_bytes, value_bytes, 64 * blocks + header_bytes + value_bytes};
+    sha256_chain chain = {
+        .header_bytes = header_bytes, value_bytes, 64 * blocks + header_bytes + value_bytes};
     _Alignas(ALIGNMENT) uint32_t value[8 * MOST_LANES], before[8 * MOST_LANES],
         header[6 * MOST_LANES];
     fill(chain.start, sizeof chain.start);

@@ -38,6 +38,7 @@ def test_the_choice_agrees_with_the_kernel(build_dir):
             "avx512": avx512,
             "avx2-shani": avx2 | {"sha_ni"},
             "avx2": avx2,
+            "shani": {"sha_ni", "sse4_1"},
         },
         "aarch64": {"neon-sha3": {"sha2", "sha512", "sha3"}, "neon-sha2": {"sha2"}, "neon": set()},
     }.get(platform.machine(), {})

@@ -10,6 +10,7 @@ if(NOT CTHASH_HOSTED)
 endif()
 
 engine_test(bad_input bad_input.c)
+engine_test(batch batch.c)
 engine_test(tampering tampering.c)
 engine_test(threads threads.c)
 engine_test(keys keys.c)
@@ -31,9 +32,6 @@ if(CTHASH_TARGETS_X86_64)
     target_link_libraries(slhdsa-test-leakage PRIVATE slhdsa_internals)
     target_compile_options(slhdsa-test-leakage PRIVATE -mpopcnt)
 endif()
-
-engine_test(floors floors.c)
-target_link_libraries(slhdsa-test-floors PRIVATE m)
 
 if(TARGET OpenSSL::Crypto)
     engine_test(openssl openssl.c)

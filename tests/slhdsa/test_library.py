@@ -32,6 +32,11 @@ def test_a_stream_rejects_a_change_in_any_node(native):
     assert min(counts) > 7856 // 16
 
 
+def test_a_batch_gives_each_item_its_own_verdict(native, backends):
+    names = usually((*SMALLEST, "SLH-DSA-SHA2-192f", "SLH-DSA-SHAKE-256f"), SETS + SPHINCS)
+    assert int(native.run("batch", *names)) == len(backends) * len(names)
+
+
 def test_the_cache_faults_and_a_failing_system(native):
     native.run("keys")
 
@@ -66,8 +71,8 @@ def test_freestanding_it_needs_under_3_kb(engine):
 
 @pytest.mark.slow
 def test_sanitizers_find_nothing(engine, backends):
-    build = engine.sanitized("bad_input", "keys", "tampering")
-    runs = [("", "keys"), ("", "bad_input", SMALLEST[0])]
+    build = engine.sanitized("bad_input", "batch", "keys", "tampering")
+    runs = [("", "keys"), ("", "batch", SMALLEST[0]), ("", "bad_input", SMALLEST[0])]
     names = usually((*SMALLEST, "SLH-DSA-SHA2-192f"), FAST)
     runs += [(backend, "tampering", "997", *names) for backend in usually([""], backends)]
     in_parallel(lambda run: build.run(*run[1:], backend=run[0]), runs)
@@ -76,9 +81,3 @@ def test_sanitizers_find_nothing(engine, backends):
 @pytest.mark.slow
 def test_thread_sanitizer_finds_nothing(engine):
     engine.thread_sanitized("threads").run("threads", SMALLEST[0])
-
-
-def test_the_floors_are_measured(native):
-    report = native.run("floors", SMALLEST[0]).decode()
-    found = re.fullmatch(r"\S+: F (\S+) ns, H (\S+) ns, signing (\S+), verifying (\S+)\n", report)
-    assert all(0 < float(figure) < 100_000 for figure in found.groups())

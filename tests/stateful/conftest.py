@@ -19,7 +19,7 @@ def native(engine):
     return engine.native()
 
 
-@pytest.fixture(params=["portable", "avx2", "avx2-shani", "avx512", "avx512-shani"])
+@pytest.fixture(params=["portable", "shani", "avx2", "avx2-shani", "avx512", "avx512-shani"])
 def backend(request, libstateful):
     if request.param not in libstateful.backends():
         pytest.skip(f"this CPU does not run {request.param}")

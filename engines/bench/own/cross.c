@@ -5,8 +5,6 @@
 
 #include "bench.h"
 
-enum { BATCH = 16 };
-
 typedef struct extra {
     contestant loaded; /* which owns the key */
     const cross_set *set;

@@ -1,16 +1,44 @@
-/* What only SLH-DSA has: a cache that can be filled, and a forerunner that liboqs has instead. */
+/* What only SLH-DSA has: batches, a cache that can be filled, and a forerunner that liboqs has. */
 #include "slhdsa.h"
+
+#include <stdlib.h>
 
 #include "bench.h"
 
-void enter_slhdsa_paths(entrant who, operation task)
+typedef struct batch {
+    contestant loaded; /* which owns the key */
+    slhdsa_verify_item items[BATCH];
+} batch;
+
+static bool verify_batch(void *context)
 {
-    if (task != SIGN)
+    return slhdsa_verify_batch(((batch *)context)->items, BATCH) == SLHDSA_OK;
+}
+
+static void release(void *context)
+{
+    batch *it = context;
+    it->loaded.release(it->loaded.context);
+    free(it);
+}
+
+void enter_slhdsa_paths(entrant who, operation task, const char *suffix)
+{
+    if (task == SIGN && suffix[0] == '\0') {
+        const contestant warm = job(who, SIGN, LOADED);
+        if (slhdsa_key_warm(native_key(warm)) != SLHDSA_OK)
+            fail("cannot fill the cache of", who.set.name);
+        enter(warm, "warm", "");
+    }
+    if (task != VERIFY)
         return;
-    const contestant warm = job(who, SIGN, LOADED);
-    if (slhdsa_key_warm(native_key(warm)) != SLHDSA_OK)
-        fail("cannot fill the cache of", who.set.name);
-    enter(warm, "warm", "");
+    batch *it = allocate(sizeof *it);
+    it->loaded = job(who, VERIFY, LOADED);
+    for (size_t i = 0; i < BATCH; i++)
+        it->items[i] = (slhdsa_verify_item){native_key(it->loaded), who.on->results[i % REPEATS],
+                                            who.set.signature_bytes,
+                                            .message = {bench_message, .length = MESSAGE_BYTES}};
+    enter((contestant){verify_batch, it, .release = release, .messages = BATCH}, "batch", suffix);
 }
 
 const material *sphincs_twin(const material *on)

@@ -15,11 +15,11 @@ sha256_blocks_function cthash_sha256_blocks_portable, cthash_sha256_blocks_bmi,
 sha512_blocks_function cthash_sha512_blocks_portable, cthash_sha512_blocks_bmi,
     cthash_sha512_blocks_armv8;
 lanes_function cthash_sha256_lanes_portable, cthash_sha256_lanes_neon, cthash_sha256_lanes_avx2,
-    cthash_sha256_lanes_avx512;
+    cthash_sha256_lanes_avx512, cthash_sha256_lanes_sha_ni;
 lanes_function cthash_sha512_lanes_portable, cthash_sha512_lanes_neon, cthash_sha512_lanes_avx2,
     cthash_sha512_lanes_avx512, cthash_sha512_lanes_armv8;
 chain_function cthash_sha256_chain_portable, cthash_sha256_chain_neon, cthash_sha256_chain_avx2,
-    cthash_sha256_chain_avx512;
+    cthash_sha256_chain_avx512, cthash_sha256_chain_sha_ni;
 
 /* Those of streams.h serve any width, and are told how many `lanes` it has. */
 typedef void streams_function(void *state, const void *block, size_t used, size_t lanes);

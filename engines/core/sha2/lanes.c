@@ -10,14 +10,18 @@ typedef lanes64 word64;
 typedef uint32_t part32 __attribute__((vector_size(4 * LANES64), may_alias));
 #define WIDEN(part) __builtin_convertvector(part, word64)
 #define NARROW(word) __builtin_convertvector(word, part32)
-
-#include "rounds.h"
 #else
 typedef uint32_t word32 __attribute__((may_alias));
 typedef uint64_t word64;
 typedef word32 part32;
 #define WIDEN(part) ((word64)(part))
 #define NARROW(word) ((part32)(word))
+#endif
+
+#if __STDC_HOSTED__
+#include "rounds.h"
+#endif
+#if CTHASH_VECTOR_BYTES == 0
 #define sha256_compress cthash_sha256_words
 #define sha512_compress cthash_sha512_words
 #endif
@@ -78,12 +82,13 @@ INLINE void lay_out(word32 w[16], const word32 *header, word32 counter, unsigned
     w[15] = zero + 8 * message_bytes;
 }
 
-#if CTHASH_VECTOR_BYTES > 0
+#if __STDC_HOSTED__
 /* gcc would broadcast a constant that it knows from a general register, which takes a vector unit.
  * From memory it takes none. */
 INLINE const uint32_t *in_memory(const uint32_t *table)
 {
-    __asm__ volatile("" : "+r"(table));
+    if (LANES32 > 1)
+        __asm__ volatile("" : "+r"(table));
     return table;
 }
 
@@ -94,10 +99,15 @@ INLINE void walk(word32 *restrict value, const word32 *restrict header,
 {
     const unsigned shift = 8 * (chain->header_bytes % 4);
     word32 counter = header[STEADY_WORDS];
-    word32 early[8];
+    const word32 *starts = LANES32 > 1 ? chain->starts : NULL;
+    word32 start[8], early[8];
     UNROLL
-    for (size_t i = 0; i < 8; i++)
-        early[i] = broadcast32(chain->start[i]);
+    for (size_t i = 0; i < 8; i++) {
+        start[i] = (word32){0} + chain->start[i];
+        if (starts != NULL)
+            start[i] = starts[i];
+        early[i] = start[i];
+    }
     UNROLL_ROUNDS
     for (size_t t = 0; t < STEADY_WORDS; t++)
         sha256_round(early, header[t] + sha256_constants[t]);
@@ -115,7 +125,7 @@ INLINE void walk(word32 *restrict value, const word32 *restrict header,
             sha256_round(v, (t < 16 ? w[t] : sha256_schedule(w, t)) + constants[t]);
         UNROLL
         for (size_t i = 0; i < words; i++)
-            value[i] = v[i] + chain->start[i];
+            value[i] = v[i] + start[i];
     }
 }
 
@@ -131,6 +141,7 @@ void FOR_THIS_WIDTH(cthash_sha256_chain)(void *value, const void *header, const 
         walk(value, header, chain, steps, 8);
 }
 #else
+/* A small device has room for one copy of the rounds. */
 void cthash_sha256_chain_portable(void *value, const void *header, const sha256_chain *chain,
                                   size_t steps, size_t used)
 {

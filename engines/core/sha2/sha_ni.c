@@ -55,3 +55,36 @@ INLINE quad zip64(quad a, quad b, bool high)
 }
 
 #include "streams.h"
+
+/* With one lane, which stands for all four of a quad. */
+
+INLINE void spread(quad *to, const uint32_t *from, size_t words)
+{
+    for (size_t i = 0; i < words; i++)
+        to[i] = (quad){0} + from[i];
+}
+
+INLINE void take_first(uint32_t to[8], const quad from[8])
+{
+    for (size_t i = 0; i < 8; i++)
+        to[i] = from[i][0];
+}
+
+void cthash_sha256_lanes_sha_ni(void *state, const void *block, size_t used)
+{
+    quad states[8], blocks[16];
+    spread(states, state, 8);
+    spread(blocks, block, 16);
+    cthash_sha256_streams_sha_ni(states, blocks, used, 4);
+    take_first(state, states);
+}
+
+void cthash_sha256_chain_sha_ni(void *value, const void *header, const sha256_chain *chain,
+                                size_t steps, size_t used)
+{
+    quad values[8], headers[6];
+    spread(values, value, 8);
+    spread(headers, header, 6);
+    cthash_sha256_stream_chain_sha_ni(values, headers, chain, steps, used, 4);
+    take_first(value, values);
+}

@@ -146,10 +146,12 @@ void NAME(cthash_sha256_stream_chain)(void *value, const void *header, const sha
                                       size_t steps, size_t used, size_t lanes)
 {
     const chain_layout layout = lay_out(chain);
-    const stream start = pack((halves){load_quad(chain->start), load_quad(chain->start + 4)});
     quad digests[2][MOST_LANES];
     quad headers[2][MOST_LANES];
-    stream early[MOST_LANES];
+    quad starts[2][MOST_LANES];
+    stream start[MOST_LANES], early[MOST_LANES];
+    for (size_t i = 0; chain->starts != NULL && i < 2; i++)
+        from_lanes(starts[i], chain->starts, 4 * i, used, lanes);
     from_lanes(digests[0], value, 0, used, lanes);
     from_lanes(digests[1], value, 4, used, lanes);
     from_lanes(headers[0], header, 0, used, lanes);
@@ -157,7 +159,10 @@ void NAME(cthash_sha256_stream_chain)(void *value, const void *header, const sha
     from_lanes(headers[1], header, 2, used, lanes);
     for (size_t lane = 0; lane < ROUND_UP(used, STREAMS); lane++) {
         headers[1][lane] = zip64(headers[1][lane], (quad){0}, true);
-        early[lane] = four_rounds(start, headers[0][lane] + load_quad(sha256_constants));
+        start[lane] = pack(chain->starts != NULL
+                               ? (halves){starts[0][lane], starts[1][lane]}
+                               : (halves){load_quad(chain->start), load_quad(chain->start + 4)});
+        early[lane] = four_rounds(start[lane], headers[0][lane] + load_quad(sha256_constants));
     }
 
     /* Steps are the outer loop, so that a pair of streams never waits for its own last result. */
@@ -179,7 +184,7 @@ void NAME(cthash_sha256_stream_chain)(void *value, const void *header, const sha
             run_rounds(v, w, STREAMS, 1);
             UNROLL
             for (size_t s = 0; s < STREAMS; s++) {
-                const halves result = unpack(add_streams(v[s], start));
+                const halves result = unpack(add_streams(v[s], start[lane + s]));
                 digests[0][lane + s] = result.first;
                 digests[1][lane + s] = result.second;
             }

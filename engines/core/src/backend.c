@@ -51,6 +51,8 @@ static const cthash_backend avx512 = {WIDTH_AVX512, KECCAK(avx512), SHA256(bmi, 
                                       SHA512(bmi, avx512)};
 static const cthash_backend avx512_sha_ni = {WIDTH_AVX512, KECCAK(avx512),
                                              SHA256(sha_ni, avx512_sha_ni), SHA512(bmi, avx512)};
+static const cthash_backend sha_ni = {WIDTH_PORTABLE, KECCAK(portable), SHA256(sha_ni, sha_ni),
+                                      SHA512(portable, portable)};
 #endif
 
 #ifdef CTHASH_HAVE_NEON
@@ -73,6 +75,7 @@ static const cthash_backend *const by_id[BACKEND_COUNT] = {
     [BACKEND_AVX512] = &avx512,
     [BACKEND_AVX2_SHANI] = &avx2_sha_ni,
     [BACKEND_AVX2] = &avx2,
+    [BACKEND_SHANI] = &sha_ni,
 #endif
 #ifdef CTHASH_HAVE_NEON_SHA3
     [BACKEND_NEON_SHA3] = &neon_sha3,

@@ -13,6 +13,8 @@ static const engine_backend table[] = {
     {"avx2-avx512",  BACKEND_AVX2_AVX512,  WORK_ARITHMETIC, X512,                  WIDTH_AVX2,   &cthash_keccak_avx512},
     {"avx2-shani",   BACKEND_AVX2_SHANI,   WORK_SHA2,       CPU_AVX2 | CPU_SHA_NI, WIDTH_AVX2,   &cthash_keccak_avx2},
     {"avx2",         BACKEND_AVX2,         BOTH,            CPU_AVX2,              WIDTH_AVX2,   &cthash_keccak_avx2},
+    /* For Atoms and their kin, which have no AVX. */
+    {"shani",        BACKEND_SHANI,        WORK_SHA2,       CPU_SHA_NI,            WIDTH_PORTABLE, &cthash_keccak_portable},
 #endif
 #ifdef CTHASH_HAVE_NEON_SHA3
     {"neon-sha3", BACKEND_NEON_SHA3, BOTH,      ARM_SHA3,                   WIDTH_NEON, &cthash_keccak_neon_sha3},

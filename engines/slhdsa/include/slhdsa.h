@@ -229,6 +229,21 @@ SLHDSA_API SLHDSA_VERDICT slhdsa_status slhdsa_key_verify(const slhdsa_key *key,
                                                           size_t signature_length,
                                                           const slhdsa_message *message);
 
+/* Batches. Neighbouring items share the lanes, if their keys are of one set and back end. Each item
+ * gets the status that slhdsa_key_verify would return. The result is SLHDSA_OK if all are, and
+ * otherwise the first status that is not. This takes no heap, and up to 56 KiB of stack. */
+
+typedef struct slhdsa_verify_item {
+    const slhdsa_key *key;
+    const uint8_t *signature;
+    size_t signature_length;
+    slhdsa_message message;
+    slhdsa_status status;
+} slhdsa_verify_item;
+
+SLHDSA_API SLHDSA_VERDICT slhdsa_status slhdsa_verify_batch(slhdsa_verify_item *items,
+                                                            size_t count);
+
 /* Messages that are not in memory. A freestanding build only verifies them.
  *
  * `piece` points at the bytes from `offset` on, any number of them and 0 at the end, or returns

@@ -2,7 +2,8 @@
  *
  *   word, LANES, lane_numbers()     the hash family's lanes
  *   WORD_BYTES, load_word(bytes), store_word(bytes, number)
- *   SHARES                          2 if secrets may be masked, or else 1 */
+ *   SHARES                          2 if secrets may be masked, or else 1
+ *   SEED_WORDS                      that a lane needs of its key's PK.seed */
 #ifndef SLHDSA_NODES_H
 #define SLHDSA_NODES_H
 
@@ -79,7 +80,21 @@ INLINE void place_lane(address *at, size_t lane, const slhdsa_place *place)
     at->pair[lane] = place->leaf;
 }
 
+/* NULL unless each lane has its own key. */
+INLINE const word *seeds_of(const slhdsa_hasher *hasher)
+{
+#if CTHASH_VECTOR_BYTES > 0
+    return hasher->chain.starts;
+#else
+    (void)hasher;
+    return NULL;
+#endif
+}
+
 /* What each family then defines. `used` is the number of lanes that matter, from the first. */
+
+/* Gives a lane that key. Unless `whole`, it is fit only for chains. */
+INLINE void seed_lane(word seeds[SEED_WORDS], size_t lane, const slhdsa_hasher *key, bool whole);
 
 /* F, `steps` >= 1 times, with the last word of the address counting up. */
 static void hash_chain(const slhdsa_hasher *hasher, node *value, const address *at, size_t steps,

@@ -3,6 +3,7 @@
 
 typedef lanes32 word;
 enum { LANES = LANES32, WORD_BYTES = 4, SHARES = 1 };
+enum { SEED_WORDS = 8 + 16 }; /* the states of SHA-256 and SHA-512 after the seed */
 #define lane_numbers lane_numbers32
 #define load_word load_be32
 #define store_word store_be32
@@ -10,6 +11,15 @@ enum { LANES = LANES32, WORD_BYTES = 4, SHARES = 1 };
 #include "nodes.h"
 
 enum { HEADER_WORDS = 6 };
+
+INLINE void seed_lane(word seeds[SEED_WORDS], size_t lane, const slhdsa_hasher *key, bool whole)
+{
+    UNROLL
+    for (size_t i = 0; i < 8; i++)
+        seeds[i][lane] = key->chain.start[i];
+    for (size_t i = 0; whole && i < 16; i++)
+        seeds[8 + i][lane] = (uint32_t)(key->sha512_start[i / 2] >> (i % 2 ? 0 : 32));
+}
 
 /* The 22 bytes of the compressed address. What follows them is half a word out of line. */
 INLINE void compress_address(word header[HEADER_WORDS], const address *at)
@@ -50,7 +60,9 @@ static void absorb_address(absorber *it, const slhdsa_hasher *hasher, const addr
                            size_t used)
 {
     const sha2_kind kind = wide_sha2(hasher->params);
-    if (kind == SHA2_256) {
+    if (seeds_of(hasher) != NULL) {
+        memcpy(it->state, seeds_of(hasher) + (kind == SHA2_256 ? 0 : 8), sizeof it->state);
+    } else if (kind == SHA2_256) {
         UNROLL
         for (size_t i = 0; i < 8; i++)
             it->state[i] = every_lane(hasher->chain.start[i]);
@@ -113,6 +125,6 @@ static void squeeze_node(absorber *it, node *output)
         output->words[i] = it->state[i];
 }
 
-#include "trees.h"
+#include "batch.h"
 
 const slhdsa_kernels FOR_THIS_WIDTH(slhdsa_sha2) = KERNELS;

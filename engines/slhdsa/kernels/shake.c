@@ -2,7 +2,7 @@
 #include "hash/masked.h"
 
 typedef lanes64 word;
-enum { LANES = LANES64, WORD_BYTES = 8, SHARES = __STDC_HOSTED__ ? 2 : 1 };
+enum { LANES = LANES64, WORD_BYTES = 8, SHARES = __STDC_HOSTED__ ? 2 : 1, SEED_WORDS = 4 };
 #define lane_numbers lane_numbers64
 #define load_word load_le64
 #define store_word store_le64
@@ -24,6 +24,13 @@ INLINE word two_numbers(word first, word second)
     return (swapped & pairs) << 16 | (swapped >> 16 & pairs);
 }
 
+INLINE void seed_lane(word seeds[SEED_WORDS], size_t lane, const slhdsa_hasher *key, bool whole)
+{
+    (void)whole;
+    for (size_t i = 0; i < node_words(key); i++)
+        seeds[i][lane] = load_le64(key->public_key + i * WORD_BYTES);
+}
+
 /* Makes the state PK.seed, the address and zeros. Returns the number of words before the zeros. */
 INLINE size_t start_state(word state[KECCAK_WORDS], const slhdsa_hasher *hasher, const address *at)
 {
@@ -33,8 +40,12 @@ INLINE size_t start_state(word state[KECCAK_WORDS], const slhdsa_hasher *hasher,
         state[i] = state[i + 1] = state[i + 2] = state[i + 3] = state[i + 4] = every_lane(0);
         COMPILER_BARRIER();
     }
-    for (size_t i = 0; i < words; i++)
-        state[i] = broadcast64(load_le64(hasher->public_key + i * WORD_BYTES));
+    for (size_t i = 0; i < words; i++) {
+        if (seeds_of(hasher) != NULL)
+            state[i] = seeds_of(hasher)[i];
+        else
+            state[i] = broadcast64(load_le64(hasher->public_key + i * WORD_BYTES));
+    }
     state[words] = at->layer << 24;
     state[words + 1] = two_numbers(at->tree_high, at->tree_low);
     state[words + 2] = two_numbers(every_lane(at->type), at->pair);
@@ -142,6 +153,6 @@ static void squeeze_node(absorber *it, node *output)
     it->hasher->backend->keccak_digest(output, it->state, node_words(it->hasher));
 }
 
-#include "trees.h"
+#include "batch.h"
 
 const slhdsa_kernels FOR_THIS_WIDTH(slhdsa_shake) = KERNELS;

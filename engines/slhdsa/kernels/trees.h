@@ -208,48 +208,58 @@ static void grow_trees(const slhdsa_hasher *hasher, tree_kind kind, const slhdsa
     }
 }
 
-/* Algorithm 17, steps 3 to 19, with a tree in each lane. */
+/* Takes the nodes at `at` up their paths, each of which starts at node `first` of its part. */
+static void climb_paths(const slhdsa_hasher *hasher, node *own, address *at,
+                        const uint8_t *const parts[LANES], size_t first, size_t length, size_t used)
+{
+    const size_t words = node_words(hasher);
+    node children[2] = {0};
+    for (size_t next = first; next < first + length; next++) {
+        for (size_t lane = 0; lane < used; lane++)
+            load_lane(&children[1], lane, parts[lane] + next * hasher->params->n, words);
+        const word on_the_right = -(at->index & 1);
+        for (size_t i = 0; i < words; i++) {
+            const word swap = (own->words[i] ^ children[1].words[i]) & on_the_right;
+            children[0].words[i] = own->words[i] ^ swap;
+            children[1].words[i] ^= swap;
+        }
+        at->height += 1;
+        at->index >>= 1;
+        hash_pair(hasher, own, at, children, used);
+    }
+}
+
+/* Algorithm 17, steps 3 to 19, from the leaves at `at`. */
+static void climb_from_secrets(const slhdsa_hasher *hasher, node *roots, address *at,
+                               const uint8_t *const parts[LANES], size_t used)
+{
+    for (size_t lane = 0; lane < used; lane++)
+        load_lane(roots, lane, parts[lane], node_words(hasher));
+    at->height = every_lane(0);
+    hash_chain(hasher, roots, at, 1, used);
+    climb_paths(hasher, roots, at, parts, 1, hasher->params->fors_height, used);
+}
+
+/* With a tree in each lane. */
 static void climb_fors(const slhdsa_hasher *hasher, const slhdsa_tree *trees, size_t count,
                        const uint8_t *parts)
 {
     const slhdsa_params *params = hasher->params;
-    const size_t words = node_words(hasher);
     for (size_t first = 0; first < count; first += LANES) {
         const size_t used = MIN(LANES, count - first);
-        const uint8_t *part = parts + first * fors_tree_bytes(params);
+        const uint8_t *own_parts[LANES];
         address at = {.type = FORS_TREE};
-        node own = {0};
-        node children[2] = {0};
+        node roots = {0};
         place_every_lane(&at, &trees->place);
         for (size_t lane = 0; lane < used; lane++) {
             const slhdsa_tree *tree = &trees[first + lane];
             at.index[lane] = (tree->number << params->fors_height) + tree->chosen;
-            load_lane(&own, lane, part + lane * fors_tree_bytes(params), words);
+            own_parts[lane] = parts + (first + lane) * fors_tree_bytes(params);
         }
-        hash_chain(hasher, &own, &at, 1, used);
-
-        for (size_t height = 0; height < params->fors_height; height++) {
-            part += params->n;
-            for (size_t lane = 0; lane < used; lane++)
-                load_lane(&children[1], lane, part + lane * fors_tree_bytes(params), words);
-            const word on_the_right = -(at.index & 1);
-            for (size_t i = 0; i < words; i++) {
-                const word swap = (own.words[i] ^ children[1].words[i]) & on_the_right;
-                children[0].words[i] = own.words[i] ^ swap;
-                children[1].words[i] ^= swap;
-            }
-            at.height += 1;
-            at.index >>= 1;
-            hash_pair(hasher, &own, &at, children, used);
-        }
+        climb_from_secrets(hasher, &roots, &at, own_parts, used);
         for (size_t lane = 0; lane < used; lane++)
-            store_lane(trees[first + lane].root, &own, lane, words);
+            store_lane(trees[first + lane].root, &roots, lane, node_words(hasher));
     }
 }
-
-#define KERNELS                                                                                    \
-    {                                                                                              \
-        LANES, grow_trees, sign_chains, finish_chains, climb_fors                                  \
-    }
 
 #endif

@@ -25,7 +25,8 @@ typedef struct slhdsa_hasher {
     const uint8_t *secret;
     struct cthash_masks *masks;     /* which belong to one thread */
     struct slhdsa_reading *reading; /* in a copy for one message, if that has a source */
-    /* For SHA-2, the states after the block that holds PK.seed. */
+    /* For SHA-2, the states after the block that holds PK.seed. In a batch of either family,
+     * `chain.starts` has the seed of each lane. */
     sha256_chain chain;
     uint64_t sha512_start[SHA2_KINDS & SHA2_512 ? 8 : 1];
 } slhdsa_hasher;

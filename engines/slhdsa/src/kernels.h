@@ -26,6 +26,8 @@ typedef struct slhdsa_chain {
 } slhdsa_chain;
 _Static_assert(SLHDSA_MAX_SIGNATURE_BYTES <= UINT16_MAX, "an offset must fit");
 
+typedef struct slhdsa_claim slhdsa_claim;
+
 typedef struct slhdsa_kernels {
     size_t lanes;
 
@@ -44,6 +46,8 @@ typedef struct slhdsa_kernels {
     /* Writes the roots that some FORS trees' parts of a signature lead to. */
     void (*climb_fors)(const slhdsa_hasher *hasher, const slhdsa_tree *trees, size_t count,
                        const uint8_t *parts);
+    /* Writes the roots of up to `lanes` claims of one set and back end. NULL for one lane. */
+    void (*find_roots)(slhdsa_claim *claims, size_t count);
 } slhdsa_kernels;
 
 extern const slhdsa_kernels slhdsa_sha2_portable, slhdsa_shake_portable;

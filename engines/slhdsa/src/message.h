@@ -12,6 +12,14 @@ typedef struct slhdsa_choice {
     };
 } slhdsa_choice;
 
+/* A signature in a batch. */
+struct slhdsa_claim {
+    const slhdsa_hasher *hasher;
+    const uint8_t *signature; /* past R, once the choice is made */
+    slhdsa_choice choice;
+    uint8_t root[MAX_N];
+};
+
 /* The other functions take only a message that has passed this. */
 slhdsa_status slhdsa_check_message(const slhdsa_set *set, const slhdsa_message *message);
 

@@ -172,14 +172,21 @@ static slhdsa_status verify(verifier *it, const slhdsa_message *message)
     return status == SLHDSA_OK ? verify_checked(it, message) : status;
 }
 
-slhdsa_status slhdsa_verify_with(const slhdsa_hasher *hasher, const uint8_t *signature,
-                                 size_t length, const slhdsa_message *message)
+slhdsa_status slhdsa_check_signed(const slhdsa_hasher *hasher, const uint8_t *signature,
+                                  size_t length, const slhdsa_message *message)
 {
     if (length != PARAMS(hasher)->set.signature_bytes)
         return SLHDSA_ERROR_SIGNATURE_LENGTH;
-    if (signature == NULL)
-        return SLHDSA_ERROR_ARGUMENT;
-    return verify(&(verifier){.hasher = hasher, .next = signature}, message);
+    return signature != NULL ? slhdsa_check_message(&hasher->params->set, message)
+                             : SLHDSA_ERROR_ARGUMENT;
+}
+
+slhdsa_status slhdsa_verify_with(const slhdsa_hasher *hasher, const uint8_t *signature,
+                                 size_t length, const slhdsa_message *message)
+{
+    const slhdsa_status status = slhdsa_check_signed(hasher, signature, length, message);
+    verifier it = {.hasher = hasher, .next = signature};
+    return status == SLHDSA_OK ? verify_checked(&it, message) : status;
 }
 
 static slhdsa_status load_public_key(slhdsa_hasher *hasher, const slhdsa_set *set,

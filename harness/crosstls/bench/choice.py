@@ -26,6 +26,11 @@ def sets(spellings: str, engine: str | None = None) -> tuple[list[str], str]:
     return names, owners[0]
 
 
+def sets_of_any(spellings: str) -> list[str]:
+    """Likewise, among all engines whose keys need no state."""
+    return _among(spellings, [name for name, owner in engines_of().items() if owner != "stateful"])
+
+
 def schemes(spellings: str) -> dict[str, Trial]:
     """Likewise, among all that the providers offer."""
     with open_catalogs({"default": Stack()}) as catalogs:

@@ -1,14 +1,15 @@
 """Write and print the benchmark's tables."""
 
 import gzip
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
+from statistics import median
 
 from crosstls.base.errors import CrosstlsError
 from crosstls.base.files import write_file
-from crosstls.bench.samples import Measurement, cost, ratio
+from crosstls.bench.samples import Measurement, ratio
 from crosstls.report.spreadsheet import to_csv
 from crosstls.report.table import Column, Entry
 from crosstls.report.terminal import print_columns, say
@@ -55,13 +56,22 @@ def publish(data: Measurement, shown: list[Table], folder: Path) -> None:
     show(shown, data.describe(), f"The tables and samples are in {folder}")
 
 
+def publish_one(measure: Callable[[], Table], out: Path | None) -> None:
+    """A table without samples is written only where it is asked for."""
+    folder = out and new_folder(out, "")
+    table = measure()
+    if folder:
+        write_file(folder / f"{table.stem}.csv", table.csv())
+    show([table])
+
+
 def every_median(data: Measurement) -> Table:
     records: list[Record] = [
         {
             **each.model_dump(exclude={"samples"}),
-            "median": cost(contest, each.implementation, per=1),
+            "median": median(each.samples),
             "unit": "ns" if each.operation.startswith("threaded") else data.unit,
-            "speedup_over_liboqs": ratio(contest, "liboqs", each.implementation),
+            "speedup_over_liboqs": ratio(contest | {"own": each.samples}, "liboqs", "own"),
             "passes": len(each.samples),
         }
         for each in data.series

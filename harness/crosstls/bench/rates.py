@@ -30,7 +30,9 @@ def engines(sets: list[str], stacks: dict[str, Providers], turns: int) -> Table:
         for name, found in _measure(sets, stacks, turns).items()
     ]
     means = {key: mean_and_least(row[key] for row in records)[0] for key in ("ratio", "by CPU")}
-    return Table("", _TITLE, [*records, {"chain": f"geometric mean of {len(records)}", **means}])
+    return Table(
+        "handshakes", _TITLE, [*records, {"chain": f"geometric mean of {len(records)}", **means}]
+    )
 
 
 def classical(turns: int) -> Table:
@@ -45,7 +47,7 @@ def classical(turns: int) -> Table:
         for label, stack in zip(rows, stacks, strict=True):
             row = _compare(found | {"loaded": found[stack]}, "loaded", "absent")
             records.append({"chain": f"{name}, {label}"} | row)
-    return Table("", _TITLE, records)
+    return Table("handshakes", _TITLE, records)
 
 
 def _measure(algorithms: list[str], stacks: dict[str, Providers], turns: int) -> dict[str, Turns]:

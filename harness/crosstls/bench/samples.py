@@ -78,11 +78,15 @@ class Measurement(BaseModel):
         return list(dict.fromkeys(each.subject for each in whole if each.subject != SCHEMES))
 
     def contest(self, subject: str, operation: str) -> Contest:
-        return {
+        """`liboqs` is the faster of the linked one and that built for this CPU."""
+        found = {
             each.implementation: each.samples
             for each in self.series
             if (each.subject, each.operation) == (subject, operation)
         }
+        if builds := [found[who] for who in ("liboqs", "liboqs-best") if who in found]:
+            found["liboqs"] = min(builds, key=statistics.median)
+        return found
 
     def describe(self) -> str:
         quantity = {"cycles": "cycles", "cpu-time": "CPU time, not cycles"}

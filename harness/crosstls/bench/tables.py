@@ -31,9 +31,12 @@ _PATHS = {
     "expanded key": ("{baseline}", "expanded{on}"),
     "prepared": ("{baseline}", "prepared{on}"),
     "batches of 16": ("{baseline}", "batch{on}"),
-    "Keccak floor": ("{baseline}", "floor{on}"),
+    "floor": ("{baseline}", "floor{on}"),
     "EVP, over --against": ("against{on}", "evp{on}"),
     "cost over own floor": ("{backend}", "floor{on}"),
+    "batches' cost over own floor": ("batch{on}", "floor{on}"),
+    "EVP's cost over C's, fresh key": ("evp{on}", "{backend}"),
+    "EVP's cost over C's, loaded key": ("evp-loaded{on}", "expanded{on}"),
 }
 # XMSS with SHA-512 over K2SN-MSS, as its authors measured them.
 _PAPER_RATIOS = {"keygen ratio": 2.76, "sign ratio": 2.89, "verify ratio": 2.65}
@@ -133,7 +136,7 @@ class _Sheet:
         counts = {(p.subject, p.operation): p.serial + p.batched for p in self.data.permutations}
         for each in (each for each in _USES if f"{each} floor" in columns):
             columns[f"{each} permutations"] = [counts.get((name, each)) for name in self.sets]
-        title = f"The Keccak floor, in {self.data.kilo_unit}: an operation's permutations alone"
+        title = f"The floor, in {self.data.kilo_unit}: an operation's Keccak or SHA-2 alone"
         return self.by_set("floor", title, columns)
 
     def threads(self) -> Iterator[Table]:

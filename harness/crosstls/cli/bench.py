@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,7 @@ import click
 from click.core import ParameterSource
 
 from crosstls.base.errors import CrosstlsError
-from crosstls.bench import choice, figure, output, rates, soak, tables
+from crosstls.bench import binding, choice, figure, output, rates, soak, tables
 from crosstls.bench.sampler import Job, built_by, collect, engines_of
 from crosstls.cli._typed import HomePath, joined
 from crosstls.measure.catalog.offer import open_catalogs
@@ -32,6 +33,10 @@ _SCHEME_CONTESTS = 20
 _STATEFUL_SETS = (
     "LMS_SHA256_H10_W4", "LMS_SHA256_H10_W4_H5_W8", "XMSS-SHA2_10_256", "XMSS-SHA2_10_512",
     "XMSS-SHAKE_10_256", "XMSS-SHAKE256_10_192", "XMSSMT-SHA2_20/4_256",
+)  # fmt: skip
+_PYTHON_SETS = (
+    "ML-KEM-768", "ML-DSA-87", "BIKE-L1", "BIKE-L3", "CROSSrsdp128fast", "CROSSrsdpg128balanced",
+    "CROSSrsdp256small", "SLH-DSA-SHA2-128f", "SLH-DSA-SHAKE-128f",
 )  # fmt: skip
 _MODULE = HomePath(exists=True, dir_okay=False, resolve_path=True)
 
@@ -59,6 +64,9 @@ _THREADS = click.option(
     "--threads", type=click.IntRange(1), default=1, help="Compare so many with one."
 )
 _PEERS = click.option("--peers", is_flag=True, help="Build wolfSSL and AWS-LC, and race them too.")
+_BEST = click.option(
+    "--best/--no-best", default=True, help="Build liboqs for this CPU too, and take the faster."
+)
 _OUT = click.option("--out", type=HomePath(file_okay=False), help="A new folder.")
 _TURNS = click.option("--turns", type=click.IntRange(1, 1000), default=30, help="For each side.")
 _SET = click.option("--set", "settings", multiple=True, help="A provider setting, as KEY=VALUE.")
@@ -72,6 +80,7 @@ def _engine_command(engine: str) -> click.Command:
     @_THREADS
     @_AGAINST
     @_PEERS
+    @_BEST
     @_OUT
     def run(sets: str, out: Path | None, **flags: Any) -> None:
         folder = output.new_folder(out, engine)
@@ -108,6 +117,7 @@ class _Parts(click.Group):
 @_THREADS
 @_AGAINST
 @_PEERS
+@_BEST
 @_OUT
 def command(sets: str, schemes: str, portable: bool, out: Path | None, **flags: Any) -> None:
     """Time our engines beside stock liboqs and OpenSSL, interleaved."""
@@ -140,6 +150,7 @@ def command(sets: str, schemes: str, portable: bool, out: Path | None, **flags: 
 @click.argument("sets", nargs=-1)
 @_SECONDS
 @_CLOCK
+@_BEST
 @_OUT
 def stateful(sets: tuple[str, ...], out: Path | None, **flags: Any) -> None:
     """Time LMS and XMSS against liboqs. SETS have liboqs's names, such as XMSS-SHA2_10_256."""
@@ -179,23 +190,37 @@ def versus(schemes: tuple[str, ...], **flags: Any) -> None:
 
 
 @command.command()
+@click.argument("sets", nargs=-1)
+@_SECONDS
+@_OUT
+def python(sets: tuple[str, ...], seconds: float, out: Path | None) -> None:
+    """Measure what Python adds to the engines' time."""
+    names = choice.sets_of_any(",".join(sets or _PYTHON_SETS))
+    output.publish_one(partial(binding.overheads, names, seconds), out)
+
+
+@command.command()
 @_list("--sets", "cross*", "CROSS sets")
 @_TURNS
 @_SET
 @_AGAINST
-def engines(sets: str, turns: int, settings: tuple[str, ...], against: Path | None) -> None:
+@_OUT
+def engines(
+    sets: str, turns: int, settings: tuple[str, ...], against: Path | None, out: Path | None
+) -> None:
     """Compare handshake rates with `engine = liboqs`, or with another build."""
     names = choice.sets(sets, "cross")[0]
     other = {"module": str(against)} if against else {"engine": "liboqs"}
     stacks = {"native": _provider(settings), "against" if against else "liboqs": {"cross": other}}
-    output.show([rates.engines(names, stacks, turns)])
+    output.publish_one(partial(rates.engines, names, stacks, turns), out)
 
 
 @command.command()
 @_TURNS
-def classical(turns: int) -> None:
+@_OUT
+def classical(turns: int, out: Path | None) -> None:
     """Measure what loading the provider costs classical handshakes."""
-    output.show([rates.classical(turns)])
+    output.publish_one(partial(rates.classical, turns), out)
 
 
 @command.command()
@@ -207,7 +232,10 @@ def nginx(handshakes: int, reloads: int, settings: tuple[str, ...]) -> None:
     soak.load_nginx(Stack(providers=_provider(settings)), handshakes, reloads)
 
 
-def _races(names: Sequence[str], threads: int = 1, peers: bool = False, **flags: Any) -> list[Job]:
+def _races(
+    names: Sequence[str], best: bool, threads: int = 1, peers: bool = False, **flags: Any
+) -> list[Job]:
+    flags["best-liboqs"] = built_by("liboqs-best.sh") if best else None
     flags["threads"] = threads if threads > 1 else None
     flags["peers"] = built_by("peers.sh") if peers else None
     return [Job("race", [name], flags) for name in names]

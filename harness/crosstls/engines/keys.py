@@ -5,6 +5,7 @@ from typing import Any, ClassVar, NoReturn, Self
 
 from crosstls.engines import key_files
 from crosstls.engines.library import (
+    BYTES,
     Buffer,
     Scheme,
     UnsupportedAlgorithm,
@@ -18,19 +19,34 @@ from crosstls.engines.library import (
 _MODULES = {lib.ENGINE_SIGNATURE: "crosstls.signatures", lib.ENGINE_KEM: "crosstls.kems"}
 
 
+_KEY_SLOT = ffi.typeof("engine_key **")
+
+
 def secret_memory(size: int) -> Any:
     """It is wiped when it is collected."""
-    return ffi.gc(ffi.new("uint8_t[]", size), lambda memory: lib.engine_wipe(memory, size))
+    return ffi.gc(ffi.new(BYTES, size), lambda memory: lib.engine_wipe(memory, size))
 
 
 def to_bytes(memory: Any, size: int) -> bytes:
     return ffi.buffer(memory, size)[:]
 
 
+def taken(memory: Any) -> bytes:
+    """A secret's bytes, with zeros left in their place."""
+    view = ffi.buffer(memory)
+    secret = view[:]
+    view[:] = bytes(len(secret))
+    return secret
+
+
+def require_size(given: int, size: int, what: str, scheme: Scheme) -> None:
+    if given != size:
+        raise ValueError(f"{what} of {scheme.name} must have {size} bytes, not {given}")
+
+
 def sized(data: Buffer, size: int, what: str, scheme: Scheme) -> Any:
     """A copy, since another thread could change a bytearray while the engine reads it."""
-    if (given := memoryview(data).nbytes) != size:
-        raise ValueError(f"{what} of {scheme.name} must have {size} bytes, not {given}")
+    require_size(memoryview(data).nbytes, size, what, scheme)
     memory = secret_memory(size)
     ffi.memmove(memory, data, size)
     return memory
@@ -40,7 +56,7 @@ class _Key:
     _KIND: ClassVar[int]
 
     def __init__(self, scheme: Scheme, load: Callable[..., int], data: Any, size: int) -> None:
-        made = ffi.new("engine_key **")
+        made = ffi.new(_KEY_SLOT)
         check(load(made, engine_set(scheme.name), data, size, ffi.NULL))
         self._scheme, self._key = scheme, ffi.gc(made[0], lib.engine_key_free)
 
@@ -80,8 +96,9 @@ class PublicHalf(_Key):
         """Raises `ValueError` for a wrong length or encoding."""
         found = cls._find(scheme)
         varies = found.features & lib.ENGINE_ANY_OF_FAMILY
-        size = memoryview(data).nbytes if varies else found.public_key_bytes
-        return cls(found, lib.engine_key_from_public, sized(data, size, "a key", found), size)
+        copy = memoryview(data).tobytes()  # Another thread could change a bytearray.
+        require_size(len(copy), len(copy) if varies else found.public_key_bytes, "a key", found)
+        return cls(found, lib.engine_key_from_public, copy, len(copy))
 
     @classmethod
     def from_der(cls, data: Buffer) -> Self:
@@ -124,14 +141,17 @@ class PrivateHalf(_Key):
         seed = secret_memory(found.seed_bytes)
         if lib.getentropy(seed, found.seed_bytes) != 0:
             check(lib.ENGINE_ERROR_RANDOMNESS)
-        return cls.from_seed_bytes(found, memoryview(ffi.buffer(seed, found.seed_bytes)))
+        return cls._from_seed(found, seed)
 
     @classmethod
     def from_seed_bytes(cls, scheme: str | Scheme, data: Buffer) -> Self:
         """`data` must be `seed_bytes` uniformly random bytes."""
         found = cls._find(scheme)
-        seed = sized(data, found.seed_bytes, "a seed", found)
-        key = cls(found, lib.engine_key_from_seed, seed, found.seed_bytes)
+        return cls._from_seed(found, sized(data, found.seed_bytes, "a seed", found))
+
+    @classmethod
+    def _from_seed(cls, scheme: Scheme, seed: Any) -> Self:
+        key = cls(scheme, lib.engine_key_from_seed, seed, scheme.seed_bytes)
         key._seed = seed
         return key
 
@@ -161,9 +181,9 @@ class PrivateHalf(_Key):
         return cls.from_der(key_files.from_pem(data, "PRIVATE KEY"))
 
     def private_bytes_raw(self) -> bytes:
-        secret = secret_memory(self.scheme.private_key_bytes)
+        secret = ffi.new(BYTES, self.scheme.private_key_bytes)
         check(lib.engine_key_export(self._key, secret))
-        return to_bytes(secret, self.scheme.private_key_bytes)
+        return taken(secret)
 
     def private_bytes_der(self) -> bytes:
         seed = None if self._seed is None else to_bytes(self._seed, self.scheme.seed_bytes)

@@ -36,6 +36,8 @@ def _open() -> Any:
 
 ffi = FFI()
 lib = _open()
+# A type that is given by its name is looked up in every call, which some operations would feel.
+BYTES = ffi.typeof("uint8_t[]")
 
 
 class UnsupportedAlgorithm(ValueError):  # noqa: N818 - pyca/cryptography's name
@@ -82,6 +84,7 @@ def listed(kind: int) -> list[Scheme]:
     return [each for each in every if each.kind == kind and not each.only_verifies]
 
 
+@functools.lru_cache
 def named(name: str) -> Scheme:
     return _scheme(engine_set(name))
 

@@ -134,10 +134,11 @@ def test_each_back_end_is_held_to_its_own_floor_and_its_own_single_thread():
             ("packed keys", "wide"): 4,
             ("packed keys", "narrow"): 2,
             ("EVP, fresh key", "wide"): 3,
-            ("Keccak floor", "wide"): 8,
-            ("Keccak floor", "narrow"): 3,
+            ("floor", "wide"): 8,
+            ("floor", "narrow"): 3,
             ("cost over own floor", "wide"): 2,
             ("cost over own floor", "narrow"): 1.5,
+            ("EVP's cost over C's, fresh key", "wide"): 8 / 6,
         }
     )
     threads = found["threads"][0]

@@ -17,6 +17,9 @@ typedef struct sha256_chain {
     uint32_t header_bytes;                                       /* 22 or 23 */
     uint32_t value_bytes;                                        /* 16, 24 or 32 */
     uint32_t message_bytes; /* those two, and the blocks before them */
+#if __STDC_HOSTED__
+    const void *starts; /* optional, with more lanes than one: lanes32[8], in place of `start` */
+#endif
 } sha256_chain;
 
 /* `used` is the number of lanes that matter, from the first. What the others get is not defined. */
