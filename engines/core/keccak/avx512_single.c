@@ -34,65 +34,90 @@ INLINE __m128i interleave(__m128i a, __m128i b, bool high)
     return high ? _mm_unpackhi_epi64(a, b) : _mm_unpacklo_epi64(a, b);
 }
 
-INLINE void theta(columns *a)
+INLINE __m128i here(__m128i value)
 {
-    __m128i parity[5];
+    COMPUTE_HERE(value);
+    return value;
+}
+
+/* Theta, and rho on the rows 1 to 4. */
+INLINE void theta(columns *a, bool few_ternaries)
+{
+    __m128i parity[5], rotated[5], effect[5];
     UNROLL
     for (size_t x = 0; x < 5; x++) {
         const __m128i halves = _mm_xor_si128(a->middle[x], a->bottom[x]);
-        parity[x] = PARITY(_mm_shuffle_epi32(halves, 0x4e), halves, a->top[x]);
+        parity[x] = here(PARITY(_mm_shuffle_epi32(halves, 0x4e), halves, a->top[x]));
     }
     UNROLL
+    for (size_t x = 0; x < 5; x++)
+        rotated[(x + 4) % 5] = here(_mm_rol_epi64(parity[x], 1));
+#define APPLY(rows, by_xor)                                                                        \
+    ((by_xor) ? _mm_xor_si128((rows)[x], effect[x])                                                \
+              : PARITY((rows)[x], parity[(x + 4) % 5], rotated[x]))
+    UNROLL
     for (size_t x = 0; x < 5; x++) {
-        const __m128i left = parity[(x + 4) % 5];
-        const __m128i right = _mm_rol_epi64(parity[(x + 1) % 5], 1);
-        a->top[x] = PARITY(a->top[x], left, right);
-        a->middle[x] = PARITY(a->middle[x], left, right);
-        a->bottom[x] = PARITY(a->bottom[x], left, right);
+        effect[x] = _mm_xor_si128(parity[(x + 4) % 5], rotated[x]);
+        if (few_ternaries)
+            COMPUTE_HERE(effect[x]);
+    }
+    UNROLL
+    for (size_t x = 0; x < 5; x++)
+        a->middle[x] = here(rho(APPLY(a->middle, false), x + 5, x + 10));
+    UNROLL
+    for (size_t x = 0; x < 5; x++) {
+        a->bottom[x] = here(rho(APPLY(a->bottom, few_ternaries), x + 15, x + 20));
+        a->top[x] = here(APPLY(a->top, few_ternaries));
     }
 }
 
 /* Row y becomes column y. Its words at x = y, y + 3, y + 1, y + 4 and y + 2 go to rows 0 to 4. */
-INLINE void rho_and_pi(columns *b, const columns *a)
+INLINE void pi(columns *b, const columns *a)
 {
-    b->top[0] = a->top[0];
-    b->middle[0] = rho(_mm_unpacklo_epi64(a->top[3], a->top[1]), 3, 1);
-    b->bottom[0] = rho(_mm_unpacklo_epi64(a->top[4], a->top[2]), 4, 2);
-    __m128i middle[5];
-    __m128i bottom[5];
-    UNROLL
-    for (size_t x = 0; x < 5; x++) {
-        middle[x] = rho(a->middle[x], x + 5, x + 10);
-        bottom[x] = rho(a->bottom[x], x + 15, x + 20);
-    }
     UNROLL
     for (size_t y = 1; y < 5; y++) {
-        const __m128i *row = y < 3 ? middle : bottom;
+        const __m128i *row = y < 3 ? a->middle : a->bottom;
         const bool high = y % 2 == 0;
+        b->middle[y] = here(interleave(row[(y + 3) % 5], row[(y + 1) % 5], high));
+        b->bottom[y] = here(interleave(row[(y + 4) % 5], row[(y + 2) % 5], high));
         b->top[y] = interleave(row[y], row[y], high);
-        b->middle[y] = interleave(row[(y + 3) % 5], row[(y + 1) % 5], high);
-        b->bottom[y] = interleave(row[(y + 4) % 5], row[(y + 2) % 5], high);
+        if (y == 2) {
+            b->top[0] = a->top[0];
+            b->middle[0] = here(rho(_mm_unpacklo_epi64(a->top[3], a->top[1]), 3, 1));
+            b->bottom[0] = here(rho(_mm_unpacklo_epi64(a->top[4], a->top[2]), 4, 2));
+        }
     }
 }
 
-INLINE void chi(__m128i *out, const __m128i *b)
+INLINE __m128i chi(const __m128i *b, size_t x)
 {
-    UNROLL
-    for (size_t x = 0; x < 5; x++)
-        out[x] = CHI(b[x], b[(x + 1) % 5], b[(x + 2) % 5]);
+    return here(CHI(b[x], b[(x + 1) % 5], b[(x + 2) % 5]));
+}
+
+INLINE void run_rounds(columns *a, bool few_ternaries)
+{
+    for (size_t round = 0; round < 24; round++) {
+        columns b;
+        theta(a, few_ternaries);
+        pi(&b, a);
+        UNROLL
+        for (size_t x = 0; x < 5; x++) {
+            a->middle[x] = chi(b.middle, x);
+            a->bottom[x] = chi(b.bottom, x);
+        }
+        UNROLL
+        for (size_t x = 0; x < 5; x++)
+            a->top[x] = chi(b.top, x);
+        a->top[0] = _mm_xor_si128(a->top[0], _mm_set1_epi64x((long long)round_constants[round]));
+    }
 }
 
 INLINE void permute(columns *a)
 {
-    for (size_t round = 0; round < 24; round++) {
-        columns b;
-        theta(a);
-        rho_and_pi(&b, a);
-        chi(a->top, b.top);
-        chi(a->middle, b.middle);
-        chi(a->bottom, b.bottom);
-        a->top[0] = _mm_xor_si128(a->top[0], _mm_set1_epi64x((long long)round_constants[round]));
-    }
+    if (FEW_TERNARIES)
+        run_rounds(a, true);
+    else
+        run_rounds(a, false);
 }
 
 INLINE void add_words(columns *a, const uint8_t *bytes, size_t count)

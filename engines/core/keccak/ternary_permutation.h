@@ -1,7 +1,7 @@
 /* Keccak-f[1600] with AVX-512, on the type `word`, whose intrinsics VECTOR(operation) names.
  *
- * A round is 95 operations, and the state stays in the 32 registers. Applying theta with vpternlogq
- * too would make it 90, but runs slower on Zen 4. */
+ * A round is 95 operations, or 100 with FEW_TERNARIES. Applying theta with vpternlogq too would
+ * save five, but runs slower on Zen 4 and 5. */
 #ifndef HASH_TERNARY_PERMUTATION_H
 #define HASH_TERNARY_PERMUTATION_H
 
@@ -11,95 +11,119 @@
 
 #define PARITY(a, b, c) VECTOR(ternarylogic_epi64)(a, b, c, PARITY_TABLE)
 #define CHI(a, b, c) VECTOR(ternarylogic_epi64)(a, b, c, CHI_TABLE)
-#define ROTATE VECTOR(rol_epi64)
 
-/* gcc would move each result to its first use, and run out of registers. */
-#if defined(__AVX512F__) && !defined(__clang__)
-#define COMPUTE_HERE(value) __asm__ volatile("" : "+v"(value))
-#else
-#define COMPUTE_HERE(value) ((void)0)
-#endif
+/* Theta and rho on the five words that pi brings to one plane. A macro, since a rotation must be a
+ * literal. */
+#define GATHER(b, i0, n0, i1, n1, i2, n2, i3, n3, i4, n4)                                          \
+    do {                                                                                           \
+        apply_theta(b, a, d, (const size_t[]){i0, i1, i2, i3, i4});                                \
+        if ((n0) != 0)                                                                             \
+            (b)[0] = here(VECTOR(rol_epi64)((b)[0], n0));                                          \
+        (b)[1] = here(VECTOR(rol_epi64)((b)[1], n1));                                              \
+        (b)[2] = here(VECTOR(rol_epi64)((b)[2], n2));                                              \
+        (b)[3] = here(VECTOR(rol_epi64)((b)[3], n3));                                              \
+        (b)[4] = here(VECTOR(rol_epi64)((b)[4], n4));                                              \
+    } while (0)
+
+INLINE word here(word value)
+{
+    COMPUTE_HERE(value);
+    return value;
+}
+
+INLINE void apply_theta(word *b, const word *a, const word *d, const size_t *indexes)
+{
+    UNROLL
+    for (size_t x = 0; x < 5; x++)
+        b[x] = here(word_xor(a[indexes[x]], d[indexes[x] % 5]));
+}
 
 INLINE void chi(word *plane, const word *b)
 {
     UNROLL
-    for (size_t x = 0; x < 5; x++) {
-        word result = CHI(b[x], b[(x + 1) % 5], b[(x + 2) % 5]);
-        COMPUTE_HERE(result);
-        plane[x] = result;
-    }
+    for (size_t x = 0; x < 5; x++)
+        plane[x] = here(CHI(b[x], b[(x + 1) % 5], b[(x + 2) % 5]));
 }
 
-/* Theta and rho on the word at `index`. */
-#define RHO(index, n) ROTATE(word_xor(in[index], d[(index) % 5]), n)
-
-/* The start of a round, which leaves theta's effect on each column in `d`. */
-INLINE void first_plane(word *out, word *d, const word *in, uint64_t constant)
+/* Theta's effect on each column. */
+INLINE void find_effects(word *d, const word *a, bool few_ternaries)
 {
     word parity[5];
     UNROLL
     for (size_t x = 0; x < 5; x++)
-        parity[x] = PARITY(PARITY(in[x], in[x + 5], in[x + 10]), in[x + 15], in[x + 20]);
+        parity[x] =
+            here(few_ternaries ? word_xor(a[x], a[x + 5]) : PARITY(a[x], a[x + 5], a[x + 10]));
     UNROLL
-    for (size_t x = 0; x < 5; x++) {
-        word effect = word_xor(parity[(x + 4) % 5], ROTATE(parity[(x + 1) % 5], 1));
-        COMPUTE_HERE(effect);
-        d[x] = effect;
-    }
-
-    const word b0[] = {word_xor(in[0], d[0]), RHO(6, 44), RHO(12, 43), RHO(18, 21), RHO(24, 14)};
-    chi(out, b0);
-    out[0] = word_xor(out[0], word_broadcast(constant));
+    for (size_t x = 0; few_ternaries && x < 5; x++)
+        parity[x] = here(word_xor(parity[x], a[x + 10]));
+    UNROLL
+    for (size_t x = 0; x < 5; x++)
+        parity[x] = here(PARITY(parity[x], a[x + 15], a[x + 20]));
+    /* In this order, parities die early, and free their registers. */
+    UNROLL
+    for (size_t x = 1; x < 11; x += 2)
+        d[x % 5] = here(word_xor(parity[(x + 4) % 5], VECTOR(rol_epi64)(parity[(x + 1) % 5], 1)));
 }
 
-/* Pi is in the choice of the five words that make each plane. */
-INLINE void keccak_round(word *out, const word *in, uint64_t constant)
+/* Each plane's chi follows the next plane's rotations, which hides their latency. With
+ * `first_plane_only`, the others are left as they were. */
+INLINE void keccak_round(word *a, uint64_t constant, bool few_ternaries, bool first_plane_only)
 {
-    word d[5];
-    first_plane(out, d, in, constant);
-    const word b1[] = {RHO(3, 28), RHO(9, 20), RHO(10, 3), RHO(16, 45), RHO(22, 61)};
-    chi(out + 5, b1);
-    const word b2[] = {RHO(1, 1), RHO(7, 6), RHO(13, 25), RHO(19, 8), RHO(20, 18)};
-    chi(out + 10, b2);
-    const word b3[] = {RHO(4, 27), RHO(5, 36), RHO(11, 10), RHO(17, 15), RHO(23, 56)};
-    chi(out + 15, b3);
-    const word b4[] = {RHO(2, 62), RHO(8, 55), RHO(14, 39), RHO(15, 41), RHO(21, 2)};
-    chi(out + 20, b4);
+    word d[5], b[KECCAK_WORDS], out[KECCAK_WORDS];
+    find_effects(d, a, few_ternaries);
+    GATHER(b, 0, 0, 6, 44, 12, 43, 18, 21, 24, 14);
+    if (!first_plane_only)
+        GATHER(b + 5, 3, 28, 9, 20, 10, 3, 16, 45, 22, 61);
+    chi(out, b);
+    out[0] = here(word_xor(out[0], word_broadcast(constant)));
+    if (!first_plane_only) {
+        GATHER(b + 10, 1, 1, 7, 6, 13, 25, 19, 8, 20, 18);
+        chi(out + 5, b + 5);
+        GATHER(b + 15, 4, 27, 5, 36, 11, 10, 17, 15, 23, 56);
+        chi(out + 10, b + 10);
+        GATHER(b + 20, 2, 62, 8, 55, 14, 39, 15, 41, 21, 2);
+        chi(out + 15, b + 15);
+        chi(out + 20, b + 20);
+    }
+    UNROLL_FULLY
+    for (size_t i = 0; i < KECCAK_WORDS; i++)
+        a[i] = i < 5 || !first_plane_only ? out[i] : a[i];
 }
 
-INLINE void keccak_permute(word *state)
+/* Writes the first `words` of the permutation. Unless `whole`, they are at most four. */
+INLINE void run_rounds(word *out, const word *state, size_t words, bool few_ternaries, bool whole)
 {
     word a[KECCAK_WORDS];
     UNROLL_FULLY
     for (size_t i = 0; i < KECCAK_WORDS; i++)
         a[i] = state[i];
-    for (size_t round = 0; round < 24; round += 2) {
-        word other[KECCAK_WORDS];
-        keccak_round(other, a, round_constants[round]);
-        keccak_round(a, other, round_constants[round + 1]);
-    }
+    KEEP_LOOP
+    for (size_t round = 0; round < 23U + whole; round++)
+        keccak_round(a, round_constants[round], few_ternaries, false);
+    if (!whole)
+        keccak_round(a, round_constants[23], few_ternaries, true);
     UNROLL_FULLY
-    for (size_t i = 0; i < KECCAK_WORDS; i++)
-        state[i] = a[i];
+    for (size_t i = 0; i < KECCAK_WORDS; i++) {
+        if (whole || (i < 4 && i < words))
+            out[i] = a[i];
+    }
 }
 
-/* The first `words` <= 4 of the permutation, for which the last round needs only one plane. */
+INLINE void keccak_permute(word *state)
+{
+    if (FEW_TERNARIES)
+        run_rounds(state, state, KECCAK_WORDS, true, true);
+    else
+        run_rounds(state, state, KECCAK_WORDS, false, true);
+}
+
+/* The first `words` <= 4 of the permutation. */
 INLINE void keccak_digest(word *digest, const word *state, size_t words)
 {
-    word even[KECCAK_WORDS];
-    word odd[KECCAK_WORDS];
-    word d[5];
-    keccak_round(odd, state, round_constants[0]);
-    for (size_t round = 1; round < 23; round += 2) {
-        keccak_round(even, odd, round_constants[round]);
-        keccak_round(odd, even, round_constants[round + 1]);
-    }
-    first_plane(even, d, odd, round_constants[23]);
-    UNROLL
-    for (size_t i = 0; i < 4; i++) {
-        if (i < words)
-            digest[i] = even[i];
-    }
+    if (FEW_TERNARIES)
+        run_rounds(digest, state, words, true, false);
+    else
+        run_rounds(digest, state, words, false, false);
 }
 
 #endif

@@ -28,28 +28,35 @@ static void start(cross_workspace *const works[], cross_verify_item *const items
     }
 }
 
-/* 2. Find cmt1 and y of some rounds: as the signer did if seeded, and otherwise in the signature.
+/* 2. Find y and cmt1 of some rounds: as the signer did if seeded, and otherwise in the signature.
  */
-static void replay(cross_workspace *work, cross_scratch *scratch, round_range piece)
+static void replay_y(cross_workspace *work, cross_scratch *scratch, round_range piece)
 {
     const cross_params *params = work->params;
-    const size_t digest_bytes = params->set.digest_bytes;
-    const signature_layout at = cross_signature_layout(params);
-
-    cross_tree_grow_branches(&work->tree, &scratch->batch, work->salt, piece);
-    cross_commit_to_seeds(work, scratch, piece);
-    work->key->rounds->replay(work, scratch, piece);
-
+    const uint8_t *responses = work->signature + cross_signature_layout(params).responses;
     const round_list answered = answered_in(work, piece);
-    for (size_t i = 0; i < answered.count; i++) {
-        const size_t round = answered.index[i];
-        const size_t entry = answered.before + i;
-        memcpy(round_cmt1(work, round), work->signature + at.cmt1 + entry * digest_bytes,
-               digest_bytes);
-        memcpy(round_y(work, round),
-               work->signature + at.responses + entry * (params->y_bytes + params->v_bytes),
+    cross_tree_grow_branches(&work->tree, &scratch->batch, work->salt, piece);
+    work->key->rounds->replay(work, scratch, piece);
+    for (size_t i = 0; i < answered.count; i++)
+        memcpy(round_y(work, answered.index[i]),
+               responses + (answered.before + i) * (params->y_bytes + params->v_bytes),
                params->y_bytes);
-    }
+}
+
+static void replay_cmt1(cross_workspace *work, cross_scratch *scratch, round_range piece)
+{
+    const size_t size = work->params->set.digest_bytes;
+    const uint8_t *given = work->signature + cross_signature_layout(work->params).cmt1;
+    const round_list answered = answered_in(work, piece);
+    cross_commit_to_seeds(work, scratch, piece);
+    for (size_t i = 0; i < answered.count; i++)
+        memcpy(round_cmt1(work, answered.index[i]), given + (answered.before + i) * size, size);
+}
+
+static void replay(cross_workspace *work, cross_scratch *scratch, round_range piece)
+{
+    replay_y(work, scratch, piece);
+    replay_cmt1(work, scratch, piece);
 }
 
 /* 3. Compute cmt0 of the answered rounds, and the root. They are too few to fill the lanes piece by
@@ -81,9 +88,12 @@ void cross_verify_vartime(cross_workspace *const works[], cross_verify_item *con
 {
     static const cross_phase rounds = {
         .compute = replay, .feeds = {cross_feed_y, cross_feed_cmt1}, .aside = check_answers};
+    /* On one thread, the hash of y can ride with the work on cmt1 too. */
+    static const cross_phase alone = {
+        replay_y, {cross_feed_y, cross_feed_cmt1}, .follow = replay_cmt1, .aside = check_answers};
 
     start(works, items, count);
-    cross_phase_spread(&rounds, works, count);
+    cross_phase_spread(works[0]->workers == 1 ? &alone : &rounds, works, count);
     for (size_t i = 0; i < count; i++) {
         const bool valid = works[i]->canonical && digests_match(works[i]);
         items[i]->status = valid ? CROSS_OK : CROSS_ERROR_SIGNATURE;

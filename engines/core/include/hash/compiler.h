@@ -13,6 +13,7 @@
 #define NOINLINE __attribute__((noinline))
 #define UNROLL _Pragma("GCC unroll 8")
 #define UNROLL_FULLY _Pragma("GCC unroll 64")
+#define KEEP_LOOP _Pragma("GCC unroll 1")
 #define PREFETCH(address) __builtin_prefetch(address)
 #define COMPILER_BARRIER() __asm__ volatile("" ::: "memory")
 #else
@@ -20,6 +21,7 @@
 #define NOINLINE
 #define UNROLL
 #define UNROLL_FULLY
+#define KEEP_LOOP
 #define PREFETCH(address) ((void)(address))
 #define COMPILER_BARRIER() ((void)0)
 #endif
