@@ -40,7 +40,7 @@ static void gather(void)
     if (given.best_liboqs != NULL)
         best_liboqs = liboqs(as_in_liboqs, given.best_liboqs);
     if (given.portable_liboqs != NULL)
-        portable_liboqs = liboqs(on, given.portable_liboqs);
+        portable_liboqs = liboqs(as_in_liboqs, given.portable_liboqs);
     stock_openssl = openssl(on);
     for (size_t i = 0; engine_backend_at(&on->set, i) != NULL; i++) {
         struct backend *it = &backends[i];

@@ -13,8 +13,8 @@ pytestmark = pytest.mark.slow
 MOST_RAM = 32_000
 # Millions, for BIKE-L1 in the fast build.
 MOST_INSTRUCTIONS = {
-    "cortex-m4": {"keygen": 26.8, "encapsulate": 2.8, "decapsulate": 46},
-    "rv32": {"keygen": 45, "encapsulate": 4.1, "decapsulate": 62},
+    "cortex-m4": {"keygen": 20, "encapsulate": 2.8, "decapsulate": 46},
+    "rv32": {"keygen": 33, "encapsulate": 4.1, "decapsulate": 62},
 }
 
 

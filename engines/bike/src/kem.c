@@ -3,7 +3,7 @@
 #include "hash/secrets.h"
 /* clang-format off */
 #include "product.h"
-#include "inverse.h"
+#include "division.h"
 #include "sample.h"
 #include "rotation.h"
 #include "decoder.h"
@@ -11,7 +11,7 @@
 
 enum { SHA3_384_RATE = 104, SLACK_WORDS = 3 }; /* set_bits writes that many past its end */
 
-#define DERIVE_WORDS(r) (3 * WORDS(r) + SLACK_WORDS + INVERSE_WORDS(r))
+#define DERIVE_WORDS(r) (3 * WORDS(r) + SLACK_WORDS + DIVISION_WORDS(r))
 #define ENCAPSULATE_WORDS(r) (4 * WORDS(r) + SLACK_WORDS + PRODUCT_WORDS(r))
 #define DECAPSULATE_WORDS(r, d) (2 * WORDS(r) + DECODER_WORDS(r, d))
 
@@ -72,8 +72,7 @@ static NOINLINE void derive(const bike_job *job, uint8_t *secret_key, const uint
         swap_byte_order(scratch, LIST_WORDS(d));
         memcpy(secret_key + 4 * half * d, scratch, 4 * d);
     }
-    invert(h, h0, (uint32_t)r, scratch);
-    multiply(h, h, h1, r, scratch);
+    divide(h, h1, h0, (uint32_t)r, scratch);
     for (size_t i = 0; i < 3; i++)
         store_element(secret_key + h0_at(params) + i * BIKE_ELEMENT_BYTES(r), h0 + i * n, r);
     /* h is the public key. */

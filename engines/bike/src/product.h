@@ -1,7 +1,10 @@
 /* Dense products, by Karatsuba's method on limbs. Halves may differ by one, so nothing is padded.
  */
 
-enum { LIMBS_IN_WORD = sizeof(word) / sizeof(limb) };
+#if !HAS_LIMB_FORM
+#define to_limb(bits) (bits)
+#define from_limb(bits) (bits)
+#endif
 
 /* The product, two operands as limbs, and the middle terms of all levels. */
 #define PRODUCT_WORDS(r) ((4 + 2 * HAS_LIMB_FORM) * WORDS(r) + 24)
@@ -86,27 +89,56 @@ static void karatsuba(limb *c, const limb *a, const limb *b, size_t n, limb *scr
         halve(c, a, b, n, scratch);
 }
 
+INLINE void copy_as_limbs(word *to, const word *from, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        to[i] = to_limb(from[i]);
+}
+
+/* From 2 WORDS(r) words of limbs, which it uses up. */
+static void reduce(word *product, word *whole, size_t r)
+{
+    const size_t n = WORDS(r);
+    for (size_t i = 0; HAS_LIMB_FORM && i < 2 * n; i++)
+        whole[i] = from_limb(whole[i]);
+    const offset past_r = offset_of(r % WORD_BITS);
+    for (size_t i = 0; i < n; i++)
+        product[i] = whole[i] ^ window(past_r, whole[n - 1 + i], whole[n + i]);
+    product[n - 1] &= last_bits(r);
+}
+
 /* `product` may be either operand. */
 static void multiply(word *product, const word *a, const word *b, size_t r, word *scratch)
 {
     const size_t n = WORDS(r), limbs = CEIL_DIV(r, 8 * sizeof(limb));
     word *whole = scratch;
     scratch += 2 * n;
-#if HAS_LIMB_FORM
-    for (size_t i = 0; i < n; i++) {
-        scratch[i] = to_limb(a[i]);
-        scratch[n + i] = to_limb(b[i]);
+    if (HAS_LIMB_FORM) {
+        copy_as_limbs(scratch, a, n);
+        copy_as_limbs(scratch + n, b, n);
+        a = scratch, b = scratch + n, scratch += 2 * n;
     }
-    a = scratch, b = scratch + n, scratch += 2 * n;
-#endif
     whole[2 * n - 1] = broadcast(0);
     karatsuba((limb *)whole, (const limb *)a, (const limb *)b, limbs, (limb *)scratch);
-#if HAS_LIMB_FORM
-    for (size_t i = 0; i < 2 * n; i++)
-        whole[i] = from_limb(whole[i]);
-#endif
-    const offset past_r = offset_of(r % WORD_BITS);
-    for (size_t i = 0; i < n; i++)
-        product[i] = whole[i] ^ window(past_r, whole[n - 1 + i], whole[n + i]);
-    product[n - 1] &= last_bits(r);
+    reduce(product, whole, r);
+}
+
+#define HALF_BITS(r) (((r) + 1) / 2)
+#define HALF_PRODUCT_WORDS(r) (2 * WORDS(r) + 7 * WORDS(HALF_BITS(r)) + 24)
+
+/* The same for an `a` of HALF_BITS(r), in two thirds of the time. */
+static void multiply_half(word *product, const word *a, const word *b, size_t r, word *scratch)
+{
+    const size_t n = WORDS(r), half = WORDS(HALF_BITS(r));
+    const size_t limbs = CEIL_DIV(HALF_BITS(r), 8 * sizeof(limb));
+    word *whole = scratch, *left = whole + 2 * n, *right = left + half, *upper = right + 2 * half;
+    limb *rest = (limb *)(upper + 2 * half);
+    memset(whole, 0, (size_t)(upper - whole) * sizeof(word));
+    copy_as_limbs(left, a, half);
+    copy_as_limbs(right, b, n);
+    karatsuba((limb *)whole, (limb *)left, (limb *)right, limbs, rest);
+    karatsuba((limb *)upper, (limb *)left, (limb *)right + limbs, limbs, rest);
+    for (size_t i = 0; i < 2 * limbs; i++)
+        ((limb *)whole)[limbs + i] ^= ((limb *)upper)[i];
+    reduce(product, whole, r);
 }
