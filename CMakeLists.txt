@@ -28,11 +28,14 @@ if(NOT OpenSSL_FOUND)
         "The provider needs the headers of OpenSSL 3.5 or later (found: \"${OPENSSL_VERSION}\"). "
         "Name a prefix with -DOPENSSL_ROOT_DIR, or run `make build`, which builds one.")
 endif()
-find_package(liboqs CONFIG QUIET)
+# The provider can wipe the heap of a static liboqs only, so it takes none that it was not given.
+if(liboqs_ROOT OR liboqs_DIR OR CMAKE_REQUIRE_FIND_PACKAGE_liboqs)
+    find_package(liboqs CONFIG QUIET)
+endif()
 if(liboqs_FOUND AND liboqs_VERSION VERSION_LESS 0.13)
     message(FATAL_ERROR
         "${liboqs_DIR} has liboqs ${liboqs_VERSION}, whose CROSS and MAYO are earlier versions. "
-        "Name 0.13 or later with -Dliboqs_ROOT, or do without: -DCMAKE_DISABLE_FIND_PACKAGE_liboqs=ON.")
+        "Name 0.13 or later with -Dliboqs_ROOT, or leave that out.")
 endif()
 
 add_subdirectory(engines)

@@ -65,7 +65,7 @@ else
     prefix=$("$SOURCE_DIR/scripts/openssl-newer.sh" "$1")
     build=$BUILD_DIR/variants/accelerate-$1
     cmake -S "$SOURCE_DIR" -B "$build" -G Ninja --log-level=WARNING "-DOPENSSL_ROOT_DIR=$prefix" \
-        "-DS2N_BIGNUM=$(readlink "$BUILD_DIR/s2n-bignum")" -DCMAKE_DISABLE_FIND_PACKAGE_liboqs=ON >&2
+        "-DS2N_BIGNUM=$(readlink "$BUILD_DIR/s2n-bignum")" >&2
 fi
 cmake --build "$build" --parallel "$JOBS" --target cross_provider accelerated-handshakes >&2
 

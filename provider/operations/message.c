@@ -69,7 +69,7 @@ static bool keep(struct message *message, struct bytes piece)
     if (message->kept == NULL)
         message->kept = BUF_MEM_new();
     if (message->kept == NULL || piece.length > SIZE_MAX - before ||
-        !BUF_MEM_grow_clean(message->kept, before + piece.length))
+        !BUF_MEM_grow(message->kept, before + piece.length))
         return FAIL(message->key->algorithm, ERR_R_MALLOC_FAILURE,
                     "the scheme needs the whole message in memory, and it does not fit");
     memcpy(message->kept->data + before, piece.data, piece.length);

@@ -12,8 +12,7 @@ readonly OUTPUT=${1:-$SOURCE_DIR/dist}
 
 build_here() {
     "$SOURCE_DIR/scripts/prerequisites.sh" deb
-    cmake -S "$SOURCE_DIR" -B "$work/build" -DCMAKE_INSTALL_PREFIX=/usr \
-        -DCMAKE_DISABLE_FIND_PACKAGE_liboqs=ON
+    cmake -S "$SOURCE_DIR" -B "$work/build" -DCMAKE_INSTALL_PREFIX=/usr
     cmake --build "$work/build" --parallel "$JOBS"
     cpack --config "$work/build/CPackConfig.cmake" -B "$work"
 }

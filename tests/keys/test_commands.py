@@ -158,6 +158,7 @@ def test_another_machine_must_be_told_of_a_move(keys, tmp_path):
     keys(f"generate here/key {SMALL}")
     assert keys.index_signed_by("here/key") == 0
     Path("here").rename("there")
+    shutil.rmtree(keys.logs)
     other = keys.changed(XDG_STATE_HOME=str(tmp_path / "other"))
     assert "--moved" in other("relocate there/key", status=2)
     other("relocate there/key --moved")

@@ -89,18 +89,21 @@ class Record:
     home: bytes = b""
     first: int = 0
     awaiting: bool = False
+    log: bytes = b""
     version: int = 1
 
     @classmethod
     def parse(cls, data):
         tpm, home = _unsized(data[_FIXED.size :], 2)
-        tail = _TAIL.unpack_from(data, _FIXED.size + len(_sized(tpm, home)))
-        return cls(*_FIXED.unpack_from(data)[2:], tpm, home, *tail)
+        rest = data[_FIXED.size + len(_sized(tpm, home)) :]
+        (log,) = _unsized(rest[_TAIL.size :], 1)
+        return cls(*_FIXED.unpack_from(data)[2:], tpm, home, *_TAIL.unpack_from(rest), log)
 
     def encode(self):
-        *numbers, tpm, home, first, awaiting, version = dataclasses.astuple(self)
+        *numbers, tpm, home, first, awaiting, log, version = dataclasses.astuple(self)
         fields = _FIXED.pack(b"crosstls state\n", version, *numbers) + _sized(tpm, home)
-        return _sealed((fields + _TAIL.pack(first, awaiting)).ljust(RECORD_BYTES - 32, b"\0"))
+        fields += _TAIL.pack(first, awaiting) + _sized(log)
+        return _sealed(fields.ljust(RECORD_BYTES - 32, b"\0"))
 
 
 LOG_HEADER = "crosstls log 1\n"

@@ -95,7 +95,8 @@ class Key:
     def elsewhere(self, machine):
         """The same files on a machine that has other logs."""
         logs = self.openssl.folder / f"logs-of-{machine}"
-        return Key(self.openssl.changed(XDG_STATE_HOME=str(logs)), self.name)
+        setup = self.openssl.configured(f"stateful_logs = {logs}", logs.with_suffix(".cnf"))
+        return Key(setup, self.name)
 
     def under(self, **variables):
         """The same key on the disk of faults.c."""

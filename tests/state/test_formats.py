@@ -36,7 +36,7 @@ def test_what_the_provider_writes(plain):
     assert (secret.parameters, secret.state) == (PARAMETERS.encode(), bytes(key.state))
     state = key.state.read_bytes()
     expected = Record(secret.id(), Record.parse(state).id, 3, CAPACITY, home=bytes(key.state))
-    assert state == expected.encode() * 2
+    assert state == replace(expected, log=bytes(key.log)).encode() * 2
     assert key.state.stat().st_mode & 0o777 == 0o600
 
 

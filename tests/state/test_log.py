@@ -82,16 +82,46 @@ def test_a_state_without_a_log_gains_one_at_first_use(each_build):
     assert key.sign() == [3]
 
 
+def test_under_another_home_a_restored_state_keeps_to_its_log(each_build):
+    key = Key.generate(each_build)
+    log, snapshot = key.log, key.state.read_bytes()
+    other = Key(each_build.changed(XDG_STATE_HOME=str(each_build.folder / "other")), "key")
+    for turn, signer in enumerate([key, other, key, other]):
+        key.state.write_bytes(snapshot)
+        assert signer.sign() == [turn] and signer.log == log
+    moved = each_build.folder / "other/crosstls" / log.name
+    shutil.move(log, moved)
+    key.state.write_bytes(snapshot)
+    assert other.sign() + key.sign() == [4, 5] and key.log == moved
+
+
+def test_a_log_that_is_out_of_reach_is_not_replaced_by_a_new_one(plain):
+    owner = Key.generate(plain.changed(XDG_STATE_HOME=str(plain.folder / "private")))
+    (plain.folder / "private").chmod(0)
+    # In a namespace without a mapping, not even root passes that.
+    done = plain.execute(
+        "unshare", "--user", "cross-keys", "sign", owner.path, owner.path, "--out", "signature"
+    )
+    (plain.folder / "private").chmod(0o700)
+    if "unshare failed" in str(done.stderr):
+        pytest.skip("user namespaces are forbidden")
+    assert done.returncode != 0 and "which this user cannot reach" in str(done.stderr)
+
+
 def test_a_state_that_is_ahead_of_its_log_is_believed(plain):
     key = Key.generate(plain)
-    assert key.elsewhere("travel").sign(2) + key.sign() == [0, 1, 2]
+    assert key.elsewhere("travel").sign(2) == [0, 1]
+    key.elsewhere("travel").log.unlink()
+    assert key.sign() == [2]
     key.elsewhere("travel").split("rest", "all")
+    key.elsewhere("travel").log.unlink()
     assert "is exhausted" in key.refusal()
 
 
 def test_an_emptied_state_is_not_taken_for_one_that_awaits_its_indexes(plain):
     key = Key.generate(plain)
     key.elsewhere("travel").split("rest", "all")
+    key.elsewhere("travel").log.unlink()
     assert "is exhausted" in key.refusal()
 
 

@@ -76,8 +76,3 @@ INLINE uint32_t is_below(uint32_t a, uint32_t b)
 {
     return opaque((a - b) >> 31);
 }
-
-INLINE uint32_t load_le32(const uint8_t *bytes)
-{
-    return bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 | (uint32_t)bytes[3] << 24;
-}

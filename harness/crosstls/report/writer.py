@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable, Sequence
-from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -61,7 +60,7 @@ def write_report(
             f"{out} holds a run, and only that run's own report goes there; choose another folder "
             "with --out"
         )
-    with nullcontext(out) if in_place else staged(out, "report", _is_report) as stage:
+    with staged(out, "report", lambda older: in_place or _is_report(older)) as stage:
         written, summary = _write(stage, study, folders, baseline, summary, normalized)
     paths = {"Samples": folder / CELLS_FOLDER} if in_place else {}
     paths |= {what: out / path.relative_to(stage) for what, path in written.items()}

@@ -8,7 +8,7 @@
 #include <openssl/core_names.h>
 #include <string.h>
 
-enum { SEED_BYTES = 32 };
+enum { SEED_BYTES = 32, MU_BYTES = 64 };
 
 const OSSL_PARAM context_string_only[] = {
     OSSL_PARAM_octet_string(OSSL_SIGNATURE_PARAM_CONTEXT_STRING, NULL, 0), OSSL_PARAM_END};
@@ -78,17 +78,42 @@ static bool generate(struct key *key, const OSSL_PARAM options[])
             FAIL(key->algorithm, PROV_R_FAILED_TO_GENERATE_KEY, "cannot expand the seed"));
 }
 
+/* FIPS 204's mu. Given the message itself, OpenSSL 3.5 would make a copy of it. */
+static bool find_mu(const struct key *key, struct input input, uint8_t mu[MU_BYTES])
+{
+    const OSSL_PARAM *option =
+        OSSL_PARAM_locate_const(input.options, OSSL_SIGNATURE_PARAM_CONTEXT_STRING);
+    const uint8_t header[] = {0, option != NULL ? (uint8_t)option->data_size : 0};
+    EVP_MD *shake = EVP_MD_fetch(key->algorithm->provider->library, "SHAKE256", NULL);
+    EVP_MD_CTX *hash = EVP_MD_CTX_new();
+    bool ok = shake != NULL && hash != NULL && EVP_DigestInit_ex2(hash, shake, NULL) &&
+              EVP_DigestUpdate(hash, key->public_key.data, key->public_key.length) &&
+              EVP_DigestFinalXOF(hash, mu, MU_BYTES) && EVP_DigestInit_ex2(hash, shake, NULL) &&
+              EVP_DigestUpdate(hash, mu, MU_BYTES) &&
+              EVP_DigestUpdate(hash, header, sizeof header) &&
+              (option == NULL || EVP_DigestUpdate(hash, option->data, option->data_size)) &&
+              EVP_DigestUpdate(hash, input.message.data, input.message.length) &&
+              EVP_DigestFinalXOF(hash, mu, MU_BYTES);
+
+    EVP_MD_CTX_free(hash);
+    EVP_MD_free(shake);
+    return ok;
+}
+
+static const OSSL_PARAM given_mu[] = {OSSL_PARAM_int(OSSL_SIGNATURE_PARAM_MU, &(int){1}),
+                                      OSSL_PARAM_END};
+
 static bool sign(struct key *key, struct input input, uint8_t *signature, size_t *length)
 {
     EVP_MD_CTX *context = EVP_MD_CTX_new();
+    uint8_t mu[MU_BYTES];
 
     *length = key->algorithm->signature.most;
 
-    bool ok =
-        context != NULL &&
-        EVP_DigestSignInit_ex(context, NULL, NULL, key->algorithm->provider->library, NULL,
-                              key->state, input.options) > 0 &&
-        EVP_DigestSign(context, signature, length, input.message.data, input.message.length) > 0;
+    bool ok = context != NULL && find_mu(key, input, mu) &&
+              EVP_DigestSignInit_ex(context, NULL, NULL, key->algorithm->provider->library, NULL,
+                                    key->state, given_mu) > 0 &&
+              EVP_DigestSign(context, signature, length, mu, MU_BYTES) > 0;
     EVP_MD_CTX_free(context);
     return ok || FAIL(key->algorithm, PROV_R_FAILED_TO_SIGN, "cannot sign");
 }
@@ -96,11 +121,11 @@ static bool sign(struct key *key, struct input input, uint8_t *signature, size_t
 static bool verify(struct key *key, struct input input, struct bytes signature)
 {
     EVP_MD_CTX *context = EVP_MD_CTX_new();
-    bool ok = context != NULL &&
+    uint8_t mu[MU_BYTES];
+    bool ok = context != NULL && find_mu(key, input, mu) &&
               EVP_DigestVerifyInit_ex(context, NULL, NULL, key->algorithm->provider->library, NULL,
-                                      key->state, input.options) > 0 &&
-              EVP_DigestVerify(context, signature.data, signature.length, input.message.data,
-                               input.message.length) == 1;
+                                      key->state, given_mu) > 0 &&
+              EVP_DigestVerify(context, signature.data, signature.length, mu, MU_BYTES) == 1;
 
     EVP_MD_CTX_free(context);
     return ok || FAIL(key->algorithm, PROV_R_INVALID_DATA, "the signature does not verify");

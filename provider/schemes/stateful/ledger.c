@@ -1,7 +1,11 @@
 #include "schemes/stateful/ledger.h"
 
+#include "core/provider.h"
+
+#include <errno.h>
 #include <inttypes.h>
 #include <string.h>
+#include <sys/stat.h>
 
 struct log_line ledger_line(const struct state_file *file, enum log_event event,
                             const char *key_file)
@@ -97,17 +101,59 @@ static bool catch_up(struct ledger *ledger, enum state_use use)
     return use == STATE_READ || ledger_fill(&ledger->file, logged);
 }
 
+/* Under sudo or another HOME, the user's own log would not know what a restored state has spent. So
+ * a state keeps to the log that it names, unless that is gone or the setting chooses the folder. */
+static bool find_earlier_log(const struct ledger *ledger, enum state_use use, bool *found)
+{
+    const struct state_file *file = &ledger->file;
+    struct stat status;
+
+    *found = false;
+    if (*file->algorithm->provider->settings.text.stateful_logs != '\0' ||
+        strcmp(file->state.log, ledger->log.path) == 0)
+        return true;
+    if (stat(file->state.log, &status) == 0) {
+        /* A writer gets this far only if its own log opens, and a reader must foresee that. */
+        (void)ERR_set_mark();
+        *found = status.st_size > 0 && (use != STATE_READ || log_probe(&ledger->log));
+        (void)ERR_pop_to_mark();
+        return true;
+    }
+    /* A state that comes from another machine may name any path. */
+    return errno != EACCES || use > STATE_CHANGE ||
+           FAIL_STATE(file,
+                      "has its log at %s, which this user cannot reach. Move that to a folder "
+                      "that its users share, and name it in the setting stateful_logs",
+                      file->state.log);
+}
+
 bool ledger_open(struct ledger *ledger, const struct algorithm *algorithm, const char *path,
                  const uint8_t *key_id, enum state_use use)
 {
-    if (!log_name(&ledger->log, algorithm, key_id) || !log_open(&ledger->log, use != STATE_READ))
+    struct state *state = &ledger->file.state;
+    bool elsewhere = false;
+
+    if (!log_name(&ledger->log, algorithm, key_id))
         return false;
-    if (state_open(&ledger->file, algorithm, path, key_id, use)) {
-        if (catch_up(ledger, use))
-            return true;
+    while (log_open(&ledger->log, use != STATE_READ)) {
+        if (!state_open(&ledger->file, algorithm, path, key_id, use)) {
+            log_close(&ledger->log);
+            return false;
+        }
+
+        bool ok = find_earlier_log(ledger, use, &elsewhere);
+        if (ok && !elsewhere) {
+            memcpy(state->log, ledger->log.path, sizeof state->log);
+            if (catch_up(ledger, use))
+                return true;
+        }
+        log_close(&ledger->log);
+        if (elsewhere)
+            memcpy(ledger->log.path, state->log, sizeof state->log);
         state_close(&ledger->file);
+        if (!elsewhere)
+            return false;
     }
-    log_close(&ledger->log);
     return false;
 }
 

@@ -166,6 +166,7 @@ static void close_file(struct log *log)
 bool log_open(struct log *log, bool writing)
 {
     log->writing = writing;
+    log->size = 0;
     do { /* Whoever had the lock may have removed the file. */
         close_file(log);
         if (!open_file(log))

@@ -9,9 +9,6 @@
 
 #include "schemes/stateful/log_line.h"
 
-/* A folder of up to STATE_PATH_ROOM, and the file's name. */
-enum { LOG_PATH_ROOM = STATE_PATH_ROOM + 2 * CHECKSUM_BYTES + 8 };
-
 struct log {
     const struct algorithm *algorithm;
     char path[LOG_PATH_ROOM];

@@ -40,6 +40,7 @@ static bool begin_state(struct state_file *file, struct log *log, const struct k
     *file = (struct state_file){
         .algorithm = algorithm, .path = secret->state_path, .state.awaiting = true};
     memcpy(file->state.key_id, secret->id, sizeof secret->id);
+    memcpy(file->state.log, log->path, sizeof log->path);
     if (!algorithm_draw_random(algorithm, file->state.id, STATE_ID_BYTES) ||
         !anchor_create(algorithm, &file->state.anchor, request->tpm))
         return false;

@@ -38,6 +38,7 @@ static bool encode(const struct state_file *file, uint8_t *record)
     put_sized(&out, text_bytes(state->home));
     put_number(&out, state->first, 8);
     put_number(&out, state->awaiting, 1);
+    put_sized(&out, text_bytes(state->log));
     return checksum(file->algorithm, (struct bytes){record, CHECKED}, record + CHECKED);
 }
 
@@ -68,6 +69,7 @@ static bool decode(const struct state_file *file, const uint8_t *record, struct 
     get_text(&in, state->home, sizeof state->home);
     state->first = get_number(&in, 8);
     state->awaiting = get_number(&in, 1) != 0;
+    get_text(&in, state->log, sizeof state->log);
     *intact &= !in.overrun && state->range.next <= state->range.end;
     return true;
 }

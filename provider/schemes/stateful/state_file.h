@@ -17,6 +17,8 @@
 
 /* An error's text has 1024 bytes, for a path and the cause. */
 enum { STATE_ID_BYTES = 16, STATE_PATH_ROOM = 768 };
+/* A folder of up to STATE_PATH_ROOM, and the file's name. */
+enum { LOG_PATH_ROOM = STATE_PATH_ROOM + 2 * CHECKSUM_BYTES + 8 };
 
 struct state {
     uint8_t key_id[CHECKSUM_BYTES];
@@ -26,6 +28,7 @@ struct state {
     char home[STATE_PATH_ROOM]; /* the file's own path, which a copy of it does not have */
     uint64_t first;             /* where its range began */
     bool awaiting;              /* it has not had its range yet, which the log will grant */
+    char log[LOG_PATH_ROOM];    /* the one that it last used, or empty */
 };
 
 struct state_file {

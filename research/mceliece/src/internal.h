@@ -44,11 +44,6 @@ INLINE uint32_t load_le16(const uint8_t *bytes)
     return bytes[0] | (uint32_t)bytes[1] << 8;
 }
 
-INLINE uint32_t load_le32(const uint8_t *bytes)
-{
-    return load_le16(bytes) | load_le16(bytes + 2) << 16;
-}
-
 /* The unused bits that are set in the last byte of a vector of `bits` bits. */
 INLINE unsigned unused_bits(uint8_t last, size_t bits)
 {

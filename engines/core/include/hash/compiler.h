@@ -78,7 +78,12 @@ INLINE void store_le64(uint8_t *bytes, uint64_t word)
 }
 #endif
 
-/* Compilers make one move and one swap of each of these. */
+/* Compilers make one move, and at most one swap, of each of these. */
+INLINE uint32_t load_le32(const uint8_t *bytes)
+{
+    return bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 | (uint32_t)bytes[3] << 24;
+}
+
 INLINE uint32_t load_be32(const uint8_t *bytes)
 {
     return (uint32_t)bytes[0] << 24 | (uint32_t)bytes[1] << 16 | (uint32_t)bytes[2] << 8 | bytes[3];
