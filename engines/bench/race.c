@@ -77,8 +77,9 @@ static void race_paths(operation task)
         const entrant who = ours(on, it->name);
         const contestant plain = job(who, task, FROM_BYTES);
         enter(plain, it->name, "");
-        enter_floor(who, task, FROM_BYTES, operation_names[task], it->suffix);
-        if (task != KEYGEN && !plain.stateful)
+        if (it->usual)
+            enter_floor(who, task, FROM_BYTES, operation_names[task], it->suffix);
+        if (it->usual && task != KEYGEN && !plain.stateful)
             enter(job(who, task, LOADED), "expanded", it->suffix);
         enter_if_able(it->evp, task, FROM_BYTES, "evp", it->suffix);
         if (task != KEYGEN)

@@ -182,10 +182,13 @@ static void teardown(void *context)
 {
     struct provider *provider = context;
 
-    for (size_t index = 0; index < OPERATION_COUNT; index++)
-        OPENSSL_free(provider->offered[index]);
     if (provider->uses_pool)
         pool_close();
+    /* When a program with a libcrypto of its own exits, ours may have ended first. */
+    if (provider->library == NULL && !OPENSSL_init_crypto(0, NULL))
+        return;
+    for (size_t index = 0; index < OPERATION_COUNT; index++)
+        OPENSSL_free(provider->offered[index]);
     algorithms_close(provider);
     settings_free(&provider->settings);
     OSSL_LIB_CTX_free(provider->streams);

@@ -15,7 +15,7 @@ path = "unused.rs"
 $name = { version = "=${version%+*}", default-features = false }
 [workspace]
 TOML
-    # cargo has its own OpenSSL, which must not load the provider that build/env.sh names.
+    # cargo has its own OpenSSL, which has no use for the provider that build/env.sh names.
     env -u OPENSSL_CONF cargo fetch
     for crate in "${CARGO_HOME:-$HOME/.cargo}"/registry/cache/*/"$name-$version.crate"; do
         if [[ -f $crate && $(sha256_of "$crate") == "$sha256" ]]; then

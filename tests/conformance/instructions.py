@@ -28,6 +28,12 @@ def identity():
     return (locate().build / "tests/conformance/identity.txt").read_text()
 
 
+def countable(subject):
+    """Keccak takes another way on Intel's AVX-512, and the record is of AMD's."""
+    is_amd = "AuthenticAMD" in Path("/proc/cpuinfo").read_text()
+    return {name for name in subject.backends() if is_amd or name != STEPPED}
+
+
 def load(subject):
     """The counts by build identity, back end, set and operation."""
     file = subject.data / "instructions.json"
@@ -90,7 +96,7 @@ def record(subject):
     for backend in others:
         quick = subject.settings.get("quick", sets)
         counts[backend] = count(subject, backend, dict.fromkeys(quick, OPERATIONS))
-    if STEPPED in subject.backends():
+    if STEPPED in countable(subject):
         counts[STEPPED] = count(subject, STEPPED, cheapest(counts[first]))
     builds = load(subject)
     builds[identity()] = builds.get(identity(), {}) | counts

@@ -21,7 +21,7 @@ def test_the_engine_does_no_more_work_than_recorded(subject):
     if instructions.identity() not in builds:
         pytest.skip(f"no counts for {instructions.identity()}; {renew} records them")
     recorded = builds[instructions.identity()]
-    for backend in recorded.keys() & set(subject.backends()):
+    for backend in recorded.keys() & instructions.countable(subject):
         stepped = backend == instructions.STEPPED
         limits = {
             name: operations

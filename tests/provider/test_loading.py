@@ -7,6 +7,7 @@ import shutil
 
 import pytest
 
+from commands import require, run_tool
 from provider.groups import CODE_POINTS, WITH_MLKEM, shown
 from provider.support import CROSS_SETS, QUICK, SPHINCS_SETS, TLS_SETS
 from released.files import SURFACE
@@ -198,3 +199,9 @@ def test_without_liboqs_it_needs_libcrypto_alone(without_liboqs, tmp_path):
         ("tls_algorithms = falcon512", "needs a build with a liboqs"),
     ):
         assert cause in alone.configured(settings).attempt("list -providers").stderr
+
+
+def test_a_program_with_a_libcrypto_of_its_own_exits_cleanly(tool_env):
+    """The cargo of rustup is one, and reads OPENSSL_CONF."""
+    require("cargo")
+    assert run_tool("cargo", "--version", env=tool_env).startswith("cargo ")

@@ -231,7 +231,7 @@ SLHDSA_API SLHDSA_VERDICT slhdsa_status slhdsa_key_verify(const slhdsa_key *key,
 
 /* Batches. Neighbouring items share the lanes, if their keys are of one set and back end. Each item
  * gets the status that slhdsa_key_verify would return. The result is SLHDSA_OK if all are, and
- * otherwise the first status that is not. This takes no heap, and up to 56 KiB of stack. */
+ * otherwise the first status that is not. This takes no heap, and up to 64 KiB of stack. */
 
 typedef struct slhdsa_verify_item {
     const slhdsa_key *key;

@@ -67,6 +67,7 @@ _PEERS = click.option("--peers", is_flag=True, help="Build wolfSSL and AWS-LC, a
 _BEST = click.option(
     "--best/--no-best", default=True, help="Build liboqs for this CPU too, and take the faster."
 )
+_PORTABLE = click.option("--portable", is_flag=True, help="Time liboqs's portable code too.")
 _OUT = click.option("--out", type=HomePath(file_okay=False), help="A new folder.")
 _TURNS = click.option("--turns", type=click.IntRange(1, 1000), default=30, help="For each side.")
 _SET = click.option("--set", "settings", multiple=True, help="A provider setting, as KEY=VALUE.")
@@ -81,6 +82,7 @@ def _engine_command(engine: str) -> click.Command:
     @_AGAINST
     @_PEERS
     @_BEST
+    @_PORTABLE
     @_OUT
     def run(sets: str, out: Path | None, **flags: Any) -> None:
         folder = output.new_folder(out, engine)
@@ -132,8 +134,7 @@ def command(sets: str, schemes: str, portable: bool, out: Path | None, **flags: 
     paper = engine == "cross"
     drawn = paper or context.get_parameter_source("schemes") != ParameterSource.DEFAULT
     facts = {name: each.facts for name, each in choice.schemes(schemes if drawn else "").items()}
-    flags["portable-liboqs"] = built_by("liboqs-portable.sh") if paper and portable else None
-    jobs = _races(names, **flags)
+    jobs = _races(names, portable=paper and portable, **flags)
     timing = {"clock": flags["clock"], "seconds": flags["seconds"]}
     if paper:
         jobs.append(Job("kernels", [], timing))
@@ -151,6 +152,7 @@ def command(sets: str, schemes: str, portable: bool, out: Path | None, **flags: 
 @_SECONDS
 @_CLOCK
 @_BEST
+@_PORTABLE
 @_OUT
 def stateful(sets: tuple[str, ...], out: Path | None, **flags: Any) -> None:
     """Time LMS and XMSS against liboqs. SETS have liboqs's names, such as XMSS-SHA2_10_256."""
@@ -233,8 +235,14 @@ def nginx(handshakes: int, reloads: int, settings: tuple[str, ...]) -> None:
 
 
 def _races(
-    names: Sequence[str], best: bool, threads: int = 1, peers: bool = False, **flags: Any
+    names: Sequence[str],
+    best: bool,
+    portable: bool,
+    threads: int = 1,
+    peers: bool = False,
+    **flags: Any,
 ) -> list[Job]:
+    flags["portable-liboqs"] = built_by("liboqs-portable.sh") if portable else None
     flags["best-liboqs"] = built_by("liboqs-best.sh") if best else None
     flags["threads"] = threads if threads > 1 else None
     flags["peers"] = built_by("peers.sh") if peers else None

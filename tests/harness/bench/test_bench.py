@@ -50,6 +50,29 @@ def test_intervals_cover_the_true_speed_up_on_a_drifting_machine():
         assert np.median([each.margin for each in found]) < widest
 
 
+def test_liboqs_is_the_faster_of_its_builds():
+    costs = {"sign": {"liboqs": 8, "liboqs-best": 4}, "verify": {"liboqs": 2, "liboqs-best": 3}}
+    data = Measurement(
+        cpu="test",
+        setting=Setting(clock="time", backend="avx2", liboqs="0", compiler="cc"),
+        series=[
+            Series(subject="a", operation=operation, implementation=who, samples=[cost])
+            for operation, contest in costs.items()
+            for who, cost in contest.items()
+        ],
+    )
+    assert [data.contest("a", each)["liboqs"] for each in costs] == [[4], [2]]
+    assert [row["median"] for row in every_median(data).records] == [8, 4, 2, 3]
+
+
+def test_python_is_timed_beside_c(build_dir, tmp_path):
+    arguments = ["mlkem512", "CROSSrsdpg128fast", "--seconds", "0", "--out", str(tmp_path)]
+    done = CliRunner().invoke(main, ["bench", "python", *arguments])
+    assert done.exit_code == 0, done.output
+    timed = [row["operation"] for row in read(tmp_path / "python.csv") if float(row["Python"]) > 0]
+    assert timed == ["keygen", "encapsulate", "decapsulate", "keygen", "sign", "verify"]
+
+
 def test_the_ends_of_intervals_follow_the_other_columns():
     records = [{"set": "a", "gain": Estimate.between(2, 1, 8), "cost": 5}, {"set": "b", "cost": 6}]
     rows = list(csv.reader(io.StringIO(Table("", "", records).csv().decode())))

@@ -68,14 +68,16 @@ def read(path):
 
 @pytest.mark.slow
 def test_slhdsa_is_timed_on_every_path(build_dir, tmp_path):
-    done = bench(tmp_path, "slhdsa", "--sets", "*shake*128f", "--threads", "2")
+    done = bench(tmp_path, "slhdsa", "--sets", "*128f", "--threads", "2", "--portable")
     assert done.exit_code == 0, done.output
     timed = {(row["operation"], row["implementation"]) for row in read(tmp_path / "primitives.csv")}
     paths = ("liboqs", "openssl", "evp", "portable", "warm", "checked", "masked", "floor")
+    assert timed >= {("verify", who) for who in ("batch", "liboqs-best", "liboqs-portable")}
     assert timed >= {*(("sign", path) for path in paths), ("threaded sign", "together")}
-    assert read(tmp_path / "sets.csv")[0]["set"] == "SLH-DSA-SHAKE-128f"
-    # FIPS 205's parameters give about 105,000 hashes, and few lanes are idle.
-    assert 100_000 < int(read(tmp_path / "floor.csv")[0]["sign permutations"]) < 120_000
+    sha2, shake, *_ = read(tmp_path / "floor.csv")
+    assert (sha2["set"], shake["set"]) == ("SLH-DSA-SHA2-128f", "SLH-DSA-SHAKE-128f")
+    # FIPS 205's parameters give about 105,000 hashes.
+    assert all(100_000 < int(row["sign permutations"]) < 120_000 for row in (sha2, shake))
 
 
 @pytest.mark.slow
