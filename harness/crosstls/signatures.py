@@ -4,6 +4,7 @@ Every call into an engine releases the GIL, and threads may share a key.
 """
 
 import re
+from typing import Any
 
 from crosstls.engines.keys import PrivateHalf, PublicHalf, sized
 from crosstls.engines.library import (
@@ -107,7 +108,7 @@ def _message(
 ) -> tuple[object, object]:
     """The second is what the first points into. A bytearray cannot be resized while that lives, so
     the caller drops it before it raises anything."""
-    message = ffi.new(_MESSAGE)
+    message: Any = ffi.new(_MESSAGE)
     agreed = None
     if context is not None and (copy := memoryview(context).tobytes()):
         if not scheme.features & lib.ENGINE_CONTEXT:

@@ -37,7 +37,9 @@ def engines(sets: list[str], stacks: dict[str, Providers], turns: int) -> Table:
 
 def classical(turns: int) -> Table:
     usual = {"default settings": {"cross": {"accelerate": "none"}}}
-    narrow = {"tls_algorithms = CROSS*": {"cross": {"accelerate": "none", "tls_algorithms": "CROSS*"}}}
+    narrow = {
+        "tls_algorithms = CROSS*": {"cross": {"accelerate": "none", "tls_algorithms": "CROSS*"}}
+    }
     control: dict[str, Providers] = {"absent on both sides": {}}
     chains = {"Ed25519": usual | narrow | control, "ECDSA-P256": usual}
     records: list[Record] = []
