@@ -72,10 +72,12 @@ bool log_line_format(const struct algorithm *algorithm, const struct log_line *l
 {
     char hex[2 * STATE_ID_BYTES + 1];
     time_t now = time(NULL);
-    struct tm parts = {0};
+    struct tm parts = {.tm_year = 70, .tm_mday = 1};
 
-    (void)gmtime_r(&now, &parts);
-    text[strftime(text, LOG_LINE_ROOM, "%Y-%m-%dT%H:%M:%SZ", &parts)] = '\0';
+    /* gmtime_r takes a lock of libc's, which a forked child may find taken for ever. */
+    (void)OPENSSL_gmtime_adj(&parts, 0, now);
+    (void)snprintf(text, LOG_LINE_ROOM, "%04d-%02d-%02dT%02d:%02d:%02dZ", 1900 + parts.tm_year,
+                   1 + parts.tm_mon, parts.tm_mday, parts.tm_hour, parts.tm_min, parts.tm_sec);
     APPEND(text, "\t%s\t%s\t%" PRIu64 "\t%" PRIu64 "\t", event_names[line->event],
            hex_text(hex, (struct bytes){line->state_id, sizeof line->state_id}), line->range.next,
            line->range.end);
