@@ -11,7 +11,7 @@ crosstls() {
     "bench engines "*) command crosstls "$@" --sets CROSSrsdpg128fast --turns 1 ;;
     "bench classical "*) command crosstls "$@" --turns 1 ;;
     "bench nginx "*) command crosstls "$@" --handshakes 320 ;;
-    "bench "*) command crosstls "$@" --sets CROSSrsdpg128fast --schemes ed25519 --seconds 0 --no-portable ;;
+    "bench "*) command crosstls "$@" --sets CROSSrsdpg128fast --schemes ed25519 --seconds 0 --no-portable --no-best ;;
     *) command crosstls "$@" ;;
     esac
 }

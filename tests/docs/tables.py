@@ -1,6 +1,6 @@
-"""The manual's tables that come from the code. Run this file, in a built checkout, to rewrite them.
+"""The manual's tables that come from the code, or from stored runs.
 
-Each follows a line `<!-- generated: NAME -->`.
+Run this file, in a built checkout, to rewrite them. Each follows a line `<!-- generated: NAME -->`.
 """
 
 import itertools
@@ -22,7 +22,7 @@ from crosstls.plan.sampling import Sampling
 from crosstls.results.axis import axes_of
 from crosstls.results.cell import AXES, Cell
 from crosstls.results.link import LinkProfile
-from docs import pages
+from docs import figures, pages
 
 _GENERATED = re.compile(r"^(<!-- generated: ([a-z ]+) -->\n)(?:\|.*\n)*", re.MULTILINE)
 _PROBLEMS = ("rsdp", "rsdpg")
@@ -153,10 +153,16 @@ def algorithms():
     return table(("Name", "Category", "Public key", "Signature", "Standing"), map(row, ALGORITHMS))
 
 
+def measured(rows):
+    headings, *rest = rows()
+    return table(headings, rest)
+
+
 TABLES = {each.__name__: each for each in (axes, links, profiles, sampling, algorithms)} | {
     f"flags of {name}": partial(flags, name)
     for name in ("run", "predict", "connect", "serve", "report", "compare")
 }
+TABLES |= {f"results of {each.__name__}": partial(measured, each) for each in figures.ROWS}
 
 
 def named_in(page):

@@ -84,7 +84,9 @@ def show(shown: Sequence[Table], *notes: str) -> None:
     console = plain_console()
     for table in shown:
         columns = [
-            Column(title, [Entry(_text(each)) for each in values], not isinstance(values[0], str))
+            Column(
+                title, [Entry(figure_text(each)) for each in values], not isinstance(values[0], str)
+            )
             for title, values in table.columns().items()
         ]
         say(console, table.title, "bold")
@@ -97,7 +99,7 @@ def _with_ends(value: Value) -> tuple[Value, Value, Value]:
     return (value.value, *value.bounds) if isinstance(value, Estimate) else (value, None, None)
 
 
-def _text(value: Value) -> str:
+def figure_text(value: Value) -> str:
     if isinstance(value, Estimate):
         margin = f" ±{uncertainty(value)}".replace("±-", "-") if value.margin else ""
         return significant(value.value) + margin
