@@ -249,6 +249,9 @@ static void set_param(struct world *world)
     if (strstr(cause, "once it has been exported") != NULL)
         world->difference = "Changing a key that has been exported";
     note_status(world, "set_params", status);
+    /* OpenSSL's SLH-DSA reports success for a parameter that it lacks, so only the key can tell. */
+    if (!world->set->is_standard)
+        note_half(world, world->keys[index], "pub");
     world->key_at_stake = &world->keys[index];
 }
 

@@ -112,7 +112,7 @@ void note_bytes(struct world *world, const char *label, const void *data, size_t
     note(world, "%s=%zu:%08x", label, length, hash);
 }
 
-static void note_half(struct world *world, const EVP_PKEY *key, const char *name)
+void note_half(struct world *world, const EVP_PKEY *key, const char *name)
 {
     uint8_t half[KEY_ROOM];
     size_t length = 0;

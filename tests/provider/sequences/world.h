@@ -92,6 +92,7 @@ __attribute__((format(printf, 2, 3))) void note(struct world *world, const char 
 /* Notes what a call returned, and returns whether that was success. */
 bool note_status(struct world *world, const char *call, int status);
 void note_bytes(struct world *world, const char *label, const void *data, size_t length);
+void note_half(struct world *world, const EVP_PKEY *key, const char *name);
 /* Notes the halves of a new key, which may be NULL, and gives it a place. */
 void keep_key(struct world *world, EVP_PKEY *key);
 
