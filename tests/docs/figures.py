@@ -9,8 +9,8 @@ from functools import cache
 import numpy as np
 
 from crosstls.bench.output import figure_text as text
-from crosstls.bench.samples import Measurement, mean_and_least, ratio
-from crosstls.stats import Estimate, quantiles
+from crosstls.bench.samples import Measurement, mean_and_least, median_of_passes, ratio
+from crosstls.stats import Estimate
 from docs import pages
 
 RUNS = pages.ROOT / "results/manual"
@@ -89,8 +89,7 @@ def liboqs():
 
 def times():
     def microseconds(data, name, operation):
-        each = np.divide(data.contest(name, operation)[data.setting.backend], 1e3)
-        return quantiles(np.array_split(each, min(8, len(each))), [0.5])[0]
+        return median_of_passes(np.divide(data.contest(name, operation)[data.setting.backend], 1e3))
 
     yield "Set", "Keygen, µs", "Sign or encapsulate, µs", "Verify or decapsulate, µs"
     for run, name, operations in (

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from itertools import compress
 
 import numpy as np
+from numpy.typing import ArrayLike
 from pydantic import BaseModel
 
 from crosstls.stats import Estimate, quantiles
@@ -100,12 +101,16 @@ def cost(contest: Contest, who: str, per: float = 1e3) -> float | None:
     return statistics.median(contest[who]) / per if who in contest else None
 
 
+def median_of_passes(values: ArrayLike) -> Estimate | None:
+    each = np.asarray(values)
+    return quantiles(np.array_split(each, min(_RUNS, len(each))), [0.5])[0]
+
+
 def ratio(contest: Contest, numerator: str, denominator: str) -> Estimate | None:
     """The median over passes, which the machine's drift between passes does not move."""
     if numerator not in contest or denominator not in contest:
         return None
-    each = np.divide(contest[numerator], contest[denominator])
-    return quantiles(np.array_split(each, min(_RUNS, len(each))), [0.5])[0]
+    return median_of_passes(np.divide(contest[numerator], contest[denominator]))
 
 
 def mean_and_least(values: Iterable[object]) -> tuple[Estimate | None, Estimate | None]:
