@@ -1,11 +1,11 @@
 /* The module's entry point: checks the host, reads the settings, and answers OpenSSL's queries. */
 #include "core/provider.h"
 
-#include "core/library.h"
 #include "core/pool.h"
 #include "core/tls.h"
 #include "scheme.h"
 
+#include <dlfcn.h>
 #include <openssl/core_names.h>
 #include <openssl/params.h>
 #include <stdlib.h>
@@ -13,36 +13,36 @@
 #define PARAM_SETTINGS "settings"
 #define PARAM_BACKEND "backend"
 
-static const struct operation *const operations[OPERATION_COUNT] = {
-    &keymgmt_operation,  &signature_operation, &kem_operation,
-    &exchange_operation, &encoder_operation,   &decoder_operation};
+static const struct {
+    int id;
+    operation_entries *entries;
+} operations[OPERATION_COUNT] = {
+    {OSSL_OP_KEYMGMT, keymgmt_entries}, {OSSL_OP_SIGNATURE, signature_entries},
+    {OSSL_OP_KEM, kem_entries},         {OSSL_OP_KEYEXCH, exchange_entries},
+    {OSSL_OP_ENCODER, encoder_entries}, {OSSL_OP_DECODER, decoder_entries},
+};
 
-static void bind_core(struct provider *provider, const OSSL_DISPATCH *function)
+const OSSL_DISPATCH *dispatch_find(const OSSL_DISPATCH *table, int id)
 {
-    for (; function->function_id != 0; function++) {
-        switch (function->function_id) {
-        case OSSL_FUNC_CORE_GET_PARAMS:
-            provider->core.get_params = OSSL_FUNC_core_get_params(function);
-            break;
-        case OSSL_FUNC_CORE_NEW_ERROR:
-            provider->core.new_error = OSSL_FUNC_core_new_error(function);
-            break;
-        case OSSL_FUNC_CORE_SET_ERROR_DEBUG:
-            provider->core.set_error_debug = OSSL_FUNC_core_set_error_debug(function);
-            break;
-        case OSSL_FUNC_CORE_VSET_ERROR:
-            provider->core.vset_error = OSSL_FUNC_core_vset_error(function);
-            break;
-        case OSSL_FUNC_CORE_OBJ_CREATE:
-            provider->core.obj_create = OSSL_FUNC_core_obj_create(function);
-            break;
-        case OSSL_FUNC_CORE_OBJ_ADD_SIGID:
-            provider->core.obj_add_sigid = OSSL_FUNC_core_obj_add_sigid(function);
-            break;
-        default:
-            break;
-        }
-    }
+    static const OSSL_DISPATCH none = OSSL_DISPATCH_END;
+
+    for (; table != NULL && table->function_id != 0; table++)
+        if (table->function_id == id)
+            return table;
+    return &none;
+}
+
+#define CORE_FUNCTION(core, id, name)                                                              \
+    OSSL_FUNC_core_##name(dispatch_find(core, OSSL_FUNC_CORE_##id))
+
+static void bind_core(struct provider *provider, const OSSL_DISPATCH *core)
+{
+    provider->core.get_params = CORE_FUNCTION(core, GET_PARAMS, get_params);
+    provider->core.new_error = CORE_FUNCTION(core, NEW_ERROR, new_error);
+    provider->core.set_error_debug = CORE_FUNCTION(core, SET_ERROR_DEBUG, set_error_debug);
+    provider->core.vset_error = CORE_FUNCTION(core, VSET_ERROR, vset_error);
+    provider->core.obj_create = CORE_FUNCTION(core, OBJ_CREATE, obj_create);
+    provider->core.obj_add_sigid = CORE_FUNCTION(core, OBJ_ADD_SIGID, obj_add_sigid);
 }
 
 const char *settings_look_up(const struct provider *provider, const char *name)
@@ -80,44 +80,43 @@ static bool check_openssl_version(struct provider *provider)
         provider, "this is OpenSSL %s, and CROSS in TLS needs OpenSSL 3.5 or later", version);
 }
 
-/* The entries of the rows that the operation serves, then an empty one. */
-static OSSL_ALGORITHM *offered_entries(const struct provider *provider,
-                                       const struct operation *operation)
+/* Both addresses are of data. That of a function might be a stub in the program. */
+static bool shares_our_libcrypto(const OSSL_DISPATCH *core)
 {
-    size_t per_row = operation->per_row;
-    OSSL_ALGORITHM *offered = OPENSSL_zalloc((ROW_COUNT * per_row + 1) * sizeof *offered);
-    OSSL_ALGORITHM *next = offered;
+    Dl_info theirs;
+    Dl_info ours;
 
-    for (size_t row = 0; offered != NULL && row < ROW_COUNT; row++) {
-        const struct algorithm *algorithm = &provider->algorithms[row];
-
-        if (algorithm->scheme == NULL ||
-            (operation->serves != NULL && !operation->serves(algorithm)))
-            continue;
-        for (size_t index = 0; index < per_row; index++) {
-            OSSL_ALGORITHM entry =
-                operation->entries[(operation->rows_differ ? row * per_row : 0) + index];
-
-            entry.algorithm_names = algorithm->names;
-            if (operation->functions != NULL)
-                entry.implementation = operation->functions(algorithm, index, entry.implementation);
-            if (entry.implementation != NULL)
-                *next++ = entry;
-        }
-    }
-    return offered;
+    return dladdr(core, &theirs) != 0 && dladdr(OpenSSL_version(OPENSSL_VERSION), &ours) != 0 &&
+           theirs.dli_fbase == ours.dli_fbase;
 }
 
-static bool offer_operations(struct provider *provider, const OSSL_DISPATCH *core)
+/* OpenSSL's own algorithms use the application's library context, and so do we. A child context
+ * would have random generators of its own. They would ignore [random], and a thread that used one
+ * would crash when it ended after the context: OPENSSL_thread_stop_ex does not reach a child. */
+static bool find_contexts(struct provider *provider, const OSSL_DISPATCH *core)
 {
-    provider->library = library_find(provider->handle, core);
+    OSSL_FUNC_core_get_libctx_fn *get_library = CORE_FUNCTION(core, GET_LIBCTX, get_libctx);
+
+    /* A program with a libcrypto of its own inside has contexts that mean nothing to ours. The
+     * default context of ours reads the same openssl.cnf, and lasts as long as the process. */
+    if (get_library != NULL && shares_our_libcrypto(core))
+        provider->library = (OSSL_LIB_CTX *)get_library(provider->handle);
     provider->streams = OSSL_LIB_CTX_new_from_dispatch(provider->handle, core);
-    if (provider->streams == NULL)
-        return REFUSE_TO_LOAD(provider, "cannot make a library context");
+    return provider->streams != NULL || REFUSE_TO_LOAD(provider, "cannot make a library context");
+}
+
+static bool offer_operations(struct provider *provider)
+{
     for (size_t index = 0; index < OPERATION_COUNT; index++) {
-        provider->offered[index] = offered_entries(provider, operations[index]);
-        if (provider->offered[index] == NULL)
+        OSSL_ALGORITHM *next = OPENSSL_malloc((ROW_COUNT * MAX_ENTRIES_PER_ROW + 1) * sizeof *next);
+
+        if (next == NULL)
             return REFUSE_TO_LOAD(provider, "out of memory");
+        provider->offered[index] = next;
+        for (size_t row = 0; row < ROW_COUNT; row++)
+            if (provider->algorithms[row].scheme != NULL)
+                next = operations[index].entries(&provider->algorithms[row], next);
+        *next = (OSSL_ALGORITHM){0};
     }
     return true;
 }
@@ -129,7 +128,7 @@ static const OSSL_ALGORITHM *query_operation(void *context, int id, int *no_cach
     /* One provider that says otherwise slows every fetch in the process, whatever the algorithm. */
     *no_cache = 0;
     for (size_t index = 0; index < OPERATION_COUNT; index++)
-        if (operations[index]->id == id)
+        if (operations[index].id == id)
             return provider->offered[index];
     return NULL;
 }
@@ -215,7 +214,8 @@ __attribute__((visibility("default"))) int OSSL_provider_init(const OSSL_CORE_HA
     provider->handle = handle;
     bind_core(provider, in);
     if (!check_openssl_version(provider) || !settings_read(provider) || !engines_open(provider) ||
-        !algorithms_open(provider) || !tls_configure(provider) || !offer_operations(provider, in)) {
+        !algorithms_open(provider) || !tls_configure(provider) || !find_contexts(provider, in) ||
+        !offer_operations(provider)) {
         teardown(provider);
         return 0;
     }

@@ -12,7 +12,7 @@
 #define MODULE_TITLE "crosstls CROSS Provider"
 #endif
 
-enum { OPERATION_COUNT = 6, BUILD_INFO_BYTES = 400 };
+enum { OPERATION_COUNT = 6, MAX_ENTRIES_PER_ROW = 7, BUILD_INFO_BYTES = 400 };
 
 struct provider {
     const OSSL_CORE_HANDLE *handle;
@@ -35,32 +35,21 @@ struct provider {
     OSSL_ALGORITHM *offered[OPERATION_COUNT];
 };
 
-/* What one file of operations/ implements, for each algorithm that it serves. */
-struct operation {
-    int id;
-    bool (*serves)(const struct algorithm *algorithm); /* optional; otherwise it serves all */
-    /* Optional: the functions of one of a row's entries, in place of `usual`. NULL leaves it out.
-     */
-    const OSSL_DISPATCH *(*functions)(const struct algorithm *algorithm, size_t index,
-                                      const OSSL_DISPATCH *usual);
-    size_t per_row;
-    /* If set, `entries` has `per_row` entries for each row in turn. Otherwise rows share them. */
-    bool rows_differ;
-    const OSSL_ALGORITHM *entries;
-};
+/* Each operation writes up to MAX_ENTRIES_PER_ROW entries for a row, and returns their end. */
+typedef OSSL_ALGORITHM *operation_entries(const struct algorithm *algorithm, OSSL_ALGORITHM *next);
 
-extern const struct operation keymgmt_operation;
-extern const struct operation signature_operation;
-extern const struct operation kem_operation;
-extern const struct operation exchange_operation;
-extern const struct operation encoder_operation;
-extern const struct operation decoder_operation;
+operation_entries keymgmt_entries, signature_entries, kem_entries, exchange_entries,
+    encoder_entries, decoder_entries;
 
-/* The names are filled in when the provider loads. */
+/* The entry's function is NULL if the table lacks it, or is NULL itself. */
+const OSSL_DISPATCH *dispatch_find(const OSSL_DISPATCH *table, int id);
+
 /* clang-format off */
-#define ENTRY(properties, functions) {NULL, "provider=" MODULE_NAME properties, functions, NULL}
+#define ENTRY(algorithm, properties, functions) \
+    ((OSSL_ALGORITHM){(algorithm)->names, "provider=" MODULE_NAME properties, functions, NULL})
 #define FUNCTION(id, function) {OSSL_FUNC_##id, (void (*)(void))(function)}
 /* clang-format on */
+#define ROW_OF(algorithm) ((algorithm) - (algorithm)->provider->algorithms)
 /* Inside ALGORITHM, that row of a loaded provider. */
 #define THIS_ROW(provider_context)                                                                 \
     (&((const struct provider *)(provider_context))->algorithms[OF_ROW(INDEX)])

@@ -89,29 +89,22 @@ static void free_context(void *algorithm)
 #include "algorithms.def"
 #undef ALGORITHM
 
-static const OSSL_ALGORITHM entries[] = {
-#define ALGORITHM(...)                                                                             \
-    ENTRY(",input=der,structure=PrivateKeyInfo", OF_ROW(private_functions)),                       \
-        ENTRY(",input=der,structure=SubjectPublicKeyInfo", OF_ROW(public_functions)),
+OSSL_ALGORITHM *decoder_entries(const struct algorithm *algorithm, OSSL_ALGORITHM *next)
+{
+    static const struct decoders {
+        const OSSL_DISPATCH *private_key, *public_key;
+    } rows[ROW_COUNT] = {
+#define ALGORITHM(...) {OF_ROW(private_functions), OF_ROW(public_functions)},
 #include "algorithms.def"
 #undef ALGORITHM
-};
+    };
+    const struct decoders *row = &rows[ROW_OF(algorithm)];
 
-/* OpenSSL reads the private keys of a row with its own key manager, unless the scheme can. */
-static const OSSL_DISPATCH *functions(const struct algorithm *algorithm, size_t index,
-                                      const OSSL_DISPATCH *usual)
-{
-    bool is_public = index == 1;
-    bool reads =
-        is_public || algorithm->key_manager == NULL || algorithm->scheme->decode_private != NULL;
-
-    return algorithm->oid != NULL && reads ? usual : NULL;
+    if (algorithm->oid == NULL)
+        return next;
+    /* OpenSSL reads the private keys of a row with its own key manager, unless the scheme can. */
+    if (algorithm->key_manager == NULL || algorithm->scheme->decode_private != NULL)
+        *next++ = ENTRY(algorithm, ",input=der,structure=PrivateKeyInfo", row->private_key);
+    *next++ = ENTRY(algorithm, ",input=der,structure=SubjectPublicKeyInfo", row->public_key);
+    return next;
 }
-
-const struct operation decoder_operation = {
-    .id = OSSL_OP_DECODER,
-    .functions = functions,
-    .per_row = sizeof entries / sizeof *entries / ROW_COUNT,
-    .rows_differ = true,
-    .entries = entries,
-};

@@ -170,11 +170,6 @@ enum der_result der_read_private_key(struct key *key, BIO *in)
     return result;
 }
 
-bool der_serves(const struct algorithm *algorithm)
-{
-    return algorithm->oid != NULL && algorithm->key_manager == NULL;
-}
-
 static int wanted_half(int selection)
 {
     return (selection & OSSL_KEYMGMT_SELECT_PRIVATE_KEY)

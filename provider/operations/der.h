@@ -21,8 +21,6 @@ enum der_result { DER_READ, DER_NOT_OURS, DER_INVALID };
 enum der_result der_read_public_key(struct key *key, BIO *in);
 enum der_result der_read_private_key(struct key *key, BIO *in);
 
-/* Only an algorithm with an OID has files, and some leave theirs to OpenSSL. */
-bool der_serves(const struct algorithm *algorithm);
 /* Which structure a selection asks an encoder or decoder for: the private one before the public. */
 int der_does_private(void *provider, int selection);
 int der_does_public(void *provider, int selection);

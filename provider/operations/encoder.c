@@ -233,19 +233,17 @@ ENCODER(public_der, write_public, false, der_does_public, set_params)
 ENCODER(public_pem, write_public, true, der_does_public, set_params)
 ENCODER(text, write_text, false, does_text, NULL)
 
-static const OSSL_ALGORITHM entries[] = {
-    ENTRY(",output=der,structure=EncryptedPrivateKeyInfo", encrypted_der),
-    ENTRY(",output=pem,structure=EncryptedPrivateKeyInfo", encrypted_pem),
-    ENTRY(",output=der,structure=PrivateKeyInfo", private_der),
-    ENTRY(",output=pem,structure=PrivateKeyInfo", private_pem),
-    ENTRY(",output=der,structure=SubjectPublicKeyInfo", public_der),
-    ENTRY(",output=pem,structure=SubjectPublicKeyInfo", public_pem),
-    ENTRY(",output=text", text),
-};
-
-const struct operation encoder_operation = {
-    .id = OSSL_OP_ENCODER,
-    .serves = der_serves,
-    .per_row = sizeof entries / sizeof *entries,
-    .entries = entries,
-};
+OSSL_ALGORITHM *encoder_entries(const struct algorithm *algorithm, OSSL_ALGORITHM *next)
+{
+    /* Only an algorithm with an OID has files, and some leave theirs to OpenSSL. */
+    if (algorithm->oid == NULL || algorithm->key_manager != NULL)
+        return next;
+    *next++ = ENTRY(algorithm, ",output=der,structure=EncryptedPrivateKeyInfo", encrypted_der);
+    *next++ = ENTRY(algorithm, ",output=pem,structure=EncryptedPrivateKeyInfo", encrypted_pem);
+    *next++ = ENTRY(algorithm, ",output=der,structure=PrivateKeyInfo", private_der);
+    *next++ = ENTRY(algorithm, ",output=pem,structure=PrivateKeyInfo", private_pem);
+    *next++ = ENTRY(algorithm, ",output=der,structure=SubjectPublicKeyInfo", public_der);
+    *next++ = ENTRY(algorithm, ",output=pem,structure=SubjectPublicKeyInfo", public_pem);
+    *next++ = ENTRY(algorithm, ",output=text", text);
+    return next;
+}

@@ -305,23 +305,15 @@ static int set_params(void *keydata, const OSSL_PARAM params[])
 #include "algorithms.def"
 #undef ALGORITHM
 
-static const OSSL_ALGORITHM entries[] = {
-#define ALGORITHM(...) ENTRY("", OF_ROW(functions)),
+OSSL_ALGORITHM *keymgmt_entries(const struct algorithm *algorithm, OSSL_ALGORITHM *next)
+{
+    static const OSSL_DISPATCH *const functions[ROW_COUNT] = {
+#define ALGORITHM(...) OF_ROW(functions),
 #include "algorithms.def"
 #undef ALGORITHM
-};
+    };
+    const OSSL_DISPATCH *own = algorithm->key_manager;
 
-static const OSSL_DISPATCH *functions(const struct algorithm *algorithm, size_t index,
-                                      const OSSL_DISPATCH *usual)
-{
-    (void)index;
-    return algorithm->key_manager != NULL ? algorithm->key_manager : usual;
+    *next++ = ENTRY(algorithm, "", own != NULL ? own : functions[ROW_OF(algorithm)]);
+    return next;
 }
-
-const struct operation keymgmt_operation = {
-    .id = OSSL_OP_KEYMGMT,
-    .functions = functions,
-    .per_row = 1,
-    .rows_differ = true,
-    .entries = entries,
-};

@@ -224,16 +224,15 @@ static int verify_message_final(void *opaque)
 #include "algorithms.def"
 #undef ALGORITHM
 
-static const OSSL_ALGORITHM entries[] = {
-#define ALGORITHM(...) ENTRY("", OF_ROW(functions)),
+OSSL_ALGORITHM *signature_entries(const struct algorithm *algorithm, OSSL_ALGORITHM *next)
+{
+    static const OSSL_DISPATCH *const functions[ROW_COUNT] = {
+#define ALGORITHM(...) OF_ROW(functions),
 #include "algorithms.def"
 #undef ALGORITHM
-};
+    };
 
-const struct operation signature_operation = {
-    .id = OSSL_OP_SIGNATURE,
-    .serves = algorithm_signs,
-    .per_row = 1,
-    .rows_differ = true,
-    .entries = entries,
-};
+    if (algorithm_signs(algorithm))
+        *next++ = ENTRY(algorithm, "", functions[ROW_OF(algorithm)]);
+    return next;
+}

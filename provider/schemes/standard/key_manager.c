@@ -273,8 +273,9 @@ static void *generate(void *context, OSSL_CALLBACK *callback, void *argument)
 static const OSSL_PARAM *list(const struct algorithm *algorithm, int id, int selection)
 {
     struct original original;
-    void (*function)(void) =
-        original_open(&original, algorithm) ? original_function(&original, id) : NULL;
+    void (*function)(void) = original_open(&original, algorithm)
+                                 ? dispatch_find(original.functions, id)->function
+                                 : NULL;
     const OSSL_PARAM *found = NULL;
 
     if (function == NULL)

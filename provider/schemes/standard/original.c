@@ -1,7 +1,5 @@
 #include "schemes/standard/original.h"
 
-#include "core/provider.h"
-
 #include <openssl/core_names.h>
 #include <openssl/provider.h>
 #include <string.h>
@@ -36,14 +34,6 @@ bool original_open(struct original *original, const struct algorithm *algorithm)
             ORIGINAL(original, EXPORT, export) != NULL && ORIGINAL(original, GEN, gen) != NULL) ||
            FAIL(algorithm, PROV_R_NOT_SUPPORTED,
                 "this needs OpenSSL's own: is the default provider active too?");
-}
-
-void (*original_function(const struct original *original, int id))(void)
-{
-    for (const OSSL_DISPATCH *entry = original->functions; entry && entry->function_id; entry++)
-        if (entry->function_id == id)
-            return entry->function;
-    return NULL;
 }
 
 bool original_open_key(struct original *original, const struct key *key, int selection)

@@ -2,9 +2,8 @@
 #ifndef PROVIDER_SCHEMES_STANDARD_ORIGINAL_H
 #define PROVIDER_SCHEMES_STANDARD_ORIGINAL_H
 
+#include "core/provider.h"
 #include "scheme.h"
-
-#include <openssl/core_dispatch.h>
 
 /* Close it whether or not it opened. */
 struct original {
@@ -23,8 +22,7 @@ void original_close(struct original *original);
 bool original_copy_back(const struct original *original, struct key *key);
 
 /* NULL if the manager lacks the function. */
-void (*original_function(const struct original *original, int id))(void);
 #define ORIGINAL(original, id, name)                                                               \
-    ((OSSL_FUNC_keymgmt_##name##_fn *)original_function(original, OSSL_FUNC_KEYMGMT_##id))
+    OSSL_FUNC_keymgmt_##name(dispatch_find((original)->functions, OSSL_FUNC_KEYMGMT_##id))
 
 #endif
