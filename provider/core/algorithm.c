@@ -4,8 +4,8 @@
 #include "core/provider.h"
 #include "scheme.h"
 
+#include <openssl/asn1.h>
 #include <openssl/rand.h>
-#include <openssl/x509.h>
 
 #define ALGORITHM(...) extern const struct scheme SCHEME;
 #include "algorithms.def"
@@ -76,16 +76,6 @@ unsigned category_bits(unsigned category)
 unsigned algorithm_security_bits(const struct algorithm *algorithm)
 {
     return category_bits(algorithm->category);
-}
-
-bool algorithm_identify(const struct algorithm *algorithm, X509_ALGOR *identifier)
-{
-    ASN1_OBJECT *oid = OBJ_dup(algorithm->oid);
-
-    if (oid != NULL && X509_ALGOR_set0(identifier, oid, V_ASN1_UNDEF, NULL))
-        return true;
-    ASN1_OBJECT_free(oid);
-    return FAIL_MEMORY(algorithm);
 }
 
 bool algorithm_check_length(const struct algorithm *algorithm, int reason, const char *what,

@@ -69,8 +69,6 @@ bool algorithm_signs(const struct algorithm *algorithm);
 bool algorithm_exchanges_keys(const struct algorithm *algorithm);
 unsigned category_bits(unsigned category);
 unsigned algorithm_security_bits(const struct algorithm *algorithm);
-/* Makes `identifier` the AlgorithmIdentifier of both keys and signatures: the OID alone. */
-bool algorithm_identify(const struct algorithm *algorithm, X509_ALGOR *identifier);
 /* Raises `reason` unless `length` is allowed. `what` names the thing, as in "public key". */
 bool algorithm_check_length(const struct algorithm *algorithm, int reason, const char *what,
                             size_t length, struct lengths allowed);

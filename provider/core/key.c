@@ -48,16 +48,19 @@ void key_free(struct key *key)
     OPENSSL_free(key);
 }
 
+struct halves key_halves(const struct key *key, int selection)
+{
+    return (struct halves){selection & OSSL_KEYMGMT_SELECT_PRIVATE_KEY ? key_secret(key) : NO_BYTES,
+                           selection & OSSL_KEYMGMT_SELECT_PUBLIC_KEY ? key_public(key) : NO_BYTES};
+}
+
 struct key *key_copy(const struct key *key, int selection)
 {
-    struct bytes secret_key =
-        selection & OSSL_KEYMGMT_SELECT_PRIVATE_KEY ? key_secret(key) : NO_BYTES;
-    struct bytes public_key =
-        selection & OSSL_KEYMGMT_SELECT_PUBLIC_KEY ? key_public(key) : NO_BYTES;
+    const struct halves halves = key_halves(key, selection);
     struct key *copy = key_new(key->algorithm);
 
-    if (copy == NULL || (secret_key.data == NULL && public_key.data == NULL) ||
-        key_fill(copy, secret_key, public_key))
+    if (copy == NULL || (halves.secret_key.data == NULL && halves.public_key.data == NULL) ||
+        key_fill(copy, halves.secret_key, halves.public_key))
         return copy;
     key_free(copy);
     return NULL;

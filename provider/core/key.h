@@ -19,6 +19,11 @@ struct key {
     _Atomic unsigned holders;  /* besides its owner */
 };
 
+struct halves {
+    struct bytes secret_key;
+    struct bytes public_key;
+};
+
 struct key *key_new(const struct algorithm *algorithm);
 /* Keeps the key until one more key_free. OpenSSL may drop the copy that it made of another
  * provider's key while an operation is still using it. */
@@ -34,9 +39,10 @@ void key_empty(struct key *key);
  * empty on failure. */
 bool key_fill(struct key *key, struct bytes secret_key, struct bytes public_key);
 
-/* NO_BYTES if the key lacks that half. */
+/* NO_BYTES if the key lacks that half, or if `selection` does. */
 struct bytes key_public(const struct key *key);
 struct bytes key_secret(const struct key *key);
+struct halves key_halves(const struct key *key, int selection);
 size_t key_signature_bytes(const struct key *key);
 unsigned key_category(const struct key *key);
 /* Raises an error unless the key has the halves in `selection` (OSSL_KEYMGMT_SELECT_*). */

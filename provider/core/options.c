@@ -81,6 +81,13 @@ bool param_is_repeat(const OSSL_PARAM params[], const OSSL_PARAM *param)
     return OSSL_PARAM_locate_const(params, param->key) != param;
 }
 
+struct bytes param_value(const OSSL_PARAM params[], const char *name)
+{
+    const OSSL_PARAM *param = OSSL_PARAM_locate_const(params, name);
+
+    return param != NULL ? (struct bytes){param->data, param->data_size} : NO_BYTES;
+}
+
 bool bytes_from_param(const struct algorithm *algorithm, const OSSL_PARAM *param, struct bytes *out)
 {
     if (param->data_type != OSSL_PARAM_OCTET_STRING ||

@@ -30,6 +30,8 @@ const OSSL_PARAM *options_settable(struct options *options, const OSSL_PARAM *co
 
 /* Of several with one name in a list, only the first counts, as with OSSL_PARAM_locate. */
 bool param_is_repeat(const OSSL_PARAM params[], const OSSL_PARAM *param);
+/* The value of a parameter whose type is known, or NO_BYTES if there is none of that name. */
+struct bytes param_value(const OSSL_PARAM params[], const char *name);
 /* Points at an octet string parameter's value; `out->data` is never NULL after success. */
 bool bytes_from_param(const struct algorithm *algorithm, const OSSL_PARAM *param,
                       struct bytes *out);

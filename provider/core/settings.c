@@ -131,21 +131,9 @@ static void warn_if_cut_off(const CONF *file, const char *section)
 }
 
 /* A program may have a query of its own, so only the command that people try things with warns. */
-static void warn_if_not_preferred(const struct provider *provider, const CONF *file)
+static void warn_that_not_preferred(const struct provider *provider)
 {
-    const char *wanted = settings_look_up(provider, "accelerate");
-    STACK_OF(OPENSSL_CSTRING) *sections = NCONF_get_section_names(file);
-    bool is_preferred = false;
-
-    for (int index = 0; index < sk_OPENSSL_CSTRING_num(sections); index++) {
-        const char *query =
-            NCONF_get_string(file, sk_OPENSSL_CSTRING_value(sections, index), "default_properties");
-
-        is_preferred |= query != NULL && strstr(query, "cross") != NULL;
-    }
-    sk_OPENSSL_CSTRING_free(sections);
-    if (wanted != NULL && strcasecmp(wanted, "none") != 0 && !is_preferred &&
-        host_is_openssl_command())
+    if (strcasecmp(provider->settings.text.accelerate, "none") != 0 && host_is_openssl_command())
         error_warn("`accelerate` needs this provider to be preferred: include prefer.cnf, or join "
                    "`?provider=cross` to your `default_properties`");
 }
@@ -164,13 +152,19 @@ static void warn_of_mistakes(const struct provider *provider)
     if (path != NULL && file != NULL && stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
         NCONF_load(file, path, NULL) > 0) {
         STACK_OF(OPENSSL_CSTRING) *sections = NCONF_get_section_names(file);
+        bool is_preferred = false;
 
         for (int index = 0; index < sk_OPENSSL_CSTRING_num(sections); index++) {
-            warn_of_unknown_in(provider, file, sk_OPENSSL_CSTRING_value(sections, index));
-            warn_if_cut_off(file, sk_OPENSSL_CSTRING_value(sections, index));
+            const char *section = sk_OPENSSL_CSTRING_value(sections, index);
+            const char *query = NCONF_get_string(file, section, "default_properties");
+
+            is_preferred |= query != NULL && strstr(query, "cross") != NULL;
+            warn_of_unknown_in(provider, file, section);
+            warn_if_cut_off(file, section);
         }
         sk_OPENSSL_CSTRING_free(sections);
-        warn_if_not_preferred(provider, file);
+        if (!is_preferred)
+            warn_that_not_preferred(provider);
     }
     (void)ERR_pop_to_mark();
     NCONF_free(file);

@@ -16,7 +16,7 @@ void context_free(void *opaque)
     key_free(context->key);
     options_clear(&context->options);
     EVP_MD_free(context->digest);
-    OPENSSL_free(context->signature);
+    OPENSSL_free(context->signature.data);
     OPENSSL_free(context->properties);
     OPENSSL_free(context);
 }
@@ -37,18 +37,13 @@ void *context_new(void *provider, const char *properties)
 
 static bool keep_signature(struct context *context, struct bytes signature)
 {
-    OPENSSL_free(context->signature);
-    context->signature = OPENSSL_malloc(signature.length + 1); /* an empty one is kept too */
-    if (context->signature == NULL)
+    OPENSSL_free(context->signature.data);
+    context->signature.data = OPENSSL_malloc(signature.length + 1); /* an empty one is kept too */
+    if (context->signature.data == NULL)
         return FAIL_MEMORY(context->key->algorithm);
-    memcpy(context->signature, signature.data, signature.length);
-    context->signature_length = signature.length;
+    memcpy(context->signature.data, signature.data, signature.length);
+    context->signature.length = signature.length;
     return true;
-}
-
-struct bytes context_signature(const struct context *context)
-{
-    return (struct bytes){context->signature, context->signature_length};
 }
 
 void *context_duplicate(void *opaque)
@@ -67,7 +62,7 @@ void *context_duplicate(void *opaque)
     if (copy->digest == context->digest &&
         message_copy(&copy->message, copy->options.given, &context->message) &&
         options_copy(&copy->options, context->key->algorithm, &context->options) &&
-        (context->signature == NULL || keep_signature(copy, context_signature(context))))
+        (context->signature.data == NULL || keep_signature(copy, BYTES_OF(context->signature))))
         return copy;
     context_free(copy);
     return NULL;
@@ -214,15 +209,12 @@ const OSSL_PARAM *context_settable_params(const struct algorithm *algorithm,
 
 static bool answer_identifier(const struct algorithm *algorithm, OSSL_PARAM *param)
 {
-    X509_ALGOR *identifier = X509_ALGOR_new();
+    const X509_ALGOR identifier = {.algorithm = algorithm->oid}; /* with no parameters */
     uint8_t *der = NULL;
-    int length = identifier != NULL && algorithm_identify(algorithm, identifier)
-                     ? i2d_X509_ALGOR(identifier, &der)
-                     : 0;
+    int length = i2d_X509_ALGOR(&identifier, &der);
     bool ok = length > 0 && OSSL_PARAM_set_octet_string(param, der, (size_t)length);
 
     OPENSSL_free(der);
-    X509_ALGOR_free(identifier);
     return ok || FAIL(algorithm, PROV_R_FAILED_TO_SET_PARAMETER, "cannot return its identifier");
 }
 
@@ -267,8 +259,8 @@ int context_start(struct context *context, enum family family, int half, struct 
     OSSL_PARAM *mu = OSSL_PARAM_locate(context->options.given, OSSL_SIGNATURE_PARAM_MU);
     if (mu != NULL)
         options_drop(&context->options, mu);
-    OPENSSL_free(context->signature);
-    context->signature = NULL;
+    OPENSSL_free(context->signature.data);
+    context->signature.data = NULL;
     context->source.read = NULL;
     if (context->key == NULL)
         return 0;

@@ -23,8 +23,7 @@ struct context {
     struct message message;
     cross_message_source source; /* of the next message, if `read` is set */
     struct options options;
-    uint8_t *signature; /* for EVP_PKEY_verify_message_final */
-    size_t signature_length;
+    struct buffer signature; /* for EVP_PKEY_verify_message_final */
 };
 
 void *context_new(void *provider, const char *properties);
@@ -35,7 +34,6 @@ void context_free(void *opaque);
  * again with the key that it has. */
 int context_start(struct context *context, enum family family, int half, struct key *key,
                   const char *digest, const OSSL_PARAM params[]);
-struct bytes context_signature(const struct context *context);
 
 int context_set_params(void *opaque, const OSSL_PARAM params[]);
 /* `context` is NULL when a program asks about the algorithm, as `openssl list` does. */

@@ -12,16 +12,6 @@
 /* OpenSSL names this parameter from 3.6 on. */
 #define PARAM_CATEGORY "security-category"
 
-static struct bytes selected_secret(const struct key *key, int selection)
-{
-    return (selection & OSSL_KEYMGMT_SELECT_PRIVATE_KEY) ? key_secret(key) : NO_BYTES;
-}
-
-static struct bytes selected_public(const struct key *key, int selection)
-{
-    return (selection & OSSL_KEYMGMT_SELECT_PUBLIC_KEY) ? key_public(key) : NO_BYTES;
-}
-
 void keymgmt_free(void *keydata)
 {
     key_free(keydata);
@@ -58,12 +48,13 @@ static int match(const void *first, const void *second, int selection)
 {
     const struct key *one = first;
     const struct key *other = second;
+    const struct halves selected = key_halves(one, selection);
 
     if (strcmp(one->algorithm->name, other->algorithm->name) != 0)
         return 0;
     return !(selection & OSSL_KEYMGMT_SELECT_KEYPAIR) ||
-           bytes_equal(selected_public(one, selection), key_public(other)) ||
-           bytes_equal(selected_secret(one, selection), key_secret(other));
+           bytes_equal(selected.public_key, key_public(other)) ||
+           bytes_equal(selected.secret_key, key_secret(other));
 }
 
 /* Each half was checked when it came in, which leaves the test of the pair. */
@@ -77,11 +68,6 @@ static int validate(const void *keydata, int selection, int check_type)
     return (selection & OSSL_KEYMGMT_SELECT_KEYPAIR) != OSSL_KEYMGMT_SELECT_KEYPAIR ||
            key->algorithm->scheme->check(key);
 }
-
-struct halves {
-    struct bytes secret_key;
-    struct bytes public_key;
-};
 
 /* Each half has two names. Where both are given, they must agree. */
 static bool read_half(const struct algorithm *algorithm, const OSSL_PARAM *param,
@@ -107,39 +93,25 @@ static bool read_half(const struct algorithm *algorithm, const OSSL_PARAM *param
     return true;
 }
 
-static bool read_halves(const struct algorithm *algorithm, const OSSL_PARAM params[],
-                        struct halves *halves)
-{
-    *halves = (struct halves){NO_BYTES, NO_BYTES};
-    for (const OSSL_PARAM *param = params; param != NULL && param->key != NULL; param++)
-        if (!read_half(algorithm, param, halves))
-            return false;
-    return true;
-}
-
-static bool fill(struct key *key, struct halves halves)
-{
-    const struct scheme *scheme = key->algorithm->scheme;
-
-    return (scheme->import != NULL ? scheme->import : key_fill)(key, halves.secret_key,
-                                                                halves.public_key);
-}
-
 #define FAIL_NO_HALF(key)                                                                          \
     FAIL((key)->algorithm, PROV_R_MISSING_KEY, "the selection names neither half of a key")
 
 static int import_key(void *keydata, int selection, const OSSL_PARAM params[])
 {
     struct key *key = keydata;
-    struct halves halves;
+    const struct scheme *scheme = key->algorithm->scheme;
+    struct halves halves = {NO_BYTES, NO_BYTES};
 
     if (!(selection & OSSL_KEYMGMT_SELECT_KEYPAIR))
-        return !key->algorithm->scheme->stands_in || FAIL_NO_HALF(key);
-    if (!read_halves(key->algorithm, params, &halves))
-        return 0;
+        return !scheme->stands_in || FAIL_NO_HALF(key);
+    for (const OSSL_PARAM *param = params; param != NULL && param->key != NULL; param++)
+        if (!read_half(key->algorithm, param, &halves))
+            return 0;
     if (!(selection & OSSL_KEYMGMT_SELECT_PRIVATE_KEY))
         halves.secret_key = NO_BYTES;
-    return fill(key, halves);
+    if (scheme->import != NULL)
+        return scheme->import(key, halves.secret_key, halves.public_key);
+    return key_fill(key, halves.secret_key, halves.public_key);
 }
 
 static OSSL_PARAM *append_half(OSSL_PARAM *next, const char *name, struct bytes half)
@@ -154,13 +126,14 @@ static int export_key(void *keydata, int selection, OSSL_CALLBACK *callback, voi
     OSSL_PARAM params[3];
     OSSL_PARAM *next = params;
     const struct key *key = keydata;
+    const struct halves selected = key_halves(key, selection);
 
     if (!(selection & OSSL_KEYMGMT_SELECT_KEYPAIR) && key->algorithm->scheme->stands_in)
         return FAIL_NO_HALF(key);
     if (key->algorithm->scheme->stands_in && !key_require(key, OSSL_KEYMGMT_SELECT_PUBLIC_KEY))
         return 0;
-    next = append_half(next, OSSL_PKEY_PARAM_PRIV_KEY, selected_secret(keydata, selection));
-    next = append_half(next, OSSL_PKEY_PARAM_PUB_KEY, selected_public(keydata, selection));
+    next = append_half(next, OSSL_PKEY_PARAM_PRIV_KEY, selected.secret_key);
+    next = append_half(next, OSSL_PKEY_PARAM_PUB_KEY, selected.public_key);
     *next = OSSL_PARAM_construct_end();
     return callback(params, argument);
 }

@@ -21,8 +21,9 @@ static bool digest_piece(struct message *message, struct bytes piece)
 
 static bool take_digest(struct message *message, struct gathered *out)
 {
-    out->is_digest = true;
-    out->bytes = (struct bytes){out->digest, message->key->algorithm->digest_bytes};
+    out->input = (struct input){.message = {out->digest, message->key->algorithm->digest_bytes},
+                                .options = message->options,
+                                .is_digest = true};
     return digester(message)->finish(message->digester_state, out->digest);
 }
 
@@ -32,12 +33,13 @@ bool message_whole(const struct key *key, const OSSL_PARAM options[], struct byt
     struct message message = {.key = key, .options = options};
 
     /* An empty message may come as NULL, which a scheme might hand to memcpy. */
-    out->bytes = whole.length != 0 ? whole : (struct bytes){out->digest, 0};
-    out->is_digest = false;
+    if (whole.length == 0)
+        whole.data = out->digest;
+    out->input = (struct input){.message = whole, .options = options};
     if (digester(&message) == NULL || digester(&message)->suits != NULL)
         return true;
 
-    bool ok = digest_piece(&message, out->bytes) && take_digest(&message, out);
+    bool ok = digest_piece(&message, whole) && take_digest(&message, out);
     message_clear(&message);
     return ok;
 }
@@ -127,8 +129,7 @@ bool message_from_source(struct message *message, cross_message_source source, b
         return false;
     if (reading != READS_WHOLE) {
         message->reader = reader;
-        out->bytes = NO_BYTES;
-        out->is_digest = false;
+        out->input = (struct input){.options = message->options, .reader = reader};
         return true;
     }
 

@@ -21,8 +21,7 @@ struct message {
 };
 
 struct gathered {
-    struct bytes bytes; /* points at the message or into this struct */
-    bool is_digest;
+    struct input input; /* points at the message or into this struct */
     uint8_t prehash[EVP_MAX_MD_SIZE];
     uint8_t digest[MAX_DIGEST_BYTES];
 };
@@ -36,7 +35,7 @@ bool message_start(struct message *message, const struct key *key, const OSSL_PA
 bool message_add(struct message *message, struct bytes piece);
 /* No piece may follow. */
 bool message_finish(struct message *message, struct gathered *out);
-/* In place of the pieces and their end. If the scheme reads for itself, this sets `reader`. */
+/* In place of the pieces and their end. The input has a reader if the scheme reads for itself. */
 bool message_from_source(struct message *message, cross_message_source source, bool signing,
                          struct gathered *out);
 /* `copy` must be zeroed. `options` is its own copy of the message's. */

@@ -60,9 +60,9 @@ static int update(void *opaque, const uint8_t *piece, size_t length)
     return ok;
 }
 
-static bool finish(struct context *context, struct gathered *input)
+static bool finish(struct context *context, struct gathered *out)
 {
-    bool ok = require_open(context) && message_finish(&context->message, input);
+    bool ok = require_open(context) && message_finish(&context->message, out);
 
     context->stage = STAGE_CLOSED;
     return ok;
@@ -70,7 +70,7 @@ static bool finish(struct context *context, struct gathered *input)
 
 /* Ends the operation, so that a second call cannot take the empty message for the source's. */
 static bool gather_source(struct context *context, const struct bytes *whole, bool signing,
-                          struct gathered *input)
+                          struct gathered *out)
 {
     bool ok = require_open(context);
 
@@ -80,43 +80,35 @@ static bool gather_source(struct context *context, const struct bytes *whole, bo
         ok = FAIL(context->key->algorithm, PROV_R_DIGEST_NOT_ALLOWED,
                   "this call takes a finished hash; EVP_DigestSign hashes a source");
     context->stage = STAGE_CLOSED;
-    return ok && message_from_source(&context->message, context->source, signing, input);
+    return ok && message_from_source(&context->message, context->source, signing, out);
 }
 
 /* What the scheme is given for a one-shot call, or for a final one if `whole` is NULL. One-shot
  * calls without a digest to apply leave the context fresh, so each stands alone. */
 static bool gather(struct context *context, const struct bytes *whole, bool signing,
-                   struct gathered *input)
+                   struct gathered *out)
 {
     const struct algorithm *algorithm = context->key->algorithm;
     const EVP_MD *digest = context->digest;
 
     if (context->source.read != NULL)
-        return gather_source(context, whole, signing, input);
+        return gather_source(context, whole, signing, out);
     if (whole == NULL)
-        return finish(context, input);
+        return finish(context, out);
     if (!require_open(context))
         return false;
     if (context->family == FAMILY_DIGEST && (digest != NULL || context->stage == STAGE_STREAMING))
-        return update(context, whole->data, whole->length) && finish(context, input);
+        return update(context, whole->data, whole->length) && finish(context, out);
     if (context->stage == STAGE_STREAMING)
         return FAIL(algorithm, PROV_R_ONESHOT_CALL_OUT_OF_ORDER,
                     "a message in pieces must end with the final call");
     if (digest != NULL && whole->length != (size_t)EVP_MD_get_size(digest))
         return FAIL(algorithm, PROV_R_INVALID_DIGEST_LENGTH, "%zu bytes are not a %s hash",
                     whole->length, EVP_MD_get0_name(digest));
-    return message_whole(context->key, context->options.given, *whole, input);
-}
-
-static struct input input_of(const struct context *context, const struct gathered *gathered)
-{
-    return (struct input){
-        .message = gathered->bytes,
-        .options = context->options.given,
-        .reader = context->message.reader,
-        .is_digest = gathered->is_digest,
-        .is_callers_hash = context->family == FAMILY_PKEY && context->digest != NULL,
-    };
+    if (!message_whole(context->key, context->options.given, *whole, out))
+        return false;
+    out->input.is_callers_hash = digest != NULL;
+    return true;
 }
 
 static bool sign(struct context *context, uint8_t *signature, size_t *length, size_t room,
@@ -124,7 +116,7 @@ static bool sign(struct context *context, uint8_t *signature, size_t *length, si
 {
     const struct algorithm *algorithm = context->key->algorithm;
     size_t needed = key_signature_bytes(context->key);
-    struct gathered input;
+    struct gathered gathered;
 
     if (signature == NULL) {
         *length = needed;
@@ -135,23 +127,23 @@ static bool sign(struct context *context, uint8_t *signature, size_t *length, si
         return FAIL(algorithm, PROV_R_OUTPUT_BUFFER_TOO_SMALL,
                     "the signature needs %zu bytes, and the buffer has %zu", needed, room);
     return key_require(context->key, OSSL_KEYMGMT_SELECT_PRIVATE_KEY) &&
-           gather(context, whole, true, &input) &&
-           algorithm->scheme->sign(context->key, input_of(context, &input), signature, length);
+           gather(context, whole, true, &gathered) &&
+           algorithm->scheme->sign(context->key, gathered.input, signature, length);
 }
 
 static bool verify(struct context *context, struct bytes signature, const struct bytes *whole)
 {
     const struct algorithm *algorithm = context->key->algorithm;
-    struct gathered input;
+    struct gathered gathered;
 
     if (!key_require(context->key, OSSL_KEYMGMT_SELECT_PUBLIC_KEY) ||
-        !gather(context, whole, false, &input))
+        !gather(context, whole, false, &gathered))
         return false;
     /* liboqs 0.13 reads a CROSS signature without looking at its length. */
     return algorithm_check_length(algorithm, PROV_R_INVALID_SIGNATURE_SIZE, "signature",
                                   signature.data != NULL ? signature.length : 0,
                                   algorithm->signature) &&
-           algorithm->scheme->verify(context->key, input_of(context, &input), signature);
+           algorithm->scheme->verify(context->key, gathered.input, signature);
 }
 
 static int sign_whole(void *context, uint8_t *signature, size_t *length, size_t room,
@@ -181,10 +173,10 @@ static int verify_message_final(void *opaque)
 {
     struct context *context = opaque;
 
-    if (context->signature == NULL)
+    if (context->signature.data == NULL)
         return FAIL(context->key->algorithm, PROV_R_FINAL_CALL_OUT_OF_ORDER,
                     "no signature to verify; call EVP_PKEY_CTX_set_signature first");
-    return verify(context, context_signature(context), NULL);
+    return verify(context, BYTES_OF(context->signature), NULL);
 }
 
 /* A program may ask for the options before there is a key, so that function is told its row. */

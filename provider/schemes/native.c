@@ -1,5 +1,6 @@
 #include "schemes/native.h"
 
+#include "core/options.h"
 #include "core/pool.h"
 #include "core/provider.h"
 #include "schemes/liboqs/liboqs.h"
@@ -160,13 +161,6 @@ static bool flag(const OSSL_PARAM options[], const char *name, bool usual)
     return option != NULL && OSSL_PARAM_get_int(option, &number) ? number != 0 : usual;
 }
 
-static struct bytes octets(const OSSL_PARAM options[], const char *name)
-{
-    const OSSL_PARAM *option = OSSL_PARAM_locate_const(options, name);
-
-    return option != NULL ? (struct bytes){option->data, option->data_size} : NO_BYTES;
-}
-
 static engine_encoding encoding_of(const OSSL_PARAM options[])
 {
     if (flag(options, OSSL_SIGNATURE_PARAM_MU, false))
@@ -177,7 +171,7 @@ static engine_encoding encoding_of(const OSSL_PARAM options[])
 
 engine_signing native_signing(struct input input)
 {
-    const uint8_t *given = octets(input.options, OSSL_SIGNATURE_PARAM_TEST_ENTROPY).data;
+    const uint8_t *given = param_value(input.options, OSSL_SIGNATURE_PARAM_TEST_ENTROPY).data;
 
     return (engine_signing){
         .hazardous_randomness = given,
@@ -195,7 +189,7 @@ static bool digest_suits(const OSSL_PARAM options[])
 
 static void *start_digest(const struct key *key, const OSSL_PARAM options[])
 {
-    struct bytes context = octets(options, OSSL_SIGNATURE_PARAM_CONTEXT_STRING);
+    struct bytes context = param_value(options, OSSL_SIGNATURE_PARAM_CONTEXT_STRING);
     engine_digest *state = OPENSSL_malloc(sizeof *state);
 
     if (state != NULL &&
@@ -250,7 +244,7 @@ static bool make_request(const struct algorithm *algorithm, struct input input, 
     const struct native *native = native_of(algorithm);
     engine_encoding encoding =
         input.is_digest ? native->digest_encoding : encoding_of(input.options);
-    struct bytes context = octets(input.options, OSSL_SIGNATURE_PARAM_CONTEXT_STRING);
+    struct bytes context = param_value(input.options, OSSL_SIGNATURE_PARAM_CONTEXT_STRING);
 
     if (encoding == ENGINE_INTERNAL && context.length != 0 && !native->ignores_unused_context)
         return FAIL(algorithm, PROV_R_NOT_SUPPORTED,

@@ -23,9 +23,8 @@ bool pair_post_quantum_takes_context(const struct pairing *pairing)
                                    OSSL_SIGNATURE_PARAM_CONTEXT_STRING) != NULL;
 }
 
-/* What the post-quantum scheme is given. `input` points into the rest. */
+/* What the post-quantum scheme is given. `message` points at `options`. */
 struct request {
-    struct input input;
     struct gathered message;
     OSSL_PARAM options[2];
 };
@@ -44,12 +43,7 @@ static bool make_request(const struct key *key, struct bytes message, struct byt
         request->options[0] = OSSL_PARAM_construct_octet_string(
             OSSL_SIGNATURE_PARAM_CONTEXT_STRING, (void *)context.data, context.length);
     }
-    if (!message_whole(pair->post_quantum, request->options, message, &request->message))
-        return false;
-    request->input = (struct input){.message = request->message.bytes,
-                                    .options = request->options,
-                                    .is_digest = request->message.is_digest};
-    return true;
+    return message_whole(pair->post_quantum, request->options, message, &request->message);
 }
 
 /* The halves are made in memory of our own, so that a failure never hands out one without the
@@ -67,12 +61,13 @@ bool pair_sign(struct key *key, struct bytes message, struct bytes context, uint
 
     uint8_t *classical = post_quantum + pairing->post_quantum->signature.most;
     struct parts parts = {{post_quantum, 0}, {classical, 0}};
-    bool ok = make_request(key, message, context, &request) &&
-              pair_relay(key, pairing->post_quantum->scheme->sign(pair->post_quantum, request.input,
-                                                                  post_quantum,
-                                                                  &parts.post_quantum.length)) &&
-              classical_sign(&pairing->classical, pair->classical, message, classical,
-                             &parts.classical.length);
+    bool ok =
+        make_request(key, message, context, &request) &&
+        pair_relay(key,
+                   pairing->post_quantum->scheme->sign(pair->post_quantum, request.message.input,
+                                                       post_quantum, &parts.post_quantum.length)) &&
+        classical_sign(&pairing->classical, pair->classical, message, classical,
+                       &parts.classical.length);
     if (ok) {
         pair_join(pairing, parts, signature);
         *length = pair_joined_length(pairing, parts);
@@ -94,8 +89,8 @@ bool pair_verify_post_quantum(struct key *key, struct bytes message, struct byte
                     &parts))
         return false;
     *classical = parts.classical;
-    return pair_relay(key, pairing->post_quantum->scheme->verify(pair->post_quantum, request.input,
-                                                                 parts.post_quantum));
+    return pair_relay(key, pairing->post_quantum->scheme->verify(
+                               pair->post_quantum, request.message.input, parts.post_quantum));
 }
 
 bool pair_verify_classical(const struct key *key, struct bytes message, struct bytes classical)

@@ -1,5 +1,7 @@
 #include "schemes/standard/original.h"
 
+#include "core/options.h"
+
 #include <openssl/core_names.h>
 #include <openssl/provider.h>
 #include <string.h>
@@ -69,22 +71,15 @@ void original_close(struct original *original)
     *original = (struct original){0};
 }
 
-static struct bytes value_of(const OSSL_PARAM params[], const char *name)
-{
-    const OSSL_PARAM *param = OSSL_PARAM_locate_const(params, name);
-
-    return param != NULL ? (struct bytes){param->data, param->data_size} : NO_BYTES;
-}
-
 /* OpenSSL exports a seed only if its settings say to retain one. */
 static int take_halves(const OSSL_PARAM params[], void *opaque)
 {
     struct key *key = opaque;
-    struct bytes public_key = value_of(params, OSSL_PKEY_PARAM_PUB_KEY);
-    struct bytes secret_key = value_of(params, OSSL_PKEY_PARAM_ML_DSA_SEED);
+    struct bytes public_key = param_value(params, OSSL_PKEY_PARAM_PUB_KEY);
+    struct bytes secret_key = param_value(params, OSSL_PKEY_PARAM_ML_DSA_SEED);
 
     if (secret_key.data == NULL)
-        secret_key = value_of(params, OSSL_PKEY_PARAM_PRIV_KEY);
+        secret_key = param_value(params, OSSL_PKEY_PARAM_PRIV_KEY);
     /* Other threads may be using a key that the call did not change. */
     if (bytes_equal(public_key, key_public(key)) &&
         (secret_key.data == NULL) == (key->secret_key.data == NULL))
