@@ -31,9 +31,7 @@ bool algorithms_open(struct provider *provider)
         *algorithm = rows[row];
         algorithm->provider = provider;
         algorithm->tls_circle = algorithm->scheme->tls_on_request ? IN_ALL : IN_STAR;
-        if (!algorithm->scheme->open(algorithm))
-            algorithm->scheme = NULL;
-        else if (!oid_register(algorithm))
+        if (algorithm_open_as(algorithm, algorithm->scheme) && !oid_register(algorithm))
             return false;
     }
     return true;
@@ -42,7 +40,15 @@ bool algorithms_open(struct provider *provider)
 bool algorithm_open_as(struct algorithm *algorithm, const struct scheme *scheme)
 {
     algorithm->scheme = scheme;
-    return scheme->open(algorithm);
+    if (!scheme->open(algorithm))
+        algorithm->scheme = NULL;
+    return algorithm->scheme != NULL;
+}
+
+void algorithm_close(struct algorithm *algorithm)
+{
+    if (algorithm->scheme != NULL && algorithm->scheme->close != NULL)
+        algorithm->scheme->close(algorithm);
 }
 
 void algorithms_close(struct provider *provider)
@@ -50,8 +56,7 @@ void algorithms_close(struct provider *provider)
     for (size_t row = 0; row < ROW_COUNT; row++) {
         struct algorithm *algorithm = &provider->algorithms[row];
 
-        if (algorithm->scheme != NULL && algorithm->scheme->close != NULL)
-            algorithm->scheme->close(algorithm);
+        algorithm_close(algorithm);
         ASN1_OBJECT_free(algorithm->oid);
         OPENSSL_free(algorithm->names);
     }

@@ -54,6 +54,7 @@ struct algorithm {
     unsigned key_bits; /* if a key's "bits" are not its security bits */
     enum tls_circle tls_circle;
     size_t digest_bytes; /* with a digester */
+    const char *prehash; /* OpenSSL's name for the hash of `prehash_digester` */
     size_t ciphertext_bytes;
     size_t shared_secret_bytes;
     size_t randomness_bytes; /* of one signature or encapsulation, if a caller may give them */
@@ -62,8 +63,9 @@ struct algorithm {
 /* Fills the provider's rows, opens each in its scheme, and registers the OIDs with OpenSSL. */
 bool algorithms_open(struct provider *provider);
 void algorithms_close(struct provider *provider);
-/* For a scheme's `open`: hands the row over to another scheme. */
+/* Hands a row, or a part of one, over to a scheme. If that lacks it, it is left with none. */
 bool algorithm_open_as(struct algorithm *algorithm, const struct scheme *scheme);
+void algorithm_close(struct algorithm *algorithm);
 
 bool algorithm_signs(const struct algorithm *algorithm);
 bool algorithm_exchanges_keys(const struct algorithm *algorithm);

@@ -81,7 +81,17 @@ bool key_allocate_public(struct key *key, size_t length)
 
 bool key_allocate_secret(struct key *key, size_t length)
 {
+    OPENSSL_secure_clear_free(key->secret_key.data, key->secret_key.length);
+    key->secret_key = (struct buffer){NULL, 0};
     return take(key, &key->secret_key, OPENSSL_secure_malloc(length), length);
+}
+
+bool key_set_secret(struct key *key, struct bytes secret_key)
+{
+    if (!key_allocate_secret(key, secret_key.length))
+        return false;
+    memcpy(key->secret_key.data, secret_key.data, secret_key.length);
+    return true;
 }
 
 bool key_adopt_public(struct key *key, struct bytes derived)
@@ -102,16 +112,6 @@ static bool check_length(const struct algorithm *algorithm, const char *half, st
                                                         given.length, allowed);
 }
 
-static bool copy_halves(struct key *key, struct bytes secret_key, struct bytes public_key)
-{
-    if (secret_key.data != NULL) {
-        if (!key_allocate_secret(key, secret_key.length))
-            return false;
-        memcpy(key->secret_key.data, secret_key.data, secret_key.length);
-    }
-    return public_key.data == NULL || key_adopt_public(key, public_key);
-}
-
 bool key_fill(struct key *key, struct bytes secret_key, struct bytes public_key)
 {
     const struct algorithm *algorithm = key->algorithm;
@@ -123,7 +123,9 @@ bool key_fill(struct key *key, struct bytes secret_key, struct bytes public_key)
     if (!check_length(algorithm, "private key", secret_key, algorithm->secret_key) ||
         !check_length(algorithm, "public key", public_key, algorithm->public_key))
         return false;
-    if (copy_halves(key, secret_key, public_key) && algorithm->scheme->prepare(key))
+    if ((secret_key.data == NULL || key_set_secret(key, secret_key)) &&
+        (public_key.data == NULL || key_adopt_public(key, public_key)) &&
+        algorithm->scheme->prepare(key))
         return true;
     key_empty(key);
     return false;

@@ -50,7 +50,9 @@ bool key_require(const struct key *key, int selection);
 
 /* For schemes. */
 bool key_allocate_public(struct key *key, size_t length);
+/* These two wipe any secret half that the key had. */
 bool key_allocate_secret(struct key *key, size_t length);
+bool key_set_secret(struct key *key, struct bytes secret_key);
 /* Takes the public half that follows from the secret one. Fails if the key was given another. */
 bool key_adopt_public(struct key *key, struct bytes derived);
 /* Signs and verifies once. The key must have both halves. */

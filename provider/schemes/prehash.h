@@ -1,19 +1,14 @@
-/* A digester for schemes that sign one of OpenSSL's digests of the message. */
+/* OpenSSL's digests, for schemes. */
 #ifndef PROVIDER_SCHEMES_PREHASH_H
 #define PROVIDER_SCHEMES_PREHASH_H
 
 #include "scheme.h"
 
-/* For the digester's `start`. SHAKE gives the algorithm's `digest_bytes`. */
-void *prehash_start(const struct algorithm *algorithm, const char *digest);
-void *prehash_copy(const void *state);
-bool prehash_add(void *state, struct bytes piece);
-bool prehash_finish(void *state, uint8_t *digest);
-void prehash_end(void *state);
+/* Hashes the message with the algorithm's `prehash`. SHAKE gives its `digest_bytes`. */
+extern const struct digester prehash_digester;
 
-#define PREHASH_DIGESTER(start)                                                                    \
-    {                                                                                              \
-        start, prehash_copy, prehash_add, prehash_finish, prehash_end, NULL                        \
-    }
+/* A started hash, or NULL with no error of ours. `query` and `params` may be NULL. */
+EVP_MD_CTX *hash_begin(const struct algorithm *algorithm, const char *name, const char *query,
+                       const OSSL_PARAM params[]);
 
 #endif

@@ -136,28 +136,22 @@ static bool open_slhdsa(struct algorithm *algorithm)
     return true;
 }
 
-/* The row's name ends with the hash that RFC 9909 fixes for its set. */
-static void *start_prehash(const struct key *key, const OSSL_PARAM options[])
-{
-    (void)options;
-    return prehash_start(key->algorithm, strrchr(key->algorithm->name, '-') + 1);
-}
-
 static bool open_prehash(struct algorithm *algorithm)
 {
     static const engine_encoding encodings[2][2] = {
         {ENGINE_PREHASH_SHA2_256, ENGINE_PREHASH_SHA2_512},
         {ENGINE_PREHASH_SHAKE128, ENGINE_PREHASH_SHAKE256},
     };
-    static const struct digester digester = PREHASH_DIGESTER(start_prehash);
     struct native *native = open_fips_205(algorithm, algorithm->variant, ENGINE_UNENCODED);
     bool is_long = algorithm->category > 1;
 
     if (native == NULL)
         return false;
+    /* The row's name ends with the hash that RFC 9909 fixes for its set. */
+    algorithm->prehash = strrchr(algorithm->name, '-') + 1;
     algorithm->digest_bytes = is_long ? 64 : 32;
     native->digest_encoding = encodings[strstr(algorithm->name, "SHAKE") != NULL][is_long];
-    native->scheme.digester = &digester;
+    native->scheme.digester = &prehash_digester;
     native->scheme.reading = READS_WHOLE;
     native->scheme.why_no_handshake = "TLS has code points only for pure SLH-DSA";
     return true;

@@ -3,8 +3,26 @@
 #ifndef PROVIDER_SCHEMES_CLASSICAL_FORMAT_H
 #define PROVIDER_SCHEMES_CLASSICAL_FORMAT_H
 
-#include "core/key.h"
-#include "schemes/classical/classical.h"
+#include "scheme.h"
+
+struct classical_kind {
+    const char *name;
+    const struct classical_format *format;
+    const char *type; /* OpenSSL's name for the key */
+    unsigned bits;
+    bool pss;
+    size_t public_bytes;
+    struct lengths secret_key;
+    struct lengths signature;
+};
+
+/* An algorithm's `detail`: how it uses a kind. */
+struct classical {
+    const struct algorithm *algorithm;
+    const struct classical_kind *kind;
+    const char *digest;       /* NULL for EdDSA */
+    bool secret_holds_public; /* whether an ECPrivateKey has its optional publicKey */
+};
 
 /* No function raises an error of its own. A reader may overlook faults, since classical.c compares
  * its input with what the writer makes of the key. */

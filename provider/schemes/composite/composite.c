@@ -4,8 +4,7 @@
  *   M' = Prefix || Label || len(ctx) || ctx || PH(M)
  *
  * so neither is a signature of M, nor fits another composite. */
-#include "schemes/composite/mldsa.h"
-#include "schemes/composite/pair.h"
+#include "schemes/composite/signature.h"
 #include "schemes/prehash.h"
 
 #include <string.h>
@@ -17,42 +16,42 @@ enum { LONG_PREHASH_BYTES = 64 }; /* SHA512, and as much of SHAKE256 */
 
 static bool open_row(struct algorithm *algorithm)
 {
-    if (!pair_open(algorithm, LAYOUT_DRAFT))
+    if (!pair_open(algorithm, LAYOUT_PLAIN, pair_open_signatures))
         return false;
 
     struct pairing *pairing = algorithm->detail;
     if (pairing->words.label[0] == '\0')
         (void)OPENSSL_strlcpy(pairing->words.label, algorithm->name, sizeof pairing->words.label);
-    algorithm->digest_bytes =
-        strcmp(pairing->words.prehash, "SHA256") == 0 ? 32 : LONG_PREHASH_BYTES;
+    algorithm->prehash = pairing->words.prehash;
+    algorithm->digest_bytes = strcmp(algorithm->prehash, "SHA256") == 0 ? 32 : LONG_PREHASH_BYTES;
     return true;
 }
 
 /* M', and the context of the post-quantum half. Both point into `room`. */
 struct representative {
-    struct bytes message;
+    struct input input;
     struct bytes context;
     char room[sizeof PREFIX LABEL_START + WORD_BYTES + 1 + MAX_CONTEXT_BYTES + MAX_DIGEST_BYTES];
 };
 
 static bool represent(const struct key *key, struct input input, struct representative *out)
 {
-    const struct pairing *pairing = pairing_of(key);
     struct bytes context;
 
     if (!pair_read_context(key->algorithm, input, &context))
         return false;
 
     char *label = stpcpy(out->room, PREFIX);
-    char *next = stpcpy(stpcpy(label, LABEL_START), pairing->words.label);
+    char *next = stpcpy(stpcpy(label, LABEL_START), pairing_of(key)->words.label);
     /* ML-DSA takes the label as its context too. CROSS has no context. */
-    out->context = pair_post_quantum_takes_context(pairing)
+    out->context = pair_post_quantum_takes_context(key)
                        ? (struct bytes){(uint8_t *)label, (size_t)(next - label)}
                        : NO_BYTES;
     *next++ = (char)context.length;
-    next = mempcpy(next, context.data, context.length);
+    if (context.length != 0)
+        next = mempcpy(next, context.data, context.length);
     next = mempcpy(next, input.message.data, input.message.length);
-    out->message = (struct bytes){(uint8_t *)out->room, (size_t)(next - out->room)};
+    out->input = (struct input){.message = {(uint8_t *)out->room, (size_t)(next - out->room)}};
     return true;
 }
 
@@ -61,27 +60,16 @@ static bool sign(struct key *key, struct input input, uint8_t *signature, size_t
     struct representative signed_part;
 
     return represent(key, input, &signed_part) &&
-           pair_sign(key, signed_part.message, signed_part.context, signature, length);
+           pair_sign(key, signed_part.input, signed_part.context, signature, length);
 }
 
 static bool verify(struct key *key, struct input input, struct bytes signature)
 {
     struct representative signed_part;
-    struct bytes classical;
 
     return represent(key, input, &signed_part) &&
-           pair_verify_post_quantum(key, signed_part.message, signed_part.context, signature,
-                                    &classical) &&
-           pair_verify_classical(key, signed_part.message, classical);
+           pair_verify(key, signed_part.input, signed_part.context, signature);
 }
-
-static void *start_prehash(const struct key *key, const OSSL_PARAM options[])
-{
-    (void)options;
-    return prehash_start(key->algorithm, pairing_of(key)->words.prehash);
-}
-
-static const struct digester prehash = PREHASH_DIGESTER(start_prehash);
 
 const struct scheme composite_scheme = {
     .open = open_row,
@@ -90,7 +78,7 @@ const struct scheme composite_scheme = {
     .prepare = pair_prepare,
     .check = pair_check,
     .free_state = pair_free_state,
-    .digester = &prehash,
+    .digester = &prehash_digester,
     .signature_options = context_string_only,
     /* The draft has its own pre-hash. No other verifier would expect a second one. */
     .refuses_digest = true,

@@ -1,8 +1,10 @@
-#include "schemes/composite/mldsa.h"
-
+/* OpenSSL's ML-DSA behind `struct scheme`, so that it is a half like any row. */
+#include "core/options.h"
 #include "core/provider.h"
 #include "schemes/classical/format.h"
+#include "schemes/composite/signature.h"
 #include "schemes/native.h"
+#include "schemes/prehash.h"
 #include "schemes/standard/standard.h"
 
 #include <openssl/core_names.h>
@@ -10,33 +12,9 @@
 
 enum { SEED_BYTES = 32, MU_BYTES = 64 };
 
-const OSSL_PARAM context_string_only[] = {
-    OSSL_PARAM_octet_string(OSSL_SIGNATURE_PARAM_CONTEXT_STRING, NULL, 0), OSSL_PARAM_END};
-
-static bool open_set(struct algorithm *algorithm)
+static bool keeps_seed(const struct key *key)
 {
-    /* FIPS 204, table 2. */
-    static const struct {
-        const char *name;
-        size_t secret_key, public_key, signature;
-    } sets[] = {
-        {"ML-DSA-44", 2560, 1312, 2420},
-        {"ML-DSA-65", 4032, 1952, 3309},
-        {"ML-DSA-87", 4896, 2592, 4627},
-    };
-
-    for (size_t index = 0; index < sizeof sets / sizeof *sets; index++) {
-        if (strcmp(sets[index].name, algorithm->name) != 0)
-            continue;
-        if (standard_is_on(algorithm->provider, "ML-DSA"))
-            return native_open_part(algorithm, algorithm->name, algorithm->scheme->secret_is_seed);
-        algorithm->secret_key =
-            EXACTLY(algorithm->scheme->secret_is_seed ? SEED_BYTES : sets[index].secret_key);
-        algorithm->public_key = EXACTLY(sets[index].public_key);
-        algorithm->signature = EXACTLY(sets[index].signature);
-        return true;
-    }
-    return false;
+    return key->algorithm->secret_key.most == SEED_BYTES;
 }
 
 /* OpenSSL refuses an expanded key whose parts do not fit together. */
@@ -52,8 +30,8 @@ static bool import(struct key *key, int selection, const char *name, struct byte
 
 static bool prepare(struct key *key)
 {
-    const char *secret_name = key->algorithm->scheme->secret_is_seed ? OSSL_PKEY_PARAM_ML_DSA_SEED
-                                                                     : OSSL_PKEY_PARAM_PRIV_KEY;
+    const char *secret_name =
+        keeps_seed(key) ? OSSL_PKEY_PARAM_ML_DSA_SEED : OSSL_PKEY_PARAM_PRIV_KEY;
 
     if (key->secret_key.data == NULL)
         return import(key, EVP_PKEY_PUBLIC_KEY, OSSL_PKEY_PARAM_PUB_KEY, key_public(key));
@@ -72,7 +50,7 @@ static bool generate(struct key *key, const OSSL_PARAM options[])
            import(key, EVP_PKEY_KEYPAIR, OSSL_PKEY_PARAM_ML_DSA_SEED,
                   (struct bytes){secret->data, SEED_BYTES}) &&
            pkey_adopt_public(key) &&
-           (algorithm->scheme->secret_is_seed ||
+           (keeps_seed(key) ||
             EVP_PKEY_get_octet_string_param(key->state, OSSL_PKEY_PARAM_PRIV_KEY, secret->data,
                                             secret->length, NULL) ||
             FAIL(key->algorithm, PROV_R_FAILED_TO_GENERATE_KEY, "cannot expand the seed"));
@@ -81,22 +59,18 @@ static bool generate(struct key *key, const OSSL_PARAM options[])
 /* FIPS 204's mu. Given the message itself, OpenSSL 3.5 would make a copy of it. */
 static bool find_mu(const struct key *key, struct input input, uint8_t mu[MU_BYTES])
 {
-    const OSSL_PARAM *option =
-        OSSL_PARAM_locate_const(input.options, OSSL_SIGNATURE_PARAM_CONTEXT_STRING);
-    const uint8_t header[] = {0, option != NULL ? (uint8_t)option->data_size : 0};
-    EVP_MD *shake = EVP_MD_fetch(key->algorithm->provider->library, "SHAKE256", NULL);
-    EVP_MD_CTX *hash = EVP_MD_CTX_new();
-    bool ok = shake != NULL && hash != NULL && EVP_DigestInit_ex2(hash, shake, NULL) &&
-              EVP_DigestUpdate(hash, key->public_key.data, key->public_key.length) &&
-              EVP_DigestFinalXOF(hash, mu, MU_BYTES) && EVP_DigestInit_ex2(hash, shake, NULL) &&
-              EVP_DigestUpdate(hash, mu, MU_BYTES) &&
-              EVP_DigestUpdate(hash, header, sizeof header) &&
-              (option == NULL || EVP_DigestUpdate(hash, option->data, option->data_size)) &&
-              EVP_DigestUpdate(hash, input.message.data, input.message.length) &&
-              EVP_DigestFinalXOF(hash, mu, MU_BYTES);
+    const struct bytes context = param_value(input.options, OSSL_SIGNATURE_PARAM_CONTEXT_STRING);
+    const uint8_t header[] = {0, (uint8_t)context.length};
+    EVP_MD_CTX *hash = hash_begin(key->algorithm, "SHAKE256", NULL, NULL);
+    bool ok =
+        hash != NULL && EVP_DigestUpdate(hash, key->public_key.data, key->public_key.length) &&
+        EVP_DigestFinalXOF(hash, mu, MU_BYTES) && EVP_DigestInit_ex2(hash, NULL, NULL) &&
+        EVP_DigestUpdate(hash, mu, MU_BYTES) && EVP_DigestUpdate(hash, header, sizeof header) &&
+        EVP_DigestUpdate(hash, context.data, context.length) &&
+        EVP_DigestUpdate(hash, input.message.data, input.message.length) &&
+        EVP_DigestFinalXOF(hash, mu, MU_BYTES);
 
     EVP_MD_CTX_free(hash);
-    EVP_MD_free(shake);
     return ok;
 }
 
@@ -131,12 +105,39 @@ static bool verify(struct key *key, struct input input, struct bytes signature)
     return ok || FAIL(key->algorithm, PROV_R_INVALID_DATA, "the signature does not verify");
 }
 
-#define MLDSA_SCHEME(is_seed)                                                                      \
-    {                                                                                              \
-        .open = open_set, .secret_is_seed = (is_seed), .generate = generate, .prepare = prepare,   \
-        .check = key_check_by_signing, .free_state = pkey_free_state,                              \
-        .signature_options = context_string_only, .sign = sign, .verify = verify,                  \
-    }
+static const struct scheme scheme = {
+    .generate = generate,
+    .prepare = prepare,
+    .check = key_check_by_signing,
+    .free_state = pkey_free_state,
+    .signature_options = context_string_only,
+    .sign = sign,
+    .verify = verify,
+};
 
-const struct scheme mldsa_seed_scheme = MLDSA_SCHEME(true);
-const struct scheme mldsa_expanded_scheme = MLDSA_SCHEME(false);
+bool mldsa_open(struct algorithm *part, bool secret_is_seed)
+{
+    /* FIPS 204, table 2. */
+    static const struct {
+        const char *name;
+        size_t secret_key, public_key, signature;
+    } sets[] = {
+        {"ML-DSA-44", 2560, 1312, 2420},
+        {"ML-DSA-65", 4032, 1952, 3309},
+        {"ML-DSA-87", 4896, 2592, 4627},
+    };
+
+    for (size_t index = 0; index < sizeof sets / sizeof *sets; index++) {
+        if (strcmp(sets[index].name, part->variant) != 0)
+            continue;
+        part->name = part->variant;
+        if (standard_is_on(part->provider, "ML-DSA"))
+            return native_open_part(part, part->name, secret_is_seed);
+        part->scheme = &scheme;
+        part->secret_key = EXACTLY(secret_is_seed ? SEED_BYTES : sets[index].secret_key);
+        part->public_key = EXACTLY(sets[index].public_key);
+        part->signature = EXACTLY(sets[index].signature);
+        return true;
+    }
+    return false;
+}

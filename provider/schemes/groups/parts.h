@@ -1,12 +1,10 @@
-/* OpenSSL's key exchanges, as parts of a hybrid group. They have no rows of their own. */
+/* Hybrid groups, and OpenSSL's ML-KEM as a part of one. That has no rows of its own. */
 #ifndef PROVIDER_SCHEMES_GROUPS_PARTS_H
 #define PROVIDER_SCHEMES_GROUPS_PARTS_H
 
 #include "scheme.h"
 
-extern const struct scheme ecdh_scheme;
 extern const struct scheme mlkem_scheme;
-
 extern const struct scheme group_hybrid_scheme;
 
 #endif

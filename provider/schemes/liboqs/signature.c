@@ -1,11 +1,11 @@
 /* The other schemes, and CROSS and SPHINCS+ for comparison, from liboqs. */
 #include "schemes/liboqs/liboqs.h"
 
-#include "core/provider.h"
 #include "schemes/liboqs/call.h"
 #include "schemes/liboqs/falcon.h"
 #include "schemes/liboqs/version.h"
 #include "schemes/oqs_encoding.h"
+#include "schemes/prehash.h"
 
 #include <cross.h>
 #include <openssl/evp.h>
@@ -137,16 +137,13 @@ static bool hedge(const struct arguments *given, uint8_t random[LIBOQS_RANDOM_BY
     if (!algorithm_draw_random(algorithm, random, HEDGE_SEED_BYTES))
         return false;
 
-    EVP_MD *shake = EVP_MD_fetch(algorithm->provider->library, "SHAKE256", NULL);
-    EVP_MD_CTX *state = EVP_MD_CTX_new();
-    bool ok = shake != NULL && state != NULL && EVP_DigestInit_ex2(state, shake, NULL) &&
-              EVP_DigestUpdate(state, random, HEDGE_SEED_BYTES) &&
+    EVP_MD_CTX *state = hash_begin(algorithm, "SHAKE256", NULL, NULL);
+    bool ok = state != NULL && EVP_DigestUpdate(state, random, HEDGE_SEED_BYTES) &&
               EVP_DigestUpdate(state, secret_key.data, key_bytes) &&
               EVP_DigestUpdate(state, given->message.data, given->message.length) &&
               EVP_DigestFinalXOF(state, random, LIBOQS_RANDOM_BYTES);
 
     EVP_MD_CTX_free(state);
-    EVP_MD_free(shake);
     if (!ok)
         OPENSSL_cleanse(random, LIBOQS_RANDOM_BYTES);
     return ok || FAIL(algorithm, ERR_R_EVP_LIB, "cannot hash the random bytes with SHAKE256");

@@ -1,7 +1,7 @@
 #include "schemes/stateful/fields.h"
 
-#include "core/error.h"
 #include "core/provider.h"
+#include "schemes/prehash.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -109,14 +109,9 @@ bool checksum(const struct algorithm *algorithm, struct bytes data, uint8_t *out
 
 EVP_MD_CTX *checksum_begin(const struct algorithm *algorithm)
 {
-    EVP_MD *sha256 = EVP_MD_fetch(algorithm->provider->library, "SHA256", ANY_PROVIDER);
-    EVP_MD_CTX *hash = EVP_MD_CTX_new();
-    bool ok = (sha256 != NULL && hash != NULL && EVP_DigestInit_ex2(hash, sha256, NULL)) ||
-              FAIL_SHA256(algorithm);
+    EVP_MD_CTX *hash = hash_begin(algorithm, "SHA256", ANY_PROVIDER, NULL);
 
-    EVP_MD_free(sha256);
-    if (ok)
-        return hash;
-    EVP_MD_CTX_free(hash);
-    return NULL;
+    if (hash == NULL)
+        (void)FAIL_SHA256(algorithm);
+    return hash;
 }
