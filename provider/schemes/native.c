@@ -11,7 +11,8 @@
 
 _Static_assert(ENGINE_MAX_DIGEST_BYTES <= MAX_DIGEST_BYTES, "a digest must fit its buffer");
 
-bool native_succeeded(const struct algorithm *algorithm, engine_status status)
+/* Raises the error for any status but ENGINE_OK. */
+static bool succeeded(const struct algorithm *algorithm, engine_status status)
 {
     const char *text = engine_status_text(status);
 
@@ -47,20 +48,20 @@ static bool draw(void *algorithm, uint8_t *bytes, size_t length)
     return algorithm_draw_random(algorithm, bytes, length);
 }
 
-static void *allocate_secret(void *algorithm, size_t length)
+void *native_allocate_secret(void *algorithm, size_t length)
 {
     (void)algorithm;
     return OPENSSL_secure_malloc(length);
 }
 
-static void free_secret(void *algorithm, void *memory, size_t length)
+void native_free_secret(void *algorithm, void *memory, size_t length)
 {
     (void)algorithm;
     (void)length;
     OPENSSL_secure_free(memory); /* which the engine has wiped */
 }
 
-static void spread(void *algorithm, size_t count, void (*task)(void *, size_t), void *argument)
+void native_spread(void *algorithm, size_t count, void (*task)(void *, size_t), void *argument)
 {
     (void)algorithm;
     pool_run(count, task, argument);
@@ -78,7 +79,7 @@ static bool load(struct key *key, __typeof__(engine_key_from_seed) *from, struct
     if (status == ENGINE_ERROR_UNSUPPORTED && native->options.masked)
         return FAIL(key->algorithm, PROV_R_NOT_SUPPORTED,
                     "slhdsa_masking is on, and only the SHAKE sets can be masked");
-    return native_succeeded(key->algorithm, status) &&
+    return succeeded(key->algorithm, status) &&
            (from == engine_key_from_public ||
             key_adopt_public(key, (struct bytes){engine_key_public(loaded, NULL),
                                                  native->set.public_key_bytes}));
@@ -98,7 +99,7 @@ bool native_derive(struct key *key, const uint8_t *seed)
     size_t length = native_of(key->algorithm)->set.seed_bytes;
 
     return load(key, engine_key_from_seed, (struct bytes){seed, length}) &&
-           native_succeeded(key->algorithm, engine_key_export(key->state, key->secret_key.data));
+           succeeded(key->algorithm, engine_key_export(key->state, key->secret_key.data));
 }
 
 static bool generate(struct key *key, const OSSL_PARAM options[])
@@ -121,7 +122,7 @@ static bool generate(struct key *key, const OSSL_PARAM options[])
 
 bool native_check(struct key *key)
 {
-    return native_succeeded(key->algorithm, engine_key_check(key->state));
+    return succeeded(key->algorithm, engine_key_check(key->state));
 }
 
 static bool check_by_use(struct key *key)
@@ -268,8 +269,7 @@ bool native_sign_with(struct key *key, struct input input, engine_signing how, u
     struct request request;
 
     if (!make_request(key->algorithm, input, &request) ||
-        !native_succeeded(key->algorithm,
-                          engine_sign_with(key->state, signature, &request.message, &how)))
+        !succeeded(key->algorithm, engine_sign_with(key->state, signature, &request.message, &how)))
         return false;
     *length = key->algorithm->signature.most;
     return true;
@@ -285,30 +285,28 @@ static bool verify(struct key *key, struct input input, struct bytes signature)
     struct request request;
 
     return make_request(key->algorithm, input, &request) &&
-           native_succeeded(key->algorithm, engine_verify(key->state, signature.data,
-                                                          signature.length, &request.message));
+           succeeded(key->algorithm,
+                     engine_verify(key->state, signature.data, signature.length, &request.message));
 }
 
 /* KEMs */
 
 static bool encapsulate(const struct key *key, uint8_t *ciphertext, uint8_t *shared_secret)
 {
-    return native_succeeded(key->algorithm,
-                            engine_encapsulate(key->state, ciphertext, shared_secret));
+    return succeeded(key->algorithm, engine_encapsulate(key->state, ciphertext, shared_secret));
 }
 
 static bool encapsulate_with(const struct key *key, uint8_t *ciphertext, uint8_t *shared_secret,
                              const uint8_t *randomness)
 {
-    return native_succeeded(
-        key->algorithm, engine_encapsulate_with(key->state, ciphertext, shared_secret, randomness));
+    return succeeded(key->algorithm,
+                     engine_encapsulate_with(key->state, ciphertext, shared_secret, randomness));
 }
 
 static bool decapsulate(const struct key *key, const uint8_t *ciphertext, uint8_t *shared_secret)
 {
-    return native_succeeded(key->algorithm,
-                            engine_decapsulate(key->state, shared_secret, ciphertext,
-                                               key->algorithm->ciphertext_bytes));
+    return succeeded(key->algorithm, engine_decapsulate(key->state, shared_secret, ciphertext,
+                                                        key->algorithm->ciphertext_bytes));
 }
 
 /* Rows */
@@ -360,10 +358,10 @@ struct native *native_open(struct algorithm *algorithm, const char *name, unsign
         return NULL;
     native->set = set;
     native->options = (engine_options){.random = draw,
-                                       .secret_alloc = allocate_secret,
-                                       .secret_free = free_secret,
+                                       .secret_alloc = native_allocate_secret,
+                                       .secret_free = native_free_secret,
                                        .threads = algorithm->provider->settings.threads,
-                                       .parallel_for = spread,
+                                       .parallel_for = native_spread,
                                        .context = algorithm};
     native->scheme = native_scheme;
     native->scheme.secret_is_seed = set.seed_bytes == set.secret_key_bytes;

@@ -37,8 +37,10 @@ struct native *native_open(struct algorithm *algorithm, const char *name, unsign
 /* The same, for a part of a composite or a hybrid, whose secret key has one form only. */
 bool native_open_part(struct algorithm *algorithm, const char *name, bool secret_is_seed);
 
-/* Raises the error for any status but ENGINE_OK. */
-bool native_succeeded(const struct algorithm *algorithm, engine_status status);
+/* What any engine borrows: OpenSSL's secure heap, and the pool. They ignore their context. */
+void *native_allocate_secret(void *algorithm, size_t length);
+void native_free_secret(void *algorithm, void *memory, size_t length);
+engine_parallel_for native_spread;
 
 /* Functions of the scheme, for a family's own to call. */
 bool native_accepts(const struct algorithm *algorithm, const OSSL_PARAM *option);

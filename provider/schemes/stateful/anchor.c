@@ -112,7 +112,7 @@ bool anchor_create(const struct algorithm *algorithm, struct anchor *anchor, con
     return ok;
 }
 
-static bool write_end(const struct algorithm *algorithm, const struct anchor *anchor, uint64_t end)
+bool anchor_write_end(const struct algorithm *algorithm, const struct anchor *anchor, uint64_t end)
 {
     struct tpm tpm;
 
@@ -122,11 +122,6 @@ static bool write_end(const struct algorithm *algorithm, const struct anchor *an
     bool ok = reach(&tpm, algorithm, anchor) && tpm_write(&tpm, end_handle(anchor), end);
     tpm_close(&tpm);
     return ok;
-}
-
-bool anchor_fill(const struct algorithm *algorithm, const struct anchor *anchor, struct range range)
-{
-    return write_end(algorithm, anchor, range.end);
 }
 
 static bool read_both(const struct tpm *tpm, const struct anchor *anchor, uint64_t *count,
@@ -222,7 +217,7 @@ bool anchor_spend(const struct algorithm *algorithm, struct anchor *anchor, stru
 bool anchor_cut(const struct algorithm *algorithm, struct anchor *anchor, struct range *range,
                 uint64_t end)
 {
-    if (!write_end(algorithm, anchor, least(end, range->end)) ||
+    if (!anchor_write_end(algorithm, anchor, least(end, range->end)) ||
         !anchor_consult(algorithm, anchor, range))
         return false;
     cut_at(end, range);

@@ -31,9 +31,8 @@ void range_narrow(struct range *range, struct range bounds);
 bool anchor_probe(const struct algorithm *algorithm, const char *address);
 /* Defines the two NV indexes, for an empty range. */
 bool anchor_create(const struct algorithm *algorithm, struct anchor *anchor, const char *address);
-/* Gives a new anchor its range. */
-bool anchor_fill(const struct algorithm *algorithm, const struct anchor *anchor,
-                 struct range range);
+/* Gives a new anchor the end of its range. */
+bool anchor_write_end(const struct algorithm *algorithm, const struct anchor *anchor, uint64_t end);
 /* Takes a new address, at which the anchor's own counter must answer. */
 bool anchor_readdress(const struct algorithm *algorithm, struct anchor *anchor,
                       const char *address);

@@ -38,7 +38,7 @@ bool ledger_fill(struct state_file *file, struct range range)
     file->state.range = range;
     file->state.first = range.next;
     file->state.awaiting = false;
-    return anchor_fill(file->algorithm, &file->state.anchor, range) && state_store(file);
+    return anchor_write_end(file->algorithm, &file->state.anchor, range.end) && state_store(file);
 }
 
 static bool is_share_in(const struct log_line *line, const struct state *state)

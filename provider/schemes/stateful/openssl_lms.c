@@ -1,6 +1,7 @@
 #include "schemes/stateful/openssl_lms.h"
 
 #include "core/oid.h"
+#include "schemes/stateful/message.h"
 
 #include <string.h>
 
@@ -25,22 +26,21 @@ bool openssl_lms_import(struct key *key, struct bytes secret_key, struct bytes p
     return key_fill(key, secret_key, public_key);
 }
 
-bool openssl_lms_verify(struct key *key, struct input input, struct bytes signature,
-                        bool (*verify)(struct key *, struct input, struct bytes))
+bool openssl_lms_verify(struct key *key, struct input input, struct bytes signature)
 {
     size_t length = WORD_BYTES + signature.length;
 
     /* A bare signature is three words, and hashes of 24 or 32 bytes. */
     if (!stands_in(key) || signature.length % 8 != WORD_BYTES ||
         memcmp(key_public(key).data, one_level, WORD_BYTES) != 0)
-        return verify(key, input, signature);
+        return message_verify(key, input, signature);
 
     uint8_t *whole = OPENSSL_zalloc(length); /* which starts with the count of signed keys, 0 */
     if (whole == NULL)
         return FAIL_MEMORY(key->algorithm);
     memcpy(whole + WORD_BYTES, signature.data, signature.length);
 
-    bool valid = verify(key, input, (struct bytes){whole, length});
+    bool valid = message_verify(key, input, (struct bytes){whole, length});
     OPENSSL_free(whole);
     return valid;
 }

@@ -9,8 +9,7 @@
 
 /* A scheme's `import`, which also takes a bare LMS public key. */
 bool openssl_lms_import(struct key *key, struct bytes secret_key, struct bytes public_key);
-/* A scheme's `verify`, which passes a bare LMS signature on to `verify` as one of HSS. */
-bool openssl_lms_verify(struct key *key, struct input input, struct bytes signature,
-                        bool (*verify)(struct key *, struct input, struct bytes));
+/* A scheme's `verify`, which also takes a bare LMS signature. */
+bool openssl_lms_verify(struct key *key, struct input input, struct bytes signature);
 
 #endif

@@ -205,11 +205,6 @@ static bool get_params(const struct key *key, OSSL_PARAM params[])
 static const OSSL_PARAM signature_options[] = {
     OSSL_PARAM_octet_ptr(STATEFUL_OPTION_CALLER, NULL, 0), OSSL_PARAM_END};
 
-static bool verify(struct key *key, struct input input, struct bytes signature)
-{
-    return openssl_lms_verify(key, input, signature, message_verify);
-}
-
 const struct scheme stateful_keys_scheme = {
     .open = open_row,
     .keygen_options = stateful_keygen_options,
@@ -226,5 +221,5 @@ const struct scheme stateful_keys_scheme = {
     .why_no_handshake = "a stateful key signs certificates, CRLs and files, and never handshakes, "
                         "since any client could use up its indexes",
     .sign = sign,
-    .verify = verify,
+    .verify = openssl_lms_verify,
 };

@@ -1,10 +1,21 @@
 #include "schemes/stateful/tpm.h"
 
-#if HAS_TSS_HEADERS
+/* TPM_CC */
+enum code { UNDEFINE = 0x122, DEFINE = 0x12a, INCREMENT = 0x134, WRITE = 0x137, READ = 0x14e };
+
+struct command {
+    enum code code;
+    uint32_t handle;
+    enum tpm_kind kind; /* to define */
+    uint64_t value;     /* to write, or as read */
+};
+
+#if __has_include(<tss2/tss2_sys.h>) && __has_include(<tss2/tss2_tctildr.h>)
 
 #include "schemes/stateful/fields.h"
 
 #include <dlfcn.h>
+#include <openssl/byteorder.h>
 #include <stdlib.h>
 #include <string.h>
 #include <tss2/tss2_sys.h>
@@ -34,13 +45,6 @@ struct tpm_link {
     TSS2_TCTI_CONTEXT *tcti;
     TSS2_SYS_CONTEXT *context;
     size_t context_bytes;
-};
-
-struct command {
-    TPM2_CC code;
-    uint32_t handle;
-    enum tpm_kind kind;        /* to define */
-    TPM2B_MAX_NV_BUFFER value; /* to write, or as read */
 };
 
 /* The libraries stay loaded. */
@@ -87,7 +91,7 @@ void tpm_close(struct tpm *tpm)
 
 static bool is_the_owners(const struct command *command)
 {
-    return command->code == TPM2_CC_NV_DefineSpace || command->code == TPM2_CC_NV_UndefineSpace;
+    return command->code == DEFINE || command->code == UNDEFINE;
 }
 
 static bool set_password(TPM2B_AUTH *auth, struct bytes password)
@@ -120,24 +124,24 @@ static TSS2_RC define(const struct tpm *tpm, const struct command *command,
     return result;
 }
 
-static TSS2_RC send(const struct tpm *tpm, struct command *command,
-                    const TSS2L_SYS_AUTH_COMMAND *session)
+static TSS2_RC send(const struct tpm *tpm, const struct command *command,
+                    TPM2B_MAX_NV_BUFFER *value, const TSS2L_SYS_AUTH_COMMAND *session)
 {
     const struct tpm_link *link = tpm->link;
     const uint32_t handle = command->handle;
 
     switch (command->code) {
-    case TPM2_CC_NV_DefineSpace:
+    case DEFINE:
         return define(tpm, command, session);
-    case TPM2_CC_NV_UndefineSpace:
+    case UNDEFINE:
         return link->Sys_NV_UndefineSpace(link->context, TPM2_RH_OWNER, handle, session, NULL);
-    case TPM2_CC_NV_Increment:
+    case INCREMENT:
         return link->Sys_NV_Increment(link->context, handle, handle, session, NULL);
-    case TPM2_CC_NV_Write:
-        return link->Sys_NV_Write(link->context, handle, handle, session, &command->value, 0, NULL);
+    case WRITE:
+        return link->Sys_NV_Write(link->context, handle, handle, session, value, 0, NULL);
     default:
-        return link->Sys_NV_Read(link->context, handle, handle, session, VALUE_BYTES, 0,
-                                 &command->value, NULL);
+        return link->Sys_NV_Read(link->context, handle, handle, session, VALUE_BYTES, 0, value,
+                                 NULL);
     }
 }
 
@@ -158,7 +162,7 @@ static bool judge(const struct tpm *tpm, const struct command *command, TSS2_RC 
             return FAIL_TPM(tpm, "wants its owner's password in " OWNER_PASSWORD);
         __attribute__((fallthrough));
     case TPM2_RC_HANDLE:
-        return command->code == TPM2_CC_NV_UndefineSpace ||
+        return command->code == UNDEFINE ||
                FAIL_TPM(tpm,
                         "lacks this state's NV index 0x%08x: the key was deleted, or "
                         "the TPM was cleared, or is another one",
@@ -187,53 +191,71 @@ static bool run(const struct tpm *tpm, struct command *command)
                                 ? text_bytes(owner != NULL ? owner : "")
                                 : (struct bytes){tpm->password, TPM_PASSWORD_BYTES};
     TSS2L_SYS_AUTH_COMMAND session = {.count = 1, .auths = {{.sessionHandle = TPM2_RS_PW}}};
-    TSS2_RC result = set_password(&session.auths[0].hmac, password) ? send(tpm, command, &session)
-                                                                    : TPM2_RC_BAD_AUTH;
+    TPM2B_MAX_NV_BUFFER value = {.size = command->code == WRITE ? VALUE_BYTES : 0};
 
+    (void)OPENSSL_store_u64_be(value.buffer, command->value);
+
+    TSS2_RC result = set_password(&session.auths[0].hmac, password)
+                         ? send(tpm, command, &value, &session)
+                         : TPM2_RC_BAD_AUTH;
     for (int tries = 1; is_busy(result) && tries < TRIES; tries++) {
         (void)usleep(PAUSE_US);
-        result = send(tpm, command, &session);
+        result = send(tpm, command, &value, &session);
     }
     OPENSSL_cleanse(&session, sizeof session);
-    return judge(tpm, command, result);
+    (void)OPENSSL_load_u64_be(&command->value, value.buffer);
+    return judge(tpm, command, result) &&
+           (command->code != READ || value.size == VALUE_BYTES ||
+            FAIL_TPM(tpm, "gave a malformed answer of %u bytes", value.size));
 }
+
+#else
+
+bool tpm_open(struct tpm *tpm)
+{
+    return FAIL_TPM(tpm, "cannot be used, since this provider was built without tpm2-tss. Install "
+                         "its headers (libtss2-dev), and build again from clean");
+}
+
+void tpm_close(struct tpm *tpm)
+{
+    (void)tpm;
+}
+
+/* No TPM opens, so nothing comes here. */
+static bool run(const struct tpm *tpm, struct command *command)
+{
+    return FAIL_TPM(tpm, "cannot be sent command 0x%x", command->code);
+}
+
+#endif
 
 bool tpm_define(const struct tpm *tpm, uint32_t handle, enum tpm_kind kind)
 {
-    return run(tpm,
-               &(struct command){.code = TPM2_CC_NV_DefineSpace, .handle = handle, .kind = kind});
+    return run(tpm, &(struct command){.code = DEFINE, .handle = handle, .kind = kind});
 }
 
 bool tpm_undefine(const struct tpm *tpm, uint32_t handle)
 {
-    return run(tpm, &(struct command){.code = TPM2_CC_NV_UndefineSpace, .handle = handle});
+    return run(tpm, &(struct command){.code = UNDEFINE, .handle = handle});
 }
 
 bool tpm_increment(const struct tpm *tpm, uint32_t handle)
 {
-    return run(tpm, &(struct command){.code = TPM2_CC_NV_Increment, .handle = handle});
+    return run(tpm, &(struct command){.code = INCREMENT, .handle = handle});
 }
 
 bool tpm_write(const struct tpm *tpm, uint32_t handle, uint64_t value)
 {
-    struct command command = {
-        .code = TPM2_CC_NV_Write, .handle = handle, .value.size = VALUE_BYTES};
-
-    put_number(&(struct field_writer){command.value.buffer, VALUE_BYTES, false}, value,
-               VALUE_BYTES);
-    return run(tpm, &command);
+    return run(tpm, &(struct command){.code = WRITE, .handle = handle, .value = value});
 }
 
 bool tpm_read(const struct tpm *tpm, uint32_t handle, uint64_t *value)
 {
-    struct command command = {.code = TPM2_CC_NV_Read, .handle = handle};
+    struct command command = {.code = READ, .handle = handle};
 
     if (!run(tpm, &command))
         return false;
-    *value =
-        get_number(&(struct field_reader){{command.value.buffer, VALUE_BYTES}, false}, VALUE_BYTES);
-    return command.value.size == VALUE_BYTES ||
-           FAIL_TPM(tpm, "gave a malformed answer of %u bytes", command.value.size);
+    *value = command.value;
+    return true;
 }
-
-#endif

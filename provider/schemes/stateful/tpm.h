@@ -1,17 +1,11 @@
 /* Five commands of TPM 2.0, on NV indexes of eight bytes that a password guards.
  *
  * tpm2-tss makes and carries them, and is loaded only when a TPM is first needed. A build without
- * its headers has without_tpm.c in place of tpm.c. Each function raises an error when it fails. */
+ * its headers opens no TPM. Each function raises an error when it fails. */
 #ifndef PROVIDER_SCHEMES_STATEFUL_TPM_H
 #define PROVIDER_SCHEMES_STATEFUL_TPM_H
 
 #include "core/error.h"
-
-#if __has_include(<tss2/tss2_sys.h>) && __has_include(<tss2/tss2_tctildr.h>)
-#define HAS_TSS_HEADERS 1
-#else
-#define HAS_TSS_HEADERS 0
-#endif
 
 #define FAIL_TPM(tpm, format, ...)                                                                 \
     FAIL((tpm)->algorithm, PROV_R_INVALID_STATE, "the TPM at %s " format, (tpm)->address,          \

@@ -1,7 +1,7 @@
 #include "schemes/stateful/trees.h"
 
-#include "core/pool.h"
 #include "core/provider.h"
+#include "schemes/native.h"
 #include "schemes/stateful/files.h"
 
 #include <fcntl.h>
@@ -13,24 +13,6 @@
 
 /* No set's cache comes near MOST_BYTES. */
 enum { PATH_ROOM = STATE_PATH_ROOM + sizeof UNFINISHED_SUFFIX, MOST_BYTES = 256 << 20 };
-
-static void *allocate_secret(void *context, size_t length)
-{
-    (void)context;
-    return OPENSSL_secure_malloc(length);
-}
-
-static void free_secret(void *context, void *memory, size_t length)
-{
-    (void)context;
-    OPENSSL_secure_clear_free(memory, length);
-}
-
-static void parallel_for(void *context, size_t count, void (*task)(void *, size_t), void *argument)
-{
-    (void)context;
-    pool_run(count, task, argument);
-}
 
 static void import(stateful_signer *signer, const char *state_path)
 {
@@ -57,9 +39,9 @@ stateful_signer *trees_load(const struct algorithm *algorithm, const struct secr
     unsigned threads = algorithm->provider->settings.threads;
     const stateful_options options = {
         .threads = threads,
-        .parallel_for = threads > 1 ? parallel_for : NULL,
-        .secret_alloc = allocate_secret,
-        .secret_free = free_secret,
+        .parallel_for = threads > 1 ? native_spread : NULL,
+        .secret_alloc = native_allocate_secret,
+        .secret_free = native_free_secret,
     };
     stateful_signer *signer = NULL;
 
