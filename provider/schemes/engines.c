@@ -1,9 +1,9 @@
 /* Which libraries serve this instance. */
 #include "core/provider.h"
 #include "schemes/liboqs/liboqs.h"
+#include "schemes/native.h"
 #include "schemes/standard/standard.h"
 
-#include <crosstls/engine.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,15 +11,28 @@
 enum { CROSS, SLHDSA, STATEFUL, BIKE, LATTICE, ENGINES };
 
 static const struct {
+    const char *name;
     const char *variable;
     const char *any_set;
+    const struct scheme *stock; /* takes its rows of `native_scheme` under `engine = liboqs` */
 } engines[ENGINES] = {
-    [CROSS] = {"CROSS_BACKEND", "CROSSrsdp128fast"},
-    [SLHDSA] = {"SLHDSA_BACKEND", "SLH-DSA-SHA2-128f"},
-    [STATEFUL] = {"STATEFUL_BACKEND", "XMSS-SHA2_10_256"},
-    [BIKE] = {"BIKE_BACKEND", "BIKE-L1"},
-    [LATTICE] = {"LATTICE_BACKEND", "ML-DSA-44"},
+    [CROSS] = {"cross", "CROSS_BACKEND", "CROSSrsdp128fast", NULL},
+    [SLHDSA] = {"slhdsa", "SLHDSA_BACKEND", "SLH-DSA-SHA2-128f", NULL},
+    [STATEFUL] = {"stateful", "STATEFUL_BACKEND", "XMSS-SHA2_10_256", NULL},
+    [BIKE] = {"bike", "BIKE_BACKEND", "BIKE-L1", &liboqs_kem_scheme},
+    [LATTICE] = {"lattice", "LATTICE_BACKEND", "ML-DSA-44", NULL},
 };
+
+const struct scheme *engines_stock_scheme(const struct provider *provider, const char *name)
+{
+    engine_set set;
+
+    if (provider->settings.stock_engine && engine_set_named(&set, name, NULL) == ENGINE_OK)
+        for (size_t engine = 0; engine < ENGINES; engine++)
+            if (strcmp(engines[engine].name, set.engine) == 0)
+                return engines[engine].stock;
+    return NULL;
+}
 
 /* The one in use, or else the fastest. NULL if there is none. */
 static const char *backend_of(size_t engine, bool in_use)

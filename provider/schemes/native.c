@@ -3,7 +3,6 @@
 #include "core/options.h"
 #include "core/pool.h"
 #include "core/provider.h"
-#include "schemes/liboqs/liboqs.h"
 #include "schemes/oqs_encoding.h"
 
 #include <openssl/core_names.h>
@@ -77,8 +76,7 @@ static bool load(struct key *key, __typeof__(engine_key_from_seed) *from, struct
 
     key->state = loaded;
     if (status == ENGINE_ERROR_UNSUPPORTED && native->options.masked)
-        return FAIL(key->algorithm, PROV_R_NOT_SUPPORTED,
-                    "slhdsa_masking is on, and only the SHAKE sets can be masked");
+        return FAIL(key->algorithm, PROV_R_NOT_SUPPORTED, "%s", native->cannot_mask);
     return succeeded(key->algorithm, status) &&
            (from == engine_key_from_public ||
             key_adopt_public(key, (struct bytes){engine_key_public(loaded, NULL),
@@ -395,9 +393,10 @@ bool native_open_part(struct algorithm *algorithm, const char *name, bool secret
 
 static bool open_row(struct algorithm *algorithm)
 {
-    /* liboqs has BIKE too, and `engine = liboqs` asks for that code. */
-    if (algorithm->provider->settings.stock_engine && strstr(algorithm->variant, "BIKE") != NULL)
-        return algorithm_open_as(algorithm, &liboqs_kem_scheme);
+    const struct scheme *stock = engines_stock_scheme(algorithm->provider, algorithm->variant);
+
+    if (stock != NULL)
+        return algorithm_open_as(algorithm, stock);
     return native_open(algorithm, algorithm->variant, 0) != NULL;
 }
 

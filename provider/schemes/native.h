@@ -24,6 +24,7 @@ struct native {
     engine_options options;
     engine_encoding digest_encoding; /* of what the digester gives */
     const char *bad_key;             /* optional: what ENGINE_ERROR_KEY means */
+    const char *cannot_mask;         /* with the option `masked`: why a set may refuse it */
     bool ignores_unused_context;     /* as with an unencoded message, which otherwise refuses one */
 };
 
@@ -36,6 +37,9 @@ static inline struct native *native_of(const struct algorithm *algorithm)
 struct native *native_open(struct algorithm *algorithm, const char *name, unsigned hidden);
 /* The same, for a part of a composite or a hybrid, whose secret key has one form only. */
 bool native_open_part(struct algorithm *algorithm, const char *name, bool secret_is_seed);
+
+/* engines.c: the scheme that the settings put in the place of a set's engine, or NULL. */
+const struct scheme *engines_stock_scheme(const struct provider *provider, const char *name);
 
 /* What any engine borrows: OpenSSL's secure heap, and the pool. They ignore their context. */
 void *native_allocate_secret(void *algorithm, size_t length);

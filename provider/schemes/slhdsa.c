@@ -92,6 +92,7 @@ static struct native *open_set(struct algorithm *algorithm, const char *name, un
     native->options.random = NULL; /* masks come from the system, on any thread */
     native->options.cache_bytes = cache_bytes != 0 ? cache_bytes : SLHDSA_NO_CACHE;
     native->options.masked = settings->slhdsa_masking;
+    native->cannot_mask = "slhdsa_masking is on, and only the SHAKE sets can be masked";
     native->options.verify_after_sign = settings->slhdsa_verify;
     /* Checking the root costs as much as making the key, so `check` and signing do that. */
     native->bad_key = KEY_HALVES_DIFFER ": the root is wrong";
