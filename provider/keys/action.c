@@ -103,7 +103,7 @@ static bool set_options(EVP_PKEY_CTX *context, const struct action *action,
     const struct destination *destination = &action->destination;
 
     return set_text(context, "action", action->name) && set_text(context, "state", action->state) &&
-           set_text(context, "key-file", action->source ? action->source->path : NULL) &&
+           set_text(context, "key-file", request->key ? request->key->path : NULL) &&
            set_text(context, "new-key-file",
                     destination->kind == DRAFT_NEW_SECRET ? destination->path : NULL) &&
            set_text(context, "parameters", request->options[PARAMETERS]) &&
@@ -119,7 +119,7 @@ bool action_run(const struct action *action, const struct request *request, EVP_
     EVP_PKEY *made = NULL;
     EVP_PKEY_CTX *context = EVP_PKEY_CTX_new_from_name(NULL, action->algorithm, PREFER_OURS);
     bool ok = context != NULL && EVP_PKEY_keygen_init(context) > 0 &&
-              (action->source == NULL || take_secret(action->source->key, &secret));
+              (request->key == NULL || take_secret(request->key->key, &secret));
     struct stateful_caller caller = {.key = secret.data,
                                      .key_length = secret.length,
                                      .context = &job,
@@ -135,7 +135,7 @@ bool action_run(const struct action *action, const struct request *request, EVP_
     progress_end();
     if (!ok && !job.explained)
         say("cannot %s %s: %s", action->verb,
-            action->source ? action->source->path : action->destination.path, library_cause());
+            request->key ? request->key->path : action->destination.path, library_cause());
     draft_discard(&job.draft);
     blob_wipe(&secret);
     EVP_PKEY_CTX_free(context);

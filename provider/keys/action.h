@@ -3,7 +3,6 @@
 #define KEYS_ACTION_H
 
 #include "keys/commands.h"
-#include "keys/key_file.h"
 
 /* A key file that an action writes. */
 struct destination {
@@ -16,12 +15,12 @@ struct action {
     const char *name; /* the provider's */
     const char *verb; /* ours */
     const char *algorithm;
-    const struct key_file *source; /* or NULL */
     const char *state;
     struct destination destination; /* if it has a `path`, and then only in a worker */
 };
 
-/* Passes on the request's --parameters, --signatures, --tpm and --moved. `result` may be NULL. */
+/* Passes on the request's key, --parameters, --signatures, --tpm and --moved. `result` may be NULL.
+ */
 bool action_run(const struct action *action, const struct request *request, EVP_PKEY **result);
 /* Commits the worker. */
 bool destination_write(const struct destination *destination, EVP_PKEY *key, struct draft *draft);

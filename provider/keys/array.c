@@ -1,6 +1,5 @@
 /* The command that writes a public key as C. */
 #include "keys/commands.h"
-#include "keys/key_file.h"
 
 #include <cross.h>
 #include <ctype.h>
@@ -52,25 +51,23 @@ enum outcome command_array(const struct request *request)
 {
     const char *name = request->options[NAME] != NULL ? request->options[NAME] : "public_key";
     struct blob raw = {0}, matrix = {0};
-    struct key_file file;
+    const struct key_file *file = request->key;
 
     if (!is_identifier(name)) {
         say("--name takes a name of C: letters, digits and _, with no digit first");
         return FAILED;
     }
 
-    bool ok = key_file_open(&file, request->arguments[0], WANT_PUBLIC) &&
-              read_raw_key(&file, &raw) &&
-              (request->options[EXPANDED] == NULL || expand(&file, raw, &matrix));
+    bool ok = read_raw_key(file, &raw) &&
+              (request->options[EXPANDED] == NULL || expand(file, raw, &matrix));
     if (ok) {
         (void)printf("/* A public key of %s. */\n#include <stdint.h>\n\n",
-                     EVP_PKEY_get0_type_name(file.key));
+                     EVP_PKEY_get0_type_name(file->key));
         print_array(name, "", raw);
     }
     if (ok && matrix.data != NULL)
         print_array(name, "_expanded", matrix);
     blob_wipe(&raw);
     blob_wipe(&matrix);
-    key_file_close(&file);
     return ok ? DONE : FAILED;
 }

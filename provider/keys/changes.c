@@ -67,17 +67,16 @@ static bool may_rewrite(const struct key_file *file)
 /* Shows the resulting key, below the one that it was split from. */
 static bool write_and_show(const struct action *action, const struct request *request)
 {
-    const struct key_file *source = action->source;
+    const struct key_file *source = request->key;
     bool is_split = source != NULL && action->destination.kind == DRAFT_NEW_SECRET;
     struct status rows[2];
-    EVP_PKEY *made = NULL;
-    bool ok = worker_start() && action_run(action, request, &made) &&
-              (!is_split || status_read(&rows[0], source->path, source->key)) &&
-              status_read(&rows[is_split], action->destination.path, made);
+    struct key_file made = {.path = action->destination.path};
+    bool ok = worker_start() && action_run(action, request, &made.key) &&
+              (!is_split || status_read(&rows[0], source)) && status_read(&rows[is_split], &made);
 
     if (ok)
         status_print_table(rows, 1 + is_split);
-    EVP_PKEY_free(made);
+    EVP_PKEY_free(made.key);
     return ok;
 }
 
@@ -109,20 +108,19 @@ static bool choose_encryption(struct form *form, const char *key)
            passphrase_for_new(&form->passphrase, key);
 }
 
-static bool generate(const struct request *request, const EVP_KEYMGMT *algorithm)
+static bool generate(const struct request *request, const char *name)
 {
     const char *const *options = request->options;
     const char *key = request->arguments[0];
-    const char *name = EVP_KEYMGMT_get0_name(algorithm);
-    bool stateful = algorithm_is_stateful(algorithm);
+    bool stateful = algorithm_is_stateful(name);
 
     if (!stateful && (options[PARAMETERS] || options[STATE] || options[TPM]))
         return FAIL("%s has no state, and takes no --parameters, --state or --tpm", name);
 
     struct form form = {0};
     char *state = stateful ? new_state(request, key) : NULL;
-    const struct action action = {"generate", "generate", name,
-                                  NULL,       state,      {key, DRAFT_NEW_SECRET, &form}};
+    const struct action action = {
+        "generate", "generate", name, state, {key, DRAFT_NEW_SECRET, &form}};
     bool ok = may_create(key, state) && choose_encryption(&form, key) &&
               (stateful ? write_and_show(&action, request)
                         : generate_stateless(name, &action.destination));
@@ -142,7 +140,7 @@ enum outcome command_generate(const struct request *request)
               "name such as ML-DSA-65, SLH-DSA-SHA2-128s, CROSSrsdp128balanced or "
               "MLDSA65-ECDSA-P256-SHA512",
               name)) &&
-        generate(request, algorithm);
+        generate(request, EVP_KEYMGMT_get0_name(algorithm));
 
     EVP_SIGNATURE_free(signs);
     EVP_KEYMGMT_free(algorithm);
@@ -151,21 +149,12 @@ enum outcome command_generate(const struct request *request)
 
 static struct action action_on(const struct key_file *file, const char *name, const char *state)
 {
-    return (struct action){name, name, EVP_PKEY_get0_type_name(file->key), file, state, {0}};
+    return (struct action){name, name, EVP_PKEY_get0_type_name(file->key), state, {0}};
 }
 
-static enum outcome with_key(const struct request *request,
-                             bool (*change)(const struct key_file *, const struct request *))
+enum outcome command_split(const struct request *request)
 {
-    struct key_file file;
-    bool ok = key_file_open(&file, request->arguments[0], WANT_STATEFUL) && change(&file, request);
-
-    key_file_close(&file);
-    return ok ? DONE : FAILED;
-}
-
-static bool split(const struct key_file *file, const struct request *request)
-{
+    const struct key_file *file = request->key;
     const char *share = request->arguments[1];
     char *state = new_state(request, share);
     struct action action = action_on(file, "split", state);
@@ -174,7 +163,7 @@ static bool split(const struct key_file *file, const struct request *request)
 
     bool ok = may_create(share, state) && write_and_show(&action, request);
     free(state);
-    return ok;
+    return ok ? DONE : FAILED;
 }
 
 /* Where the state is if it went along with the key, under the key's new name or its old one. */
@@ -193,13 +182,14 @@ static char *moved_state(const struct key_file *file, const struct status *statu
     return state;
 }
 
-static bool relocate(const struct key_file *file, const struct request *request)
+enum outcome command_relocate(const struct request *request)
 {
+    const struct key_file *file = request->key;
     const char *given = request->arguments[1];
     struct status status;
 
-    if (!may_rewrite(file) || !status_read(&status, file->path, file->key))
-        return false;
+    if (!may_rewrite(file) || !status_read(&status, file))
+        return FAILED;
 
     char *state = given != NULL ? text_of("%s", given) : moved_state(file, &status);
     struct action action = action_on(file, "relocate", state);
@@ -210,37 +200,36 @@ static bool relocate(const struct key_file *file, const struct request *request)
                     file->path)) &&
               write_and_show(&action, request);
     free(state);
-    return ok;
+    return ok ? DONE : FAILED;
 }
 
-static bool mend(const struct key_file *file, const struct request *request, const char *name,
-                 const char *state)
+static enum outcome mend(const struct request *request, const char *name, const char *state)
 {
-    const struct action action = action_on(file, name, state);
+    const struct action action = action_on(request->key, name, state);
     struct status status;
 
-    if (!action_run(&action, request, NULL) || !status_read(&status, file->path, file->key))
-        return false;
+    if (!action_run(&action, request, NULL) || !status_read(&status, request->key))
+        return FAILED;
     if (strcmp(name, "repair") == 0)
         tell("Repaired %s.", state != NULL ? state : status.state);
     else
         status_print_table(&status, 1);
-    return true;
+    return DONE;
 }
 
-static bool repair(const struct key_file *file, const struct request *request)
+enum outcome command_repair(const struct request *request)
 {
-    return mend(file, request, "repair", request->options[STATE]);
+    return mend(request, "repair", request->options[STATE]);
 }
 
-static bool recover(const struct key_file *file, const struct request *request)
+enum outcome command_recover(const struct request *request)
 {
-    return mend(file, request, "recover", request->arguments[1]);
+    return mend(request, "recover", request->arguments[1]);
 }
 
-static bool readdress(const struct key_file *file, const struct request *request)
+enum outcome command_readdress(const struct request *request)
 {
-    return mend(file, request, "readdress", NULL);
+    return mend(request, "readdress", NULL);
 }
 
 static bool confirmed(const char *what, const struct status *losing)
@@ -259,10 +248,9 @@ static bool confirmed(const char *what, const struct status *losing)
 }
 
 /* The state is emptied first, which also stops whoever has a link to it. */
-static bool remove_state(const struct key_file *file, const struct request *request,
-                         const char *state)
+static bool remove_state(const struct request *request, const char *state)
 {
-    struct action action = action_on(file, "retire", NULL);
+    struct action action = action_on(request->key, "retire", NULL);
 
     action.verb = "delete";
     if ((file_exists(state) && !folder_is_writable("delete", state)) ||
@@ -280,14 +268,15 @@ static bool remove_state(const struct key_file *file, const struct request *requ
 }
 
 /* The key goes last, so that the command can be given again after a power cut. */
-static bool remove_key(const struct key_file *file, const struct request *request)
+enum outcome command_delete(const struct request *request)
 {
+    const struct key_file *file = request->key;
     bool with_state = request->options[KEEP_STATE] == NULL;
     struct status status;
 
     if (!may_rewrite(file) || !folder_is_writable("delete", file->path) ||
-        !status_read(&status, file->path, file->key))
-        return false;
+        !status_read(&status, file))
+        return FAILED;
 
     char *real = must(path_resolved(file->path));
     char *what = with_state ? text_of("%s and its state %s", file->path, status.state)
@@ -296,41 +285,11 @@ static bool remove_key(const struct key_file *file, const struct request *reques
         (request->options[YES] || confirmed(what, with_state ? &status : NULL)) && worker_start();
     if (ok)
         worker_commit();
-    ok = ok && (!with_state || remove_state(file, request, status.state)) && file_remove(real) &&
+    ok = ok && (!with_state || remove_state(request, status.state)) && file_remove(real) &&
          file_remove(file->path);
     if (ok)
         tell("Deleted %s.", what);
     free(what);
     free(real);
-    return ok;
-}
-
-enum outcome command_split(const struct request *request)
-{
-    return with_key(request, split);
-}
-
-enum outcome command_relocate(const struct request *request)
-{
-    return with_key(request, relocate);
-}
-
-enum outcome command_repair(const struct request *request)
-{
-    return with_key(request, repair);
-}
-
-enum outcome command_recover(const struct request *request)
-{
-    return with_key(request, recover);
-}
-
-enum outcome command_readdress(const struct request *request)
-{
-    return with_key(request, readdress);
-}
-
-enum outcome command_delete(const struct request *request)
-{
-    return with_key(request, remove_key);
+    return ok ? DONE : FAILED;
 }

@@ -1,6 +1,7 @@
 #ifndef KEYS_COMMANDS_H
 #define KEYS_COMMANDS_H
 
+#include "keys/key_file.h"
 #include "keys/report.h"
 
 enum option_id {
@@ -24,6 +25,7 @@ enum option_id {
 struct request {
     char **arguments;                  /* ends with NULL */
     const char *options[OPTION_COUNT]; /* NULL if absent; for a flag, "yes" */
+    const struct key_file *key;        /* the first argument, unless the command wants no key */
 };
 
 typedef enum outcome command(const struct request *request);

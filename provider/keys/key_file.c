@@ -95,20 +95,15 @@ bool holds_key_or_certificate(struct blob content)
     return holds;
 }
 
-static bool is_stateful(const char *algorithm)
+bool algorithm_is_stateful(const char *algorithm)
 {
     return strcmp(algorithm, "HSS") == 0 || strcmp(algorithm, "XMSS") == 0 ||
            strcmp(algorithm, "XMSSMT") == 0;
 }
 
-bool algorithm_is_stateful(const EVP_KEYMGMT *algorithm)
-{
-    return is_stateful(EVP_KEYMGMT_get0_name(algorithm));
-}
-
 bool key_is_stateful(const EVP_PKEY *key)
 {
-    return is_stateful(EVP_PKEY_get0_type_name(key));
+    return algorithm_is_stateful(EVP_PKEY_get0_type_name(key));
 }
 
 /* Without decoding the key, which may be damaged, or of an algorithm that nothing here knows. */
@@ -122,7 +117,7 @@ static bool names_stateful_algorithm(const PKCS8_PRIV_KEY_INFO *info)
         return false;
 
     EVP_KEYMGMT *algorithm = EVP_KEYMGMT_fetch(NULL, digits, PREFER_OURS);
-    bool stateful = algorithm != NULL && algorithm_is_stateful(algorithm);
+    bool stateful = algorithm != NULL && algorithm_is_stateful(EVP_KEYMGMT_get0_name(algorithm));
     EVP_KEYMGMT_free(algorithm);
     ERR_clear_error();
     return stateful;

@@ -22,6 +22,7 @@ struct key_file {
 };
 
 enum wanted {
+    WANT_NO_KEY,
     WANT_PUBLIC, /* from a public key, a certificate or a private key */
     WANT_PRIVATE,
     WANT_STATEFUL,
@@ -32,7 +33,7 @@ enum wanted {
 /* Close the file whether this succeeds or not. */
 bool key_file_open(struct key_file *file, const char *path, enum wanted wanted);
 void key_file_close(struct key_file *file);
-bool algorithm_is_stateful(const EVP_KEYMGMT *algorithm);
+bool algorithm_is_stateful(const char *algorithm);
 bool key_is_stateful(const EVP_PKEY *key);
 bool holds_key_or_certificate(struct blob content);
 

@@ -46,50 +46,56 @@ static const struct {
 static const struct entry {
     const char *name;
     command *run;
+    enum wanted key;
     const char *arguments;
     int least, most;
     unsigned required, optional;
     const char *summary;
     const char *more;
 } entries[] = {
-    {"generate", command_generate, "KEY", 1, 1, 0,
+    {"generate", command_generate, WANT_NO_KEY, "KEY", 1, 1, 0,
      BIT(ALGORITHM) | BIT(PARAMETERS) | BIT(STATE) | BIT(TPM), "Make a key and its state.",
      "With --pass, the key is encrypted. No file is overwritten."},
-    {"list", command_list, "[KEY|FOLDER]...", 0, INT_MAX, 0, BIT(JSON),
+    {"list", command_list, WANT_NO_KEY, "[KEY|FOLDER]...", 0, INT_MAX, 0, BIT(JSON),
      "Show stateful keys, and how many signatures each has left.",
      "Folders are searched with all below them; the default is the current one. The exit\n"
      "status is 1 if a key cannot be read, if it has signatures left and cannot sign, or if\n"
      "two states hold the same index."},
-    {"remaining", command_remaining, "KEY", 1, 1, 0, 0, "Print how many signatures a key has left.",
+    {"remaining", command_remaining, WANT_STATEFUL, "KEY", 1, 1, 0, 0,
+     "Print how many signatures a key has left.", NULL},
+    {"public", command_public, WANT_PUBLIC, "KEY", 1, 1, 0, 0, "Print the public key, as PEM.",
      NULL},
-    {"public", command_public, "KEY", 1, 1, 0, 0, "Print the public key, as PEM.", NULL},
-    {"array", command_array, "KEY", 1, 1, 0, BIT(EXPANDED) | BIT(NAME),
+    {"array", command_array, WANT_PUBLIC, "KEY", 1, 1, 0, BIT(EXPANDED) | BIT(NAME),
      "Print the public key as a C array, for a firmware.",
      "KEY is a public key, a certificate or a private key. No secret is printed."},
-    {"sign", command_sign, "KEY FILE", 2, 2, BIT(OUT), 0, "Sign a file of any size.",
+    {"sign", command_sign, WANT_PRIVATE, "KEY FILE", 2, 2, BIT(OUT), 0, "Sign a file of any size.",
      "The signature is detached, and is what `openssl pkeyutl` makes and checks. FILE may be -\n"
      "for the standard input, unless the scheme reads it twice, as SLH-DSA does."},
-    {"verify", command_verify, "KEY FILE SIGNATURE", 3, 3, 0, 0, "Check a file's signature.",
+    {"verify", command_verify, WANT_PUBLIC, "KEY FILE SIGNATURE", 3, 3, 0, 0,
+     "Check a file's signature.",
      "KEY is a public key, a certificate or a private key. A certificate only supplies its key:\n"
      "check its chain with `openssl verify`. The exit status is 1 if the signature is wrong."},
-    {"log", command_log, "KEY", 1, 1, 0, 0, "Print what each index of a key has signed.",
+    {"log", command_log, WANT_STATEFUL, "KEY", 1, 1, 0, 0,
+     "Print what each index of a key has signed.",
      "The log has all that this user did on this machine with the key and its shares."},
-    {"split", command_split, "KEY NEW", 2, 2, BIT(SIGNATURES), BIT(STATE) | BIT(TPM) | BIT(MOVED),
+    {"split", command_split, WANT_STATEFUL, "KEY NEW", 2, 2, BIT(SIGNATURES),
+     BIT(STATE) | BIT(TPM) | BIT(MOVED),
      "Move some of a key's signatures to a second signer or a backup.",
      "NEW has the same public key and encryption as KEY, and a state of its own, which --state\n"
      "and --tpm are for."},
-    {"relocate", command_relocate, "KEY [STATE]", 1, 2, 0, BIT(MOVED),
+    {"relocate", command_relocate, WANT_STATEFUL, "KEY [STATE]", 1, 2, 0, BIT(MOVED),
      "Tell a key where its state was moved to.",
      "STATE is by default KEY.state, or else the file of the old name beside KEY."},
-    {"repair", command_repair, "KEY", 1, 1, 0, BIT(STATE) | BIT(MOVED),
+    {"repair", command_repair, WANT_STATEFUL, "KEY", 1, 1, 0, BIT(STATE) | BIT(MOVED),
      "Restore a damaged state from its intact record.", "Give --state if it was moved as well."},
-    {"recover", command_recover, "KEY OLD_STATE", 2, 2, 0, BIT(TPM) | BIT(MOVED),
+    {"recover", command_recover, WANT_STATEFUL, "KEY OLD_STATE", 2, 2, 0, BIT(TPM) | BIT(MOVED),
      "Make a lost state again, from an old copy.",
      "The key's TPM or its log says which indexes were spent since. Without either, it refuses."},
-    {"readdress", command_readdress, "KEY", 1, 1, BIT(TPM), BIT(MOVED),
+    {"readdress", command_readdress, WANT_STATEFUL, "KEY", 1, 1, BIT(TPM), BIT(MOVED),
      "Tell a key the new address of its TPM.",
      "For another TPM, use `split --signatures all --tpm`."},
-    {"delete", command_delete, "KEY", 1, 1, 0, BIT(KEEP_STATE) | BIT(YES) | BIT(MOVED),
+    {"delete", command_delete, WANT_STATEFUL, "KEY", 1, 1, 0,
+     BIT(KEEP_STATE) | BIT(YES) | BIT(MOVED),
      "Delete a key with its state, its cache, and its counter in a TPM.",
      "No copy of the key file can sign afterwards. Keys that were split from it still can."},
 };
@@ -193,6 +199,20 @@ static bool is_complete(const struct entry *entry, const struct request *request
     return true;
 }
 
+static enum outcome run_with_key(const struct entry *entry, struct request request)
+{
+    struct key_file file;
+
+    if (entry->key == WANT_NO_KEY)
+        return entry->run(&request);
+    request.key = &file;
+
+    enum outcome outcome =
+        key_file_open(&file, request.arguments[0], entry->key) ? entry->run(&request) : FAILED;
+    key_file_close(&file);
+    return outcome;
+}
+
 static enum outcome run(const struct entry *entry, int count, char **words)
 {
     struct request request = {0};
@@ -207,7 +227,7 @@ static enum outcome run(const struct entry *entry, int count, char **words)
         return DONE;
     }
 
-    enum outcome outcome = library_open() ? entry->run(&request) : FAILED;
+    enum outcome outcome = library_open() ? run_with_key(entry, request) : FAILED;
     library_close();
     return outcome;
 }

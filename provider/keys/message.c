@@ -110,6 +110,6 @@ cross_message_source message_source(struct message *message)
 void message_close(struct message *message)
 {
     progress_end();
-    if (message->name != NULL && message->descriptor >= 0)
+    if (message->descriptor >= 0)
         (void)close(message->descriptor);
 }

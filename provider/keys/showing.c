@@ -1,6 +1,5 @@
 /* The commands that change nothing: list, remaining, log and public. */
 #include "keys/commands.h"
-#include "keys/key_file.h"
 #include "keys/status.h"
 
 #include <errno.h>
@@ -25,7 +24,7 @@ static void add_file(struct inventory *found, const char *path, enum wanted want
         found->troubled = true;
     } else if (file.key != NULL) {
         found->keys = must(reallocarray(found->keys, found->count + 1, sizeof *found->keys));
-        if (status_read(&found->keys[found->count], path, file.key))
+        if (status_read(&found->keys[found->count], &file))
             found->count++;
         else
             found->troubled = true;
@@ -120,20 +119,11 @@ enum outcome command_list(const struct request *request)
     return found.troubled ? ANSWER_IS_NO : DONE;
 }
 
-static bool status_of(struct status *status, const char *path)
-{
-    struct key_file file;
-    bool ok = key_file_open(&file, path, WANT_STATEFUL) && status_read(status, path, file.key);
-
-    key_file_close(&file);
-    return ok;
-}
-
 enum outcome command_remaining(const struct request *request)
 {
     struct status status;
 
-    if (!status_of(&status, request->arguments[0]))
+    if (!status_read(&status, request->key))
         return FAILED;
     if (!status_is_certain(&status)) {
         say_problem(&status);
@@ -168,16 +158,13 @@ enum outcome command_log(const struct request *request)
 {
     struct status status;
 
-    return status_of(&status, request->arguments[0]) && print_log(&status) ? DONE : FAILED;
+    return status_read(&status, request->key) && print_log(&status) ? DONE : FAILED;
 }
 
 enum outcome command_public(const struct request *request)
 {
-    struct key_file file;
-    bool ok = key_file_open(&file, request->arguments[0], WANT_PUBLIC) &&
-              (PEM_write_PUBKEY(stdout, file.key) ||
-               FAIL("cannot write the public key: %s", library_cause()));
+    bool ok = PEM_write_PUBKEY(stdout, request->key->key) ||
+              FAIL("cannot write the public key: %s", library_cause());
 
-    key_file_close(&file);
     return ok ? DONE : FAILED;
 }

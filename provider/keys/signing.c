@@ -126,9 +126,10 @@ static bool deliver(const char *out, int stream, struct blob signature)
     return ok;
 }
 
-static bool sign(const struct request *request, const struct key_file *file,
-                 struct message *message)
+enum outcome command_sign(const struct request *request)
 {
+    const struct key_file *file = request->key;
+    struct message message;
     EVP_MD_CTX *context = must(EVP_MD_CTX_new());
     struct blob signature = {NULL, (size_t)EVP_PKEY_get_size(file->key)};
     int stream = -1;
@@ -138,30 +139,19 @@ static bool sign(const struct request *request, const struct key_file *file,
     signature.data = must(OPENSSL_zalloc(signature.length + 1));
 
     bool ok =
-        start(context, file, message) && prepare_output(request, signature, &stream) &&
-        gather(&input, file, message) &&
+        message_open(&message, request->arguments[1], true) && start(context, file, &message) &&
+        prepare_output(request, signature, &stream) && gather(&input, file, &message) &&
         (EVP_DigestSign(context, signature.data, &signature.length, input.mu, input.length) > 0 ||
-         (!message->failed && FAIL("%s cannot sign: %s", file->path, library_cause())));
+         (!message.failed && FAIL("%s cannot sign: %s", file->path, library_cause())));
     progress_end();
-    if (ok && key_is_stateful(file->key) && status_read(&status, file->path, file->key))
+    if (ok && key_is_stateful(file->key) && status_read(&status, file))
         status_warn_if_low(&status);
     ok = ok && deliver(request->options[OUT], stream, signature);
     if (stream >= 0)
         (void)close(stream);
     blob_wipe(&signature);
     EVP_MD_CTX_free(context);
-    return ok;
-}
-
-enum outcome command_sign(const struct request *request)
-{
-    struct key_file file;
-    struct message message = {0};
-    bool ok = key_file_open(&file, request->arguments[0], WANT_PRIVATE) &&
-              message_open(&message, request->arguments[1], true) && sign(request, &file, &message);
-
     message_close(&message);
-    key_file_close(&file);
     return ok ? DONE : FAILED;
 }
 
@@ -200,14 +190,11 @@ static enum outcome verify(const char *name, const struct key_file *file, struct
 
 enum outcome command_verify(const struct request *request)
 {
-    struct key_file file;
-    struct message message = {0};
-    enum outcome outcome = key_file_open(&file, request->arguments[0], WANT_PUBLIC) &&
-                                   message_open(&message, request->arguments[1], false)
-                               ? verify(request->arguments[2], &file, &message)
+    struct message message;
+    enum outcome outcome = message_open(&message, request->arguments[1], false)
+                               ? verify(request->arguments[2], request->key, &message)
                                : FAILED;
 
     message_close(&message);
-    key_file_close(&file);
     return outcome;
 }

@@ -13,7 +13,7 @@ enum column { KEY, SCHEME, SET, PUBLIC_KEY, NEXT, REMAINING, SIGNS, STATE_FILE, 
 
 #define TEXT(name, field) OSSL_PARAM_utf8_string(name, status->field, sizeof status->field)
 
-bool status_read(struct status *status, const char *path, const EVP_PKEY *key)
+bool status_read(struct status *status, const struct key_file *file)
 {
     OSSL_PARAM params[] = {
         OSSL_PARAM_octet_string(OSSL_PKEY_PARAM_PUB_KEY, status->public_key, PUBLIC_KEY_ROOM),
@@ -30,10 +30,10 @@ bool status_read(struct status *status, const char *path, const EVP_PKEY *key)
     };
 
     *status = (struct status){0};
-    (void)OPENSSL_strlcpy(status->path, path, sizeof status->path);
-    (void)OPENSSL_strlcpy(status->algorithm, EVP_PKEY_get0_type_name(key), NAME_ROOM);
-    if (!EVP_PKEY_get_params(key, params))
-        return FAIL("cannot read %s: %s", path, library_cause());
+    (void)OPENSSL_strlcpy(status->path, file->path, sizeof status->path);
+    (void)OPENSSL_strlcpy(status->algorithm, EVP_PKEY_get0_type_name(file->key), NAME_ROOM);
+    if (!EVP_PKEY_get_params(file->key, params))
+        return FAIL("cannot read %s: %s", file->path, library_cause());
     status->public_key_bytes = params[0].return_size;
     status->has_range = OSSL_PARAM_modified(&params[1]);
     return true;

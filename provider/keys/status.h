@@ -2,9 +2,8 @@
 #ifndef KEYS_STATUS_H
 #define KEYS_STATUS_H
 
+#include "keys/key_file.h"
 #include "schemes/stateful/manage.h"
-
-#include <openssl/evp.h>
 
 enum { PUBLIC_KEY_ROOM = 256, NAME_ROOM = 16 };
 
@@ -26,7 +25,7 @@ struct status {
     uint64_t remaining;
 };
 
-bool status_read(struct status *status, const char *path, const EVP_PKEY *key);
+bool status_read(struct status *status, const struct key_file *file);
 /* Whether `remaining` is what the key can make here and now. */
 bool status_is_certain(const struct status *status);
 void status_warn_if_low(const struct status *status);
