@@ -23,20 +23,27 @@ bool oqs_encode_private(const struct key *key, struct buffer *out)
     return true;
 }
 
+bool der_take(struct bytes *rest, int tag, struct bytes *content)
+{
+    const uint8_t *start = rest->data;
+    long length = 0;
+    int found = 0;
+    int tag_class = 0;
+    int form = ASN1_get_object(&start, &length, &found, &tag_class, (long)rest->length);
+
+    /* Any other flag in the result means an error, or an indefinite length. */
+    if (form != (tag == V_ASN1_SEQUENCE ? V_ASN1_CONSTRUCTED : 0) || found != tag ||
+        tag_class != V_ASN1_UNIVERSAL)
+        return false;
+    *content = (struct bytes){start, (size_t)length};
+    *rest = (struct bytes){start + length, rest->length - (size_t)(start + length - rest->data)};
+    return true;
+}
+
 bool oqs_unwrap_private(const struct algorithm *algorithm, struct bytes der, struct bytes *content)
 {
-    const uint8_t *start = der.data;
-    long length = 0;
-    int tag = 0;
-    int tag_class = 0;
-
-    /* Any flag in the result means an error, or a form other than the primitive one. */
-    if (ASN1_get_object(&start, &length, &tag, &tag_class, (long)der.length) != 0 ||
-        tag != V_ASN1_OCTET_STRING || tag_class != V_ASN1_UNIVERSAL ||
-        start + length != der.data + der.length)
-        return FAIL(algorithm, PROV_R_BAD_ENCODING, "the private key is not one OCTET STRING");
-    *content = (struct bytes){start, (size_t)length};
-    return true;
+    return (der_take(&der, V_ASN1_OCTET_STRING, content) && der.length == 0) ||
+           FAIL(algorithm, PROV_R_BAD_ENCODING, "the private key is not one OCTET STRING");
 }
 
 bool oqs_decode_private(struct key *key, struct bytes der)

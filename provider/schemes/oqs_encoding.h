@@ -9,5 +9,7 @@ bool oqs_encode_private(const struct key *key, struct buffer *out);
 bool oqs_decode_private(struct key *key, struct bytes der);
 /* The first step of decoding, for a scheme that divides the content in its own way. */
 bool oqs_unwrap_private(const struct algorithm *algorithm, struct bytes der, struct bytes *content);
+/* Cuts the next element, which must have this tag, off `rest`. It raises no error of ours. */
+bool der_take(struct bytes *rest, int tag, struct bytes *content);
 
 #endif

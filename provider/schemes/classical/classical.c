@@ -30,9 +30,6 @@ static const struct classical_kind kinds[] = {
 };
 /* clang-format on */
 
-#define FAIL_HALF(key, reason, fault)                                                              \
-    FAIL((key)->algorithm, reason, "the %s half " fault, (key)->algorithm->variant)
-
 static const struct classical *classical_of(const struct key *key)
 {
     return key->algorithm->detail;

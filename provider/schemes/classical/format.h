@@ -48,6 +48,9 @@ EVP_PKEY *key_from_params(const struct algorithm *algorithm, const char *type, i
 /* Allocates `out` for one of the key's octet strings. */
 bool key_octets(const EVP_PKEY *key, const char *name, struct buffer *out);
 
+#define FAIL_HALF(key, reason, fault)                                                              \
+    FAIL((key)->algorithm, reason, "the %s half " fault, (key)->algorithm->variant)
+
 /* For a scheme whose keys have one of OpenSSL's as their state. */
 bool pkey_adopt_public(struct key *key);
 void pkey_free_state(struct key *key);

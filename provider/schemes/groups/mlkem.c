@@ -11,9 +11,6 @@
 
 enum { SEED_BYTES = 64, SHARED_SECRET_BYTES = 32 };
 
-#define FAIL_MLKEM(key, reason, fault)                                                             \
-    FAIL((key)->algorithm, reason, "the %s half " fault, (key)->algorithm->variant)
-
 /* FIPS 203, table 3. */
 static const struct set {
     const char *name;
@@ -53,8 +50,8 @@ static bool expand_seed(struct key *key)
     EVP_PKEY_CTX_free(context);
     key->state = pair;
     return ok ? pkey_adopt_public(key)
-              : FAIL_MLKEM(key, PROV_R_FAILED_TO_GENERATE_KEY,
-                           "cannot be made: is the default provider active too?");
+              : FAIL_HALF(key, PROV_R_FAILED_TO_GENERATE_KEY,
+                          "cannot be made: is the default provider active too?");
 }
 
 static bool generate(struct key *key, const OSSL_PARAM options[])
@@ -74,7 +71,7 @@ static bool prepare(struct key *key)
         return expand_seed(key);
     key->state = EVP_PKEY_new_raw_public_key_ex(algorithm->provider->library, algorithm->variant,
                                                 NULL, key->public_key.data, key->public_key.length);
-    return key->state != NULL || FAIL_MLKEM(key, PROV_R_INVALID_KEY, "is not a public key");
+    return key->state != NULL || FAIL_HALF(key, PROV_R_INVALID_KEY, "is not a public key");
 }
 
 static EVP_PKEY_CTX *new_context(const struct key *key)
@@ -92,7 +89,7 @@ static bool encapsulate(const struct key *key, uint8_t *ciphertext, uint8_t *sha
                                    &secret_bytes) > 0;
 
     EVP_PKEY_CTX_free(context);
-    return ok || FAIL_MLKEM(key, ERR_R_EVP_LIB, "cannot encapsulate");
+    return ok || FAIL_HALF(key, ERR_R_EVP_LIB, "cannot encapsulate");
 }
 
 static bool decapsulate(const struct key *key, const uint8_t *ciphertext, uint8_t *shared_secret)
@@ -104,7 +101,7 @@ static bool decapsulate(const struct key *key, const uint8_t *ciphertext, uint8_
                                    key->algorithm->ciphertext_bytes) > 0;
 
     EVP_PKEY_CTX_free(context);
-    return ok || FAIL_MLKEM(key, ERR_R_EVP_LIB, "cannot decapsulate");
+    return ok || FAIL_HALF(key, ERR_R_EVP_LIB, "cannot decapsulate");
 }
 
 const struct scheme mlkem_scheme = {

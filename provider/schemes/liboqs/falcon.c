@@ -11,28 +11,11 @@
 
 enum { MAX_SECRET_BYTES = 2305, MAX_PUBLIC_BYTES = 1793, SECRET_KEY_MARK = 0x50 };
 
-/* Cuts the next element, which must have this tag, off `rest`. */
-static bool take(struct bytes *rest, int tag, struct bytes *content)
-{
-    const uint8_t *start = rest->data;
-    long length = 0;
-    int found = 0;
-    int tag_class = 0;
-    int form = ASN1_get_object(&start, &length, &found, &tag_class, (long)rest->length);
-
-    if (form != (tag == V_ASN1_SEQUENCE ? V_ASN1_CONSTRUCTED : 0) || found != tag ||
-        tag_class != V_ASN1_UNIVERSAL)
-        return false;
-    *content = (struct bytes){start, (size_t)length};
-    *rest = (struct bytes){start + length, rest->length - (size_t)(start + length - rest->data)};
-    return true;
-}
-
 /* Fills `out` with the next `count` strings. */
 static bool join(struct bytes *rest, int count, struct buffer out)
 {
     for (struct bytes part; count > 0; count--) {
-        if (!take(rest, V_ASN1_OCTET_STRING, &part) || part.length > out.length)
+        if (!der_take(rest, V_ASN1_OCTET_STRING, &part) || part.length > out.length)
             return false;
         out = (struct buffer){mempcpy(out.data, part.data, part.length), out.length - part.length};
     }
@@ -54,13 +37,13 @@ bool falcon_decode_private(struct key *key, struct bytes der)
     struct bytes version = NO_BYTES;
     struct bytes public_fields = NO_BYTES;
 
-    bool ok = take(&der, V_ASN1_SEQUENCE, &fields) && der.length == 0 &&
-              take(&fields, V_ASN1_INTEGER, &version) && version.length == 1 &&
+    bool ok = der_take(&der, V_ASN1_SEQUENCE, &fields) && der.length == 0 &&
+              der_take(&fields, V_ASN1_INTEGER, &version) && version.length == 1 &&
               version.data[0] == 0 &&
               join(&fields, 3, (struct buffer){secret_key + 1, secret_bytes - 1});
     bool has_public = ok && fields.length != 0;
     if (has_public)
-        ok = take(&fields, V_ASN1_SEQUENCE, &public_fields) && fields.length == 0 &&
+        ok = der_take(&fields, V_ASN1_SEQUENCE, &public_fields) && fields.length == 0 &&
              join(&public_fields, 1, (struct buffer){public_key + 1, public_bytes - 1}) &&
              public_fields.length == 0;
     ok = ok ? key_fill(key, (struct bytes){secret_key, secret_bytes},
