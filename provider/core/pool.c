@@ -6,6 +6,7 @@
 #include <stdatomic.h>
 #include <stdint.h>
 #include <string.h>
+#include <sys/queue.h>
 #include <time.h>
 
 /* Waking a thread takes about 50 us, which is as long as a task may be. So a thread that waits
@@ -19,14 +20,14 @@ struct job {
     size_t count;
     size_t claimed;
     atomic_size_t on_workers; /* a worker must not touch the job after lowering this */
-    struct job *next;
+    TAILQ_ENTRY(job) link;
 };
 
 static struct {
     pthread_mutex_t lock; /* guards everything here, and the jobs */
     pthread_cond_t posted;
     pthread_cond_t finished;
-    struct job *jobs;        /* those with unclaimed tasks, the oldest first */
+    TAILQ_HEAD(, job) jobs;  /* those with unclaimed tasks, the oldest first */
     atomic_size_t unclaimed; /* also read without the lock, as a hint */
     size_t users;
     size_t callers;       /* those that are running tasks */
@@ -36,7 +37,8 @@ static struct {
     pthread_t workers[MAX_THREADS - 1];
 } pool = {.lock = PTHREAD_MUTEX_INITIALIZER,
           .posted = PTHREAD_COND_INITIALIZER,
-          .finished = PTHREAD_COND_INITIALIZER};
+          .finished = PTHREAD_COND_INITIALIZER,
+          .jobs = TAILQ_HEAD_INITIALIZER(pool.jobs)};
 
 /* The lock is held for nanoseconds, so sleeping on it at once would cost more than trying again. */
 static void lock(void)
@@ -73,15 +75,6 @@ static bool poll_until(const atomic_size_t *counter, bool zero)
     return true;
 }
 
-static struct job **link_to(const struct job *job)
-{
-    struct job **link = &pool.jobs;
-
-    while (*link != job)
-        link = &(*link)->next;
-    return link;
-}
-
 /* Takes a task of a listed job, and runs it without the lock. */
 static void run_next_task(struct job *job)
 {
@@ -89,7 +82,7 @@ static void run_next_task(struct job *job)
 
     pool.unclaimed--;
     if (job->claimed == job->count)
-        *link_to(job) = job->next;
+        TAILQ_REMOVE(&pool.jobs, job, link);
     unlock();
     job->task(job->argument, index);
     lock();
@@ -101,7 +94,7 @@ static void *work(void *generation)
 
     lock();
     while (pool.generation == (uintptr_t)generation) {
-        struct job *job = pool.jobs;
+        struct job *job = TAILQ_FIRST(&pool.jobs);
 
         if (job != NULL) {
             job->on_workers++;
@@ -159,7 +152,7 @@ void pool_run(size_t count, void (*task)(void *argument, size_t index), void *ar
     grow(count - 1);
     if (pool.callers++ == 0) /* several would chase the workers from core to core */
         keep_workers_off_this_cpu();
-    *link_to(NULL) = &job;
+    TAILQ_INSERT_TAIL(&pool.jobs, &job, link);
     pool.unclaimed += count;
     for (size_t woken = 1; woken < count; woken++)
         (void)pthread_cond_signal(&pool.posted);
@@ -179,7 +172,7 @@ void pool_run(size_t count, void (*task)(void *argument, size_t index), void *ar
 /* Only the thread that forked lives on, and it was in no job. */
 static void start_afresh_in_child(void)
 {
-    pool.jobs = NULL;
+    TAILQ_INIT(&pool.jobs);
     pool.unclaimed = 0;
     pool.callers = 0;
     pool.worker_count = 0;

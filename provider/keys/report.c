@@ -30,21 +30,15 @@ void *must(void *allocated)
     return allocated;
 }
 
-static char *text_from(const char *format, va_list arguments)
-{
-    char *text = NULL;
-
-    return must(vasprintf(&text, format, arguments) >= 0 ? text : NULL);
-}
-
 char *text_of(const char *format, ...)
 {
+    char *text = NULL;
     va_list arguments;
 
     va_start(arguments, format);
-    char *text = text_from(format, arguments);
+    int length = vasprintf(&text, format, arguments);
     va_end(arguments);
-    return text;
+    return must(length >= 0 ? text : NULL);
 }
 
 int print_plainly(FILE *out, const char *text)
@@ -64,25 +58,15 @@ int print_plainly(FILE *out, const char *text)
     return columns;
 }
 
-void tell(const char *format, ...)
+void tell_and_free(char *text)
 {
-    va_list arguments;
-
-    va_start(arguments, format);
-    char *text = text_from(format, arguments);
-    va_end(arguments);
     (void)print_plainly(stdout, text);
     (void)putchar('\n');
     free(text);
 }
 
-void say(const char *format, ...)
+void say_and_free(char *text)
 {
-    va_list arguments;
-
-    va_start(arguments, format);
-    char *text = text_from(format, arguments);
-    va_end(arguments);
     progress_end();
     (void)fflush(stdout);
     (void)fputs("cross-keys: ", stderr);

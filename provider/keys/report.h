@@ -10,8 +10,10 @@
 enum outcome { DONE = 0, ANSWER_IS_NO = 1, FAILED = 2 };
 
 /* Each prints one line: a result on stdout, or a complaint on stderr. %m is errno's text. */
-__attribute__((format(printf, 1, 2))) void tell(const char *format, ...);
-__attribute__((format(printf, 1, 2))) void say(const char *format, ...);
+void tell_and_free(char *text);
+void say_and_free(char *text);
+#define tell(...) tell_and_free(text_of(__VA_ARGS__))
+#define say(...) say_and_free(text_of(__VA_ARGS__))
 #define FAIL(...) (say(__VA_ARGS__), false)
 
 /* Empties OpenSSL's queue of errors, and gives the most telling. Valid until the next call. */

@@ -186,13 +186,6 @@ static bool write_text(const struct request *request, BIO *out)
                                 (scheme->describe == NULL || scheme->describe(key, out)));
 }
 
-static int does_text(void *provider, int selection)
-{
-    (void)provider;
-    (void)selection;
-    return 1;
-}
-
 static int encode(writer *write_key, const struct request *request, OSSL_CORE_BIO *core_out)
 {
     /* OpenSSL offers an abstract key only when it chains encoders, and none leads to ours. */
@@ -231,7 +224,7 @@ ENCODER(private_der, write_private, false, der_does_private, set_params)
 ENCODER(private_pem, write_private, true, der_does_private, set_params)
 ENCODER(public_der, write_public, false, der_does_public, set_params)
 ENCODER(public_pem, write_public, true, der_does_public, set_params)
-ENCODER(text, write_text, false, does_text, NULL)
+ENCODER(text, write_text, false, NULL, NULL) /* for any selection, and with no cipher */
 
 OSSL_ALGORITHM *encoder_entries(const struct algorithm *algorithm, OSSL_ALGORITHM *next)
 {

@@ -6,6 +6,7 @@
 #include <openssl/crypto.h>
 #include <sched.h>
 #include <string.h>
+#include <sys/queue.h>
 #include <unistd.h>
 
 /* A thread that has TAKEN a slot fills or finishes it without the lock. */
@@ -20,7 +21,7 @@ struct reserve {
     const cross_key *key;
     unsigned forks; /* behind the filler's if the states below are a parent's */
     bool queued;
-    struct reserve *next;
+    TAILQ_ENTRY(reserve) link;
     uint8_t randomness[CROSS_MAX_RANDOMNESS_BYTES]; /* the last signer's */
     size_t count;
     struct slot slots[];
@@ -30,7 +31,7 @@ static struct {
     pthread_mutex_t lock; /* guards everything here, and the reserves */
     pthread_cond_t asked;
     pthread_cond_t filled;
-    struct reserve *queue; /* those that may have an empty slot; they take turns */
+    TAILQ_HEAD(, reserve) queue; /* those that may have an empty slot; they take turns */
     const struct reserve *filling;
     size_t reserves;
     unsigned forks;
@@ -40,7 +41,8 @@ static struct {
     bool has_warned;
 } filler = {.lock = PTHREAD_MUTEX_INITIALIZER,
             .asked = PTHREAD_COND_INITIALIZER,
-            .filled = PTHREAD_COND_INITIALIZER};
+            .filled = PTHREAD_COND_INITIALIZER,
+            .queue = TAILQ_HEAD_INITIALIZER(filler.queue)};
 
 static void lock(void)
 {
@@ -52,28 +54,17 @@ static void unlock(void)
     (void)pthread_mutex_unlock(&filler.lock);
 }
 
-static struct reserve **link_to(const struct reserve *reserve)
-{
-    struct reserve **link = &filler.queue;
-
-    while (*link != reserve)
-        link = &(*link)->next;
-    return link;
-}
-
 static void enqueue(struct reserve *reserve)
 {
-    if (reserve->queued)
-        return;
-    reserve->next = NULL;
+    if (!reserve->queued)
+        TAILQ_INSERT_TAIL(&filler.queue, reserve, link);
     reserve->queued = true;
-    *link_to(NULL) = reserve;
 }
 
 static void dequeue(struct reserve *reserve)
 {
     if (reserve->queued)
-        *link_to(reserve) = reserve->next;
+        TAILQ_REMOVE(&filler.queue, reserve, link);
     reserve->queued = false;
 }
 
@@ -139,7 +130,7 @@ static void *fill_all(void *unused)
     (void)pthread_setname_np(pthread_self(), "cross-prepare");
     lock();
     while (filler.running && pthread_equal(filler.thread, pthread_self())) {
-        struct reserve *reserve = filler.queue;
+        struct reserve *reserve = TAILQ_FIRST(&filler.queue);
 
         if (reserve == NULL) {
             thread_wait(&filler.asked, &filler.lock);
@@ -160,7 +151,7 @@ static void *fill_all(void *unused)
 static void start_afresh_in_child(void)
 {
     filler.forks++;
-    filler.queue = NULL;
+    TAILQ_INIT(&filler.queue);
     filler.filling = NULL;
     filler.running = false;
     (void)pthread_cond_init(&filler.asked, NULL);

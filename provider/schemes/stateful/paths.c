@@ -6,7 +6,7 @@
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
+#include <string.h> /* GNU's basename, which points into its argument and changes nothing */
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -31,18 +31,11 @@ static bool set_path(const struct algorithm *algorithm, char *path, const char *
            FAIL_PATH(algorithm, "needs a name without %s, which marks a cache", TREES_SUFFIX);
 }
 
-static const char *last_name(const char *typed)
-{
-    const char *slash = strrchr(typed, '/');
-
-    return slash != NULL ? slash + 1 : typed;
-}
-
 static bool find_folder(const char *typed, char *real)
 {
     char folder[PATH_MAX];
 
-    (void)snprintf(folder, sizeof folder, "%.*s.", (int)(last_name(typed) - typed), typed);
+    (void)snprintf(folder, sizeof folder, "%.*s.", (int)(basename(typed) - typed), typed);
     return realpath(folder, real) != NULL;
 }
 
@@ -59,13 +52,13 @@ bool path_of_new_state(const struct algorithm *algorithm, const char *typed, cha
     char real[PATH_MAX];
     struct stat status;
 
-    if (*last_name(typed) == '\0')
+    if (*basename(typed) == '\0')
         return FAIL_PATH(algorithm, "needs the name of a file");
     if (lstat(typed, &status) == 0)
         return FAIL_PATH(algorithm, "%s exists already, and a state is never overwritten", typed);
     if (errno != ENOENT || !find_folder(typed, real) || eaccess(real, W_OK) != 0)
         return FAIL_PATH(algorithm, "%.*s cannot be created: %m", STATE_PATH_ROOM, typed);
-    return set_path(algorithm, path, real, last_name(typed));
+    return set_path(algorithm, path, real, basename(typed));
 }
 
 void path_of_key_file(const char *typed, char *path)
@@ -76,7 +69,7 @@ void path_of_key_file(const char *typed, char *path)
     if (typed != NULL && realpath(typed, real) != NULL)
         found = join(path, real, "");
     else if (typed != NULL && find_folder(typed, real))
-        found = join(path, real, last_name(typed));
+        found = join(path, real, basename(typed));
     else if (typed != NULL && *typed == '/') /* in a folder that is still to come */
         found = join(path, typed, "");
     if (!found || !text_is_plain(path))

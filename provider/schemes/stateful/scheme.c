@@ -1,6 +1,7 @@
 /* HSS, XMSS and XMSS^MT from libstateful, behind a state and a log that let no index sign twice. */
 #include "scheme.h"
 
+#include "schemes/oqs_encoding.h"
 #include "schemes/stateful/keygen.h"
 #include "schemes/stateful/ledger.h"
 #include "schemes/stateful/message.h"
@@ -36,18 +37,17 @@ static bool open_row(struct algorithm *algorithm)
 /* Encoders from before RFC 9802 put an OCTET STRING around the key, which itself starts with 0. */
 static void unwrap(struct buffer *public_key)
 {
-    const uint8_t *next = public_key->data;
+    struct bytes rest = BYTES_OF(*public_key);
+    struct bytes inner;
 
-    if (*next != V_ASN1_OCTET_STRING)
+    if (*rest.data != V_ASN1_OCTET_STRING)
         return;
     (void)ERR_set_mark();
-    ASN1_OCTET_STRING *inner = d2i_ASN1_OCTET_STRING(NULL, &next, (long)public_key->length);
-    (void)ERR_pop_to_mark();
-    if (inner != NULL && next == public_key->data + public_key->length) {
-        public_key->length = (size_t)ASN1_STRING_length(inner);
-        memmove(public_key->data, next - public_key->length, public_key->length);
+    if (der_take(&rest, V_ASN1_OCTET_STRING, &inner) && rest.length == 0) {
+        memmove(public_key->data, inner.data, inner.length);
+        public_key->length = inner.length;
     }
-    ASN1_OCTET_STRING_free(inner);
+    (void)ERR_pop_to_mark();
 }
 
 static bool inspect(const struct key *key, stateful_key_info *info)
