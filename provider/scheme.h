@@ -45,8 +45,6 @@ struct scheme {
 
     /* Keys */
 
-    /* Any bytes of the right length are a secret key, so callers may pass it as "seed". */
-    bool secret_is_seed;
     const OSSL_PARAM *keygen_options; /* optional: at most MAX_OPTIONS */
     /* Fills an empty key. `options` has those of `keygen_options` that the caller set. */
     bool (*generate)(struct key *key, const OSSL_PARAM options[]);

@@ -51,6 +51,8 @@ struct algorithm {
     struct lengths public_key;
     struct lengths secret_key;
     struct lengths signature;
+    /* Any bytes of the right length are a secret key, so callers may pass it as "seed". */
+    bool secret_is_seed;
     unsigned key_bits; /* if a key's "bits" are not its security bits */
     enum tls_circle tls_circle;
     size_t digest_bytes; /* with a digester */

@@ -16,7 +16,7 @@ static const OSSL_PARAM seed_only[] = {OSSL_PARAM_octet_string(PARAM_SEED, NULL,
 
 bool seed_from_param(const struct algorithm *algorithm, const OSSL_PARAM *param, struct bytes *out)
 {
-    if (!algorithm->scheme->secret_is_seed)
+    if (!algorithm->secret_is_seed)
         return FAIL_OPTION(algorithm, param);
     return bytes_from_param(algorithm, param, out) &&
            algorithm_check_length(algorithm, PROV_R_INVALID_SEED_LENGTH, "seed", out->length,
@@ -71,12 +71,12 @@ const OSSL_PARAM *keygen_settable_params(const struct algorithm *algorithm, void
 
 static bool fill(struct keygen *keygen, struct key *key)
 {
-    const struct scheme *scheme = keygen->algorithm->scheme;
+    const struct algorithm *algorithm = keygen->algorithm;
     OSSL_PARAM *seed = OSSL_PARAM_locate(keygen->options.given, PARAM_SEED);
 
-    if (seed != NULL && scheme->secret_is_seed
+    if (seed != NULL && algorithm->secret_is_seed
             ? !key_fill(key, (struct bytes){seed->data, seed->data_size}, NO_BYTES)
-            : !scheme->generate(key, keygen->options.given))
+            : !algorithm->scheme->generate(key, keygen->options.given))
         return false;
     /* A seed makes one key, as with ML-DSA, so that a reused context does not repeat a key. */
     if (seed != NULL)

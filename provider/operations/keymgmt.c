@@ -201,7 +201,7 @@ static bool answer(const struct key *key, OSSL_PARAM *param)
         strcmp(name, OSSL_PKEY_PARAM_ENCODED_PUBLIC_KEY) == 0)
         return answer_half(param, key_public(key));
     if (strcmp(name, OSSL_PKEY_PARAM_PRIV_KEY) == 0 ||
-        (strcmp(name, PARAM_SEED) == 0 && algorithm->scheme->secret_is_seed))
+        (strcmp(name, PARAM_SEED) == 0 && algorithm->secret_is_seed))
         return answer_half(param, key_secret(key));
     return true;
 }

@@ -39,7 +39,7 @@ static bool open_row(struct algorithm *algorithm)
     const struct settings *settings = &algorithm->provider->settings;
 
     if (settings->stock_engine)
-        return algorithm_open_as(algorithm, &liboqs_cross_scheme);
+        return algorithm_open_as(algorithm, &liboqs_scheme);
 
     struct native *native = native_open(algorithm, algorithm->name, 0);
     if (native == NULL)

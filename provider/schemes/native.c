@@ -362,7 +362,6 @@ struct native *native_open(struct algorithm *algorithm, const char *name, unsign
                                        .parallel_for = native_spread,
                                        .context = algorithm};
     native->scheme = native_scheme;
-    native->scheme.secret_is_seed = set.seed_bytes == set.secret_key_bytes;
     if (set.kind == ENGINE_SIGNATURE) {
         offer_signatures(native, set.features & ~hidden);
     } else {
@@ -375,6 +374,7 @@ struct native *native_open(struct algorithm *algorithm, const char *name, unsign
     algorithm->public_key = EXACTLY(set.public_key_bytes);
     algorithm->secret_key = EXACTLY(set.secret_key_bytes);
     algorithm->signature = EXACTLY(set.signature_bytes);
+    algorithm->secret_is_seed = set.seed_bytes == set.secret_key_bytes;
     algorithm->digest_bytes = set.digest_bytes;
     algorithm->ciphertext_bytes = set.ciphertext_bytes;
     algorithm->shared_secret_bytes = set.shared_secret_bytes;

@@ -9,5 +9,4 @@ static bool lacks(struct algorithm *algorithm)
 
 const char *const liboqs_version = NULL;
 const struct scheme liboqs_scheme = {.open = lacks};
-const struct scheme liboqs_cross_scheme = {.open = lacks};
 const struct scheme liboqs_kem_scheme = {.open = lacks};

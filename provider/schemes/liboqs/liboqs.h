@@ -6,7 +6,6 @@
 
 extern const char *const liboqs_version; /* "liboqs-0.13.0", or NULL */
 extern const struct scheme liboqs_scheme;
-extern const struct scheme liboqs_cross_scheme;
 extern const struct scheme liboqs_kem_scheme;
 
 #endif

@@ -51,6 +51,7 @@ static bool open_scheme(struct algorithm *algorithm)
     algorithm->public_key = EXACTLY(scheme->length_public_key);
     algorithm->secret_key = EXACTLY(scheme->length_secret_key);
     algorithm->signature = EXACTLY(scheme->length_signature);
+    algorithm->secret_is_seed = in_family(algorithm, "cross-");
     if (is_unpadded_falcon(algorithm))
         algorithm->signature.least = 1;
     return true;
@@ -218,6 +219,8 @@ static void free_state(struct key *key)
 
 static bool prepare(struct key *key)
 {
+    if (in_family(key->algorithm, "cross-"))
+        return prepare_cross(key);
     if (key->secret_key.data == NULL)
         return true;
     if (in_family(key->algorithm, "SPHINCS+-"))
@@ -275,19 +278,6 @@ const struct scheme liboqs_scheme = {
     .free_state = free_state,
     .encode_private = oqs_encode_private,
     .decode_private = decode_private,
-    .sign = sign,
-    .verify = verify,
-};
-
-const struct scheme liboqs_cross_scheme = {
-    .open = open_scheme,
-    .close = close_scheme,
-    .secret_is_seed = true,
-    .generate = generate,
-    .prepare = prepare_cross,
-    .check = key_check_by_signing,
-    .encode_private = oqs_encode_private,
-    .decode_private = oqs_decode_private,
     .sign = sign,
     .verify = verify,
 };
