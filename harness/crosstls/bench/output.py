@@ -11,10 +11,10 @@ from crosstls.base.errors import CrosstlsError
 from crosstls.base.files import write_file
 from crosstls.bench.samples import Measurement, ratio
 from crosstls.report.spreadsheet import to_csv
-from crosstls.report.table import Column, Entry
+from crosstls.report.table import Column
 from crosstls.report.terminal import print_columns, say
 from crosstls.report.wording import significant, uncertainty
-from crosstls.run.conduct import RESULTS_FOLDER, plain_console
+from crosstls.run.conduct import RESULTS_FOLDER
 from crosstls.stats import Estimate
 
 Value = str | int | float | Estimate | None
@@ -81,18 +81,15 @@ def every_median(data: Measurement) -> Table:
 
 
 def show(shown: Sequence[Table], *notes: str) -> None:
-    console = plain_console()
     for table in shown:
         columns = [
-            Column(
-                title, [Entry(figure_text(each)) for each in values], not isinstance(values[0], str)
-            )
+            Column(title, [figure_text(each) for each in values], not isinstance(values[0], str))
             for title, values in table.columns().items()
         ]
-        say(console, table.title, "bold")
-        print_columns(console, columns)
+        say(table.title, "bold")
+        print_columns(columns)
     for note in ("± gives a 95% interval, for the noise within this run.", *notes):
-        say(console, note)
+        say(note)
 
 
 def _with_ends(value: Value) -> tuple[Value, Value, Value]:

@@ -3,7 +3,6 @@
 from pathlib import Path
 
 import click
-from rich.console import Console
 
 from crosstls.check.budgets import check
 from crosstls.cli._typed import HomePath
@@ -34,13 +33,12 @@ def command(folder: Path, conditions: tuple[str, ...]) -> None:
     failed, or is missing.
     """
     outcome = check(folder, conditions)
-    console = Console()
     for fault in outcome.faults:
-        say(console, fault, "red")
+        say(fault, "red")
     for note in outcome.notes:
-        say(console, note, "yellow")
+        say(note, "yellow")
     verdict = "fails" if outcome.faults else "passes"
     cells = f"{outcome.cells:,} cell{'s' * (outcome.cells > 1)}"
-    say(console, f"The check of {cells} {verdict}.", "bold")
+    say(f"The check of {cells} {verdict}.", "bold")
     if outcome.faults:
         raise SystemExit(1)

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 import click
-from rich.console import Console
 
 from crosstls.base.errors import CrosstlsError
 from crosstls.base.quantities import reader
@@ -96,10 +95,9 @@ def command(first: Path, second: Path, algs: str | None, out: Path | None, **cho
         other = "--baseline" if question.baseline else "--relative"
         raise CrosstlsError(f"--absolute uses no baseline; give only one of it and {other}")
     comparison = compare(first, second, question)
-    console = Console()
-    print_comparison(comparison, console)
+    print_comparison(comparison)
     if out:
         write_comparison(comparison, out)
-        say(console, f"comparison.csv and its figure are in {out}")
+        say(f"comparison.csv and its figure are in {out}")
     if comparison.fails:
         raise SystemExit(1)

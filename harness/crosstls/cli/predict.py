@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 import click
-from rich.console import Console
 
 from crosstls.base.quantities import reader
 from crosstls.cli._options import as_typed, out_option, plan_options, with_options
@@ -131,28 +130,23 @@ def command(
     paths = files.write(
         folder, result, ranked, advice, memo=memo, shares=plan.shares, load=load, more=more
     )
-    console = Console()
     for index, each in enumerate(advice if fits else ()):
-        print_advice(console, each, load, None if index else memo)
+        print_advice(each, load, None if index else memo)
     if advice and not fits:
-        say(console, "The rankings are too long for a terminal: see the files below.")
+        say("The rankings are too long for a terminal: see the files below.")
     for note in notes:
-        say(console, note, "yellow")
-    print_notes(console, result, advice)
+        say(note, "yellow")
+    print_notes(result, advice)
     if pairs:
         paths |= accuracy.write(folder, pairs)
         for line in accuracy.verdict(pairs):
-            say(console, line)
+            say(line)
         for line in accuracy.other_code(result, pairs):
-            say(console, line, "yellow")
+            say(line, "yellow")
     if not (ranked or pairs):
-        say(
-            console,
-            "No candidate has a prediction for all of its visits, so none is ranked.",
-            "red",
-        )
+        say("No candidate has a prediction for all of its visits, so none is ranked.", "red")
     for what, path in paths.items():
-        say(console, f"  {what:<16} {path}")
+        say(f"  {what:<16} {path}")
     if not (ranked or pairs) or any(each.status == "failed" for each in result.predictions):
         raise SystemExit(FAILED_STATUS)
 

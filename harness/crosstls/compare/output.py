@@ -6,7 +6,6 @@ from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch
-from rich.console import Console
 
 from crosstls.base.files import write_file
 from crosstls.base.outputs import staged, starts_with
@@ -15,7 +14,7 @@ from crosstls.report import standings, style
 from crosstls.report.figures import dots, marks
 from crosstls.report.figures.sheet import Sheet, text_width
 from crosstls.report.spreadsheet import to_csv
-from crosstls.report.table import Column, Entry
+from crosstls.report.table import Column
 from crosstls.report.terminal import print_columns, say
 from crosstls.report.wording import significant, uncertainty
 from crosstls.report.writer import write_figure
@@ -27,20 +26,20 @@ _MOST_PANELS = 5
 _BAND: dict[str, Any] = {"color": style.colour(4), "alpha": 0.2, "linewidth": 0}
 
 
-def print_comparison(comparison: Comparison, console: Console) -> None:
-    say(console, f"{comparison.unit}. A is {comparison.first}; B is {comparison.second}.", "bold")
-    _print_table(comparison, comparison.differences, console)
+def print_comparison(comparison: Comparison) -> None:
+    say(f"{comparison.unit}. A is {comparison.first}; B is {comparison.second}.", "bold")
+    _print_table(comparison, comparison.differences)
     if beyond := list(filter(comparison.exceeds, comparison.own_rates)):
-        say(console, "Handshakes per second, where they differ by more than the tolerance.", "bold")
-        _print_table(comparison, beyond, console)
+        say("Handshakes per second, where they differ by more than the tolerance.", "bold")
+        _print_table(comparison, beyond)
     for note in comparison.notes:
-        say(console, note, "yellow")
+        say(note, "yellow")
     for obstacle in comparison.obstacles:
-        say(console, obstacle, "yellow" if comparison.tolerance is None else "red")
-    say(console, verdict(comparison), "bold")
+        say(obstacle, "yellow" if comparison.tolerance is None else "red")
+    say(verdict(comparison), "bold")
 
 
-def _print_table(comparison: Comparison, found: Sequence[Difference], console: Console) -> None:
+def _print_table(comparison: Comparison, found: Sequence[Difference]) -> None:
     texts = {
         "Algorithm": [each.algorithm for each in found],
         "Standing": [each.standing.value for each in found],
@@ -52,12 +51,8 @@ def _print_table(comparison: Comparison, found: Sequence[Difference], console: C
         "±": [uncertainty(each.ratio) for each in found],
         "Flag": [_flag(comparison, each) for each in found],
     }
-    columns = [
-        Column(title, list(map(Entry, own)), numeric=title not in _WORDS)
-        for title, own in texts.items()
-        if any(own)
-    ]
-    print_columns(console, columns)
+    columns = (Column(title, own, numeric=title not in _WORDS) for title, own in texts.items())
+    print_columns([column for column in columns if any(column.texts)])
 
 
 def _flag(comparison: Comparison, difference: Difference) -> str:

@@ -2,11 +2,11 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from crosstls.report.records import Record
 from crosstls.report.summary import Summary
-from crosstls.report.table import Column
+from crosstls.report.table import MARKDOWN, Column
 from crosstls.report.wording import one_line
 
 JSON_FORMAT = 1
@@ -19,7 +19,7 @@ _MEANINGS = {
 }
 
 # The last three would make a bare address a link, or a line a numbered list.
-_MARKDOWN = re.compile(r"[\\`*_\[\]<>|~&$#@!{}]|^[-+=]|:(?=\S)|(?<=www)\.|(?<=\d)[.)](?= )", re.I)
+_MARKUP = re.compile(r"[\\`*_\[\]<>|~&$#@!{}]|^[-+=]|:(?=\S)|(?<=www)\.|(?<=\d)[.)](?= )", re.I)
 
 
 def to_json(summary: Summary, records: Sequence[Record]) -> bytes:
@@ -35,27 +35,17 @@ def to_json(summary: Summary, records: Sequence[Record]) -> bytes:
 
 def to_markdown(summary: Summary) -> bytes:
     def escape(text: str) -> str:
-        return _MARKDOWN.sub(r"\\\g<0>", one_line(text).strip())
+        return _MARKUP.sub(r"\\\g<0>", one_line(text).strip())
 
     blocks = [f"# {escape(summary.title)}"]
     blocks.append("\n".join(f"- {escape(finding)}" for finding in summary.findings))
-    if columns := _exported(summary):
-        heading, *body = (f"| {' | '.join(line)} |" for line in _lines(columns, escape))
+    if columns := summary.columns_for(MARKDOWN):
+        lines = zip(*([column.title, *column.texts] for column in columns), strict=True)
+        heading, *body = (f"| {' | '.join(map(escape, line))} |" for line in lines)
         rule = "|" + "".join("--:|" if column.numeric else "---|" for column in columns)
         blocks.append("\n".join([heading, rule, *body]))
     blocks += map(escape, remarks(summary, columns))
     return ("\n\n".join(filter(None, blocks)) + "\n").encode(errors="replace")
-
-
-def _exported(summary: Summary) -> list[Column]:
-    usual = (column for column in summary.columns if column.essential or column.exported)
-    return list(summary.chosen or usual)
-
-
-def _lines(columns: Sequence[Column], escape: Callable[[str], str]) -> Iterator[list[str]]:
-    yield [escape(column.title) for column in columns]
-    for entries in zip(*(column.entries for column in columns), strict=True):
-        yield [escape(entry.text) for entry in entries]
 
 
 def remarks(summary: Summary, columns: Sequence[Column]) -> Iterator[str]:

@@ -8,7 +8,7 @@ from itertools import groupby
 
 from crosstls.report.exports import remarks
 from crosstls.report.summary import Summary
-from crosstls.report.table import Column, Entry
+from crosstls.report.table import Column
 from crosstls.report.wording import one_line
 
 _DEFAULT = ("algorithm", "standing", "median_ms", "handshakes_per_s", "margin", "bytes_received")
@@ -76,18 +76,15 @@ def to_latex(summary: Summary) -> bytes:
 
 
 def _daggered(column: Column, flags: Column) -> Column:
-    entries = [
-        Entry(entry.text + "†" * bool(flag.text))
-        for entry, flag in zip(column.entries, flags.entries, strict=True)
-    ]
-    return Column(column.title, entries, column.numeric)
+    texts = [text + "†" * bool(flag) for text, flag in zip(column.texts, flags.texts, strict=True)]
+    return Column(column.title, texts, column.numeric)
 
 
 def _tabulars(columns: Sequence[Column], settings: Column | None) -> Iterator[str]:
     layout, widths = zip(*_layout(columns), strict=True)
     heights = [
-        max(math.ceil(_em(each.text) / width) for each, width in zip(row, widths, strict=True))
-        for row in zip(*(column.entries for column in columns), strict=True)
+        max(math.ceil(_em(each) / width) for each, width in zip(row, widths, strict=True))
+        for row in zip(*(column.texts for column in columns), strict=True)
     ]
     for piece in _pieces(heights, settings):
         yield rf"\noindent\begin{{tabular}}{{@{{}}{''.join(layout)}@{{}}}}"
@@ -104,15 +101,17 @@ def _tabulars(columns: Sequence[Column], settings: Column | None) -> Iterator[st
 
 def _pieces(heights: Sequence[int], settings: Column | None) -> Iterator[list[tuple[str, int]]]:
     """Each row's setting and index. A setting heads its rows, which saves a column."""
-    places = settings.entries if settings else [Entry("")] * len(heights)
+    names = settings.texts if settings else [""] * len(heights)
     piece: list[tuple[str, int]] = []
     lines = 0
-    for index in sorted(range(len(heights)), key=lambda index: places[index].order or 0):
+    for index in sorted(
+        range(len(heights)), key=lambda index: settings.orders[index] if settings else 0
+    ):
         if lines >= _LINES_PER_TABULAR:
             yield piece
             piece, lines = [], 0
-        lines += heights[index] + (not piece or piece[-1][0] != places[index].text)
-        piece.append((places[index].text, index))
+        lines += heights[index] + (not piece or piece[-1][0] != names[index])
+        piece.append((names[index], index))
     yield piece
 
 
@@ -124,8 +123,7 @@ def _layout(columns: Sequence[Column]) -> Iterator[tuple[str, float]]:
     """Each column, and its width in `article`. Long texts share what the others leave, and wrap."""
     headings = [max(map(_em, column.title.split())) for column in columns]
     widths = [
-        max(least, *(_em(entry.text) for entry in column.entries))
-        for column, least in zip(columns, headings, strict=True)
+        max(least, *map(_em, column.texts)) for column, least in zip(columns, headings, strict=True)
     ]
     long = {i for i, each in enumerate(columns) if not each.numeric and widths[i] > _SHORT_EM}
     long = long or {0}
@@ -152,7 +150,7 @@ def _heading(column: Column) -> str:
 
 
 def _cell(column: Column, index: int, width: float) -> str:
-    text = column.entries[index].text
+    text = column.texts[index]
     if column.numeric:
         return rf"\hfill\mbox{{{_escape(text)}}}"
     return rf"\raggedright {_wrapping(text, width)}"

@@ -17,12 +17,16 @@ class Summary:
     code: str
     findings: Sequence[str]
     notes: Sequence[str]
+    """What the reader must know, such as a change of baseline."""
     columns: Sequence[table.Column]
     problems: Sequence[table.Problem]
     tally: str
     standings: Sequence[str]
     chosen: Sequence[table.Column]
     """The user's own choice of columns, for every table but the page's."""
+
+    def columns_for(self, room: int) -> Sequence[table.Column]:
+        return self.chosen or [column for column in self.columns if column.room <= room]
 
 
 def summarize(
@@ -33,7 +37,8 @@ def summarize(
     names: Mapping[str, str] | None = None,
 ) -> Summary:
     measured = study.measured
-    columns = table.columns(measured, normalized, names)
+    values = records(measured, normalized)
+    columns = table.columns(measured, values, names or {})
     return Summary(
         title=", ".join(dict.fromkeys(run.name for run in study.runs)),
         setting=axes.setting(measured) if measured else "",
@@ -44,9 +49,7 @@ def summarize(
         problems=table.problems(study.rows),
         tally=table.tally(study.rows),
         standings=list(standings.notes(measured)),
-        chosen=table.chosen(wanted, columns, records(measured, normalized))
-        if wanted and measured
-        else (),
+        chosen=table.chosen(wanted, columns, values) if measured else (),
     )
 
 

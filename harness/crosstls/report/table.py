@@ -7,30 +7,65 @@ from typing import Any
 from crosstls.base.errors import CrosstlsError
 from crosstls.base.spelling import choices, fold
 from crosstls.report import axes, stand_ins
-from crosstls.report.baseline import Normalized
-from crosstls.report.records import records
+from crosstls.report.records import Record
 from crosstls.report.rows import Row
 from crosstls.report.wording import significant, uncertainty
 
+# From the least room to the most. Each has the columns of those before it too.
+TERMINAL, MARKDOWN, PAGE = range(3)
 
-@dataclass(frozen=True)
-class Entry:
-    text: str
-    order: float | None = None
-    """What a number sorts by."""
+_whole, _share = "{:,.0f}".format, "{:.1%}".format
+
+
+def _unless_zero(count: float) -> str:
+    return _whole(count) if count else ""
+
+
+# Each column's title, how a value is written (`str` for words), and the room that it needs.
+_COLUMNS: dict[str, tuple[str, Callable[[Any], str], int]] = {
+    "algorithm": ("Algorithm", str, TERMINAL),
+    "standing": ("Standing", str, TERMINAL),
+    "setting": ("Setting", str, TERMINAL),
+    "public_key_bytes": ("Key bytes", _whole, MARKDOWN),
+    "signature_bytes": ("Signature bytes", _whole, MARKDOWN),
+    "handshakes": ("Count", _whole, TERMINAL),
+    "handshakes_per_s": ("Per second", significant, TERMINAL),
+    "margin": ("±", uncertainty, TERMINAL),
+    "normalized": ("Normalized", significant, MARKDOWN),
+    "baseline": ("Baseline", str, MARKDOWN),
+    "median_ms": ("Median ms", significant, TERMINAL),
+    "p95_ms": ("p95 ms", significant, PAGE),
+    "p99_ms": ("p99 ms", significant, TERMINAL),
+    "bytes_received": ("Bytes received", _whole, TERMINAL),
+    "bytes_sent": ("Bytes sent", _whole, PAGE),
+    "round_trips": ("Round trips", "{:.1f}".format, TERMINAL),
+    "failures": ("Broken connections", _unless_zero, TERMINAL),
+    "rtt_ms": ("RTT ms", significant, PAGE),
+    "client_cpu_ms": ("Client CPU ms", significant, PAGE),
+    "server_cpu_ms": ("Server CPU ms", significant, PAGE),
+    "foreign_load": ("Other load", _share, PAGE),
+    "steal": ("Steal", _share, PAGE),
+    "emulator_drops": ("Emulator drops", _unless_zero, PAGE),
+    "emulator_late_ms": ("Emulator late ms", significant, PAGE),
+    "signed_by": ("Signed by", str, PAGE),
+    "verified_by": ("Verified by", str, PAGE),
+    "implementation": ("Implementation", str, MARKDOWN),
+    "bottleneck": ("Limit", str, TERMINAL),
+    "flag": ("Flag", str, TERMINAL),
+    "noise": ("Why", str, PAGE),
+}
 
 
 @dataclass(frozen=True)
 class Column:
     title: str
-    entries: list[Entry]
+    texts: Sequence[str]
     numeric: bool = True
-    essential: bool = True
-    """A terminal has room for the essential columns only."""
-    exported: bool = False
-    """Markdown has these besides. The page has all."""
     key: str = ""
     """What --columns calls it: mostly its name in results.csv."""
+    room: int = TERMINAL
+    orders: Sequence[Any] = ()
+    """The numbers that its rows sort by, if not by their texts."""
 
 
 @dataclass(frozen=True)
@@ -44,92 +79,38 @@ class Problem:
 
 
 def columns(
-    rows: Sequence[Row],
-    normalized: Normalized | None = None,
-    names: Mapping[str, str] | None = None,
+    rows: Sequence[Row], records: Sequence[Record], names: Mapping[str, str]
 ) -> list[Column]:
     """The columns that have something to say about these measured rows. `names` rename rows."""
     subjects, conditions = axes.subjects(rows), axes.conditions(rows)
-    condition_order = {label: index for index, label in enumerate(conditions.labels)}
-    values: Sequence[dict[str, Any]] = records(rows, normalized)
-
-    def numbers(title: str, key: str, text: Callable[[float], str] = significant) -> Column:
-        own = [each[key] for each in values]
-        return Column(
-            title, [Entry("" if each is None else text(each), each) for each in own], key=key
-        )
-
-    def words(title: str, key: str) -> Column:
-        return Column(
-            title, [Entry(str(each[key] or "")) for each in values], numeric=False, key=key
-        )
-
-    def exported(*own: Column) -> list[Column]:
-        return [replace(column, essential=False, exported=True) for column in own]
-
-    def on_the_page(*own: Column) -> list[Column]:
-        return [replace(column, essential=False) for column in own]
+    places = {label: index for index, label in enumerate(conditions.labels)}
 
     def label(row: Row) -> str:
         old = subjects.label(row)
-        return stand_ins.with_marks(names[old], row) if names and old in names else old
+        return stand_ins.with_marks(names[old], row) if old in names else old
 
-    def unless_zero(count: float) -> str:
-        return whole(count) if count else ""
-
-    whole, share = "{:,.0f}".format, "{:.1%}".format
-    links = [conditions.label(row) for row in rows]
-    found = [
-        Column("Algorithm", [Entry(label(row)) for row in rows], numeric=False, key="algorithm"),
-        words("Standing", "standing"),
-        Column(
-            "Setting",
-            [Entry(link, condition_order[link]) for link in links],
-            numeric=False,
-            key="setting",
-        ),
-        *exported(
-            numbers("Key bytes", "public_key_bytes", whole),
-            numbers("Signature bytes", "signature_bytes", whole),
-        ),
-        numbers("Count", "handshakes", whole),
-        numbers("Per second", "handshakes_per_s"),
-        Column("±", [Entry(uncertainty(row.rate), row.rate.margin) for row in rows], key="margin"),
-        *exported(numbers("Normalized", "normalized"), words("Baseline", "baseline"))
-        * (len(subjects.labels) > 1),
-        numbers("Median ms", "median_ms"),
-        *on_the_page(numbers("p95 ms", "p95_ms")),
-        numbers("p99 ms", "p99_ms"),
-        numbers("Bytes received", "bytes_received", whole),
-        *on_the_page(numbers("Bytes sent", "bytes_sent", whole)),
-        numbers("Round trips", "round_trips", "{:.1f}".format),
-        numbers("Broken connections", "failures", unless_zero),
-        *on_the_page(
-            numbers("RTT ms", "rtt_ms"),
-            numbers("Client CPU ms", "client_cpu_ms"),
-            numbers("Server CPU ms", "server_cpu_ms"),
-            numbers("Other load", "foreign_load", share),
-            numbers("Steal", "steal", share),
-            numbers("Emulator drops", "emulator_drops", unless_zero),
-            numbers("Emulator late ms", "emulator_late_ms"),
-            words("Signed by", "signed_by"),
-            words("Verified by", "verified_by"),
-        ),
-        *exported(words("Implementation", "implementation")),
-        words("Limit", "bottleneck"),
-        Column(
-            "Flag",
-            [Entry("noisy" if row.stats.noise else "") for row in rows],
-            numeric=False,
-            key="flag",
-        ),
-        *on_the_page(words("Why", "noise")),
-    ]
-    return [column for column in found if any(entry.text for entry in column.entries)]
+    values = {key: [each.get(key) for each in records] for key in _COLUMNS}
+    values["algorithm"] = [label(row) for row in rows]
+    values["setting"] = [conditions.label(row) for row in rows]
+    values["margin"] = [row.rate for row in rows]
+    values["flag"] = ["noisy" if row.stats.noise else "" for row in rows]
+    if len(subjects.labels) == 1:
+        values["normalized"] = values["baseline"] = []
+    orders: dict[str, Sequence[object]] = {
+        "setting": [places[conditions.label(row)] for row in rows],
+        "margin": [row.rate.margin for row in rows],
+    }
+    found = []
+    for key, (title, text, room) in _COLUMNS.items():
+        texts = ["" if each is None else text(each) for each in values[key]]
+        numeric = text is not str
+        order = orders.get(key, values[key] if numeric else ())
+        found.append(Column(title, texts, numeric, key, room, order))
+    return [column for column in found if any(column.texts)]
 
 
 def chosen(
-    wanted: Sequence[tuple[str, str]], usual: Sequence[Column], values: Sequence[dict[str, Any]]
+    wanted: Sequence[tuple[str, str]], usual: Sequence[Column], values: Sequence[Record]
 ) -> list[Column]:
     """Columns by their keys or titles. Any column of results.csv will do, with its `values`."""
     offered = {column.key: column for column in usual}
@@ -140,7 +121,7 @@ def chosen(
         if (key := known.get(fold(typed))) is None:
             raise CrosstlsError(f"--columns: there is no column {typed!r}; {choices(typed, keys)}")
         column = offered.get(key) or _plain(key, [each[key] for each in values])
-        if not any(entry.text for entry in column.entries):
+        if not any(column.texts):
             raise CrosstlsError(f"--columns: {key} is empty in every row of this run")
         found.append(replace(column, title=heading or column.title))
     return found
@@ -156,7 +137,7 @@ def _plain(key: str, values: Sequence[object]) -> Column:
 
     numeric = not any(isinstance(each, str | bool) for each in values)
     title = key.replace("_", " ").capitalize()
-    return Column(title, [Entry(text(each)) for each in values], numeric, key=key)
+    return Column(title, [text(each) for each in values], numeric, key)
 
 
 def problems(rows: Sequence[Row]) -> list[Problem]:

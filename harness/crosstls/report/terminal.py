@@ -3,14 +3,13 @@
 import re
 from collections.abc import Sequence
 
-from rich import box
-from rich.console import Console
+from rich import box, get_console
 from rich.table import Table
 from rich.text import Text
 
 from crosstls.report import axes
 from crosstls.report.rows import Row
-from crosstls.report.table import Column, Problem
+from crosstls.report.table import TERMINAL, Column, Problem
 from crosstls.report.wording import one_line
 from crosstls.report.writer import Report
 
@@ -24,46 +23,45 @@ _FOR_A_SERVER = "For more samples, raise --min-handshakes. Other load calls for 
 _NUMBER = re.compile(r"\d[\d.,]*")
 
 
-def print_summary(report: Report, console: Console | None = None) -> None:
-    console = console or Console()
+def print_summary(report: Report) -> None:
     summary, measured = report.summary, report.study.measured
     if len(measured) > _MOST_ROWS:
-        say(console, f"{len(measured):,} rows are too many for a terminal: see the files below.")
+        say(f"{len(measured):,} rows are too many for a terminal: see the files below.")
     elif measured:
-        say(console, summary.setting, "dim")
-        usual = [each for each in summary.columns if each.essential]
-        print_columns(console, summary.chosen or usual)
+        say(summary.setting, "dim")
+        print_columns(summary.columns_for(TERMINAL))
     if summary.code:
-        say(console, summary.code, "dim")
+        say(summary.code, "dim")
     for line in summary.standings:
-        say(console, line, "dim")
+        say(line, "dim")
     for finding in summary.findings:
-        say(console, finding)
-    _print_problems(console, summary.problems)
-    _print_noise(console, measured)
-    for note in report.notes:
-        say(console, note, "yellow")
-    say(console, summary.tally + ".", "bold")
+        say(finding)
+    _print_problems(summary.problems)
+    _print_noise(measured)
+    for note in summary.notes:
+        say(note, "yellow")
+    say(summary.tally + ".", "bold")
     for what, path in report.paths.items():
-        say(console, f"  {what:<12} {path}")
+        say(f"  {what:<12} {path}")
 
 
-def print_columns(console: Console, columns: Sequence[Column]) -> None:
+def print_columns(columns: Sequence[Column]) -> None:
     grid = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, collapse_padding=True)
     for column in columns:
         lines = column.title.split(" ", 1) if column.numeric else [column.title]
         title = Text("\n").join(map(plain, lines))
         grid.add_column(title, justify="right" if column.numeric else "left", no_wrap=True)
-    for entries in zip(*(column.entries for column in columns), strict=True):
-        grid.add_row(*(plain(entry.text) for entry in entries))
+    for texts in zip(*(column.texts for column in columns), strict=True):
+        grid.add_row(*map(plain, texts))
+    console = get_console()
     # A narrow terminal folds a long line, which is better than cutting digits off.
     grid.width = console.measure(grid, options=console.options.update_width(10_000)).maximum
     console.print(grid, crop=False)
     console.print()
 
 
-def say(console: Console, text: str, look: str = "") -> None:
-    console.print(plain(text, look), soft_wrap=True)
+def say(text: str = "", look: str = "") -> None:
+    get_console().print(plain(text, look), soft_wrap=True)
 
 
 def plain(text: str, look: str = "") -> Text:
@@ -71,7 +69,7 @@ def plain(text: str, look: str = "") -> Text:
     return Text(one_line(text), style=look)
 
 
-def _print_noise(console: Console, rows: Sequence[Row]) -> None:
+def _print_noise(rows: Sequence[Row]) -> None:
     """One line for each kind of reason, with the first cell that has it."""
     subjects, conditions = axes.subjects(rows), axes.conditions(rows)
     kinds: dict[str, list[str]] = {}
@@ -81,15 +79,15 @@ def _print_noise(console: Console, rows: Sequence[Row]) -> None:
             kinds.setdefault(_NUMBER.sub("", reason), []).append(f"{name}: {reason}")
     for first, *others in kinds.values():
         more = f" (and {len(others)} more like it)" if others else ""
-        say(console, f"noisy: {first}{more}", "yellow")
+        say(f"noisy: {first}{more}", "yellow")
     if kinds:
-        say(console, _FOR_A_SERVER if all(row.foreign for row in rows) else _FOR_A_RUN, "yellow")
+        say(_FOR_A_SERVER if all(row.foreign for row in rows) else _FOR_A_RUN, "yellow")
 
 
-def _print_problems(console: Console, problems: Sequence[Problem]) -> None:
+def _print_problems(problems: Sequence[Problem]) -> None:
     for problem in problems:
         names = "; ".join(problem.cells[:_MOST_NAMES])
         if len(problem.cells) > _MOST_NAMES:
             names += f" and {len(problem.cells) - _MOST_NAMES} more"
         look = "red" if problem.status == "failed" else "dim"
-        say(console, f"{problem.status}: {names}: {problem.reason}", look)
+        say(f"{problem.status}: {names}: {problem.reason}", look)

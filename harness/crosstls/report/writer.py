@@ -33,8 +33,6 @@ class Report:
     study: Study
     paths: dict[str, Path]
     """The outputs, by what they are."""
-    notes: list[str]
-    """What the reader must know, such as a change of baseline."""
     summary: Summary
 
 
@@ -64,7 +62,7 @@ def write_report(
         written, summary = _write(stage, study, folders, baseline, summary, normalized)
     paths = {"Samples": folder / CELLS_FOLDER} if in_place else {}
     paths |= {what: out / path.relative_to(stage) for what, path in written.items()}
-    return Report(study, paths, list(summary.notes), summary)
+    return Report(study, paths, summary)
 
 
 def _is_report(folder: Path) -> bool:

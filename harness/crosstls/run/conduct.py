@@ -108,7 +108,7 @@ def _report(folder: Path, console: Console) -> None:
             f"the samples are stored, but not the report: {error}. "
             "Fix that, and the same command resumes"
         ) from error
-    print_summary(report, Console())
+    print_summary(report)
 
 
 @contextmanager

@@ -12,7 +12,7 @@ from crosstls.predict.remedies import Remedies
 from crosstls.predict.wording import size_text
 from crosstls.report import implementations, stand_ins
 from crosstls.report.rows import Row
-from crosstls.report.table import Column, Entry
+from crosstls.report.table import Column
 from crosstls.report.wording import listing, significant
 from crosstls.results import Run
 from crosstls.results.cell import CERTIFICATE_PROFILES
@@ -76,11 +76,11 @@ class Memo:
     def answer_table(self) -> list[Column]:
         rows = self.compared
         return [
-            _column("Chain", map(self.name, rows), numeric=False),
-            _column("Standing", (each.standing for each in rows), numeric=False),
-            _column("Median ms", (wording.with_interval(each.times.median) for each in rows)),
-            _column("p95 ms", (wording.with_interval(each.times.p95) for each in rows)),
-            _column("Server's flight", (size_text(each.flight_bytes) for each in rows)),
+            Column("Chain", [self.name(each) for each in rows], numeric=False),
+            Column("Standing", [each.standing for each in rows], numeric=False),
+            Column("Median ms", [wording.with_interval(each.times.median) for each in rows]),
+            Column("p95 ms", [wording.with_interval(each.times.p95) for each in rows]),
+            Column("Server's flight", [size_text(each.flight_bytes) for each in rows]),
             self._work(rows),
         ]
 
@@ -88,15 +88,15 @@ class Memo:
     def remedy_table(self) -> list[Column]:
         outcomes = self.remedies.outcomes
         after = [each.candidate for each in outcomes]
-        over_pages = _column("Other pages", (wording.span(each.comparison) for each in outcomes))
+        over_pages = Column("Other pages", [wording.span(each.comparison) for each in outcomes])
         return [
-            _column("Remedy", (each.remedy.name for each in outcomes), numeric=False),
-            _column("Median ms", (significant(each.median_ms) for each in after)),
-            _column("p95 ms", (significant(each.p95_ms) for each in after)),
-            _column("Change", (wording.signed(each.comparison.change) for each in outcomes)),
+            Column("Remedy", [each.remedy.name for each in outcomes], numeric=False),
+            Column("Median ms", [significant(each.median_ms) for each in after]),
+            Column("p95 ms", [significant(each.p95_ms) for each in after]),
+            Column("Change", [wording.signed(each.comparison.change) for each in outcomes]),
             *[over_pages] * has_page(self.advice.subject),
             self._work(after),
-            _column("Helps", (each.remedy.helps for each in outcomes), numeric=False),
+            Column("Helps", [each.remedy.helps for each in outcomes], numeric=False),
         ]
 
     @property
@@ -120,9 +120,9 @@ class Memo:
 
     def _work(self, candidates: Sequence[Candidate]) -> Column:
         if self.load is None:
-            return _column("CPU ms", (f"{each.server_cpu_ms:.2f}" for each in candidates))
+            return Column("CPU ms", [f"{each.server_cpu_ms:.2f}" for each in candidates])
         cores = (self.advice.ranking.cores(each, self.load) or 0 for each in candidates)
-        return _column("Cores", map(wording.cores_text, cores))
+        return Column("Cores", [wording.cores_text(each) for each in cores])
 
     def _by_link(self) -> Iterator[str]:
         subject, present = self.advice.subject, self.advice.ranking.present
@@ -200,7 +200,3 @@ class Memo:
             "smaller change than that needs a measurement. They leave out any error in the shares "
             "and links above."
         )
-
-
-def _column(title: str, texts: Iterator[str], *, numeric: bool = True) -> Column:
-    return Column(title, [Entry(text) for text in texts], numeric)
