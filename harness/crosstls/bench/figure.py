@@ -23,7 +23,7 @@ _LABEL_DIRECTIONS = ((1, 0), (-1, 0), (1, 0.7), (1, -0.7), (-1, 0.7), (-1, -0.7)
 Point = tuple[float, float]
 
 
-def draw_schemes(data: Measurement, facts: Mapping[str, Algorithm], stem: Path) -> list[Path]:
+def draw_schemes(data: Measurement, facts: Mapping[str, Algorithm], folder: Path) -> None:
     signing, verifying = data.contest(SCHEMES, "sign"), data.contest(SCHEMES, "verify")
     costs = {name: (median(signing[name]) / 1e3, median(verifying[name]) / 1e3) for name in signing}
     families = list(dict.fromkeys(facts[name].family for name in costs))
@@ -46,7 +46,7 @@ def draw_schemes(data: Measurement, facts: Mapping[str, Algorithm], stem: Path) 
         figure.set_layout_engine("none")
         for plot, members in zip(plots, panels.values(), strict=True):
             _label(plot, {each.name: costs[each.name] for each in members})
-        return style.save(figure, stem)
+        style.save(figure, folder, "figure5")
 
 
 def _scatter(

@@ -144,7 +144,7 @@ def command(sets: str, schemes: str, portable: bool, out: Path | None, **flags: 
     data = collect(jobs)
     output.publish(data, tables.tables(data, engine), folder)
     if facts:
-        figure.draw_schemes(data, facts, folder / "figure5")
+        figure.draw_schemes(data, facts, folder)
 
 
 @command.command()

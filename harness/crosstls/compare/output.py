@@ -17,7 +17,6 @@ from crosstls.report.spreadsheet import to_csv
 from crosstls.report.table import Column
 from crosstls.report.terminal import print_columns, say
 from crosstls.report.wording import significant, uncertainty
-from crosstls.report.writer import write_figure
 
 _WORDS = ("Algorithm", "Standing", "Setting", "Flag")
 _HEADER = "algorithm,setting,baseline,first,second,"
@@ -100,14 +99,14 @@ def write_comparison(comparison: Comparison, folder: Path) -> None:
     )
     with staged(folder, "comparison", _is_comparison) as stage, style.styled():
         write_file(stage / "comparison.csv", to_csv(records))
-        write_figure(_figure(comparison), stage)
+        style.save(_sheet(comparison).figure, stage, "comparison")
 
 
 def _is_comparison(folder: Path) -> bool:
     return starts_with(folder / "comparison.csv", _HEADER)
 
 
-def _figure(comparison: Comparison) -> Sheet:
+def _sheet(comparison: Comparison) -> Sheet:
     sheet = Sheet("comparison", f"{comparison.first} against {comparison.second}", comparison.unit)
     found = sorted(comparison.differences, key=lambda each: each.bytes_received or 0)
     names = sheet.thin(list(dict.fromkeys(d.algorithm for d in found)), _MOST_LINES, "algorithms")

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 
 from crosstls.report import axes, flights, stand_ins
 from crosstls.report.bottleneck import WAITING
-from crosstls.report.ranking import is_below
 from crosstls.report.rows import Row, timed
 from crosstls.report.wording import evenly, listing, significant
 from crosstls.stats import Estimate
@@ -70,8 +69,8 @@ def _race(rows: Sequence[Row], names: axes.Grouping) -> str:
         return f"{names.label(best)} has {figure(best)}."
     if cost(best).margin is None:
         return f"The samples are too few to name a fastest. {names.label(best)} has {figure(best)}."
-    unsure = [row for row in rest if not is_below(cost(best), cost(row))]
-    slower = [row for row in rest if is_below(cost(best), cost(row))]
+    unsure = [row for row in rest if not cost(best).is_below(cost(row))]
+    slower = [row for row in rest if cost(best).is_below(cost(row))]
     tied = [names.label(row) for row in unsure]
     # Wide intervals do not make a large difference a small one.
     if unsure and cost(unsure[-1]).value > (1 + _MOST_NOISE) * cost(best).value:
@@ -93,7 +92,7 @@ def _race(rows: Sequence[Row], names: axes.Grouping) -> str:
     more = f"{significant(times)} times as long"
     if times < 2:
         more = f"{100 * (times - 1):.2g}% longer".replace("1e+02", "100")
-    alone = all(is_below(cost(row), cost(worst)) for row in rest if row is not worst)
+    alone = all(cost(row).is_below(cost(worst)) for row in rest if row is not worst)
     place = "the slowest" if alone else "among the slowest"
     return f"{text}. {names.label(worst)} is {place}, and takes {more}."
 
@@ -131,7 +130,7 @@ def _crossings(rows: Sequence[Row]) -> Iterator[str]:
     spares: dict[tuple[str, str], dict[str, int]] = {}
     for row in rows:
         limit, size = flights.first_limit(row), flights.server_flight(row)
-        if limit and size and _pays_for_round_trips(row):
+        if limit and size and row.round_trip_ms >= _SHORTEST_RTT_MS:
             own, label = spares.setdefault((limit.name, limit.allowance), {}), subjects.label(row)
             own[label] = min(limit.size - size, own.get(label, limit.size))
     for (limit_name, allowance), spare in evenly(list(spares.items()), _MOST_LIMITS):
@@ -151,16 +150,14 @@ def _crossings(rows: Sequence[Row]) -> Iterator[str]:
 
 
 def _large_hellos(rows: Sequence[Row]) -> Iterator[str]:
-    late = (row for row in rows if flights.hello_excess(row) and _pays_for_round_trips(row))
+    late = (
+        row for row in rows if flights.hello_excess(row) and row.round_trip_ms >= _SHORTEST_RTT_MS
+    )
     if groups := list(dict.fromkeys(map(stand_ins.group, late))):
         yield (
             f"With {listing(groups, _MOST_NAMES)}, the ClientHello exceeds the client's own first "
             "window, which costs a round trip before the server can answer."
         )
-
-
-def _pays_for_round_trips(row: Row) -> bool:
-    return (row.rtt_ms or row.cell.link.rtt_ms) >= _SHORTEST_RTT_MS
 
 
 def _bytes(count: int) -> str:

@@ -2,26 +2,7 @@
 
 from crosstls.report.rows import Row
 from crosstls.results import windows
-from crosstls.results.windows import (
-    AMPLIFICATION_LIMIT,
-    LARGEST_MODELLED_MTU,
-    QUIC_LIMIT,
-    TCP_LIMIT,
-    Limit,
-)
-
-__all__ = [
-    "AMPLIFICATION_LIMIT",
-    "LARGEST_MODELLED_MTU",
-    "QUIC_LIMIT",
-    "STOCK_CERTIFICATE_LIMIT",
-    "TCP_LIMIT",
-    "Limit",
-    "exceeds_stock_client",
-    "first_limit",
-    "hello_excess",
-    "server_flight",
-]
+from crosstls.results.windows import LARGEST_MODELLED_MTU, QUIC_LIMIT, TCP_LIMIT, Limit
 
 STOCK_CERTIFICATE_LIMIT = 100 * 1024
 """The longest Certificate message that an unpatched OpenSSL accepts."""

@@ -95,6 +95,11 @@ class Row:
         return self.rate.relative_to(other.rate)
 
     @property
+    def round_trip_ms(self) -> float:
+        """As it was measured, or else the link's nominal one."""
+        return self.rtt_ms or self.cell.link.rtt_ms
+
+    @property
     def rate(self) -> Estimate:
         return self.stats.rate
 

@@ -2,6 +2,7 @@
 
 import io
 import logging
+import os
 import unicodedata
 import warnings
 from collections.abc import Iterator
@@ -18,6 +19,8 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
 from matplotlib.text import Text
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
+
+from crosstls.base.files import write_file
 
 FORMATS = ("png", "svg", "pdf")
 INK = "#1f2933"
@@ -148,9 +151,13 @@ def render(figure: Figure, file_format: str) -> bytes:
     return buffer.getvalue()
 
 
-def save(figure: Figure, stem: Path) -> list[Path]:
-    """Write STEM.png, STEM.svg and STEM.pdf, and return their paths."""
-    paths = [stem.with_name(f"{stem.name}.{file_format}") for file_format in FORMATS]
-    for path, file_format in zip(paths, FORMATS, strict=True):
-        path.write_bytes(render(figure, file_format))
-    return paths
+def save(figure: Figure, folder: Path, name: str) -> dict[str, bytes]:
+    """Write the figure in every format, and return the files' contents by format."""
+    formats = list(FORMATS)
+    if os.environ.get("CROSSTLS_NO_PDF"):  # Cutting fonts down for it takes half of the time.
+        formats.remove("pdf")
+    files = {each: render(figure, each) for each in formats}
+    for file_format, content in files.items():
+        write_file(folder / f"{name}.{file_format}", content)
+    figure.clear()  # Its artists refer to each other, and would wait for the collector.
+    return files

@@ -1,6 +1,5 @@
 """Write every output of a study."""
 
-import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -111,19 +110,6 @@ def _in_order(pictures: Sequence[Picture], rows: Sequence[Row]) -> list[Picture]
     return sorted(shown, key=lambda picture: picture.name != first)
 
 
-def write_figure(sheet: figures.Sheet, folder: Path) -> dict[str, bytes]:
-    """Write a figure in every format, and return the files' contents by format."""
-    formats = list(style.FORMATS)
-    if os.environ.get("CROSSTLS_NO_PDF"):  # Cutting fonts down for it takes half of the time.
-        formats.remove("pdf")
-        (folder / f"{sheet.name}.pdf").unlink(missing_ok=True)  # It may show other numbers.
-    files = {each: style.render(sheet.figure, each) for each in formats}
-    for file_format, content in files.items():
-        write_file(folder / f"{sheet.name}.{file_format}", content)
-    sheet.figure.clear()  # Its artists refer to each other, and would wait for the collector.
-    return files
-
-
 def _check_measured(baseline: str, study: Study) -> None:
     names = dict.fromkeys(row.cell.algorithm for row in study.measured)
     if baseline not in names:
@@ -133,7 +119,7 @@ def _check_measured(baseline: str, study: Study) -> None:
 def _draw(sheets: Iterable[figures.Sheet], folder: Path) -> list[Picture]:
     pictures = []
     for sheet in sheets:
-        files = write_figure(sheet, folder)
+        files = style.save(sheet.figure, folder, sheet.name)
         description = " ".join([sheet.setting + ".", *sheet.notes])
         pictures.append(Picture(sheet.name, sheet.title, description, files["svg"], sheet.warnings))
     return pictures

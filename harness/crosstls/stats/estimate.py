@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 
-CONFIDENCE = 0.95
-TAIL = (1 - CONFIDENCE) / 2
+_CONFIDENCE = 0.95
+TAIL = (1 - _CONFIDENCE) / 2
 
 _LONGEST_ARM = 50  # A factor of e^50 says "unknown" as well as a larger one, and stays finite.
 
@@ -48,6 +48,11 @@ class Estimate:
     def margin(self) -> float | None:
         """The longer arm of the interval, as a share of the value."""
         return None if self.log_margin is None else math.expm1(min(self.log_margin, _LONGEST_ARM))
+
+    def is_below(self, other: "Estimate") -> bool:
+        """Beyond doubt: the intervals have their facing ends, and do not meet."""
+        high, low = self.bounds[1], other.bounds[0]
+        return high is not None and low is not None and high < low
 
     def relative_to(self, other: "Estimate") -> "Estimate":
         """The ratio to an independent estimate; to itself, exactly 1."""

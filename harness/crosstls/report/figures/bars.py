@@ -17,6 +17,8 @@ from crosstls.report.figures.sheet import CHARACTER_WIDTH, Sheet, text_width
 from crosstls.report.rows import Row
 from crosstls.stats import Estimate
 
+Height = Callable[[Row], Estimate | None]
+
 _SECTIONS = {
     0: "Classical",
     1: "Categories 1 and 2",
@@ -51,9 +53,6 @@ class Group:
     rows: dict[str, Row]
 
 
-Height = Callable[[Group, str], Estimate | None]
-
-
 class Bars:
     def __init__(self, sheet: Sheet, rows: Sequence[Row]) -> None:
         self.sheet = sheet
@@ -81,9 +80,9 @@ class Bars:
             slots = [max(count, 0.75 * max(slots)) for count in slots]
         across = sum(slots) if side_by_side else max(slots)
         width = min(13.0, max(8.0, 2 + across * 0.17 * max(3, len(self.series))))
-        heights = [height(group, series) for group in shown for series in self.series]
-        estimates = list(filter(None, heights))
-        gaps = len(estimates) < len(heights)
+        rows = [group.rows.get(series) for group in shown for series in self.series]
+        estimates = [estimate for row in rows if row and (estimate := height(row))]
+        gaps = len(estimates) < len(rows)
         for plot, panel, count in zip(grid.flat, panels, slots, strict=True):
             self._panel(plot, panel, height)
             _scale(plot, estimates or [Estimate(1.0)], logarithmic)
@@ -117,10 +116,10 @@ class Bars:
         for centre, group in zip(_positions(groups), groups, strict=True):
             for index, series in enumerate(self.series):
                 at = centre + (index + 0.5) * width - _GROUP_WIDTH / 2
-                if estimate := height(group, series):
+                if (row := group.rows.get(series)) and (estimate := height(row)):
                     bars.append((at, estimate))
                     fills.append(colours[index])
-                    hatches.append(_NOISY_HATCH if group.rows[series].stats.noise else "")
+                    hatches.append(_NOISY_HATCH if row.stats.noise else "")
                 else:
                     gaps.append(at)
         plot.plot(gaps, [0.025] * len(gaps), transform=plot.get_xaxis_transform(), **_GAP_LOOK)

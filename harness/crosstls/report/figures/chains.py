@@ -10,7 +10,7 @@ from matplotlib.colors import LogNorm
 from matplotlib.patches import Patch, Rectangle
 
 from crosstls.plan.names.standing import algorithm_standing
-from crosstls.report import axes, ranking, stand_ins, standings, style
+from crosstls.report import axes, stand_ins, standings, style
 from crosstls.report.figures import marks
 from crosstls.report.figures.marks import Metric
 from crosstls.report.figures.sheet import Sheet, text_width
@@ -116,7 +116,7 @@ def rankings(rows: Sequence[Row]) -> Sheet:
 def beats_pure_chains(row: Row, cells: Mapping[tuple[str, str], Row]) -> bool:
     pure = [cells.get((name, name)) for name in set(stand_ins.chain(row))]
     time = row.samples.median_ms
-    return all(other and ranking.is_below(time, other.samples.median_ms) for other in pure)
+    return all(other and time.is_below(other.samples.median_ms) for other in pure)
 
 
 def _leaf(row: Row) -> str:
@@ -174,23 +174,23 @@ def _ranking(plot: Axes, metric: Metric, rows: Mapping[str, Row]) -> None:
         rank for rank in range(count) if rank == middle or not _RANKED <= rank < count - _RANKED
     ]
     estimates = [ranked[rank][0] for rank in ranks]
-    shared = ranking.ranks([estimate for estimate, _ in ranked])
+    shared = _shared_ranks([estimate for estimate, _ in ranked])
     # A colour goes with the rank, so that chains that tie look alike.
     sides = [(shared[rank] > shared[middle]) - (shared[rank] < shared[middle]) for rank in ranks]
     fills = [list(_PLACES.values())[side + 1] for side in sides]
-    places = range(len(ranks))
-    plot.barh(places, [each.value for each in estimates], 0.72, color=fills)
-    marks.whiskers(plot, places, estimates, horizontal=True)
-    edge = marks.reach(estimates)[1]
-    for place, each in zip(places, estimates, strict=True):
-        tip = (min(each.high, edge), place)
-        number = plot.annotate(
-            significant(each.value), tip, (4, 0), textcoords="offset points", va="center", size=8
-        )
-        number.set_bbox({"color": "white", "pad": 0.5})
+    plot.barh(range(len(ranks)), [each.value for each in estimates], 0.72, color=fills)
     signs = ["=" if shared.count(shared[rank]) > 1 else "#" for rank in ranks]
     labels = [f"{ranked[r][1]}  {sign}{shared[r]}" for r, sign in zip(ranks, signs, strict=True)]
-    plot.set_yticks(places, labels, size=8.5)
-    plot.set(xlim=(0, edge * 1.12), ylim=(len(ranks) - 0.4, -0.6), xlabel=metric.label)
-    plot.tick_params(axis="y", length=0)
-    plot.grid(axis="x")
+    marks.label_bars(plot, labels, estimates, gap=4, size=8, bbox={"color": "white", "pad": 0.5})
+    plot.set_xlabel(metric.label)
+
+
+def _shared_ranks(ascending: Sequence[Estimate]) -> list[int]:
+    """From 1. A rank is shared until an estimate is beyond doubt above the rank's first."""
+    found: list[int] = []
+    first = 0
+    for index, estimate in enumerate(ascending):
+        if ascending[first].is_below(estimate):
+            first = index
+        found.append(first + 1)
+    return found

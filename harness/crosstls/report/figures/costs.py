@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from crosstls.plan.names.known import post_quantum_half
 from crosstls.plan.names.stateful import key_type
 from crosstls.report import axes, implementations
-from crosstls.report.figures import dots, marks
+from crosstls.report.figures import dots
 from crosstls.report.figures.sheet import Sheet
 from crosstls.report.figures.variants import flight_and_times
 from crosstls.report.rows import Row, timed
@@ -24,11 +24,7 @@ def draw(all_rows: Sequence[Row]) -> Iterator[Sheet]:
     shortest, longest = (
         end(times, key=lambda panel: panel.rows[0].cell.link.delay_ms) for end in (min, max)
     )
-    panels = [size, longest] + [
-        dots.Panel(shortest.title, metric, shortest.rows)
-        for metric in (marks.SERVER_CPU, marks.CLIENT_CPU)
-        if any(map(metric.of, shortest.rows))
-    ]
+    panels = [size, longest, *dots.cpu_panels(shortest)]
     subjects = axes.subjects(rows)
     lines = axes.Grouping(rows, [axes.Axis(lambda row: sheet.brief(subjects.label(row)))])
     kinds = axes.Grouping(rows, [axes.Axis(_kind)], plain=_kind(rows[0]))

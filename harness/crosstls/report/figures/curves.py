@@ -44,12 +44,6 @@ class Curves:
     ticks: Callable[[float], str] | None = None
     """Names the values along the axis, which are then evenly spaced."""
 
-    def swept(self, all_rows: Sequence[Row]) -> list[Row]:
-        """The rows that lie on a curve of two points or more."""
-        rows = timed(all_rows)
-        curves = axes.split(rows, axes.without((*axes.SUBJECT, *axes.CONDITION), self.along))
-        return [row for own in curves.values() if self.along.varies(own) for row in own]
-
     def draw(self, sheet: Sheet, rows: Sequence[Row], more_keys: Sequence[Line2D] = ()) -> Sheet:
         subjects = axes.subjects(rows, self.along)
         labels = sheet.thin(subjects.labels, _MOST_CURVES, "curves")
@@ -137,9 +131,15 @@ class Curves:
             plot.set_ylim(low - room, high + room)
 
 
+def swept(all_rows: Sequence[Row], along: Axis) -> list[Row]:
+    """The rows that lie on a curve of two points or more."""
+    curves = axes.split(timed(all_rows), axes.without((*axes.SUBJECT, *axes.CONDITION), along))
+    return [row for own in curves.values() if along.varies(own) for row in own]
+
+
 def loss(all_rows: Sequence[Row]) -> Iterator[Sheet]:
     curves = Curves(axes.LOSS, "Packets lost, each way (%)", (marks.MEDIAN, marks.P95, marks.P99))
-    if rows := curves.swept(all_rows):
+    if rows := swept(all_rows, curves.along):
         sheet = Sheet.about("loss", "Tail latency against packet loss", rows)
         sheet.notes.append("A p95 needs 20 handshakes, and a p99 needs 100.")
         yield curves.draw(sheet, rows)
@@ -147,7 +147,7 @@ def loss(all_rows: Sequence[Row]) -> Iterator[Sheet]:
 
 def padding(all_rows: Sequence[Row]) -> Iterator[Sheet]:
     curves = Curves(axes.PADDING, "Bytes added to the leaf certificate", (marks.MEDIAN,), False)
-    if rows := curves.swept(all_rows):
+    if rows := swept(all_rows, curves.along):
         sheet = Sheet.about("padding", "Handshake time against certificate padding", rows)
         sheet.notes.append("The time axis does not start at zero.")
         yield curves.draw(sheet, rows)
@@ -163,7 +163,7 @@ def capacity(all_rows: Sequence[Row]) -> Iterator[Sheet]:
         (marks.RATE, marks.P99, marks.SERVER_CPU),
         mark=lambda row: _BOTTLENECK_MARKS[limit(row)],
     )
-    if not (rows := curves.swept(all_rows)):
+    if not (rows := swept(all_rows, curves.along)):
         return
     sheet = Sheet.about("capacity", "Server capacity", rows)
     sheet.notes.append("A point's shape names what limits the rate.")

@@ -16,17 +16,14 @@ from crosstls.report.figures import marks
 from crosstls.report.figures.marks import Metric
 from crosstls.report.figures.sheet import Sheet, text_width
 from crosstls.report.rows import Row
+from crosstls.results.windows import AMPLIFICATION_LIMIT, QUIC_LIMIT, TCP_LIMIT, Limit
 from crosstls.stats import Estimate
 
 _MOST_LINES = 80
 _MOST_PANELS = 5
 _TITLE_CHARACTERS = 30
 _WIDEST_LINEAR_SPAN = 12
-_LIMIT_LINES = {
-    flights.TCP_LIMIT: "dashed",
-    flights.AMPLIFICATION_LIMIT: "solid",
-    flights.QUIC_LIMIT: "dotted",
-}
+_LIMIT_LINES = {TCP_LIMIT: "dashed", AMPLIFICATION_LIMIT: "solid", QUIC_LIMIT: "dotted"}
 
 
 @dataclass(frozen=True)
@@ -38,6 +35,12 @@ class Panel:
 
 def panels(conditions: Grouping, rows: Sequence[Row], metric: Metric) -> list[Panel]:
     return [Panel(title, metric, own) for title, own in conditions.split(rows).items()]
+
+
+def cpu_panels(of: Panel) -> list[Panel]:
+    """The same rows' CPU time at each end, where it is known."""
+    metrics = (marks.SERVER_CPU, marks.CLIENT_CPU)
+    return [Panel(of.title, metric, of.rows) for metric in metrics if any(map(metric.of, of.rows))]
 
 
 def draw(sheet: Sheet, lines: Grouping, series: Grouping, all_panels: Sequence[Panel]) -> Sheet:
@@ -79,17 +82,13 @@ def stripe(plot: Axes, labels: Sequence[str]) -> None:
     plot.grid(axis="x")
 
 
-def offset(index: int, count: int) -> float:
-    """Where in its line a series goes, so that equal values do not hide each other."""
-    return (index - (count - 1) / 2) * min(0.28, 0.8 / count)
-
-
 def _dots(
     plot: Axes, metric: Metric, series: Grouping, placed: Sequence[tuple[int, Row]]
 ) -> list[Estimate]:
-    everything = []
+    everything, count = [], len(series.labels)
     for index, label in enumerate(series.labels):
-        shift = offset(index, len(series.labels))
+        # Each series has its own place in a line, so that equal values do not hide each other.
+        shift = (index - (count - 1) / 2) * min(0.28, 0.8 / count)
         found = [
             (line + shift, row, estimate)
             for line, row in placed
@@ -101,7 +100,7 @@ def _dots(
     return everything
 
 
-def _limits(plot: Axes, limits: Sequence[tuple[int, flights.Limit]]) -> list[Line2D]:
+def _limits(plot: Axes, limits: Sequence[tuple[int, Limit]]) -> list[Line2D]:
     """Draw each line's limits across it, and return their keys."""
     keys = []
     for name, dashes in _LIMIT_LINES.items():

@@ -9,8 +9,9 @@ from matplotlib.collections import LineCollection
 from matplotlib.lines import Line2D
 
 from crosstls.report import flights, style
-from crosstls.report.figures.sheet import INTERVALS, Sheet
+from crosstls.report.figures.sheet import Sheet
 from crosstls.report.rows import Row
+from crosstls.report.wording import significant
 from crosstls.stats import Estimate
 
 _OPEN, _HOLLOW = "open whiskers", "hollow marks"
@@ -75,6 +76,21 @@ def whiskers(
             plot.add_collection(lines, autolim=False)
 
 
+def label_bars(
+    plot: Axes, names: Sequence[str], estimates: Sequence[Estimate], gap: float, **text: Any
+) -> None:
+    """Give horizontal bars their names from the top down, their whiskers, and their numbers."""
+    places, edge = range(len(names)), reach(estimates)[1]
+    whiskers(plot, places, estimates, horizontal=True)
+    for place, each in enumerate(estimates):
+        tip, number = (min(each.high, edge), place), significant(each.value)
+        plot.annotate(number, tip, (gap, 0), textcoords="offset points", va="center", **text)
+    plot.set_yticks(places, names, size=8.5)
+    plot.set(xlim=(0, edge * 1.12), ylim=(len(names) - 0.4, -0.6))
+    plot.tick_params(axis="y", length=0)
+    plot.grid(axis="x")
+
+
 def points(
     plot: Axes,
     found: Sequence[tuple[float, Row, Estimate]],
@@ -95,7 +111,7 @@ def points(
 def explain(sheet: Sheet) -> None:
     """Add a note for each kind of mark that has been drawn."""
     drawn = {each.get_gid() for plot in sheet.figure.axes for each in plot.get_children()}
-    sheet.notes.append(INTERVALS)
+    sheet.notes.append("Whiskers are 95% intervals.")
     if _OPEN in drawn:
         sheet.notes.append("A dotted one has no end: there are too few samples to bound that side.")
     if _HOLLOW in drawn:

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from crosstls import stats
 from crosstls.report import axes, implementations, style
 from crosstls.report.baseline import Normalized, delay_sweeps
-from crosstls.report.figures.bars import Bars, Group
+from crosstls.report.figures import marks
+from crosstls.report.figures.bars import Bars
 from crosstls.report.figures.sheet import Sheet
 from crosstls.report.rows import Row
-from crosstls.stats import Estimate
 
 _FEWEST_FOR_SPREAD = 5
 
@@ -42,27 +42,20 @@ def normalized(name: str, rows: Sequence[Row], asked: str | None) -> Sheet:
         sheet.warn(f"No complete results for {missing}, so {subject} is the baseline instead.")
 
     _explain_code(sheet, [divisor for row in rows if (divisor := ratios.divisor(row))])
-
-    def height(group: Group, series: str) -> Estimate | None:
-        return ratios.of(group.rows[series]) if series in group.rows else None
-
     sheet.notes.append(
         "Each bar is divided by the baseline's of the same colour; higher is better."
     )
     _explain_delay(sheet, rows)
     if code := implementations.summary(rows):
         sheet.notes.append(code)
-    return bars.draw(height, "Handshakes, relative to the baseline")
+    return bars.draw(ratios.of, "Handshakes, relative to the baseline")
 
 
 def absolute(name: str, title: str, rows: Sequence[Row]) -> Sheet:
-    def height(group: Group, series: str) -> Estimate | None:
-        return group.rows[series].rate if series in group.rows else None
-
     sheet = Sheet.about(name, title, rows)
     sheet.notes.append("The scale is logarithmic; higher is better.")
     _explain_delay(sheet, rows)
-    return Bars(sheet, rows).draw(height, "Handshakes per second", logarithmic=True)
+    return Bars(sheet, rows).draw(marks.RATE.of, "Handshakes per second", logarithmic=True)
 
 
 def spread(rows: Sequence[Row]) -> Iterator[Sheet]:

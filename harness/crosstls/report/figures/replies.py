@@ -4,16 +4,14 @@ from collections.abc import Iterator, Sequence
 
 from crosstls.report import axes
 from crosstls.report.figures import marks
-from crosstls.report.figures.curves import Curves
+from crosstls.report.figures.curves import Curves, swept
 from crosstls.report.figures.sheet import Sheet
 from crosstls.report.rows import Row
 from crosstls.stats import Estimate
 
-_LABEL = "Size of the reply"
-
 
 def draw(all_rows: Sequence[Row], asked_baseline: str | None) -> Iterator[Sheet]:
-    if not (rows := Curves(axes.RESPONSE, _LABEL, ()).swept(all_rows)):
+    if not (rows := swept(all_rows, axes.RESPONSE)):
         return
     sheet = Sheet.about("response", "The cost against the size of the reply", rows)
     subjects, conditions = axes.subjects(rows), axes.conditions(rows)
@@ -31,7 +29,7 @@ def draw(all_rows: Sequence[Row], asked_baseline: str | None) -> Iterator[Sheet]
         metrics.append(marks.Metric("Median time, relative", relative, "ratio"))
         sheet.notes.append(f"On the right, each time is divided by that of {reference}.")
     sheet.notes.append("Sizes are evenly spaced, not to scale.")
-    yield Curves(axes.RESPONSE, _LABEL, metrics, ticks=_size).draw(sheet, rows)
+    yield Curves(axes.RESPONSE, "Size of the reply", metrics, ticks=_size).draw(sheet, rows)
 
 
 def _preference(row: Row, asked: str | None) -> tuple[bool, bool, bool, int]:

@@ -17,7 +17,6 @@ from crosstls.report.wording import evenly
 
 Item = TypeVar("Item")
 
-INTERVALS = "Whiskers are 95% intervals."
 _ONE_CA = re.compile(r"^([^/]+)/(?:\1/)+(?=[^/]*$)")
 _ARROW_NOTE = "A → B is a chain whose CAs use A, and whose leaf uses B."
 # Lengths are in inches.

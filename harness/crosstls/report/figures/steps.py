@@ -12,6 +12,7 @@ from crosstls.report.figures import marks
 from crosstls.report.figures.sheet import Sheet
 from crosstls.report.rows import Row, timed
 from crosstls.results.link import flight_limits
+from crosstls.results.windows import AMPLIFICATION_LIMIT, LARGEST_MODELLED_MTU
 
 _SHORTEST_RTT_MS = 10  # Below this, computing blurs the steps.
 _FEWEST_SIZES = 6
@@ -44,7 +45,7 @@ def draw(all_rows: Sequence[Row]) -> Iterator[Sheet]:
         plot.set_title(title)
         _scales(plot, rows)
         _points(plot, own, families)
-        _round_trips(plot, _rtt(own[0]))
+        _round_trips(plot, own[0].round_trip_ms)
         model = _slow_start if own[0].cell.transport == "tcp" else _amplification
         keys |= {str(key.get_label()): key for key in model(plot, own)}
     if _SLOW_START in keys:
@@ -53,7 +54,7 @@ def draw(all_rows: Sequence[Row]) -> Iterator[Sheet]:
             "doubles. Computing lifts a point above them, and segments that are not full can bring "
             "a step a little early."
         )
-    if flights.AMPLIFICATION_LIMIT in keys:
+    if AMPLIFICATION_LIMIT in keys:
         sheet.notes.append("Past the amplification limit, a QUIC server waits a round trip.")
     marks.explain(sheet)
     yield sheet.finish(max(8, 4.2 * columns), 3.5 * lines, [*marks.keys(families), *keys.values()])
@@ -66,14 +67,10 @@ def _slow_start_rules(row: Row) -> bool:
     return plain and not cell.link.loss_percent and (cell.link.rate_bit_s or math.inf) >= 1e8
 
 
-def _rtt(row: Row) -> float:
-    return row.rtt_ms or row.cell.link.rtt_ms
-
-
 def _scales(plot: Axes, rows: Sequence[Row]) -> None:
     """The same for every panel. A few very slow chains would flatten a linear scale's steps."""
     times = [row.samples.median_ms.value for row in rows]
-    if max(times) <= _MOST_LINEAR_TRIPS * min(map(_rtt, rows)):
+    if max(times) <= _MOST_LINEAR_TRIPS * min(row.round_trip_ms for row in rows):
         plot.set_ylim(0, max(times) * 1.1)
     else:
         plot.set(yscale="log", ylim=(min(times) * 0.8, max(times) * 1.2))
@@ -113,10 +110,10 @@ def _round_trips(plot: Axes, rtt: float) -> None:
 
 def _slow_start(plot: Axes, rows: Sequence[Row]) -> Iterator[Line2D]:
     link = rows[0].cell.link
-    if link.mtu <= flights.LARGEST_MODELLED_MTU:
+    if link.mtu <= LARGEST_MODELLED_MTU:
         left, right = plot.get_xlim()
         edges = [limit / 1000 for limit in flight_limits(link, right * 1000)]
-        times = [(2 + flight) * _rtt(rows[0]) for flight in range(len(edges))]
+        times = [(2 + flight) * rows[0].round_trip_ms for flight in range(len(edges))]
         edges.insert(0, min(left, edges[0]))
         plot.stairs(times, edges, baseline=None, color=_STEP_COLOUR, linewidth=3)
         yield Line2D([], [], color=_STEP_COLOUR, linewidth=3, label=_SLOW_START)
@@ -125,6 +122,6 @@ def _slow_start(plot: Axes, rows: Sequence[Row]) -> Iterator[Line2D]:
 def _amplification(plot: Axes, rows: Sequence[Row]) -> Iterator[Line2D]:
     """QUIC paces its packets, so its later steps have no fixed places."""
     for limit in dict.fromkeys(map(flights.first_limit, rows)):
-        if limit and limit.name == flights.AMPLIFICATION_LIMIT:
+        if limit and limit.name == AMPLIFICATION_LIMIT:
             plot.axvline(limit.size / 1000, **_LIMIT_LOOK)
             yield Line2D([], [], label=limit.name, **_LIMIT_LOOK)

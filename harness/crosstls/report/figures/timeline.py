@@ -23,8 +23,7 @@ _COLOURS = {True: style.colour(1), False: style.colour(0)}
 
 def draw(name: str, label: str, row: Row, capture: Capture) -> Sheet:
     sheet = Sheet.about(name, f"One handshake: {label}", [row], estimates=False)
-    rtt_ms = row.rtt_ms or row.cell.link.rtt_ms
-    flights = flights_of(capture.events, rtt_ms)
+    flights = flights_of(capture.events, row.round_trip_ms)
     if row.cell.transport == "quic":
         flights = [each for each in flights if not _only_acknowledges(each)]
         sheet.notes.append("Datagrams that only acknowledge are left out.")
@@ -45,7 +44,7 @@ def draw(name: str, label: str, row: Row, capture: Capture) -> Sheet:
         if (wait := flight.start_ms - quiet_since) > 0:
             plot.barh(line, wait, 0.22, left=quiet_since, color=_WAIT_COLOUR)
             connecting = line == 0 and row.cell.transport == "tcp"
-            text = _wait(flight, wait, rtt_ms, connecting)
+            text = _wait(flight, wait, row.round_trip_ms, connecting)
             tip = (flight.start_ms + length, line)
             plot.annotate(text, tip, (5, 0), textcoords="offset points", va="center", size=8)
         plot.barh(line, length, 0.6, left=flight.start_ms, color=_COLOURS[flight.sent])

@@ -57,15 +57,7 @@ def _bars(plot: Axes, rows: Mapping[str, Row]) -> None:
     hatches = ["/////" if row.stats.noise else "" for row in rows.values()]
     values = [each.value for each in estimates]
     plot.barh(places, values, 0.7, color=style.colour(0), hatch=hatches, ec="white", linewidth=0)
-    marks.whiskers(plot, places, estimates, horizontal=True)
-    edge = marks.reach(estimates)[1]
-    for place, each in zip(places, estimates, strict=True):
-        tip, text = (min(each.high, edge), place), significant(each.value)
-        plot.annotate(text, tip, (5, 0), textcoords="offset points", va="center", size=8.5)
-    plot.set_yticks(places, list(rows), size=8.5)
-    plot.set(xlim=(0, edge * 1.12), ylim=(len(rows) - 0.4, -0.6))
-    plot.tick_params(axis="y", length=0)
-    plot.grid(axis="x")
+    marks.label_bars(plot, list(rows), estimates, gap=5, size=8.5)
 
 
 def handshake(row: Row) -> Sheet:

@@ -36,14 +36,8 @@ def providers(rows: Sequence[Row]) -> Iterator[Sheet]:
     if not axes.STACK.varies(rows):
         return
     sheet = Sheet.about("providers", "Providers side by side", rows)
-    conditions = axes.conditions(rows)
-    panels = dots.panels(conditions, rows, marks.RATE)
-    first = panels[0]
-    panels += [
-        dots.Panel(first.title, metric, first.rows)
-        for metric in (marks.SERVER_CPU, marks.CLIENT_CPU)
-        if any(map(metric.of, first.rows))
-    ]
+    panels = dots.panels(axes.conditions(rows), rows, marks.RATE)
+    panels += dots.cpu_panels(panels[0])
     yield dots.draw(sheet, axes.subjects(rows, axes.STACK), Grouping(rows, [axes.STACK]), panels)
 
 
