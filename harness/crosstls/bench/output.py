@@ -3,7 +3,6 @@
 import gzip
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from pathlib import Path
 from statistics import median
 
@@ -14,7 +13,7 @@ from crosstls.report.spreadsheet import to_csv
 from crosstls.report.table import Column
 from crosstls.report.terminal import print_columns, say
 from crosstls.report.wording import significant, uncertainty
-from crosstls.run.conduct import RESULTS_FOLDER
+from crosstls.run.conduct import dated_folder
 from crosstls.stats import Estimate
 
 Value = str | int | float | Estimate | None
@@ -43,7 +42,7 @@ class Table:
 
 
 def new_folder(given: Path | None, kind: str) -> Path:
-    folder = given or RESULTS_FOLDER / f"{kind}-{datetime.now(UTC):%Y%m%d-%H%M%S}"
+    folder = given or dated_folder(kind)
     if folder.is_dir() and any(folder.iterdir()):
         raise CrosstlsError(f"{folder} is not empty; choose another folder with --out")
     return folder

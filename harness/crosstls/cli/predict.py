@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +24,7 @@ from crosstls.predict.ranking import rankings
 from crosstls.predict.remedies import Remedies, remedies_for
 from crosstls.predict.terminal import print_advice, print_notes
 from crosstls.report.terminal import say
-from crosstls.run.conduct import FAILED_STATUS, RESULTS_FOLDER
+from crosstls.run.conduct import FAILED_STATUS, dated_folder
 from crosstls.run.remote.survey import Survey
 from crosstls.schedule import prepare
 
@@ -94,7 +93,7 @@ def command(
     The ranking is against the server of --like, the chain that --certificates names, or
     --baseline. The options for sampling have no effect.
     """
-    folder = out or _new_folder()
+    folder = out or dated_folder("prediction")
     folders.require_free(folder, with_chain=source is not None)
     values["plan"] = values["plan"] or _DEFAULT_PLAN
     survey = _survey(source, values)
@@ -117,10 +116,9 @@ def command(
         subject, own = advice[0].subject, advice[0].ranking.present
         remedies = remedies_for(subject, own, schedule.units[0], band)
         notes += _caveats(plan, advice[0], len(ranked))
-        timed = [result.row(each.cell) for each in (own, subject) if each]
         measuring = _measuring_command(values, advice[0], remedies)
         site = survey.name if survey else None
-        memo = Memo(result.run, advice[0], remedies, load, site, notes, timed, measuring)
+        memo = Memo(result.run, advice[0], remedies, load, site, notes, measuring)
 
     more: dict[str, bytes | None] = {}
     if survey and like.has_chain(survey):
@@ -149,10 +147,6 @@ def command(
         say(f"  {what:<16} {path}")
     if not (ranked or pairs) or any(each.status == "failed" for each in result.predictions):
         raise SystemExit(FAILED_STATUS)
-
-
-def _new_folder() -> Path:
-    return RESULTS_FOLDER / f"prediction-{datetime.now(UTC):%Y%m%d-%H%M%S}"
 
 
 def _survey(source: str | None, values: dict[str, Any]) -> Survey | None:

@@ -4,6 +4,7 @@ from crosstls.compare.pairing import Pair
 from crosstls.report import axes
 from crosstls.report.implementations import authors, implementation
 from crosstls.report.rows import Row
+from crosstls.results import store
 from crosstls.results.cell import AXES
 from crosstls.results.link import LINK_AXES
 
@@ -36,14 +37,10 @@ def unlike_code(pair: Pair, algorithm: str) -> str | None:
 
 
 def same_machine(pair: Pair) -> bool:
-    """Older runs do not record `cpu_id`."""
     left, right = (column.example for column in pair)
     if left is None or right is None:
         return False
-    ids = {left.host.cpu_id, right.host.cpu_id} - {None}
-    return (
-        len(ids) < 2 and len({(r.host.name, r.host.cpu, r.host.cores) for r in (left, right)}) == 1
-    )
+    return left.host.name == right.host.name and store.same_machine(left.host, right.host)
 
 
 def _settings(row: Row) -> dict[str, object]:

@@ -2,14 +2,13 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Literal
 
 from crosstls.predict import scope, servers, simulator
 from crosstls.predict.flights import Flights, calibrate, handshake_of
-from crosstls.predict.rows import row_of
 from crosstls.predict.simulator import Timing
-from crosstls.report.rows import Row
+from crosstls.report.rows import Row, unmeasured
 from crosstls.results import Cell, Run, Software, windows
 from crosstls.schedule import Schedule
 
@@ -38,11 +37,12 @@ class Forecast:
     run: Run
     predictions: Sequence[Prediction]
     flights: Mapping[Cell, Flights]
-    software: Mapping[str, Software] = field(default_factory=dict)
+    software: Mapping[str, Software]
     """By stack."""
 
     def row(self, cell: Cell) -> Row:
-        return row_of(self.run, cell, self.software.get(cell.stack))
+        """So that a predicted cell is named and marked as a measured one is."""
+        return unmeasured(self.run, cell, self.software.get(cell.stack))
 
 
 def forecast(schedule: Schedule, say: Callable[[str], None]) -> Forecast:

@@ -9,8 +9,8 @@ from crosstls.predict.candidate import Candidate, Visit
 from crosstls.predict.flights import handshake_of
 from crosstls.predict.forecast import Forecast
 from crosstls.predict.present import Present
-from crosstls.predict.rows import row_of
 from crosstls.report import stand_ins
+from crosstls.report.rows import unmeasured
 from crosstls.results import Cell, Run
 from crosstls.results.cell import AXES
 
@@ -56,7 +56,7 @@ def settings(run: Run, shares: Shares) -> Iterator[tuple[str, dict[Population, s
         if len({cell.algorithm for cell in cells}) == len({cell.chain for cell in cells}):
             varied = [name for name in varied if name != "depth"]
         labels = (
-            ", ".join([stand_ins.algorithm(row_of(run, cell)), *_texts(cell, varied)])
+            ", ".join([stand_ins.algorithm(unmeasured(run, cell)), *_texts(cell, varied)])
             for cell in cells
         )
         yield _setting(run, rivals[0], varied, shares), dict(zip(rivals, labels, strict=True))
@@ -68,7 +68,7 @@ def rankings(forecast: Forecast, shares: Shares, present: Present) -> Iterator[R
         candidates = [
             Candidate(
                 label,
-                row_of(forecast.run, population[0][0]),
+                forecast.row(population[0][0]),
                 [
                     Visit(predicted[cell], forecast.flights[handshake_of(cell)], share)
                     for cell, share in population
@@ -93,7 +93,7 @@ def _setting(run: Run, population: Population, varied: Sequence[str], shares: Sh
     changed = [name for name in shared if getattr(cell, name) != AXES[name].default]
     standing = group_standing(cell.group)
     is_told = standing is Standing.STANDARD or cell.group in run.algorithms
-    words = [stand_ins.group(row_of(run, cell)) if is_told else f"{cell.group} ({standing})"]
+    words = [stand_ins.group(unmeasured(run, cell)) if is_told else f"{cell.group} ({standing})"]
     words += _texts(cell, changed)
     words += [f"{percent(share)} {size:,} B" for size, share in shares.response.items()]
     words += [f"{percent(shares.resumption.get(True, 0))} resumed"] * bool(shares.resumption)

@@ -17,7 +17,6 @@ from crosstls.predict.flights import Flights, Message
 from crosstls.predict.servers import as_served
 from crosstls.results import Cell, windows
 from crosstls.results.cell import Milestone
-from crosstls.results.link import LinkProfile
 from crosstls.system import toolchain
 
 Case = tuple[Cell, Flights]
@@ -52,14 +51,10 @@ def timings(cases: Sequence[Case], most_draws: int | None = None) -> list[Timing
     return [_timing(cell, answer) for (cell, _), answer in zip(cases, answers, strict=True)]
 
 
-def is_random(link: LinkProfile) -> bool:
-    return bool(link.jitter_ms or link.loss_percent)
-
-
 def _timing(cell: Cell, answer: NDArray[np.float64]) -> Timing:
     times = answer[2:]
     p5, median, p95 = np.sort(times)[[len(times) * each // 100 for each in (5, 50, 95)]].tolist()
-    low, high = (p5, p95) if is_random(cell.link) else (None, None)
+    low, high = (p5, p95) if cell.link.jitter_ms or cell.link.loss_percent else (None, None)
     return Timing(median, low, high, int(answer[0]), int(answer[1]), times)
 
 

@@ -90,13 +90,12 @@ def cost(advice: Advice) -> Iterator[str]:
 
 
 def cores(advice: Advice, load: float | None) -> Iterator[str]:
-    ranking, subject = advice.ranking, advice.subject
+    ranking, subject, present = advice.ranking, advice.subject, advice.ranking.present
     if load and (own := ranking.cores(subject, load)):
         resumed = ranking.connections(load) - load
         traffic = f"{load:,.10g} {'resumed' if subject.cell.resumption else 'full'} handshakes"
         traffic += f" and {resumed:,.0f} resumed ones" if resumed >= 1 else ""
-        now = ranking.present and ranking.present is not subject
-        before = ranking.cores(ranking.present, load) if now and ranking.present else None
+        before = ranking.cores(present, load) if present and present is not subject else None
         against = f", against {cores_text(before)} at present" if before else ""
         yield f"At {traffic} a second, it keeps {cores_text(own)} cores busy{against}."
 

@@ -193,15 +193,18 @@ def timed(rows: Sequence[Row]) -> list[Row]:
     return [row for row in rows if row.measured and row.measured.samples]
 
 
+def unmeasured(run: Run, cell: Cell, software: Software | None = None) -> Row:
+    """A row without samples. `software` is that of the cell's stack, where the run has several."""
+    return _row(CellResult(cell=cell, status="skipped", reason=UNFINISHED, software=software), run)
+
+
 def _rows(folder: Path, run: Run) -> Iterator[Row]:
     finished = {result.cell: _row(result, run) for result in iter_results(folder, run)}
     site = next((row.site for row in finished.values() if row.site), None)
     site = site or str(run.plan.get("site") or "")
     lacks_offload = any(row.lacks_offload for row in finished.values())
     for cell in run.cells:
-        row = finished.get(cell) or _row(
-            CellResult(cell=cell, status="skipped", reason=UNFINISHED), run
-        )
+        row = finished.get(cell) or unmeasured(run, cell)
         yield replace(row, site=row.site or site, lacks_offload=lacks_offload)
 
 

@@ -27,12 +27,8 @@ class StoreError(CrosstlsError):
 
 def write_record(path: Path, record: Run | CellResult) -> None:
     raw = record.model_dump_json().encode() + b"\n"
-    write_atomically(path, gzip.compress(raw, 6, mtime=0) if path.suffix == ".gz" else raw)
-
-
-def write_atomically(path: Path, content: bytes) -> None:
     try:
-        write_file(path, content)
+        write_file(path, gzip.compress(raw, 6, mtime=0) if path.suffix == ".gz" else raw)
     except CrosstlsError as error:
         raise StoreError(f"{error}. Fix that, and the same command resumes") from error
 
@@ -61,6 +57,7 @@ def _differs(key: str, stored: Any, wanted: Any) -> bool:
 
 
 def same_machine(one: Host, other: Host) -> bool:
+    """Older runs do not record `cpu_id`."""
     identities = {one.cpu_id, other.cpu_id} - {None}
     return (one.cpu, one.cores) == (other.cpu, other.cores) and len(identities) < 2
 

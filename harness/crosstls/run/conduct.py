@@ -3,6 +3,7 @@
 import signal
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import UTC, datetime
 from pathlib import Path
 
 from rich.console import Console
@@ -18,6 +19,10 @@ from crosstls.schedule.estimate import total_seconds
 
 FAILED_STATUS = 1
 RESULTS_FOLDER = Path("results")
+
+
+def dated_folder(kind: str) -> Path:
+    return RESULTS_FOLDER / f"{kind}-{datetime.now(UTC):%Y%m%d-%H%M%S}"
 
 
 def plain_console(*, stderr: bool = False) -> Console:

@@ -11,7 +11,6 @@ from crosstls.predict.ranking import percent
 from crosstls.predict.remedies import Remedies
 from crosstls.predict.wording import size_text
 from crosstls.report import implementations, stand_ins
-from crosstls.report.rows import Row
 from crosstls.report.table import Column
 from crosstls.report.wording import listing, significant
 from crosstls.results import Run
@@ -34,8 +33,6 @@ class Memo:
     site: str | None
     """The server that was looked at."""
     notes: Sequence[str]
-    timed: Sequence[Row]
-    """The subject's row and the present one's, with the software that was timed."""
     command: Sequence[str]
 
     @property
@@ -186,7 +183,7 @@ class Memo:
         stack = "QUIC"
         if cell.transport == "tcp":
             stack = f"Linux's TCP, with CUBIC and an initial window of {cell.link.initial_window}"
-        code = implementations.summary(self.timed)
+        code = implementations.summary([each.row for each in self.compared])
         return (
             f"Server: {server}, on {stack}. Both ends are as fast as this host "
             f"({self.run.host.cpu}). Cores are fully busy ones, with no headroom and no "
