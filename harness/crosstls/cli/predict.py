@@ -120,11 +120,9 @@ def command(
         site = survey.name if survey else None
         memo = Memo(result.run, advice[0], remedies, load, site, notes, measuring)
 
-    more: dict[str, bytes | None] = {}
+    more = accuracy.render(pairs) if pairs else {}
     if survey and like.has_chain(survey):
         more[folders.CHAIN_FILE] = survey.pem.encode()
-    if pairs:
-        more |= dict.fromkeys((folders.ACCURACY_TABLE, folders.ACCURACY_FIGURE))
     paths = files.write(
         folder, result, ranked, advice, memo=memo, shares=plan.shares, load=load, more=more
     )
@@ -136,7 +134,6 @@ def command(
         say(note, "yellow")
     print_notes(result, advice)
     if pairs:
-        paths |= accuracy.write(folder, pairs)
         for line in accuracy.verdict(pairs):
             say(line)
         for line in accuracy.other_code(result, pairs):

@@ -7,8 +7,8 @@ from pathlib import Path
 from matplotlib.figure import Figure
 
 from crosstls.base.errors import CrosstlsError
-from crosstls.base.files import write_file
 from crosstls.predict import files
+from crosstls.predict.folder import ACCURACY_FIGURE, ACCURACY_TABLE
 from crosstls.predict.forecast import Forecast
 from crosstls.predict.scope import TOLERANCE
 from crosstls.report import records, stand_ins, style
@@ -74,10 +74,11 @@ def verdict(pairs: Sequence[Pair]) -> Iterator[str]:
             f"measured {pair.measured_ms:,.1f} ms ({pair.error:+.1%})"
         )
     if len(misses) > _MOST_MISSES:
-        yield f"{files.ACCURACY_TABLE} has the other {len(misses) - _MOST_MISSES:,} misses."
+        yield f"{ACCURACY_TABLE} has the other {len(misses) - _MOST_MISSES:,} misses."
 
 
-def write(folder: Path, pairs: Sequence[Pair]) -> dict[str, Path]:
+def render(pairs: Sequence[Pair]) -> dict[str, bytes]:
+    """The content of each file, by its name."""
     lines = (
         {
             "algorithm": pair.row.cell.algorithm,
@@ -92,10 +93,7 @@ def write(folder: Path, pairs: Sequence[Pair]) -> dict[str, Path]:
     )
     with style.styled():
         picture = style.render(_scatter(pairs), "png")
-    return {
-        "Errors": write_file(folder / files.ACCURACY_TABLE, to_csv(lines)),
-        "Scatter plot": write_file(folder / files.ACCURACY_FIGURE, picture),
-    }
+    return {ACCURACY_TABLE: to_csv(lines), ACCURACY_FIGURE: picture}
 
 
 def _tally(pairs: Sequence[Pair]) -> str:

@@ -10,7 +10,6 @@ from crosstls.plan.shares import Shares
 from crosstls.predict import folder as folders
 from crosstls.predict.advice import Advice
 from crosstls.predict.candidate import Candidate
-from crosstls.predict.folder import ACCURACY_FIGURE, ACCURACY_TABLE
 from crosstls.predict.forecast import Forecast, Prediction
 from crosstls.predict.memo import MARKDOWN_FILE, PAGE_FILE, render
 from crosstls.predict.memo.content import Memo
@@ -20,13 +19,13 @@ from crosstls.report import implementations, records, stand_ins
 from crosstls.report.rows import Row
 from crosstls.report.spreadsheet import to_csv
 
-__all__ = ["ACCURACY_FIGURE", "ACCURACY_TABLE", "marks", "write"]
-
 _TITLES = {
     MARKDOWN_FILE: "Memo",
     PAGE_FILE: "As a page",
     folders.RANKING_FILE: "Ranking",
     folders.CELLS_FILE: "Predicted cells",
+    folders.ACCURACY_TABLE: "Errors",
+    folders.ACCURACY_FIGURE: "Scatter plot",
 }
 
 
@@ -39,7 +38,7 @@ def write(
     memo: Memo | None,
     shares: Shares,
     load: float | None,
-    more: Mapping[str, bytes | None],
+    more: Mapping[str, bytes],
 ) -> dict[str, Path]:
     """Return the files by what they hold. `advice` is for the first of the rankings."""
     record = {

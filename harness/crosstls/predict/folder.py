@@ -36,21 +36,20 @@ def require_free(folder: Path, *, with_chain: bool) -> None:
             )
 
 
-def write(folder: Path, record: Mapping[str, object], contents: Mapping[str, bytes | None]) -> None:
-    """Replace what an earlier prediction left. A file without content is the caller's to write.
+def write(folder: Path, record: Mapping[str, object], contents: Mapping[str, bytes]) -> None:
+    """Replace what an earlier prediction left.
 
     An earlier chain stays, since this prediction may have been made from it.
     """
     require_free(folder, with_chain=CHAIN_FILE in contents)
     digests = {name: own for name, own in (_digests(folder) or {}).items() if name == CHAIN_FILE}
-    digests |= {name: None if own is None else _digest(own) for name, own in contents.items()}
+    digests |= {name: _digest(own) for name, own in contents.items()}
     for name in (*_TABLES, *_MEMO_FILES, *{CHAIN_FILE} & contents.keys()):
         (folder / name).unlink(missing_ok=True)
     whole = {"format": FORMAT, "source": "prediction", **record, "files": digests}
     write_file(folder / RECORD_FILE, json.dumps(whole, indent=1).encode())
     for name, content in contents.items():
-        if content is not None:
-            write_file(folder / name, content)
+        write_file(folder / name, content)
 
 
 def _digests(folder: Path) -> dict[str, str | None] | None:

@@ -5,6 +5,7 @@ from click.testing import CliRunner
 
 from crosstls.cli import main
 from crosstls.predict.present import algorithms_of
+from harness.report.synthetic import cell, result, write_run
 
 
 @pytest.mark.parametrize(
@@ -146,3 +147,12 @@ def test_the_cores_are_stock_openssls_and_our_provider_is_a_remedy(crosstls, tab
 
     crosstls("predict", *cells, "--accelerate", "all", "--out", "ours")
     assert "accelerate = all" not in {row["apply_with"] for row in table("ours/ranking.csv")}
+
+
+def test_an_accuracy_table_that_the_user_edited_stays(crosstls, tmp_path):
+    write_run(tmp_path / "run", [result(cell("Ed25519", delay_ms=20), 80)])
+    command = ["predict", "default", "--algs", "ed25519", "--delays", "20", "--out", "out"]
+    assert "of 1 predictions" in crosstls(*command, "--against", "run")
+    (tmp_path / "out/accuracy.csv").write_text("mine")
+    assert "accuracy.csv is not as a prediction wrote it" in crosstls(*command, status=2)
+    assert (tmp_path / "out/accuracy.csv").read_text() == "mine"
