@@ -12,8 +12,7 @@ from crosstls.plan.loader import load_plan
 from crosstls.plan.names.resolve import resolve_algorithms
 from crosstls.plan.sampling import Stack
 from crosstls.schedule.inputs import plugins_of
-from crosstls.system.scratch import scratch_folder
-from crosstls.system.testbed.local import LocalHost
+from crosstls.system.testbed.local import this_host
 
 
 def sets(spellings: str, engine: str | None = None) -> tuple[list[str], str]:
@@ -54,11 +53,8 @@ def with_plan(words: Sequence[str]) -> Iterator[tuple[list[str], Mapping[str, st
         raise CrosstlsError("; ".join(plugins.faults.values()))
     unnamed = [name for name in plan.schemes if name not in words]
     names = [name for word in words for name in (unnamed if word in files else [word])]
-    with scratch_folder() as folder:
-        yield (
-            names,
-            configure(LocalHost("127.0.0.1", folder), plugins.added_to(Stack())).environment,
-        )
+    with this_host() as host:
+        yield names, configure(host, plugins.added_to(Stack())).environment
 
 
 def _among(spellings: str, offered: Sequence[str]) -> list[str]:

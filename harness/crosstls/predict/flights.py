@@ -19,8 +19,7 @@ from crosstls.measure.unit import Unit
 from crosstls.results import Cell
 from crosstls.results.cell import AXES
 from crosstls.results.link import LinkProfile
-from crosstls.system.scratch import scratch_folder
-from crosstls.system.testbed.local import LocalHost
+from crosstls.system.testbed.local import this_host
 
 # A new axis is taken to change the handshake, until it is listed here.
 _OUTSIDE_TLS = ("until", "response", "transport", "retry", "repeat", "server")
@@ -73,8 +72,7 @@ def handshake_of(cell: Cell) -> Cell:
 
 def calibrate(handshakes: Sequence[Cell], unit: Unit) -> Iterator[Flights | str]:
     """The flights of each handshake, or why it failed. `unit` has their stacks and chain files."""
-    with authority(unit.stacks) as chains, scratch_folder() as folder:
-        host = LocalHost("127.0.0.1", folder)
+    with authority(unit.stacks) as chains, this_host() as host:
         sides = {name: configure(host, stack) for name, stack in unit.stacks.items()}
         chains.learn(unit)
         chains.prepare(handshakes)

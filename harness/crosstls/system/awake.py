@@ -8,8 +8,7 @@ from pathlib import Path
 
 from crosstls.base.errors import CrosstlsError
 from crosstls.results.link import LinkProfile
-from crosstls.system.testbed.local import finish, spawn
-from crosstls.system.testbed.shaping import await_ready
+from crosstls.system.testbed.local import kept_running
 
 VARIABLE = "CROSSTLS_KEEP_AWAKE"
 
@@ -22,17 +21,16 @@ def kept_awake(link: LinkProfile) -> Iterator[None]:
     if _spinners or not link.delay_ms or not _is_wanted():
         yield
         return
-    spinner = spawn(["crosstls-awake"])
-    try:
-        await_ready(spinner, f"cannot keep the cores awake; {VARIABLE}=no does without")
+    failure = f"cannot keep the cores awake; {VARIABLE}=no does without"
+    with kept_running(["crosstls-awake"], failure) as spinner:
         # Where each session has an equal share of the cores, this one asks for the least.
         with suppress(OSError):
             Path(f"/proc/{spinner.pid}/autogroup").write_text("19", encoding="ascii")
         _spinners.append(spinner.pid)
-        yield
-    finally:
-        _spinners.clear()
-        finish(spinner)
+        try:
+            yield
+        finally:
+            _spinners.clear()
 
 
 def is_awake() -> bool:

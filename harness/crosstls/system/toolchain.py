@@ -16,10 +16,6 @@ from crosstls.base.files import BUNDLED_SOURCE, SOURCE, checkout_build
 _BUILD_SETTINGS = ("CC", "LIBOQS_PREFIX", "OPENSSL_TARBALL")
 
 
-class ToolchainError(CrosstlsError):
-    """The programs are not built, or building them failed."""
-
-
 @dataclass(frozen=True)
 class Toolchain:
     """Reading `source` costs nothing. The rest needs the build, which a wheel makes on demand."""
@@ -32,16 +28,12 @@ class Toolchain:
             return _build_into_cache(self.source)
         build = checkout_build()
         if not _is_built(build):
-            raise ToolchainError(f"{build} holds no finished build; run `make build`")
+            raise CrosstlsError(f"{build} holds no finished build; run `make build`")
         return build
 
     @property
     def openssl(self) -> Path:
         return self.build / "openssl" / "bin" / "openssl"
-
-    @property
-    def probe(self) -> Path:
-        return self.build / "bin" / "crosstls-probe"
 
     @property
     def is_partial(self) -> bool:
@@ -94,7 +86,7 @@ def _run_build(source: Path, build: Path, *options: str, **settings: str) -> Non
     settings |= {"CROSSTLS_VENV": str(_tools_prefix())} if source == BUNDLED_SOURCE else {}
     command = ["bash", str(source / "scripts" / "build.sh"), *options]
     if subprocess.run(command, env=os.environ | settings, check=False).returncode:
-        raise ToolchainError("the build failed, for the reason above")
+        raise CrosstlsError("the build failed, for the reason above")
 
 
 def _tools_prefix() -> Path:
@@ -102,7 +94,7 @@ def _tools_prefix() -> Path:
     for file in importlib.metadata.files("ninja") or ():
         if file.match("bin/ninja") and ".." in file.parts:
             return Path(file.locate()).resolve().parents[1]
-    raise ToolchainError("the package `ninja` came without its program; reinstall it with pip")
+    raise CrosstlsError("the package `ninja` came without its program; reinstall it with pip")
 
 
 def _build_key(source: Path) -> str:

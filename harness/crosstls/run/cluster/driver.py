@@ -14,12 +14,13 @@ from typing import TypeVar, cast
 
 from distributed import Client, Future, wait
 
+from crosstls.base.errors import CrosstlsError
 from crosstls.measure.unit import Observer, Unit
 from crosstls.plan import Plan
 from crosstls.results import CellResult
 from crosstls.results.reader import RUN_FILE, load_run
 from crosstls.run.cluster import tasks
-from crosstls.run.cluster.roster import POLL_S, ClusterError, Roster, version_fault
+from crosstls.run.cluster.roster import POLL_S, Roster, version_fault
 from crosstls.run.cluster.tasks import Kind
 from crosstls.run.conduct import conduct, plain_console
 from crosstls.schedule import Schedule
@@ -92,7 +93,7 @@ def _results(future: Future[list[CellResult]], unit: Unit) -> list[CellResult] |
     """None if the results were lost with their worker, and Dask is measuring them again."""
     try:
         if isinstance(error := future.exception(POLL_S), NoRoomError):
-            raise ClusterError(f"on a worker, {error}")
+            raise CrosstlsError(f"on a worker, {error}")
         if error:
             reason = f"on the cluster: {error}"
             return [CellResult(cell=cell, status="failed", reason=reason) for cell in unit.cells]
@@ -107,14 +108,14 @@ def _connect(address: str, timeout: float) -> Iterator[Client]:
     logging.getLogger("distributed").setLevel(logging.CRITICAL + 1)
     logging.getLogger("distributed.client").setLevel(logging.CRITICAL + 1)
     if not address.strip():
-        raise ClusterError("--cluster needs a scheduler's address, like tcp://10.0.0.5:8786")
+        raise CrosstlsError("--cluster needs a scheduler's address, like tcp://10.0.0.5:8786")
     try:
         where = {"scheduler_file" if Path(address).is_file() else "address": address}
         # Dask's own timeout ends with the TCP connect, and a silent peer would hold it forever.
         with _deadline(timeout + 1):
             client = Client(**where, timeout=timeout, set_as_default=True)
     except (OSError, ValueError, TypeError, RuntimeError) as error:
-        raise ClusterError(
+        raise CrosstlsError(
             f"cannot reach a Dask scheduler at {address}: {error}. Give the address that "
             "`dask scheduler` printed, or its scheduler file"
         ) from None
@@ -123,7 +124,7 @@ def _connect(address: str, timeout: float) -> Iterator[Client]:
             _check_scheduler(client)
             yield client
         except (OSError, CancelledError) as error:
-            raise ClusterError(
+            raise CrosstlsError(
                 f"lost the scheduler at {address} ({error}). Finished cells are kept, and the same "
                 "command resumes"
             ) from None
@@ -149,4 +150,4 @@ def _check_scheduler(client: Client) -> None:
     except metadata.PackageNotFoundError:
         found = None
     if fault := version_fault(found):
-        raise ClusterError(f"the scheduler cannot read the tasks: {fault}")
+        raise CrosstlsError(f"the scheduler cannot read the tasks: {fault}")

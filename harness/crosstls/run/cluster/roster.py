@@ -18,10 +18,6 @@ from crosstls.run.cluster.tasks import Kind
 POLL_S = 0.5
 
 
-class ClusterError(CrosstlsError):
-    """The cluster cannot do the run, or cannot go on with it."""
-
-
 def version_fault(found: object) -> str | None:
     """Why a process with that version of crosstls cannot work with this one, or None."""
     wanted = metadata.version("crosstls")
@@ -118,7 +114,7 @@ class Roster:
         if self.members or self._asked or self._answered:
             self._last_hope = time.monotonic()
         elif time.monotonic() - self._last_hope > self._timeout:
-            raise ClusterError(
+            raise CrosstlsError(
                 f"the cluster has had no usable worker for {self._timeout:g} s. Start one with "
                 "`dask worker`, or wait longer with --timeout"
             )

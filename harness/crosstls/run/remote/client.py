@@ -6,21 +6,22 @@ import socket
 import statistics
 import sys
 import time
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, nullcontext, suppress
+from collections.abc import Mapping
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from crosstls.base.errors import CrosstlsError
 from crosstls.measure.catalog.offer import Catalog, open_catalogs
 from crosstls.measure.catalog.plugins import Plugins
-from crosstls.measure.endpoints import Credentials, Sampler, Side, configure, start_client
+from crosstls.measure.endpoints import Credentials, Sampler, configure, start_client
 from crosstls.measure.target import Station, one_by_one
-from crosstls.measure.unit import Observer, Unit
+from crosstls.measure.unit import Unit
 from crosstls.plan.bundle import Bundle
-from crosstls.plan.sampling import OUR_PROVIDER, Stack
+from crosstls.plan.sampling import OUR_PROVIDER, Sampling, Stack
 from crosstls.report.implementations import in_our_provider
 from crosstls.results import Cell, CellResult, Run
 from crosstls.run.conduct import conduct
@@ -30,8 +31,7 @@ from crosstls.schedule import Schedule, share_out
 from crosstls.schedule.estimate import cell_seconds
 from crosstls.schedule.skips import skip_reason
 from crosstls.system.host import describe_host
-from crosstls.system.scratch import scratch_folder
-from crosstls.system.testbed.local import LocalHost
+from crosstls.system.testbed.local import this_host
 
 _RTT_PROBES = 5
 
@@ -75,20 +75,77 @@ def find_server(name: str, port: int, timeout: float, *, listens: bool = True) -
 
 
 def measure_site(
-    bundle: Bundle,
-    site: str,
-    stack: Stack,
-    out: Path | None,
-    libraries: Mapping[str, Path] | None = None,
+    bundle: Bundle, site: str, stack: Stack, out: Path | None, libraries: Mapping[str, Path]
 ) -> int:
     """Run the bundle's cells with this host's providers, and return the exit status."""
     stack = _like_the_server(stack, bundle)
-    plugins = client_plugins(bundle, libraries or {})
+    plugins = client_plugins(bundle, libraries)
     schedule = _schedule(bundle, site, stack, plugins)
-    stack = plugins.added_to(stack)
-    with scratch_folder() as folder:
-        side = configure(LocalHost("127.0.0.1", folder), stack)
-        return conduct(schedule, out, one_by_one(_Site(bundle, site, schedule.run, side, folder)))
+    services = {service.cell: service for service in bundle.services}
+    with this_host() as host:
+        side = configure(host, plugins.added_to(stack))
+
+        def open_client(route: Route, cell: Cell) -> AbstractContextManager[Sampler]:
+            service, trust = services[cell], host.folder / "trust.pem"
+            trust.write_text(service.trust, encoding="utf-8")
+            return start_client(
+                side,
+                cell,
+                Credentials(trust, host_name=service.host_name),
+                address=route.address,
+                port=service.port,
+                scheme=service.scheme,
+                timeout=bundle.sampling.timeout,
+            )
+
+        def target(*_: object) -> AbstractContextManager[Station]:
+            """The servers are already running, so each unit only finds its way to them."""
+            route = _reach(bundle)
+            blank = partial(blank_result, schedule.run, route.rtt_ms)
+            return nullcontext(Station(partial(open_client, route), blank))
+
+        return conduct(schedule, out, one_by_one(target))
+
+
+def run_at(
+    site: str,
+    sampling: Sampling,
+    stack: Stack,
+    catalog: Catalog,
+    plan: Mapping[str, object],
+    **fields: Any,
+) -> Run:
+    """A run over a real network. `plan` says which server it measures, and `fields` the rest."""
+    return Run(
+        started=datetime.now(UTC).replace(microsecond=0),
+        command=("crosstls", *sys.argv[1:]),
+        seed=secrets.randbits(32),
+        # A folder resumes only if all of this is the same.
+        plan={
+            "testbed": TESTBED,
+            "site": site,
+            **plan,
+            "sampling": sampling.model_dump(mode="json"),
+            "providers": stack.providers,
+        },
+        host=describe_host(),
+        software=catalog.inventory.software,
+        **fields,
+    )
+
+
+def blank_result(run: Run, rtt_ms: float, cell: Cell) -> CellResult:
+    """What is known of a cell of such a run before its first handshake."""
+    return CellResult(
+        cell=cell,
+        status="ok",
+        rtt_ms=rtt_ms,
+        emulator="none",
+        testbed=TESTBED,
+        site=run.plan["site"],
+        host=run.host,
+        software=run.software,
+    )
 
 
 def _like_the_server(stack: Stack, bundle: Bundle) -> Stack:
@@ -104,46 +161,6 @@ def _reach(bundle: Bundle) -> Route:
     over_tcp = [service for service in bundle.services if service.cell.transport == "tcp"]
     port = (over_tcp or bundle.services)[0].port
     return find_server(bundle.address, port, bundle.sampling.timeout, listens=bool(over_tcp))
-
-
-class _Site:
-    """The target whose servers are already running, somewhere else."""
-
-    def __init__(self, bundle: Bundle, name: str, run: Run, side: Side, folder: Path) -> None:
-        self._bundle = bundle
-        self._services = {service.cell: service for service in bundle.services}
-        self._side = side
-        self._folder = folder
-        self._facts = _where(name) | {"host": run.host, "software": run.software}
-
-    @contextmanager
-    def __call__(self, _: Unit, __: Observer) -> Iterator[Station]:
-        route = _reach(self._bundle)
-        yield Station(partial(self._open, route), partial(self._blank, route))
-
-    def _blank(self, route: Route, cell: Cell) -> CellResult:
-        facts = self._facts | {"emulator": "none", "rtt_ms": route.rtt_ms}
-        return CellResult.model_validate({"cell": cell, "status": "ok", **facts})
-
-    @contextmanager
-    def _open(self, route: Route, cell: Cell) -> Iterator[Sampler]:
-        service = self._services[cell]
-        trust = self._folder / "trust.pem"
-        trust.write_text(service.trust, encoding="utf-8")
-        with start_client(
-            self._side,
-            cell,
-            Credentials(trust, host_name=service.host_name),
-            address=route.address,
-            port=service.port,
-            scheme=service.scheme,
-            timeout=self._bundle.sampling.timeout,
-        ) as client:
-            yield client
-
-
-def _where(site: str) -> dict[str, object]:
-    return {"testbed": TESTBED, "site": site}
 
 
 def _schedule(bundle: Bundle, site: str, stack: Stack, plugins: Plugins) -> Schedule:
@@ -170,7 +187,7 @@ def _schedule(bundle: Bundle, site: str, stack: Stack, plugins: Plugins) -> Sche
         for group in share_out(due, spread=False)
     )
     skipped = (
-        CellResult.model_validate({"cell": cell, "status": "skipped", "reason": why} | _where(site))
+        CellResult(cell=cell, status="skipped", reason=why, testbed=TESTBED, site=site)
         for cell, why in reasons.items()
     )
     return Schedule(run, tuple(units), tuple(skipped), seconds)
@@ -189,23 +206,19 @@ def _delayed(cell: Cell, delay_ms: float) -> Cell:
 def _run(bundle: Bundle, site: str, stack: Stack, catalog: Catalog) -> Run:
     roots = "".join(service.trust for service in bundle.services)
     cells = [each.cell for each in bundle.services] + [each.cell for each in bundle.omissions]
-    return Run(
+    plan = {
+        "bundle": hashlib.sha256(roots.encode()).hexdigest(),
+        "server": bundle.model_dump(mode="json", include={"address", "host", "software"}),
+    }
+    return run_at(
+        site,
+        bundle.sampling,
+        stack,
+        catalog,
+        plan,
         name=f"{bundle.name}-{site}",
         description=bundle.description,
-        started=datetime.now(UTC).replace(microsecond=0),
-        command=("crosstls", *sys.argv[1:]),
-        seed=secrets.randbits(32),
-        # A folder resumes only if all of this is the same.
-        plan=_where(site)
-        | {
-            "bundle": hashlib.sha256(roots.encode()).hexdigest(),
-            "server": bundle.model_dump(mode="json", include={"address", "host", "software"}),
-            "sampling": bundle.sampling.model_dump(mode="json"),
-            "providers": stack.providers,
-        },
         baseline=bundle.baseline,
-        host=describe_host(),
-        software=catalog.inventory.software,
         algorithms=bundle.algorithms,
         cells=tuple(dict.fromkeys(cells)),
     )

@@ -1,12 +1,9 @@
 """Measures a TLS 1.3 server that is not ours. A first look at it says what the cell is."""
 
 import hashlib
-import secrets
-import sys
 from collections.abc import Iterator
 from contextlib import nullcontext, suppress
 from dataclasses import replace
-from datetime import UTC, datetime
 from pathlib import Path
 
 from crosstls.base.errors import CrosstlsError
@@ -17,16 +14,15 @@ from crosstls.measure.unit import Unit
 from crosstls.plan.names.known import canonical_name
 from crosstls.plan.sampling import Sampling, Stack
 from crosstls.report.met import sentences
-from crosstls.results import Algorithm, Cell, CellResult, Run, load_run
+from crosstls.results import Algorithm, Cell, Run, load_run
 from crosstls.results.store import default_folder
 from crosstls.run.conduct import RESULTS_FOLDER, conduct, plain_console
-from crosstls.run.remote.server import REAL_LINK, TESTBED
+from crosstls.run.remote.client import blank_result, run_at
+from crosstls.run.remote.server import REAL_LINK
 from crosstls.run.remote.survey import Survey, lasting_facts, survey_of
 from crosstls.run.remote.visitor import Visit, greeted, same_page
 from crosstls.schedule import Schedule
-from crosstls.system.host import describe_host
-from crosstls.system.scratch import scratch_folder
-from crosstls.system.testbed.local import LocalHost
+from crosstls.system.testbed.local import this_host
 
 DEFAULT_HANDSHAKES = 24
 
@@ -35,9 +31,9 @@ def measure_foreign(
     visit: Visit, sampling: Sampling, site: str, stack: Stack, out: Path | None
 ) -> int:
     """Return the exit status. A server that cannot be measured at all is an error."""
-    with scratch_folder() as folder, open_catalogs({"client": stack}) as catalogs:
+    with this_host() as host, open_catalogs({"client": stack}) as catalogs:
         leaves = filter(catalogs["client"].inventory.offers, _algorithms(visit.signatures))
-        side = configure(LocalHost("127.0.0.1", folder), stack).with_leaves(*leaves)
+        side = configure(host, stack).with_leaves(*leaves)
         visit = replace(visit, signatures=_schemes(visit.signatures, catalogs["client"]))
         with greeted(side, visit, sampling.timeout) as (visitor, seen):
             survey = survey_of(visit, seen)
@@ -48,16 +44,7 @@ def measure_foreign(
             run = _run(visit, sampling, site, stack, _cell(survey), catalogs["client"])
             run = next(_interrupted(run, out), run)
             (cell,) = run.cells
-            blank = CellResult(
-                cell=cell,
-                status="ok",
-                rtt_ms=survey.rtt_ms,
-                emulator="none",
-                testbed=TESTBED,
-                site=site,
-                host=run.host,
-                software=run.software,
-            )
+            blank = blank_result(run, survey.rtt_ms, cell)
             station = Station(lambda _: nullcontext(visitor), lambda _: blank)
             unit = Unit(cells=(cell,), sampling=sampling, stacks={}, seed=run.seed)
             each_s = max(1 / visit.rate, seen["duration_us"] / 1e6)
@@ -104,25 +91,20 @@ def _run(
     visit: Visit, sampling: Sampling, site: str, stack: Stack, cell: Cell, catalog: Catalog
 ) -> Run:
     trials = {name: catalog.trial(name) for name in cell.chain}
-    return Run(
+    plan = {
+        "server": {"address": str(visit.address), "name": visit.name, "path": visit.path},
+        "roots": hashlib.sha256(visit.roots.encode()).hexdigest(),
+        "offer": {"groups": list(visit.groups), "signatures": list(visit.signatures)},
+        "rate": visit.rate,
+    }
+    return run_at(
+        site,
+        sampling,
+        stack,
+        catalog,
+        plan,
         name=str(visit.address),
         description=f"{visit.name}{visit.path or ''} at {visit.address}, measured from {site}",
-        started=datetime.now(UTC).replace(microsecond=0),
-        command=("crosstls", *sys.argv[1:]),
-        seed=secrets.randbits(32),
-        # A folder resumes only if all of this is the same.
-        plan={
-            "testbed": TESTBED,
-            "site": site,
-            "server": {"address": str(visit.address), "name": visit.name, "path": visit.path},
-            "roots": hashlib.sha256(visit.roots.encode()).hexdigest(),
-            "offer": {"groups": list(visit.groups), "signatures": list(visit.signatures)},
-            "rate": visit.rate,
-            "sampling": sampling.model_dump(mode="json"),
-            "providers": stack.providers,
-        },
-        host=describe_host(),
-        software=catalog.inventory.software,
         algorithms={
             name: trial.facts if trial else Algorithm(name=name, family=name)
             for name, trial in trials.items()

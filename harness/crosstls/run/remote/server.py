@@ -17,8 +17,7 @@ from crosstls.results import Cell
 from crosstls.results.cell import AXES
 from crosstls.results.link import LinkProfile
 from crosstls.schedule import Schedule, prepare
-from crosstls.system.scratch import scratch_folder
-from crosstls.system.testbed.local import LocalHost
+from crosstls.system.testbed.local import this_host
 
 TESTBED = "remote"
 # Stands in each cell for a path that nobody shaped.
@@ -64,10 +63,9 @@ def serving(plan: Plan, place: Place) -> Iterator[Serving]:
     cells = [cell for unit in schedule.units for cell in unit.cells if not cell.mutual]
     ports = _assign_ports(cells, place.first_port)
     stacks = schedule.units[0].stacks
-    with authority(stacks) as chains, scratch_folder() as folder, ExitStack() as running:
+    with authority(stacks) as chains, this_host(place.listen) as host, ExitStack() as running:
         chains.learn(schedule.units[0])
         chains.prepare(ports)
-        host = LocalHost(place.listen, folder)
         sides = {name: configure(host, stack) for name, stack in stacks.items()}
         servers = {}
         for cell, port in ports.items():

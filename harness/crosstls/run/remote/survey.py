@@ -16,8 +16,7 @@ from crosstls.plan.sampling import Sampling, Stack
 from crosstls.results import iter_results, load_run
 from crosstls.results.cell import Compression
 from crosstls.run.remote.visitor import RedirectError, Visit, greeted, visit_to
-from crosstls.system.scratch import scratch_folder
-from crosstls.system.testbed.local import LocalHost
+from crosstls.system.testbed.local import this_host
 
 _MOST_REDIRECTS = 10
 # Three connections in all burden no server.
@@ -62,8 +61,8 @@ def look_at(
 ) -> Survey:
     """The arguments are as they were typed. Redirects within the server are followed."""
     visit = replace(visit_to(address, ca, name, path), rate=_LOOKING_RATE)
-    with scratch_folder() as folder:
-        side = configure(LocalHost("127.0.0.1", folder), Stack())
+    with this_host() as host:
+        side = configure(host, Stack())
         for _ in range(_MOST_REDIRECTS):
             try:
                 with greeted(side, visit, Sampling().timeout) as (_, seen):

@@ -15,9 +15,9 @@ from pathlib import Path, PurePosixPath
 from crosstls.results.link import LinkProfile
 from crosstls.system import toolchain
 from crosstls.system.testbed.deadline import within
-from crosstls.system.testbed.local import finish, spawn
+from crosstls.system.testbed.local import finish, kept_running, spawn
 from crosstls.system.testbed.protocol import Link, LinkKind, TestbedError
-from crosstls.system.testbed.shaping import SYSCTLS, await_ready, link_kind, shaped
+from crosstls.system.testbed.shaping import SYSCTLS, link_kind, shaped
 
 # NET_ADMIN shapes the link; NET_RAW lets the delay line open its packet sockets.
 CAPABILITIES = ("NET_ADMIN", "NET_RAW")
@@ -83,14 +83,11 @@ def host_pair(
     name = f"crosstls-{secrets.token_hex(4)}"
     options = [f"--cap-add={each}" for each in capabilities]
     options += [f"--sysctl={key}={value}" for key, value in SYSCTLS.items()]
-    keeper = spawn(["bash", _script("pair.sh"), name, image(), *options])
-    try:
-        await_ready(keeper, "Docker cannot start the server and client containers")
+    command = ["bash", _script("pair.sh"), name, image(), *options]
+    with kept_running(command, "Docker cannot start the server and client containers") as keeper:
         assert keeper.stdout is not None
         server, client = (keeper.stdout.readline().strip() for _ in range(2))
         yield ContainerHost(server, f"{name}-server"), ContainerHost(client, f"{name}-client")
-    finally:
-        finish(keeper)
 
 
 @contextmanager
@@ -99,12 +96,9 @@ def ca_host() -> Iterator[ContainerHost]:
     name = f"crosstls-{secrets.token_hex(4)}-ca"
     options = ["--rm", "--interactive", "--init", "--network=none", "--cap-drop=ALL"]
     waiting = ["bash", "-c", "echo ready; read -r"]
-    keeper = spawn(["docker", "run", f"--name={name}", *options, image(), *waiting])
-    try:
-        await_ready(keeper, "Docker cannot start the CA container")
+    command = ["docker", "run", f"--name={name}", *options, image(), *waiting]
+    with kept_running(command, "Docker cannot start the CA container"):
         yield ContainerHost("127.0.0.1", name)
-    finally:
-        finish(keeper)
 
 
 def issue_chain(

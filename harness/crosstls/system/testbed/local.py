@@ -11,6 +11,8 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from crosstls.system import toolchain
+from crosstls.system.scratch import scratch_folder
+from crosstls.system.testbed.shaping import await_ready
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,24 @@ class LocalHost:
                 with suppress(ProcessLookupError):
                     os.killpg(process.pid, signal.SIGKILL)
             finish(process)
+
+
+@contextmanager
+def this_host(address: str = "127.0.0.1") -> Iterator[LocalHost]:
+    """This machine, with a folder that lasts for the `with` block."""
+    with scratch_folder() as folder:
+        yield LocalHost(address, folder)
+
+
+@contextmanager
+def kept_running(command: Sequence[str], failure: str) -> Iterator[subprocess.Popen[str]]:
+    """A program that says when it is ready, and ends when its input does."""
+    process = spawn(command)
+    try:
+        await_ready(process, failure)
+        yield process
+    finally:
+        finish(process)
 
 
 def spawn(

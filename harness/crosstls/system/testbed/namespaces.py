@@ -8,9 +8,9 @@ from pathlib import Path
 from crosstls.results.link import LinkProfile
 from crosstls.system import toolchain
 from crosstls.system.scratch import scratch_folder
-from crosstls.system.testbed.local import LocalHost, finish, spawn
+from crosstls.system.testbed.local import LocalHost, kept_running
 from crosstls.system.testbed.protocol import Link, LinkKind, TestbedError
-from crosstls.system.testbed.shaping import DEVICE, SYSCTLS, await_ready, link_kind, run, shaped
+from crosstls.system.testbed.shaping import DEVICE, SYSCTLS, link_kind, run, shaped
 
 _TOOLS = {
     "unshare": "install util-linux",
@@ -98,13 +98,9 @@ def host_pair() -> Iterator[tuple[LocalHost, LocalHost]]:
 @contextmanager
 def _namespace(address: str, create: Sequence[str]) -> Iterator[tuple[LocalHost, int]]:
     outside = str(Path("/proc/self/ns/net").readlink())
-    with scratch_folder() as folder:
-        keeper = spawn([*create, "bash", "-c", _KEEPER, "crosstls-keeper", outside])
-        try:
-            await_ready(keeper, _FORBIDDEN)
-            yield LocalHost(address, folder, _enter(keeper.pid)), keeper.pid
-        finally:
-            finish(keeper)
+    command = [*create, "bash", "-c", _KEEPER, "crosstls-keeper", outside]
+    with scratch_folder() as folder, kept_running(command, _FORBIDDEN) as keeper:
+        yield LocalHost(address, folder, _enter(keeper.pid)), keeper.pid
 
 
 def _enter(pid: int) -> tuple[str, ...]:
