@@ -12,7 +12,7 @@ from click.shell_completion import CompletionItem
 
 from crosstls.base.files import expand_home
 from crosstls.base.spelling import split_commas
-from crosstls.cli._typed import HomePath
+from crosstls.cli._typed import folder_option
 from crosstls.plan import Plan, built_in_plans, load_plan, override
 from crosstls.plan.names.known import known_algorithms
 from crosstls.plan.names.stateful import DEFAULT_SETS, without_separators
@@ -62,11 +62,8 @@ def _together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
     return lambda command: reduce(lambda so_far, option: option(so_far), options[::-1], command)
 
 
-out_option = click.option(
-    "--out",
-    metavar="DIR",
-    type=HomePath(file_okay=False),
-    help="Where the results go. Default: a new folder under results/.",
+out_option = folder_option(
+    "--out", metavar="DIR", help="Where the results go. Default: a new folder under results/."
 )
 
 sampling_options = _together(

@@ -1,5 +1,6 @@
 """Kinds of option that commands share, read as they were meant."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,10 @@ class HomePath(click.Path):
         return super().convert(expand_home(str(value)), param, ctx)
 
 
-def joined(_: click.Context, __: click.Parameter, lists: tuple[str, ...]) -> str | None:
-    """For an option with `multiple`: a second list adds to the first, and does not replace it."""
+def _joined(_: click.Context, __: click.Parameter, lists: tuple[str, ...]) -> str | None:
     return ",".join(lists) if lists else None
+
+
+list_option = partial(click.option, multiple=True, callback=_joined)
+"""A list with commas. A second one adds to the first, and does not replace it."""
+folder_option = partial(click.option, type=HomePath(file_okay=False))

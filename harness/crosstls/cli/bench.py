@@ -12,7 +12,7 @@ from click.core import ParameterSource
 from crosstls.base.errors import CrosstlsError
 from crosstls.bench import binding, choice, figure, output, rates, soak, tables
 from crosstls.bench.sampler import Job, built_by, collect, engines_of
-from crosstls.cli._typed import HomePath, joined
+from crosstls.cli._typed import HomePath, folder_option, list_option
 from crosstls.measure.catalog.offer import open_catalogs
 from crosstls.plan.sampling import Stack
 from crosstls.system.toolchain import locate
@@ -42,8 +42,7 @@ _MODULE = HomePath(exists=True, dir_okay=False, resolve_path=True)
 
 
 def _list(flag: str, default: str, text: str) -> Callable[[Any], Any]:
-    text += ": names or globs, with commas."
-    return click.option(flag, default=[default], multiple=True, callback=joined, help=text)
+    return list_option(flag, default=[default], help=f"{text}: names or globs, with commas.")
 
 
 def _a_number(_: click.Context, __: click.Parameter, seconds: float) -> float:
@@ -68,7 +67,7 @@ _BEST = click.option(
     "--best/--no-best", default=True, help="Build liboqs for this CPU too, and take the faster."
 )
 _PORTABLE = click.option("--portable", is_flag=True, help="Time liboqs's portable code too.")
-_OUT = click.option("--out", type=HomePath(file_okay=False), help="A new folder.")
+_OUT = folder_option("--out", help="A new folder.")
 _TURNS = click.option("--turns", type=click.IntRange(1, 1000), default=30, help="For each side.")
 _SET = click.option("--set", "settings", multiple=True, help="A provider setting, as KEY=VALUE.")
 

@@ -10,7 +10,7 @@ import click
 from crosstls.base.errors import CrosstlsError
 from crosstls.base.quantities import reader
 from crosstls.base.spelling import split_commas
-from crosstls.cli._typed import HomePath, joined
+from crosstls.cli._typed import HomePath, folder_option, list_option
 from crosstls.compare.comparison import Question, compare
 from crosstls.compare.output import print_comparison, write_comparison
 from crosstls.plan.names.stateful import without_separators
@@ -50,13 +50,7 @@ def _positive(units: Mapping[str, float], example: str, scale: float) -> Callabl
     help="Compare just these delays or sites, as in 120ms or 75ms=California. May be repeated.",
 )
 @click.option("--mtu", type=int, help="Use only a run's links of this MTU.")
-@click.option(
-    "--algs",
-    metavar="A,B",
-    multiple=True,
-    callback=joined,
-    help="Only these algorithms; globs work.",
-)
+@list_option("--algs", metavar="A,B", help="Only these algorithms; globs work.")
 @click.option(
     "--category",
     "categories",
@@ -77,11 +71,7 @@ def _positive(units: Mapping[str, float], example: str, scale: float) -> Callabl
     type=_positive({"%": 1}, "10%", 0.01),
     help="Exit with status 1 if a difference is larger, or if something cannot be compared.",
 )
-@click.option(
-    "--out",
-    type=HomePath(file_okay=False),
-    help="Also write comparison.csv and a figure into this folder.",
-)
+@folder_option("--out", help="Also write comparison.csv and a figure into this folder.")
 def command(first: Path, second: Path, algs: str | None, out: Path | None, **choices: Any) -> None:
     """Set the handshake rates of A beside those of B.
 

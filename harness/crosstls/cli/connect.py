@@ -18,7 +18,7 @@ from crosstls.cli._options import (
     sampling_options,
     stack_of,
 )
-from crosstls.cli._typed import joined
+from crosstls.cli._typed import list_option
 from crosstls.plan.bundle import read_bundle
 from crosstls.plan.sampling import Sampling, Stack
 from crosstls.results.cell import DEFAULT_STACK
@@ -38,7 +38,6 @@ Examples:
 
 _FOR_A_SERVER = ("ca", "name", "path", "groups", "signatures", "rate")
 _NO_TIME_S = 1e-9
-_LIST: dict[str, Any] = {"metavar": "A,B", "multiple": True, "callback": joined}
 
 
 @click.command("connect", epilog=EXAMPLES)
@@ -46,8 +45,8 @@ _LIST: dict[str, Any] = {"metavar": "A,B", "multiple": True, "callback": joined}
 @click.option("--ca", metavar="PATH", help="The certificates to trust. Default: the system's.")
 @click.option("--name", "--server-name", metavar="HOST", help="The name to ask for and verify.")
 @click.option("--path", metavar="/PAGE", help="Fetch this page, and time its last byte.")
-@click.option("--groups", **_LIST, help="The key-exchange groups to offer.")
-@click.option("--signatures", **_LIST, help="The TLS signature schemes to offer.")
+@list_option("--groups", metavar="A,B", help="The key-exchange groups to offer.")
+@list_option("--signatures", metavar="A,B", help="The TLS signature schemes to offer.")
 @click.option(
     "--rate",
     metavar="N",

@@ -9,7 +9,7 @@ import click
 
 from crosstls.base.quantities import reader
 from crosstls.cli._options import as_typed, out_option, plan_options, with_options
-from crosstls.cli._typed import HomePath
+from crosstls.cli._typed import folder_option
 from crosstls.measure.endpoints.obstacles import of_endpoints
 from crosstls.plan import Plan, load_plan
 from crosstls.plan.loader import with_chain
@@ -77,10 +77,9 @@ def _load(_: click.Context, __: click.Parameter, typed: str | None) -> float | N
 )
 @plan_options
 @out_option
-@click.option(
+@folder_option(
     "--against",
     metavar="DIR",
-    type=HomePath(file_okay=False),
     help="A run of the same plan. Show how far the predictions are from its medians.",
 )
 @click.option("--testbed", hidden=True, expose_value=False)  # A line of `run` works unchanged.

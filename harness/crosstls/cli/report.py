@@ -7,9 +7,10 @@ import click
 
 from crosstls.base.errors import CrosstlsError
 from crosstls.base.spelling import split_commas
-from crosstls.cli._typed import HomePath, joined
-from crosstls.report import print_summary, write_report
+from crosstls.cli._typed import HomePath, folder_option, list_option
 from crosstls.report.layout import Layout, chain_name
+from crosstls.report.terminal import print_summary
+from crosstls.report.writer import write_report
 
 EXAMPLES = """\b
 Examples:
@@ -22,17 +23,11 @@ Examples:
 
 @click.command("report", epilog=EXAMPLES)
 @click.argument("folders", metavar="DIR...", nargs=-1, required=True, type=HomePath())
-@click.option(
-    "--out",
-    type=HomePath(file_okay=False),
-    help="Where the outputs go. Default: the run's own folder.",
-)
+@folder_option("--out", help="Where the outputs go. Default: the run's own folder.")
 @click.option("--baseline", metavar="ALG", help="Divide every bar by this algorithm's rate.")
-@click.option(
+@list_option(
     "--columns",
     metavar="A,B=HEADING",
-    multiple=True,
-    callback=joined,
     help="The table's columns, by their names in results.csv or their headings.",
 )
 @click.option(

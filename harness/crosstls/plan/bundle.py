@@ -4,13 +4,14 @@ import json
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError
+from pydantic import Field, StringConstraints, ValidationError
 
 from crosstls.base.errors import CrosstlsError
 from crosstls.base.files import read_bytes, write_file
 from crosstls.plan.sampling import Sampling
 from crosstls.plan.schemes import Schemes
 from crosstls.results import Algorithm, Cell, Host, Software
+from crosstls.results.model import Record
 
 FORMAT = 1
 MAX_BYTES = 1 << 28
@@ -23,10 +24,8 @@ class BundleError(CrosstlsError):
     """The bundle cannot be read or written."""
 
 
-class Service(BaseModel):
+class Service(Record):
     """A cell that is being served."""
-
-    model_config = ConfigDict(frozen=True)
 
     cell: Cell
     port: int = Field(ge=1, le=65_535)
@@ -41,19 +40,15 @@ class Service(BaseModel):
     """The name to verify, where the chain is a copy of the user's."""
 
 
-class Omission(BaseModel):
+class Omission(Record):
     """A cell of the plan that is not being served."""
-
-    model_config = ConfigDict(frozen=True)
 
     cell: Cell
     reason: str
 
 
-class Bundle(BaseModel):
+class Bundle(Record):
     """It names no provider module: a file from elsewhere must not choose code to load."""
-
-    model_config = ConfigDict(frozen=True)
 
     bundle_format: int = FORMAT
     address: str = Field(min_length=1)
@@ -64,7 +59,7 @@ class Bundle(BaseModel):
     host: Host
     software: Software
     algorithms: dict[str, Algorithm]
-    schemes: Schemes = {}
+    schemes: Schemes = Field(default={})
     """The plan's own, in its order. A library's file name is here for messages, never to load."""
     services: tuple[Service, ...] = Field(min_length=1)
     omissions: tuple[Omission, ...]

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from crosstls.base.files import write_file
 from crosstls.report import axes
-from crosstls.report.figures import Sheet, timeline
+from crosstls.report.figures import timeline
+from crosstls.report.figures.sheet import Sheet
 from crosstls.report.rows import Study
 from crosstls.report.wording import evenly
 from crosstls.results.reader import CELLS_FOLDER, read_cell

@@ -16,8 +16,8 @@ _HEADER, _EXTENSIONS, _VERIFY, _FINISHED = 4, 6, 8, 52
 
 def server_flight(row: Row) -> int | None:
     """The bytes up to the server's Finished, without tickets or a reply."""
-    if recorded := _recorded(row, "flight_bytes"):
-        return recorded
+    if size := row.recorded("flight_bytes"):
+        return size
     samples = row.measured.samples if row.measured else None
     return samples.bytes_received if samples and row.cell.until == "handshake" else None
 
@@ -30,13 +30,13 @@ def first_limit(row: Row) -> Limit | None:
             return None
         return windows.tcp_limit(cell.link, _messages(row, flight))
     retried = bool(cell.retry or row.negotiated.get("retry"))
-    limit = windows.quic_limit(_recorded(row, "hello_bytes") or 0, retried=retried)
+    limit = windows.quic_limit(row.recorded("hello_bytes"), retried=retried)
     return limit if limit.size and not (row.site and limit.name == QUIC_LIMIT) else None
 
 
 def hello_excess(row: Row) -> int:
     """By how many bytes the ClientHello misses TCP's first window, which both ends have."""
-    limit, size = first_limit(row), _recorded(row, "hello_bytes") or 0
+    limit, size = first_limit(row), row.recorded("hello_bytes")
     over_tcp = limit and limit.name == TCP_LIMIT
     return max(0, size - windows.tcp_ceiling(row.cell.link)) if over_tcp else 0
 
@@ -44,9 +44,9 @@ def hello_excess(row: Row) -> int:
 def _messages(row: Row, flight: int) -> list[int]:
     """The sizes of the messages that make up the flight, as far as the run recorded them."""
     leaf = row.algorithms[-1] if row.algorithms else None
-    verify = _recorded(row, "verify_bytes") or _VERIFY + ((leaf and leaf.signature_bytes) or 0)
-    hello = _recorded(row, "hello_bytes") or 1  # The server's is about as large.
-    certificate = _recorded(row, "certificate_bytes")
+    verify = row.recorded("verify_bytes") or _VERIFY + ((leaf and leaf.signature_bytes) or 0)
+    hello = row.recorded("hello_bytes") or 1  # The server's is about as large.
+    certificate = row.recorded("certificate_bytes")
     if certificate and row.cell.compression == "none":
         sizes, unknown = [0, _EXTENSIONS, _HEADER + certificate, verify, _FINISHED], 0
     elif row.cell.resumption:
@@ -63,7 +63,7 @@ def _messages(row: Row, flight: int) -> list[int]:
 def exceeds_stock_client(row: Row) -> bool:
     if not row.measured or row.cell.resumption or row.cell.certificates.startswith("mtc"):
         return False
-    size = _recorded(row, "certificate_bytes") or _least_certificate_bytes(row)
+    size = row.recorded("certificate_bytes") or _least_certificate_bytes(row)
     return size > STOCK_CERTIFICATE_LIMIT
 
 
@@ -76,8 +76,3 @@ def _least_certificate_bytes(row: Row) -> float:
     parts = sum(keys[-sent:]) + sum(signatures[-sent - 1 : -1]) + cell.padding
     flight = (server_flight(row) or 0) * (1 - _RECORD_SHARE) - signatures[-1] - _OTHER_MESSAGES
     return max(keys[-1] if cell.certificates == "raw-key" else parts, flight)
-
-
-def _recorded(row: Row, key: str) -> int | None:
-    size = row.negotiated.get(key)
-    return size if isinstance(size, int) and 0 < size < 2**53 else None

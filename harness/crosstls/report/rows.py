@@ -94,6 +94,11 @@ class Row:
             return self.stats.turns.relative_to(other.stats.turns)
         return self.rate.relative_to(other.rate)
 
+    def recorded(self, key: str) -> int:
+        """A size or a time among what was negotiated. 0 if it is missing, or cannot be true."""
+        number = self.negotiated.get(key)
+        return number if isinstance(number, int) and 0 < number < 2**53 else 0
+
     @property
     def round_trip_ms(self) -> float:
         """As it was measured, or else the link's nominal one."""

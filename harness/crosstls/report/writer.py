@@ -12,6 +12,7 @@ from crosstls.report import exports, figures, style
 from crosstls.report.baseline import Normalized
 from crosstls.report.captures import CAPTURES_FOLDER, write_captures
 from crosstls.report.figures import lead
+from crosstls.report.figures.sheet import Sheet
 from crosstls.report.findings import cautions
 from crosstls.report.latex import to_latex
 from crosstls.report.layout import Layout, renamed
@@ -116,7 +117,7 @@ def _check_measured(baseline: str, study: Study) -> None:
         raise CrosstlsError(f"the baseline {baseline} was not measured; {choices(baseline, names)}")
 
 
-def _draw(sheets: Iterable[figures.Sheet], folder: Path) -> list[Picture]:
+def _draw(sheets: Iterable[Sheet], folder: Path) -> list[Picture]:
     pictures = []
     for sheet in sheets:
         files = style.save(sheet.figure, folder, sheet.name)

@@ -103,7 +103,8 @@ def _remainder(unit: Unit, store: Store) -> Unit | None:
 
 def _report(folder: Path, console: Console) -> None:
     # Late, because the plotting libraries load slowly and a dry run has no need of them.
-    from crosstls.report import print_summary, write_report
+    from crosstls.report.terminal import print_summary
+    from crosstls.report.writer import write_report
 
     console.print("Writing the report.")
     try:

@@ -15,7 +15,8 @@ DECLARATION = """\
 """
 REPORT = """
 from pathlib import Path
-from crosstls.report import print_summary, write_report
+from crosstls.report.terminal import print_summary
+from crosstls.report.writer import write_report
 from harness.report.synthetic import cell, result, write_run
 made = [result(cell("Ed25519", colour=colour), 5) for colour in ("grey", "red")]
 print_summary(write_report(write_run(Path("run"), made)))

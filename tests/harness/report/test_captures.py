@@ -2,9 +2,10 @@ import base64
 
 import pytest
 
-from crosstls.report import style, write_report
+from crosstls.report import style
 from crosstls.report.figures import timeline
 from crosstls.report.rows import load_study
+from crosstls.report.writer import write_report
 from crosstls.results.capture import Capture, Event
 from harness.report.synthetic import cell, result, write_run
 

@@ -7,8 +7,6 @@ from crosstls.report.figures import chains, costs, curves, lead, paper, replies,
 from crosstls.report.figures.sheet import Sheet
 from crosstls.report.rows import Study
 
-__all__ = ["Sheet", "draw"]
-
 _BY_AXIS = (
     chains.draw,
     costs.draw,

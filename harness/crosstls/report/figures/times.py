@@ -82,7 +82,7 @@ def handshake(row: Row) -> Sheet:
 
 
 def _phases(row: Row) -> dict[str, float]:
-    total, finished = row.samples.median_ms.value, _number(row, "handshake_us") / 1000
+    total, finished = row.samples.median_ms.value, row.recorded("handshake_us") / 1000
     connected = min(row.samples.connect_ms, total) if row.cell.transport == "tcp" else 0
     if row.cell.until == "handshake":
         return {"TCP connect": connected, "TLS handshake": total - connected}
@@ -96,8 +96,8 @@ def _kilobytes(row: Row) -> dict[str, float]:
     total = row.samples.bytes_received
     flight = min(flights.server_flight(row) or 0, total)
     # Only the uncompressed size of the certificates is known.
-    known = row.cell.compression == "none" and _number(row, "certificate_bytes") < flight
-    chain, staple = (_number(row, f"{part}_bytes") * known for part in ("certificate", "staple"))
+    known = row.cell.compression == "none" and row.recorded("certificate_bytes") < flight
+    chain, staple = (row.recorded(f"{part}_bytes") * known for part in ("certificate", "staple"))
     parts = {
         "Certificates": chain - staple,
         "OCSP staple": staple,
@@ -105,11 +105,6 @@ def _kilobytes(row: Row) -> dict[str, float]:
         "Tickets and reply" if flight else "All": total - flight,
     }
     return {name: size / 1000 for name, size in parts.items()}
-
-
-def _number(row: Row, key: str) -> int:
-    found = row.negotiated.get(key)
-    return found if isinstance(found, int) else 0
 
 
 def _stack(plot: Axes, title: str, parts: Mapping[str, float], unit: str) -> None:

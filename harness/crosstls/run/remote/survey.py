@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import ValidationError
 
 from crosstls.base.errors import CrosstlsError
 from crosstls.measure.endpoints import configure
@@ -15,6 +15,7 @@ from crosstls.plan.names.known import canonical_name
 from crosstls.plan.sampling import Sampling, Stack
 from crosstls.results import iter_results, load_run
 from crosstls.results.cell import Compression
+from crosstls.results.model import Record
 from crosstls.run.remote.visitor import RedirectError, Visit, greeted, visit_to
 from crosstls.system.testbed.local import this_host
 
@@ -23,10 +24,8 @@ _MOST_REDIRECTS = 10
 _LOOKING_RATE = 10.0
 
 
-class Survey(BaseModel):
+class Survey(Record):
     """The defaults are for a folder of release 0.1.0, which kept less."""
-
-    model_config = ConfigDict(frozen=True)
 
     address: str
     name: str
