@@ -120,7 +120,6 @@ def _sheet(comparison: Comparison) -> Sheet:
     marked = {each.algorithm: standings.marked(each.algorithm, each.standing) for each in found}
     labels = [marked[name] for name in names]
     grid[0, 0].set_yticks(range(len(names)), labels)
-    sheet.notes += standings.legend(each.standing for each in found)
     low, high = marks.reach([each.ratio for each in found])
     grid[0, 0].set(xscale="log", xlim=(min(low / 1.05, 0.78), max(high * 1.05, 1.25)))
     style.log_ticks(grid[0, 0].xaxis, crowded=True)

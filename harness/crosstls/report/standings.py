@@ -26,7 +26,7 @@ def tagged(rows: Iterable[Row]) -> list[Row]:
     return [replace(row, tag=marked("", of([row]))) for row in rows]
 
 
-def legend(standings: Iterable[Standing]) -> Iterator[str]:
+def _legend(standings: Iterable[Standing]) -> Iterator[str]:
     """A sentence, unless all are standards."""
     found = set(standings) - {Standing.STANDARD}
     if parts := [f"{each.capitalize()}: {MEANINGS[each]}." for each in Standing if each in found]:
@@ -34,4 +34,9 @@ def legend(standings: Iterable[Standing]) -> Iterator[str]:
 
 
 def notes(rows: Sequence[Row]) -> Iterator[str]:
-    return legend(cell_standing(row.cell) for row in rows)
+    return _legend(cell_standing(row.cell) for row in rows)
+
+
+def notes_on_marks(text: str) -> Iterator[str]:
+    """For just the marks that `text` has."""
+    return _legend(each for each in Standing if marked("", each) in text)

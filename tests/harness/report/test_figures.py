@@ -178,6 +178,15 @@ def test_every_figure_that_ranks_shows_the_standing(draw):
         assert any("[weakened]" in label.get_text() for each in ticks for label in each), sheet.name
 
 
+def test_a_caption_explains_only_the_standings_that_its_figure_marks(draw):
+    made = [
+        result(cell(name, delay_ms=20, initial_window=window, response=size), 80)
+        for name, window, size in product(("mayo2", "Ed25519"), (10, 40), (0, 9000))
+    ]
+    explained = {name: "Weakened: " in " ".join(sheet.notes) for name, sheet in draw(made).items()}
+    assert explained == {"normalized": True, "absolute": True, "steps": False, "response": False}
+
+
 def test_figures_write_a_chain_with_one_ca_algorithm_briefly(draw):
     chains = ("mayo1/mayo1/Ed448", "Ed448/mayo1/Ed448", "mayo1/Ed448/Ed448")
     sheet = draw([result(cell(name), ms) for ms, name in enumerate(chains, 1)])["absolute"]

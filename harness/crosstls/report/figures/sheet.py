@@ -10,6 +10,7 @@ from typing import TypeVar
 from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
+from matplotlib.text import Text
 
 from crosstls.report import axes, stand_ins, standings, style
 from crosstls.report.rows import Row
@@ -40,14 +41,16 @@ class Sheet:
     warnings: list[str] = field(default_factory=list)
     """The notes that the terminal and the top of the page repeat."""
     figure: Figure = field(default_factory=Figure)
+    preface: Sequence[str] = ()
+    """The notes that come before all others: what in the rows is not the real thing."""
 
     @classmethod
     def about(cls, name: str, title: str, rows: Sequence[Row], estimates: bool = True) -> "Sheet":
         """With the setting that the rows share, and what a reader must know of them."""
-        notes = [*stand_ins.notes(rows), *standings.notes(rows)]
+        sheet = cls(name, title, axes.setting(rows), preface=list(stand_ins.notes(rows)))
         if estimates and (noisy := sum(bool(row.stats.noise) for row in rows)):
-            notes.append(f"Noisy cells: {noisy} of {len(rows)}; results.csv says why.")
-        return cls(name, title, axes.setting(rows), notes)
+            sheet.notes.append(f"Noisy cells: {noisy} of {len(rows)}; results.csv says why.")
+        return sheet
 
     def warn(self, text: str) -> None:
         self.notes.append(text)
@@ -72,6 +75,8 @@ class Sheet:
         """Give the plots `width` by `height` inches, and put the text around them."""
         width = max(width, _TITLE_SCALE * text_width([self.title]) + 2 * _MARGIN)
         labels = [str(key.get_label()) for key in legend]
+        texts = [self.setting, *labels, *(each.get_text() for each in self.figure.findobj(Text))]
+        self.notes[:0] = [*self.preface, *standings.notes_on_marks(" ".join(texts))]
         key_width = _LEGEND_KEY_WIDTH + text_width(labels)
         legend_lines = math.ceil(len(legend) / max(1, int(width / key_width)))
         setting, notes = _wrap(self.setting, width), _wrap(" ".join(self.notes), width)
