@@ -1,32 +1,11 @@
 find_package(Threads REQUIRED)
 
 # All but the transport, of which each program adds one.
-add_library(probe_common OBJECT
-    batch.c
-    capture.c
-    certificates.c
-    client.c
-    describe.c
-    flights.c
-    handshake.c
-    http.c
-    inventory.c
-    main.c
-    negotiated.c
-    net.c
-    options.c
-    ordinary.c
-    output.c
-    server.c
-    signers.c
-    stapling.c
-    supervise.c
-    tls.c
-    trace.c
-    watchdog.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_library(probe_common OBJECT ${sources})
 target_compile_definitions(probe_common PUBLIC _GNU_SOURCE)
 target_include_directories(probe_common PUBLIC .)
-target_link_libraries(probe_common PUBLIC crosstls_evidence OpenSSL::SSL OpenSSL::Crypto Threads::Threads)
+target_link_libraries(probe_common PUBLIC crosstls_evidence OpenSSL::SSL OpenSSL::Crypto Threads::Threads m)
 
 add_executable(crosstls-probe tcp/client.c tcp/server.c)
 target_link_libraries(crosstls-probe PRIVATE probe_common)

@@ -9,6 +9,7 @@
 #include "batch.h"
 
 #include <errno.h>
+#include <math.h>
 #include <pthread.h>
 #include <stdlib.h>
 
@@ -37,7 +38,6 @@ struct cycle {
 
 /* Nothing is printed until the batch ends, so that neither printing nor reading takes its CPU. */
 struct client {
-    struct clients *all;
     struct cycle *cycles;
     size_t count, capacity;
     struct outcome *outcome;
@@ -52,7 +52,7 @@ struct batch {
     long made, counted, unfinished;
 };
 
-struct clients {
+static struct {
     const struct target *target;
     int count;
     struct signers signers;
@@ -60,14 +60,14 @@ struct clients {
     pthread_barrier_t barrier;             /* At the start of a batch, and at its end. */
     pthread_mutex_t lock;                  /* For `batch`. */
     struct batch batch;
-    struct client each[];
-};
+    struct client each[MAX_CLIENTS];
+} all = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
-static enum role choose_role(struct clients *all, long long now_us)
+static enum role choose_role(long long now_us)
 {
-    struct batch *batch = &all->batch;
+    struct batch *batch = &all.batch;
     if (batch->counted == 0) {
-        if (now_us < batch->settled_us || (all->count > 1 && batch->made < all->count))
+        if (now_us < batch->settled_us || (all.count > 1 && batch->made < all.count))
             return LOAD;
         batch->deadline_us = now_us + batch->wanted_us;
     }
@@ -76,17 +76,17 @@ static enum role choose_role(struct clients *all, long long now_us)
         batch->unfinished++;
         return COUNTED;
     }
-    return all->count > 1 && batch->unfinished > 0 ? LOAD : NONE;
+    return all.count > 1 && batch->unfinished > 0 ? LOAD : NONE;
 }
 
 /* Ends a client's cycle in the role `last`, which is NONE at first, and gives it the next. */
-static enum role next_role(struct clients *all, enum role last)
+static enum role next_role(enum role last)
 {
-    pthread_mutex_lock(&all->lock);
-    all->batch.made += last != NONE;
-    all->batch.unfinished -= last == COUNTED;
-    const enum role role = choose_role(all, clock_us(CLOCK_MONOTONIC));
-    pthread_mutex_unlock(&all->lock);
+    pthread_mutex_lock(&all.lock);
+    all.batch.made += last != NONE;
+    all.batch.unfinished -= last == COUNTED;
+    const enum role role = choose_role(clock_us(CLOCK_MONOTONIC));
+    pthread_mutex_unlock(&all.lock);
     return role;
 }
 
@@ -124,14 +124,13 @@ static long long pace(struct client *client, double interval_s)
 
 static void run_cycles(struct client *client)
 {
-    struct clients *all = client->all;
-    const double interval_s = all->target->options->interval_s;
+    const double interval_s = all.target->options->interval_s;
     long long start_us = clock_us(CLOCK_MONOTONIC);
-    for (enum role role = next_role(all, NONE); role != NONE; role = next_role(all, role)) {
+    for (enum role role = next_role(NONE); role != NONE; role = next_role(role)) {
         if (interval_s > 0)
             start_us = pace(client, interval_s);
         struct handshake handshake;
-        make_handshake(all->target, &handshake, NULL);
+        make_handshake(all.target, &handshake, NULL);
         const long long alone_us =
             clock_us(CLOCK_MONOTONIC) - handshake.started_us - handshake.bookkeeping_us;
         struct cycle *cycle = role == COUNTED ? keep(client, &handshake) : NULL;
@@ -140,7 +139,7 @@ static void run_cycles(struct client *client)
         /* A lone client's cycle leaves out what the probe does between connections. Clients that
          * share the cores also queue for them there, and that wait is what limits their rate. */
         if (cycle != NULL)
-            cycle->cycle_us = all->count == 1 ? alone_us : end_us - start_us;
+            cycle->cycle_us = all.count == 1 ? alone_us : end_us - start_us;
         start_us = end_us;
     }
 }
@@ -150,43 +149,37 @@ static void *work(void *argument)
     struct client *client = argument;
     watch_this_thread();
     for (;;) {
-        pthread_barrier_wait(&client->all->barrier);
+        pthread_barrier_wait(&all.barrier);
         run_cycles(client);
-        pthread_barrier_wait(&client->all->barrier);
+        pthread_barrier_wait(&all.barrier);
     }
     return NULL;
 }
 
-struct clients *start_clients(const struct target *target)
+void start_clients(const struct target *target)
 {
-    const struct options *options = target->options;
-    struct clients *all =
-        allocated(calloc(1, sizeof *all + (size_t)options->clients * sizeof *all->each));
-    all->target = target;
-    all->count = options->clients;
-    find_signer(&all->signers, target->context, options);
-    if (pthread_barrier_init(&all->barrier, NULL, (unsigned)all->count + 1) != 0 ||
-        pthread_mutex_init(&all->lock, NULL) != 0)
+    all.target = target;
+    all.count = target->options->clients;
+    find_signer(&all.signers, target->context, target->options);
+    if (pthread_barrier_init(&all.barrier, NULL, (unsigned)all.count + 1) != 0)
         die("out of memory");
-    for (int i = 0; i < all->count; i++) {
+    for (int i = 0; i < all.count; i++) {
         pthread_t thread;
-        all->each[i].all = all;
-        if (pthread_create(&thread, NULL, work, &all->each[i]) != 0)
-            die("cannot start %d client threads", all->count);
+        if (pthread_create(&thread, NULL, work, &all.each[i]) != 0)
+            die("cannot start %d client threads", all.count);
     }
-    return all;
 }
 
 /* Clients that start together are not yet spread out as in a long run, where some always sit in a
  * time-out. That takes about as long as the cycle that a client is found in at a random moment. */
-static long long settling_us(const struct clients *all)
+static long long settling_us(void)
 {
     /* A lone client that mostly waits, for a long link or for its interval, is always cold. */
-    if (all->count == 1) {
-        const bool busy = all->target->options->interval_s == 0;
-        return busy && all->sum_us < all->cycles * WARMING_US ? WARMING_US : 0;
+    if (all.count == 1) {
+        const bool busy = all.target->options->interval_s == 0;
+        return busy && all.sum_us < all.cycles * WARMING_US ? WARMING_US : 0;
     }
-    const double found_us = all->sum_us > 0 ? all->sum_of_squares / all->sum_us : 0;
+    const double found_us = all.sum_us > 0 ? all.sum_of_squares / all.sum_us : 0;
     return 2 * found_us < MAX_SETTLING_US ? (long long)(2 * found_us) : MAX_SETTLING_US;
 }
 
@@ -199,51 +192,51 @@ struct totals {
 /* A broken connection gets no line, but the time that it took counts against the rate. */
 static void put_cycles(struct client *client, struct totals *totals)
 {
-    struct clients *all = client->all;
     for (const struct cycle *cycle = client->cycles; client->count > 0; client->count--, cycle++) {
         totals->cycles_us += cycle->cycle_us;
-        all->cycles++;
-        all->sum_us += (double)cycle->cycle_us;
-        all->sum_of_squares += (double)cycle->cycle_us * (double)cycle->cycle_us;
+        all.cycles++;
+        all.sum_us += (double)cycle->cycle_us;
+        all.sum_of_squares += (double)cycle->cycle_us * (double)cycle->cycle_us;
         if (cycle->measured.broken != NULL) {
             totals->failures++;
             totals->failure = cycle->measured.broken;
             continue;
         }
         put_measurement(&cycle->measured);
-        put(stdout, ",\"cycle_us\":%lld", cycle->cycle_us);
+        put_number("cycle_us", cycle->cycle_us);
         put_negotiated(&cycle->outcome->negotiated);
-        put(stdout, "}\n");
+        hold_line();
     }
     while (client->outcome != NULL) {
         struct outcome *earlier = client->outcome->earlier;
         free(client->outcome);
         client->outcome = earlier;
     }
-    find_verifiers(&all->signers, client->keys, all->target->options);
+    find_verifiers(&all.signers, client->keys, all.target->options);
 }
 
-void run_batch(struct clients *all, long count, double seconds)
+void run_batch(long count, double seconds)
 {
     const long long cpu_before_us = clock_us(CLOCK_PROCESS_CPUTIME_ID);
     const long long started_us = clock_us(CLOCK_MONOTONIC);
-    all->batch = (struct batch){.wanted = count,
-                                .wanted_us = (long long)(seconds * 1e6),
-                                .settled_us = started_us + settling_us(all)};
-    pthread_barrier_wait(&all->barrier);
-    pthread_barrier_wait(&all->barrier);
+    all.batch = (struct batch){.wanted = count,
+                               .wanted_us = (long long)(seconds * 1e6),
+                               .settled_us = started_us + settling_us()};
+    pthread_barrier_wait(&all.barrier);
+    pthread_barrier_wait(&all.barrier);
     const long long elapsed_us = clock_us(CLOCK_MONOTONIC) - started_us;
     const double cpu_us = (double)(clock_us(CLOCK_PROCESS_CPUTIME_ID) - cpu_before_us);
 
     set_heartbeat(false);
     struct totals totals = {0};
-    for (int i = 0; i < all->count; i++)
-        put_cycles(&all->each[i], &totals);
-    put(stdout, "{\"wall_us\":%lld,\"cpu_us\":%.0f,\"elapsed_us\":%lld,\"made\":%ld",
-        totals.cycles_us / all->count,
-        cpu_us * (double)all->batch.counted / (double)all->batch.made, elapsed_us, all->batch.made);
-    put(stdout, ",\"failures\":%ld", totals.failures);
-    put_field(stdout, "failure", totals.failure);
-    put_signers(&all->signers);
+    for (int i = 0; i < all.count; i++)
+        put_cycles(&all.each[i], &totals);
+    put_number("wall_us", totals.cycles_us / all.count);
+    put_number("cpu_us", llround(cpu_us * (double)all.batch.counted / (double)all.batch.made));
+    put_number("elapsed_us", elapsed_us);
+    put_number("made", all.batch.made);
+    put_number("failures", totals.failures);
+    put_text("failure", totals.failure);
+    put_signers(&all.signers);
     end_line();
 }

@@ -5,9 +5,9 @@
 #include "handshake.h"
 
 /* Starts a thread for each client. They last as long as the process. */
-struct clients *start_clients(const struct target *target);
+void start_clients(const struct target *target);
 
 /* Counts handshakes until both bounds are reached. Writes a line for each, and one of totals. */
-void run_batch(struct clients *clients, long count, double seconds);
+void run_batch(long count, double seconds);
 
 #endif

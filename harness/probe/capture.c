@@ -25,7 +25,8 @@ struct buffer {
     size_t size;
 };
 
-struct capture {
+/* A process makes one at a time. */
+static struct {
     SSL_CTX *context;
     int socket;
     bool loopback;
@@ -33,12 +34,12 @@ struct capture {
     size_t slot_bytes;
     unsigned missed;
     struct buffer packets, keys;
-};
+} capture;
 
 static void log_key(const SSL *ssl, const char *line)
 {
-    const struct capture *capture = SSL_CTX_get_app_data(SSL_get_SSL_CTX(ssl));
-    put(capture->keys.stream, "%s\n", line);
+    (void)ssl;
+    (void)fprintf(capture.keys.stream, "%s\n", line);
 }
 
 static bool same_host(const struct sockaddr *one, const struct sockaddr *other)
@@ -76,29 +77,28 @@ static struct ifreq find_device(const struct addrinfo *address, bool *loopback)
     return found;
 }
 
-static void open_ring(struct capture *capture, const struct ifreq *device)
+static void open_ring(const struct ifreq *device)
 {
-    capture->slot_bytes = TPACKET_ALIGN((size_t)device->ifr_mtu + SLOT_OVERHEAD);
+    capture.slot_bytes = TPACKET_ALIGN((size_t)device->ifr_mtu + SLOT_OVERHEAD);
     const struct tpacket_req layout = {.tp_block_size = BLOCK_BYTES,
                                        .tp_block_nr = BLOCKS,
-                                       .tp_frame_size = (unsigned)capture->slot_bytes,
+                                       .tp_frame_size = (unsigned)capture.slot_bytes,
                                        .tp_frame_nr =
-                                           (unsigned)(BLOCK_BYTES / capture->slot_bytes) * BLOCKS};
+                                           (unsigned)(BLOCK_BYTES / capture.slot_bytes) * BLOCKS};
     const struct sockaddr_ll link = {.sll_family = AF_PACKET,
                                      .sll_protocol = htons(ETH_P_ALL),
                                      .sll_ifindex = (int)if_nametoindex(device->ifr_name)};
-    const int fd = capture->socket = socket(AF_PACKET, SOCK_DGRAM | SOCK_CLOEXEC, 0);
+    const int fd = capture.socket = socket(AF_PACKET, SOCK_DGRAM | SOCK_CLOEXEC, 0);
     if (fd < 0 && errno == EPERM)
         die("capturing packets takes the NET_RAW capability, which a testbed's hosts have");
     /* A loopback device shows each packet twice, going out and coming in. */
     if (fd < 0 || setsockopt(fd, SOL_PACKET, PACKET_VERSION, &(int){TPACKET_V2}, sizeof(int)) ||
-        setsockopt(fd, SOL_PACKET, PACKET_IGNORE_OUTGOING, &(int){capture->loopback},
-                   sizeof(int)) ||
+        setsockopt(fd, SOL_PACKET, PACKET_IGNORE_OUTGOING, &(int){capture.loopback}, sizeof(int)) ||
         setsockopt(fd, SOL_PACKET, PACKET_RX_RING, &layout, sizeof layout) ||
         bind(fd, (const struct sockaddr *)&link, sizeof link))
         die("cannot capture on %s: %s", device->ifr_name, strerror(errno));
-    capture->ring = mmap(NULL, BLOCKS * BLOCK_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
-    if (capture->ring == MAP_FAILED)
+    capture.ring = mmap(NULL, BLOCKS * BLOCK_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+    if (capture.ring == MAP_FAILED)
         die("cannot capture on %s: %s", device->ifr_name, strerror(errno));
 }
 
@@ -113,17 +113,14 @@ static void close_buffer(struct buffer *buffer)
         die("out of memory");
 }
 
-struct capture *start_capture(const struct target *target)
+void start_capture(const struct target *target)
 {
-    struct capture *capture = allocated(calloc(1, sizeof *capture));
-    const struct ifreq device = find_device(target->address, &capture->loopback);
-    open_ring(capture, &device);
-    open_buffer(&capture->packets);
-    open_buffer(&capture->keys);
-    capture->context = target->context;
-    SSL_CTX_set_app_data(capture->context, capture);
-    SSL_CTX_set_keylog_callback(capture->context, log_key);
-    return capture;
+    const struct ifreq device = find_device(target->address, &capture.loopback);
+    open_ring(&device);
+    open_buffer(&capture.packets);
+    open_buffer(&capture.keys);
+    capture.context = target->context;
+    SSL_CTX_set_keylog_callback(capture.context, log_key);
 }
 
 /* TCP and UDP both start with the two ports. */
@@ -141,7 +138,7 @@ static bool has_port(const unsigned char *packet, size_t size, int port)
            ((ports[0] << 8 | ports[1]) == port || (ports[2] << 8 | ports[3]) == port);
 }
 
-static void write_pcap(const struct capture *capture, int port)
+static void write_pcap(int port)
 {
     /* In this host's byte order, which the magic number tells: version 2.4, and raw IP. */
     const struct {
@@ -149,12 +146,12 @@ static void write_pcap(const struct capture *capture, int port)
         uint16_t major, minor;
         uint32_t reserved[2], longest_packet, link_type;
     } header = {0xa1b2c3d4, 2, 4, {0}, 1 << 18, 101};
-    (void)fwrite(&header, sizeof header, 1, capture->packets.stream);
+    (void)fwrite(&header, sizeof header, 1, capture.packets.stream);
 
-    const size_t per_block = BLOCK_BYTES / capture->slot_bytes;
+    const size_t per_block = BLOCK_BYTES / capture.slot_bytes;
     for (size_t i = 0; i < per_block * BLOCKS; i++) {
         const unsigned char *start =
-            capture->ring + i / per_block * BLOCK_BYTES + i % per_block * capture->slot_bytes;
+            capture.ring + i / per_block * BLOCK_BYTES + i % per_block * capture.slot_bytes;
         const struct tpacket2_hdr *slot = (const struct tpacket2_hdr *)start;
         if (!(__atomic_load_n(&slot->tp_status, __ATOMIC_ACQUIRE) & TP_STATUS_USER))
             return;
@@ -162,32 +159,30 @@ static void write_pcap(const struct capture *capture, int port)
             continue;
         const uint32_t record[] = {slot->tp_sec, slot->tp_nsec / 1000, slot->tp_snaplen,
                                    slot->tp_len};
-        (void)fwrite(record, sizeof record, 1, capture->packets.stream);
-        (void)fwrite(start + slot->tp_net, slot->tp_snaplen, 1, capture->packets.stream);
+        (void)fwrite(record, sizeof record, 1, capture.packets.stream);
+        (void)fwrite(start + slot->tp_net, slot->tp_snaplen, 1, capture.packets.stream);
     }
 }
 
-void stop_capture(struct capture *capture, int port, long long linger_us)
+void stop_capture(int port, long long linger_us)
 {
-    SSL_CTX_set_keylog_callback(capture->context, NULL);
+    SSL_CTX_set_keylog_callback(capture.context, NULL);
     usleep((useconds_t)(linger_us < MAX_LINGER_US ? linger_us : MAX_LINGER_US));
     struct tpacket_stats counts = {0};
-    getsockopt(capture->socket, SOL_PACKET, PACKET_STATISTICS, &counts,
-               &(socklen_t){sizeof counts});
-    capture->missed = counts.tp_drops;
-    write_pcap(capture, port);
-    munmap(capture->ring, BLOCKS * BLOCK_BYTES);
-    close(capture->socket);
-    close_buffer(&capture->packets);
-    close_buffer(&capture->keys);
+    getsockopt(capture.socket, SOL_PACKET, PACKET_STATISTICS, &counts, &(socklen_t){sizeof counts});
+    capture.missed = counts.tp_drops;
+    write_pcap(port);
+    munmap(capture.ring, BLOCKS * BLOCK_BYTES);
+    close(capture.socket);
+    close_buffer(&capture.packets);
+    close_buffer(&capture.keys);
 }
 
-void put_capture(struct capture *capture)
+void put_capture(void)
 {
-    put_base64(stdout, "pcap", capture->packets.bytes, capture->packets.size);
-    put(stdout, ",\"packets_missed\":%u", capture->missed);
-    put_field(stdout, "key_log", capture->keys.bytes);
-    free(capture->packets.bytes);
-    free(capture->keys.bytes);
-    free(capture);
+    put_base64("pcap", capture.packets.bytes, capture.packets.size);
+    put_number("packets_missed", capture.missed);
+    put_text("key_log", capture.keys.bytes);
+    free(capture.packets.bytes);
+    free(capture.keys.bytes);
 }

@@ -6,12 +6,12 @@
 
 /* Starts to record on the device that leads to the target. This takes the NET_RAW capability,
  * which a process has in a testbed's namespace or container. */
-struct capture *start_capture(const struct target *target);
+void start_capture(const struct target *target);
 
 /* Records for `linger_us` more, and keeps the packets of the local `port`. */
-void stop_capture(struct capture *capture, int port, long long linger_us);
+void stop_capture(int port, long long linger_us);
 
 /* Writes the fields `pcap`, `packets_missed` and `key_log` to standard output, and frees all. */
-void put_capture(struct capture *capture);
+void put_capture(void);
 
 #endif

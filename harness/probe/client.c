@@ -11,24 +11,24 @@
 
 static void trace_one(const struct target *target, bool with_packets)
 {
-    struct capture *capture = with_packets ? start_capture(target) : NULL;
+    if (with_packets)
+        start_capture(target);
     struct handshake handshake;
     struct trace trace;
     make_handshake(target, &handshake, &trace);
     const int port = local_port(handshake.connection.fd);
     transport_close(&handshake.connection);
     /* Packets that netem holds back are seen only when it lets them go, within a round trip. */
-    if (capture != NULL)
-        stop_capture(capture, port, clock_us(CLOCK_MONOTONIC) - handshake.started_us);
+    if (with_packets)
+        stop_capture(port, clock_us(CLOCK_MONOTONIC) - handshake.started_us);
 
     set_heartbeat(false);
     put_measurement(&handshake.measured);
-    put_field(stdout, "failure", handshake.measured.broken);
+    put_text("failure", handshake.measured.broken);
     put_negotiated(&handshake.negotiated);
-    put(stdout, ",\"events\":");
     put_trace(&trace);
-    if (capture != NULL)
-        put_capture(capture);
+    if (with_packets)
+        put_capture();
     end_line();
 }
 
@@ -46,9 +46,9 @@ static SSL_SESSION *survey(const struct target *target)
     put_measurement(&handshake.measured);
     put_negotiated(&handshake.negotiated);
     put_certificates(ssl);
-    put_field(stdout, "software", handshake.reply.server);
-    put_field(stdout, "encoding", handshake.reply.encoding);
-    put(stdout, ",\"ticket\":%s", ticket != NULL ? "true" : "false");
+    put_text("software", handshake.reply.server);
+    put_text("encoding", handshake.reply.encoding);
+    put_flag("ticket", ticket != NULL);
     transport_close(&handshake.connection);
     end_line();
     return ticket;
@@ -64,7 +64,7 @@ static void try_ticket(struct target target, SSL_SESSION *ticket)
     trace_one(&target, false);
 }
 
-static void measure(struct clients *clients, const char *request)
+static void measure(const char *request)
 {
     char *rest = NULL;
     char *end = NULL;
@@ -72,34 +72,33 @@ static void measure(struct clients *clients, const char *request)
     double seconds = strtod(rest, &end);
     if (count < 1 || end == rest || !(seconds >= 0 && seconds <= 1e6))
         die("a request is \"COUNT SECONDS\", with a count of 1 or more");
-    run_batch(clients, count, seconds);
+    run_batch(count, seconds);
 }
 
 int run_client(const struct options *options)
 {
     struct target target = new_target(options);
-    struct clients *clients = start_clients(&target);
+    start_clients(&target);
     watch_this_thread();
     start_watchdog(options);
-    put(stdout, "{\"ready\":true");
+    put_flag("ready", true);
     end_line();
 
     SSL_SESSION *surveyed = NULL;
-    char request[128];
-    while (fgets(request, sizeof request, stdin) != NULL) {
+    for (const char *request; (request = next_request()) != NULL;) {
         set_heartbeat(true);
         if (options->resume && target.ticket == NULL)
             target.ticket = fetch_ticket(&target);
-        const bool capture = strcmp(request, "capture\n") == 0;
-        if (capture || strcmp(request, "trace\n") == 0) {
+        const bool capture = strcmp(request, "capture") == 0;
+        if (capture || strcmp(request, "trace") == 0) {
             trace_one(&target, capture);
-        } else if (options->ordinary && strcmp(request, "survey\n") == 0) {
+        } else if (options->ordinary && strcmp(request, "survey") == 0) {
             SSL_SESSION_free(surveyed);
             surveyed = survey(&target);
-        } else if (options->ordinary && strcmp(request, "resume\n") == 0) {
+        } else if (options->ordinary && strcmp(request, "resume") == 0) {
             try_ticket(target, surveyed);
         } else {
-            measure(clients, request);
+            measure(request);
         }
     }
     /* OpenSSL's exit handler must not run under threads that have used the library. */

@@ -73,7 +73,7 @@ static void put_scheme(const EVP_PKEY *key)
     struct scheme_search search = {.key = key};
     OSSL_PROVIDER_get_capabilities(EVP_PKEY_get0_provider(key), "TLS-SIGALG", match_scheme,
                                    &search);
-    put_field(stdout, "scheme", search.scheme);
+    put_text("scheme", search.scheme);
     OPENSSL_free(search.scheme);
 }
 
@@ -97,16 +97,16 @@ static long long time_signing(EVP_PKEY *key, const char *properties)
 static void describe(SSL_CTX *context, const char *name, const char *properties)
 {
     EVP_PKEY *key = generate(name, properties);
-    put(stdout, "{\"name\":");
-    put_string(stdout, name);
+    put_text("name", name);
     if (key != NULL) {
         const long long sign_us =
             SSL_CTX_use_PrivateKey(context, key) == 1 ? time_signing(key, properties) : -1;
-        put(stdout, ",\"public_key_bytes\":%d,\"signature_bytes\":%d,\"security_bits\":%d",
-            public_key_bytes(key), EVP_PKEY_get_size(key), EVP_PKEY_get_security_bits(key));
+        put_number("public_key_bytes", public_key_bytes(key));
+        put_number("signature_bytes", EVP_PKEY_get_size(key));
+        put_number("security_bits", EVP_PKEY_get_security_bits(key));
         if (sign_us >= 0)
-            put(stdout, ",\"sign_us\":%lld", sign_us);
-        put_field(stdout, "provider", OSSL_PROVIDER_get0_name(EVP_PKEY_get0_provider(key)));
+            put_number("sign_us", sign_us);
+        put_text("provider", OSSL_PROVIDER_get0_name(EVP_PKEY_get0_provider(key)));
         put_scheme(key);
     }
     end_line();

@@ -3,8 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include <openssl/err.h>
-
 #include "handshake.h"
 #include "output.h"
 
@@ -27,24 +25,9 @@ static void on_message(int sent, int version, int content_type, const void *mess
         trace_message(trace, sent, message, size);
 }
 
-static long on_transfer(BIO *pipe, int operation, const char *data, size_t size, int unused,
-                        long also_unused, int result, size_t *moved)
-{
-    (void)data;
-    (void)size;
-    (void)unused;
-    (void)also_unused;
-    struct side *writer = (void *)BIO_get_callback_arg(pipe);
-    if (operation == (BIO_CB_WRITE | BIO_CB_RETURN) && result > 0)
-        trace_bytes(&writer->trace, true, *moved);
-    return result;
-}
-
 static void join(struct side *writer, const struct side *reader)
 {
     BIO *pipe = allocated(BIO_new(BIO_s_mem()));
-    BIO_set_callback_arg(pipe, (char *)writer);
-    BIO_set_callback_ex(pipe, on_transfer);
     BIO_up_ref(pipe);
     SSL_set0_wbio(writer->ssl, pipe);
     SSL_set0_rbio(reader->ssl, pipe);
@@ -89,9 +72,7 @@ static SSL_SESSION *ticket_in_memory(const struct target *target, SSL_CTX *serve
     char nothing = 0;
     shake_hands(&client, &server, target, server_context);
     SSL_read(client.ssl, &nothing, 1);
-    SSL_SESSION *ticket = SSL_SESSION_dup(SSL_get_session(client.ssl));
-    if (ticket == NULL || !SSL_SESSION_has_ticket(ticket))
-        die("the server issued no session ticket, so nothing can be resumed");
+    SSL_SESSION *ticket = keep_ticket(client.ssl);
     SSL_free(client.ssl);
     SSL_free(server.ssl);
     free(client.trace.events);
@@ -99,11 +80,13 @@ static SSL_SESSION *ticket_in_memory(const struct target *target, SSL_CTX *serve
     return ticket;
 }
 
-static void put_side(struct side *side)
+static void put_side(const char *key, struct side *side)
 {
-    put(stdout, "{\"cpu_us\":%lld,\"events\":", side->cpu_us);
+    open_object(key);
+    put_number("cpu_us", side->cpu_us);
+    put_number("bytes_sent", BIO_number_written(SSL_get_wbio(side->ssl)));
     put_trace(&side->trace);
-    put(stdout, "}");
+    close_object();
     SSL_free(side->ssl);
 }
 
@@ -118,19 +101,17 @@ int run_flights(const struct options *options)
         target.ticket = ticket_in_memory(&target, server_context);
     struct page page;
     page_init(&page, options->response_bytes);
-    put(stdout, "{\"request_bytes\":%zu,\"reply_bytes\":%lld", strlen(target.request), page.size);
+    put_number("request_bytes", strlen(target.request));
+    put_number("reply_bytes", page.size);
     end_line();
 
-    char request[128];
-    while (fgets(request, sizeof request, stdin) != NULL) {
+    while (next_request() != NULL) {
         struct side client;
         struct side server;
         shake_hands(&client, &server, &target, server_context);
-        put(stdout,
-            "{\"resumed\":%s,\"client\":", SSL_session_reused(client.ssl) ? "true" : "false");
-        put_side(&client);
-        put(stdout, ",\"server\":");
-        put_side(&server);
+        put_flag("resumed", SSL_session_reused(client.ssl));
+        put_side("client", &client);
+        put_side("server", &server);
         end_line();
     }
     SSL_SESSION_free(target.ticket);

@@ -212,17 +212,27 @@ void make_handshake(const struct target *target, struct handshake *handshake, st
 
 void put_measurement(const struct measurement *measured)
 {
-    put(stdout, "{\"duration_us\":%lld,\"connect_us\":%lld", measured->duration_us,
-        measured->connect_us);
-    put(stdout, ",\"bytes_sent\":%llu,\"bytes_received\":%llu,\"retransmissions\":%llu",
-        measured->traffic.bytes_sent, measured->traffic.bytes_received, measured->retransmissions);
-    put(stdout, ",\"hello_bytes\":%llu,\"flight_bytes\":%llu,\"certificate_bytes\":%zu",
-        measured->hello_bytes, measured->flight_bytes, measured->certificate_bytes);
-    put(stdout, ",\"staple_bytes\":%zu,\"handshake_us\":%lld", measured->staple_bytes,
-        measured->handshake_us);
-    put(stdout, ",\"verify_bytes\":%zu", measured->verify_bytes);
+    put_number("duration_us", measured->duration_us);
+    put_number("connect_us", measured->connect_us);
+    put_number("bytes_sent", measured->traffic.bytes_sent);
+    put_number("bytes_received", measured->traffic.bytes_received);
+    put_number("retransmissions", measured->retransmissions);
+    put_number("hello_bytes", measured->hello_bytes);
+    put_number("flight_bytes", measured->flight_bytes);
+    put_number("certificate_bytes", measured->certificate_bytes);
+    put_number("staple_bytes", measured->staple_bytes);
+    put_number("handshake_us", measured->handshake_us);
+    put_number("verify_bytes", measured->verify_bytes);
     if (measured->response_bytes >= 0)
-        put(stdout, ",\"response_bytes\":%lld", measured->response_bytes);
+        put_number("response_bytes", measured->response_bytes);
+}
+
+SSL_SESSION *keep_ticket(const SSL *ssl)
+{
+    SSL_SESSION *ticket = SSL_SESSION_dup(SSL_get_session(ssl));
+    if (ticket == NULL || !SSL_SESSION_has_ticket(ticket))
+        die("the server issued no session ticket, so nothing can be resumed");
+    return ticket;
 }
 
 SSL_SESSION *fetch_ticket(const struct target *target)
@@ -236,9 +246,7 @@ SSL_SESSION *fetch_ticket(const struct target *target)
             die("no connection lasted long enough to get a ticket: %s", handshake.measured.broken);
         transport_close(&handshake.connection);
     }
-    SSL_SESSION *ticket = SSL_SESSION_dup(SSL_get_session(handshake.connection.ssl));
-    if (ticket == NULL || !SSL_SESSION_has_ticket(ticket))
-        die("the server issued no session ticket, so nothing can be resumed");
+    SSL_SESSION *ticket = keep_ticket(handshake.connection.ssl);
     transport_close(&handshake.connection);
     return ticket;
 }

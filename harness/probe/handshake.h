@@ -50,8 +50,11 @@ void make_handshake(const struct target *target, struct handshake *handshake, st
  * client instead: in TLS 1.3 it does so only after the client has finished. */
 void await_verdict(struct handshake *handshake);
 
-/* Opens a JSON object on standard output, with the times and the bytes. */
+/* Writes the times and the bytes to standard output. */
 void put_measurement(const struct measurement *measured);
+
+/* A copy of the session whose ticket the client has read. Dies if there is none. */
+SSL_SESSION *keep_ticket(const SSL *ssl);
 
 /* Makes a full handshake, and returns the session of the ticket that follows it. */
 SSL_SESSION *fetch_ticket(const struct target *target);

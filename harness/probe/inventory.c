@@ -11,74 +11,49 @@
 #include "output.h"
 #include "tls.h"
 
-/* Writes the comma before every element of an array but the first. */
-static void separate(bool *first)
+/* The `value` given stands if the provider has none. */
+static const char *parameter_of(const OSSL_PROVIDER *provider, const char *name, const char *value)
 {
-    put(stdout, "%s", *first ? "" : ",");
-    *first = false;
-}
-
-static const char *parameter_of(const OSSL_PROVIDER *provider, const char *name)
-{
-    const char *value = NULL;
     OSSL_PARAM request[] = {OSSL_PARAM_utf8_ptr(name, &value, 0), OSSL_PARAM_END};
     OSSL_PROVIDER_get_params(provider, request);
     return value;
 }
 
-/* The value in force of each setting, or null from a provider that does not list them. */
+/* The value in force of each setting. Not every provider lists them. */
 static void put_settings(const OSSL_PROVIDER *provider)
 {
-    const char *listed = parameter_of(provider, "settings");
-    put(stdout, ",\"settings\":%s", listed != NULL ? "{" : "null");
-    if (listed == NULL)
-        return;
-    char *names = allocated(strdup(listed));
-    char *rest = NULL;
-    bool first = true;
-    for (char *name = strtok_r(names, " ", &rest); name != NULL;
-         name = strtok_r(NULL, " ", &rest)) {
-        separate(&first);
-        put_string(stdout, name);
-        put(stdout, ":");
-        put_string(stdout, parameter_of(provider, name));
-    }
-    put(stdout, "}");
+    char *names = allocated(strdup(parameter_of(provider, "settings", "")));
+    open_object("settings");
+    for (char *rest = names, *name; (name = strtok_r(rest, " ", &rest)) != NULL;)
+        put_text(name, parameter_of(provider, name, NULL));
+    close_object();
     free(names);
 }
 
-static int put_provider(OSSL_PROVIDER *provider, void *first)
+static int put_provider(OSSL_PROVIDER *provider, void *unused)
 {
-    const char *version = "";
-    const char *build = "";
-    OSSL_PARAM request[] = {
-        OSSL_PARAM_utf8_ptr(OSSL_PROV_PARAM_VERSION, &version, 0),
-        OSSL_PARAM_utf8_ptr(OSSL_PROV_PARAM_BUILDINFO, &build, 0),
-        OSSL_PARAM_END,
-    };
-    OSSL_PROVIDER_get_params(provider, request);
-    separate(first);
-    put(stdout, "{\"name\":");
-    put_string(stdout, OSSL_PROVIDER_get0_name(provider));
-    put_field(stdout, "version", version);
-    put_field(stdout, "build", build);
+    (void)unused;
+    open_object(NULL);
+    put_text("name", OSSL_PROVIDER_get0_name(provider));
+    put_text("version", parameter_of(provider, OSSL_PROV_PARAM_VERSION, ""));
+    put_text("build", parameter_of(provider, OSSL_PROV_PARAM_BUILDINFO, ""));
     put_settings(provider);
-    put(stdout, "}");
+    close_object();
     return 1;
 }
 
-static void put_if_signs(EVP_KEYMGMT *manager, void *first)
+static void put_if_signs(EVP_KEYMGMT *manager, void *unused)
 {
+    (void)unused;
     const char *name = EVP_KEYMGMT_get0_name(manager);
     EVP_SIGNATURE *signature = EVP_SIGNATURE_fetch(NULL, name, NULL);
     if (signature == NULL)
         return;
     EVP_SIGNATURE_free(signature);
-    separate(first);
-    put(stdout, "{\"name\":");
-    put_string(stdout, name);
-    put_field(stdout, "provider", OSSL_PROVIDER_get0_name(EVP_KEYMGMT_get0_provider(manager)));
-    put(stdout, "}");
+    open_object(NULL);
+    put_text("name", name);
+    put_text("provider", OSSL_PROVIDER_get0_name(EVP_KEYMGMT_get0_provider(manager)));
+    close_object();
 }
 
 static void put_groups(SSL_CTX *context)
@@ -86,23 +61,20 @@ static void put_groups(SSL_CTX *context)
     STACK_OF(OPENSSL_CSTRING) *names = sk_OPENSSL_CSTRING_new_null();
     if (names == NULL || SSL_CTX_get0_implemented_groups(context, 0, names) != 1)
         die("cannot list the groups");
-    bool first = true;
-    for (int i = 0; i < sk_OPENSSL_CSTRING_num(names); i++) {
-        separate(&first);
-        put_string(stdout, sk_OPENSSL_CSTRING_value(names, i));
-    }
+    open_list("groups");
+    for (int i = 0; i < sk_OPENSSL_CSTRING_num(names); i++)
+        put_text(NULL, sk_OPENSSL_CSTRING_value(names, i));
+    close_list();
     sk_OPENSSL_CSTRING_free(names);
 }
 
 static void put_compressions(SSL_CTX *context)
 {
-    bool first = true;
-    for (int algorithm = TLSEXT_comp_cert_zlib; algorithm < TLSEXT_comp_cert_limit; algorithm++) {
-        if (SSL_CTX_set1_cert_comp_preference(context, &algorithm, 1) == 1) {
-            separate(&first);
-            put_string(stdout, compression_name(algorithm));
-        }
-    }
+    open_list("compressions");
+    for (int algorithm = TLSEXT_comp_cert_zlib; algorithm < TLSEXT_comp_cert_limit; algorithm++)
+        if (SSL_CTX_set1_cert_comp_preference(context, &algorithm, 1) == 1)
+            put_text(NULL, compression_name(algorithm));
+    close_list();
 }
 
 static int digest_object(struct dl_phdr_info *object, size_t size, void *digest)
@@ -122,14 +94,17 @@ static int digest_object(struct dl_phdr_info *object, size_t size, void *digest)
 /* A digest of all the code in this process, which tells one build from another. */
 static void put_build(void)
 {
+    enum { BUILD_BYTES = 8 };
     unsigned char value[EVP_MAX_MD_SIZE];
     EVP_MD_CTX *digest = EVP_MD_CTX_new();
     if (digest == NULL || EVP_DigestInit(digest, EVP_sha256()) != 1 ||
         dl_iterate_phdr(digest_object, digest) != 0 || EVP_DigestFinal(digest, value, NULL) != 1)
         die("cannot digest the build");
     EVP_MD_CTX_free(digest);
-    for (int i = 0; i < 8; i++)
-        put(stdout, "%02x", value[i]);
+    char text[2 * BUILD_BYTES + 1];
+    for (int i = 0; i < BUILD_BYTES; i++)
+        (void)snprintf(text + 2 * i, 3, "%02x", value[i]);
+    put_text("build", text);
 }
 
 /* OpenSSL goes on without a provider that fails to load, so another's algorithms would be measured
@@ -151,19 +126,16 @@ int run_inventory(const struct options *options)
     SSL_CTX *context = new_context(TLS_client_method(), options);
     for (char **pair = options->operands; pair[0] != NULL && pair[1] != NULL; pair += 2)
         require_provider(pair[0], pair[1]);
-    put(stdout, "{\"openssl\":");
-    put_string(stdout, OpenSSL_version(OPENSSL_VERSION));
-    put(stdout, ",\"build\":\"");
+    put_text("openssl", OpenSSL_version(OPENSSL_VERSION));
     put_build();
-    put(stdout, "\",\"providers\":[");
-    OSSL_PROVIDER_do_all(NULL, put_provider, &(bool){true});
-    put(stdout, "],\"signers\":[");
-    EVP_KEYMGMT_do_all_provided(NULL, put_if_signs, &(bool){true});
-    put(stdout, "],\"groups\":[");
+    open_list("providers");
+    OSSL_PROVIDER_do_all(NULL, put_provider, NULL);
+    close_list();
+    open_list("signers");
+    EVP_KEYMGMT_do_all_provided(NULL, put_if_signs, NULL);
+    close_list();
     put_groups(context);
-    put(stdout, "],\"compressions\":[");
     put_compressions(context);
-    put(stdout, "]");
     end_line();
     SSL_CTX_free(context);
     return EXIT_SUCCESS;

@@ -1,6 +1,9 @@
+#include <errno.h>
+#include <poll.h>
 #include <signal.h>
-#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "output.h"
 #include "probe.h"
@@ -51,6 +54,17 @@ static int usage(void)
     return USAGE_STATUS;
 }
 
+/* Ends the process, even in the middle of a batch, once nobody reads its output. */
+static void *exit_when_unheard(void *unused)
+{
+    (void)unused;
+    /* With no events asked for, poll reports only a closed or failed descriptor. */
+    struct pollfd output = {.fd = STDOUT_FILENO};
+    while (poll(&output, 1, -1) < 0 && errno == EINTR)
+        continue;
+    _exit(EXIT_SUCCESS);
+}
+
 int main(int argc, char **argv)
 {
     struct options options;
@@ -60,7 +74,7 @@ int main(int argc, char **argv)
     (void)signal(SIGPIPE, SIG_IGN);
     for (size_t i = 0; i < sizeof MODES / sizeof *MODES; i++) {
         if (strcmp(argv[1], MODES[i].name) == 0) {
-            exit_when_unheard();
+            start_thread(exit_when_unheard, NULL);
             return MODES[i].run(&options);
         }
     }

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "certificates.h"
 #include "output.h"
 
 void note_message(struct negotiated *facts, bool sent, const unsigned char *message, size_t size)
@@ -34,39 +35,27 @@ void note_outcome(struct negotiated *facts, SSL *ssl)
 
 bool same_negotiated(const struct negotiated *one, const struct negotiated *other)
 {
-    return one->group == other->group && one->signature == other->signature &&
-           one->cipher == other->cipher && one->evidence == other->evidence &&
-           one->compression == other->compression &&
-           one->certificates_sent == other->certificates_sent &&
-           one->client_hellos == other->client_hellos && one->resumed == other->resumed &&
-           one->client_certificate == other->client_certificate && one->retried == other->retried &&
-           one->certificate_requested == other->certificate_requested &&
-           one->depth == other->depth &&
-           memcmp(one->chain, other->chain, (size_t)one->depth * KEY_NAME_SIZE) == 0;
-}
-
-static void put_flag(const char *key, bool value)
-{
-    put(stdout, ",\"%s\":%s", key, value ? "true" : "false");
+    const size_t used = offsetof(struct negotiated, chain) + (size_t)one->depth * KEY_NAME_SIZE;
+    return memcmp(one, other, used) == 0;
 }
 
 void put_negotiated(const struct negotiated *facts)
 {
-    put(stdout, ",\"negotiated\":{\"certificates_sent\":%d", facts->certificates_sent);
+    open_object("negotiated");
+    put_number("certificates_sent", facts->certificates_sent);
     put_flag("resumed", facts->resumed);
     put_flag("certificate_requested", facts->certificate_requested);
     put_flag("client_certificate", facts->client_certificate);
     put_flag("hello_retry", facts->client_hellos > 1);
     put_flag("retry", facts->retried);
-    put_field(stdout, "group", facts->group);
-    put_field(stdout, "signature", facts->signature);
-    put_field(stdout, "cipher", facts->cipher);
-    put_field(stdout, "evidence", facts->evidence);
-    put_field(stdout, "compression", compression_name(facts->compression));
-    put(stdout, ",\"chain\":[");
-    for (int i = 0; i < facts->depth; i++) {
-        put(stdout, "%s", i > 0 ? "," : "");
-        put_string(stdout, facts->chain[i]);
-    }
-    put(stdout, "]}");
+    put_text("group", facts->group);
+    put_text("signature", facts->signature);
+    put_text("cipher", facts->cipher);
+    put_text("evidence", facts->evidence);
+    put_text("compression", compression_name(facts->compression));
+    open_list("chain");
+    for (int i = 0; i < facts->depth; i++)
+        put_text(NULL, facts->chain[i]);
+    close_list();
+    close_object();
 }

@@ -10,7 +10,7 @@ struct negotiated {
     const char *group, *signature, *cipher, *evidence;
     int compression, certificates_sent, client_hellos, depth;
     bool resumed, certificate_requested, client_certificate, retried;
-    char chain[MAX_CHAIN][KEY_NAME_SIZE]; /* From the root to the leaf. */
+    char chain[MAX_CHAIN][KEY_NAME_SIZE]; /* From the root to the leaf. It must come last. */
 };
 
 /* Takes from a handshake message the facts that libssl has no getter for. */

@@ -7,117 +7,27 @@
 
 enum { MAX_SECONDS = 86400, MAX_RESPONSE_BYTES = 1 << 30 };
 
-static const struct option OPTIONS[] = {
-    {"address", required_argument, NULL, 'a'},
-    {"port", required_argument, NULL, 'p'},
-    {"name", required_argument, NULL, 'n'},
-    {"trust", required_argument, NULL, 't'},
-    {"chain", required_argument, NULL, 'c'},
-    {"key", required_argument, NULL, 'k'},
-    {"group", required_argument, NULL, 'g'},
-    {"signatures", required_argument, NULL, 's'},
-    {"compression", required_argument, NULL, 'z'},
-    {"properties", required_argument, NULL, 'q'},
-    {"certificates", required_argument, NULL, 'C'},
-    {"staple", required_argument, NULL, 'o'},
-    {"ocsp", no_argument, NULL, 'O'},
-    {"path", required_argument, NULL, 'P'},
-    {"congestion-control", required_argument, NULL, 'G'},
-    {"resume", no_argument, NULL, 'r'},
-    {"ordinary", no_argument, NULL, 'y'},
-    {"retry", no_argument, NULL, 'R'},
-    {"providers", required_argument, NULL, 'S'},
-    {"first-byte", no_argument, NULL, 'f'},
-    {"last-byte", no_argument, NULL, 'l'},
-    {"clients", required_argument, NULL, 'j'},
-    {"response", required_argument, NULL, 'b'},
-    {"interval", required_argument, NULL, 'i'},
-    {"heartbeat", required_argument, NULL, 'h'},
-    {"timeout", required_argument, NULL, 'w'},
-    {NULL, 0, NULL, 0},
+/* An option, and the one place where its value goes. */
+struct setting {
+    const char *name;
+    const char **text;
+    bool *flag;
+    double *number;
+    double least, most;
 };
 
-static double parse_number(const char *option, const char *text, double least, double most)
+static void apply(const struct setting *setting, const char *value)
 {
-    char *end = NULL;
-    double value = strtod(text, &end);
-    if (end == text || *end != '\0' || !(value >= least && value <= most))
-        die("%s takes a number from %g to %g, not \"%s\"", option, least, most, text);
-    return value;
-}
-
-static const char **text_option(struct options *options, int letter)
-{
-    const struct {
-        int letter;
-        const char **value;
-    } texts[] = {
-        {'a', &options->address},
-        {'p', &options->port},
-        {'n', &options->host_name},
-        {'t', &options->trust},
-        {'c', &options->chain},
-        {'k', &options->key},
-        {'g', &options->group},
-        {'s', &options->signatures},
-        {'z', &options->compression},
-        {'q', &options->properties},
-        {'C', &options->certificates.profile},
-        {'o', &options->certificates.staple},
-        {'S', &options->providers},
-        {'P', &options->path},
-        {'G', &options->congestion_control},
-    };
-    for (size_t i = 0; i < sizeof texts / sizeof *texts; i++)
-        if (texts[i].letter == letter)
-            return texts[i].value;
-    return NULL;
-}
-
-static bool set_option(struct options *options, int letter, const char *value)
-{
-    const char **text = text_option(options, letter);
-    if (text != NULL) {
-        *text = value;
-        return true;
-    }
-    switch (letter) {
-    case 'O':
-        options->certificates.ocsp = true;
-        return true;
-    case 'r':
-        options->resume = true;
-        return true;
-    case 'y':
-        options->ordinary = true;
-        return true;
-    case 'R':
-        options->retry = true;
-        return true;
-    case 'f':
-        options->until = FIRST_BYTE;
-        return true;
-    case 'l':
-        options->until = LAST_BYTE;
-        return true;
-    case 'j':
-        options->clients = (int)parse_number("--clients", value, 1, MAX_CLIENTS);
-        return true;
-    case 'b':
-        options->response_bytes =
-            (long long)parse_number("--response", value, 0, MAX_RESPONSE_BYTES);
-        return true;
-    case 'i':
-        options->interval_s = parse_number("--interval", value, 0, MAX_SECONDS);
-        return true;
-    case 'h':
-        options->heartbeat_s = parse_number("--heartbeat", value, 0.001, 60);
-        return true;
-    case 'w':
-        options->timeout_s = parse_number("--timeout", value, 0.001, MAX_SECONDS);
-        return true;
-    default:
-        return false;
+    if (setting->text != NULL) {
+        *setting->text = value;
+    } else if (setting->flag != NULL) {
+        *setting->flag = true;
+    } else {
+        char *end = NULL;
+        const double number = *setting->number = strtod(value, &end);
+        if (end == value || *end != '\0' || !(number >= setting->least && number <= setting->most))
+            die("--%s takes a number from %g to %g, not \"%s\"", setting->name, setting->least,
+                setting->most, value);
     }
 }
 
@@ -127,15 +37,57 @@ bool parse_options(char **words, struct options *options)
                                 .port = "0",
                                 .compression = "none",
                                 .congestion_control = "cubic",
-                                .clients = 1,
+                                .profile = "bare",
+                                .providers = "",
                                 .timeout_s = 60};
+    bool first_byte = false, last_byte = false;
+    double clients = 1, response_bytes = 0;
+    const struct setting settings[] = {
+        {"address", .text = &options->address},
+        {"port", .text = &options->port},
+        {"name", .text = &options->host_name},
+        {"trust", .text = &options->trust},
+        {"chain", .text = &options->chain},
+        {"key", .text = &options->key},
+        {"group", .text = &options->group},
+        {"signatures", .text = &options->signatures},
+        {"compression", .text = &options->compression},
+        {"properties", .text = &options->properties},
+        {"providers", .text = &options->providers},
+        {"certificates", .text = &options->profile},
+        {"staple", .text = &options->staple},
+        {"path", .text = &options->path},
+        {"congestion-control", .text = &options->congestion_control},
+        {"ocsp", .flag = &options->ocsp},
+        {"resume", .flag = &options->resume},
+        {"ordinary", .flag = &options->ordinary},
+        {"retry", .flag = &options->retry},
+        {"first-byte", .flag = &first_byte},
+        {"last-byte", .flag = &last_byte},
+        {"clients", .number = &clients, 1, MAX_CLIENTS},
+        {"response", .number = &response_bytes, 0, MAX_RESPONSE_BYTES},
+        {"interval", .number = &options->interval_s, 0, MAX_SECONDS},
+        {"heartbeat", .number = &options->heartbeat_s, 0.001, 60},
+        {"timeout", .number = &options->timeout_s, 0.001, MAX_SECONDS},
+    };
+    enum { SETTINGS = sizeof settings / sizeof *settings };
+    _Static_assert(SETTINGS <= '?', "getopt's answer to an unknown option must be no index");
+    struct option known[SETTINGS + 1] = {{0}};
+    for (int i = 0; i < SETTINGS; i++)
+        known[i] = (struct option){settings[i].name, .has_arg = settings[i].flag == NULL, .val = i};
+
     int count = 0;
     while (words[count] != NULL)
         count++;
     optind = 0; /* Makes getopt start afresh. */
-    for (int letter; (letter = getopt_long(count, words, "+", OPTIONS, NULL)) != -1;)
-        if (!set_option(options, letter, optarg))
+    for (int index; (index = getopt_long(count, words, "+", known, NULL)) != -1;) {
+        if (index >= SETTINGS)
             return false;
+        apply(&settings[index], optarg);
+    }
+    options->until = last_byte ? LAST_BYTE : first_byte ? FIRST_BYTE : HANDSHAKE;
+    options->clients = (int)clients;
+    options->response_bytes = (long long)response_bytes;
     options->operands = words + optind;
     return true;
 }

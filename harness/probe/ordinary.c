@@ -65,14 +65,14 @@ size_t staple_bytes(SSL *ssl)
 void put_certificates(const SSL *ssl)
 {
     const STACK_OF(X509) *sent = SSL_get_peer_cert_chain(ssl);
-    put(stdout, ",\"sent\":[");
+    open_list("sent");
     for (int i = 0; i < sk_X509_num(sent); i++) {
         unsigned char *der = NULL;
         const int size = i2d_X509(sk_X509_value(sent, i), &der);
-        put(stdout, "%s{\"bytes\":%d", i > 0 ? "," : "", size);
-        put_base64(stdout, "der", allocated(der), (size_t)size);
-        put(stdout, "}");
+        open_object(NULL);
+        put_base64("der", allocated(der), (size_t)size);
+        close_object();
         OPENSSL_free(der);
     }
-    put(stdout, "]");
+    close_list();
 }

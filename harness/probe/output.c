@@ -1,7 +1,5 @@
 #include "output.h"
 
-#include <errno.h>
-#include <poll.h>
 #include <pthread.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -11,47 +9,101 @@
 #include <openssl/err.h>
 #include <openssl/evp.h>
 
-void put(FILE *out, const char *format, ...)
+/* What comes before the next value. */
+static const char *separator = "{";
+
+char *next_request(void)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vfprintf(out, format, arguments);
-    va_end(arguments);
+    static char line[128];
+    if (fgets(line, sizeof line, stdin) == NULL)
+        return NULL;
+    line[strcspn(line, "\n")] = '\0';
+    return line;
 }
 
-void put_string(FILE *out, const char *text)
+static void print_quoted(const char *text)
 {
-    if (text == NULL) {
-        put(out, "null");
-        return;
-    }
-    (void)fputc('"', out);
+    putchar('"');
     for (const unsigned char *at = (const unsigned char *)text; *at != '\0'; at++) {
         if (*at < ' ' || *at == '"' || *at == '\\')
-            put(out, "\\u%04x", *at);
+            printf("\\u%04x", *at);
         else
-            (void)fputc(*at, out);
+            putchar(*at);
     }
-    (void)fputc('"', out);
+    putchar('"');
 }
 
-void put_field(FILE *out, const char *key, const char *text)
+/* Starts a value with `start`, which may be all of it. */
+static void begin(const char *key, const char *start)
 {
-    put(out, ",\"%s\":", key);
-    put_string(out, text);
+    printf("%s", separator);
+    if (key != NULL) {
+        print_quoted(key);
+        putchar(':');
+    }
+    printf("%s", start);
+    separator = ",";
 }
 
-void put_base64(FILE *out, const char *key, const void *bytes, size_t size)
+void put_text(const char *key, const char *text)
 {
-    unsigned char *text = allocated(malloc(EVP_ENCODE_LENGTH(size)));
-    EVP_EncodeBlock(text, bytes, (int)size);
-    put(out, ",\"%s\":\"%s\"", key, text);
+    begin(key, text != NULL ? "" : "null");
+    if (text != NULL)
+        print_quoted(text);
+}
+
+void put_number(const char *key, unsigned long long number)
+{
+    begin(key, "");
+    printf("%llu", number);
+}
+
+void put_flag(const char *key, bool flag)
+{
+    begin(key, flag ? "true" : "false");
+}
+
+void put_base64(const char *key, const void *bytes, size_t size)
+{
+    char *text = allocated(malloc(EVP_ENCODE_LENGTH(size)));
+    EVP_EncodeBlock((unsigned char *)text, bytes, (int)size);
+    put_text(key, text);
     free(text);
+}
+
+void open_object(const char *key)
+{
+    begin(key, "{");
+    separator = "";
+}
+
+void close_object(void)
+{
+    putchar('}');
+    separator = ",";
+}
+
+void open_list(const char *key)
+{
+    begin(key, "[");
+    separator = "";
+}
+
+void close_list(void)
+{
+    putchar(']');
+    separator = ",";
+}
+
+void hold_line(void)
+{
+    puts("}");
+    separator = "{";
 }
 
 void end_line(void)
 {
-    put(stdout, "}\n");
+    hold_line();
     if (fflush(stdout) != 0)
         _exit(EXIT_FAILURE);
 }
@@ -73,8 +125,7 @@ void die(const char *format, ...)
 
     /* Never unlocked: of several threads that fail at once, one speaks. */
     flockfile(stdout);
-    put(stdout, "{\"error\":");
-    put_string(stdout, reason);
+    put_text("error", reason);
     end_line();
     _exit(EXIT_FAILURE);
 }
@@ -86,22 +137,11 @@ void *allocated(void *memory)
     return memory;
 }
 
-static void *watch_output(void *unused)
-{
-    (void)unused;
-    /* With no events asked for, poll reports only a closed or failed descriptor. */
-    struct pollfd output = {.fd = STDOUT_FILENO};
-    while (poll(&output, 1, -1) < 0 && errno == EINTR)
-        continue;
-    _exit(EXIT_SUCCESS);
-}
-
-void exit_when_unheard(void)
+void start_thread(void *(*run)(void *), void *argument)
 {
     pthread_t thread;
-    if (pthread_create(&thread, NULL, watch_output, NULL) != 0)
+    if (pthread_create(&thread, NULL, run, argument) != 0)
         die("cannot start a thread");
-    pthread_detach(thread);
 }
 
 long long clock_us(clockid_t clock)

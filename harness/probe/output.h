@@ -1,25 +1,30 @@
-/* JSON lines, errors and clocks. */
+/* Requests, their answers in JSON lines, errors, threads and clocks. */
 #ifndef PROBE_OUTPUT_H
 #define PROBE_OUTPUT_H
 
+#include <stdbool.h>
 #include <stdio.h>
 #include <time.h>
 
 enum { REASON_SIZE = 512 };
 
-/* Writes to a stream whose errors are checked once, when it is flushed or closed. */
-void put(FILE *out, const char *format, ...) __attribute__((format(printf, 2, 3)));
+/* The next line of standard input without its newline, or NULL. It lasts until the next call. */
+char *next_request(void);
 
-/* Writes a JSON string, or null. */
-void put_string(FILE *out, const char *text);
+/* These add a value to the line on standard output, which is one object. A list's have no key. */
+void put_text(const char *key, const char *text); /* NULL gives null. */
+void put_number(const char *key, unsigned long long number);
+void put_flag(const char *key, bool flag);
+void put_base64(const char *key, const void *bytes, size_t size);
 
-/* Writes `,"key":` and a JSON string, or null. */
-void put_field(FILE *out, const char *key, const char *text);
+/* The same for an object or a list, which takes the values until it is closed. */
+void open_object(const char *key);
+void close_object(void);
+void open_list(const char *key);
+void close_list(void);
 
-/* Writes `,"key":` and the bytes as a JSON string, in Base64. */
-void put_base64(FILE *out, const char *key, const void *bytes, size_t size);
-
-/* Closes the JSON object on standard output, and sends the line. */
+/* Both end the line. One that is held is sent with the next. */
+void hold_line(void);
 void end_line(void);
 
 /* Answers with {"error": ...}, to which OpenSSL's first error is added, and exits. */
@@ -28,8 +33,8 @@ _Noreturn void die(const char *format, ...) __attribute__((format(printf, 1, 2))
 /* Returns what an allocation gave, or dies if that is NULL. */
 void *allocated(void *memory) __attribute__((returns_nonnull));
 
-/* Ends the process, even in the middle of a batch, once nobody reads its output. */
-void exit_when_unheard(void);
+/* Starts a thread that lasts as long as the process, or dies. */
+void start_thread(void *(*run)(void *), void *argument);
 
 long long clock_us(clockid_t clock);
 

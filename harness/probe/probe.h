@@ -5,8 +5,6 @@
 
 #include <stdbool.h>
 
-#include "certificates.h"
-
 enum { MAX_CLIENTS = 1024 };
 
 /* Where a handshake's clock stops. */
@@ -23,11 +21,12 @@ struct options {
     const char *signatures;
     const char *compression;
     const char *properties; /* A property query for libssl and the key decoders. */
-    const char
-        *providers;   /* Names, parted by spaces. The first that has an algorithm must do it. */
-    const char *path; /* The page to ask a web server for. */
+    const char *providers;  /* Parted by spaces. The first that has an algorithm must do it. */
+    const char *path;       /* The page to ask a web server for. */
     const char *congestion_control;
-    struct certificate_options certificates;
+    const char *profile; /* Of the certificates. */
+    const char *staple;  /* The file of the OCSP response that a server sends. */
+    bool ocsp;           /* A client demands a stapled response. */
     bool resume;
     bool retry;
     bool ordinary; /* The server is not ours. `timeout_s` then bounds a whole connection. */
@@ -40,8 +39,7 @@ struct options {
     char **operands; /* Ends with NULL. */
 };
 
-/* Reads options from `words`, which end with NULL. The first is not one. False if one is unknown.
- */
+/* Reads options from `words`, after the first and up to NULL. False for an unknown one. */
 bool parse_options(char **words, struct options *options);
 
 int run_client(const struct options *options);

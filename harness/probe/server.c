@@ -12,13 +12,11 @@ static _Atomic(struct peer_keys *) client_keys;
 
 static void note_client(const SSL *ssl, int event, int value)
 {
+    static atomic_flag noted = ATOMIC_FLAG_INIT;
     (void)value;
-    if (event != SSL_CB_HANDSHAKE_DONE || client_keys != NULL || SSL_session_reused(ssl))
-        return;
-    struct peer_keys *keys = keep_peer_keys(ssl);
-    struct peer_keys *none = NULL;
-    if (!atomic_compare_exchange_strong(&client_keys, &none, keys))
-        free_peer_keys(keys);
+    if (event == SSL_CB_HANDSHAKE_DONE && !SSL_session_reused(ssl) &&
+        !atomic_flag_test_and_set(&noted))
+        client_keys = keep_peer_keys(ssl);
 }
 
 int run_server(const struct options *options)
@@ -28,18 +26,17 @@ int run_server(const struct options *options)
         SSL_CTX_set_info_callback(context, note_client);
     struct signers signers = {0};
     find_signer(&signers, context, options);
-    put(stdout, "{\"port\":%d", transport_serve(context, options));
+    put_number("port", transport_serve(context, options));
     end_line();
 
-    char request[128];
     long long cpu_us = 0;
-    while (fgets(request, sizeof request, stdin) != NULL) {
+    while (next_request() != NULL) {
         find_verifiers(&signers, client_keys, options);
         /* This thread serves no client. */
         const long long own_us = clock_us(CLOCK_THREAD_CPUTIME_ID);
         const long long others_us = clock_us(CLOCK_PROCESS_CPUTIME_ID) - own_us;
         cpu_us = others_us > cpu_us ? others_us : cpu_us;
-        put(stdout, "{\"cpu_us\":%lld", cpu_us);
+        put_number("cpu_us", cpu_us);
         put_signers(&signers);
         end_line();
     }

@@ -5,6 +5,7 @@
 
 #include <openssl/provider.h>
 
+#include "certificates.h"
 #include "output.h"
 
 struct peer_keys peer_keys(const SSL *ssl)
@@ -32,13 +33,6 @@ struct peer_keys *keep_peer_keys(const SSL *ssl)
     return kept;
 }
 
-void free_peer_keys(struct peer_keys *kept)
-{
-    for (int i = 0; kept != NULL && i < kept->count; i++)
-        EVP_PKEY_free(kept->keys[i]);
-    free(kept);
-}
-
 struct search {
     const EVP_PKEY *key;
     const char *provider;
@@ -57,7 +51,7 @@ static void match_manager(EVP_KEYMGMT *manager, void *argument)
 /* Dies if a provider that has the key's algorithm comes before `worker` among those asked for. */
 static void require_first(const char *worker, const EVP_PKEY *key, const struct options *options)
 {
-    char *names = allocated(strdup(options->providers != NULL ? options->providers : ""));
+    char *names = allocated(strdup(options->providers));
     char *rest = names;
     for (const char *name; (name = strsep(&rest, " ")) != NULL && strcmp(name, worker) != 0;) {
         struct search search = {.key = key, .provider = name};
@@ -105,12 +99,11 @@ void find_verifiers(struct signers *signers, const struct peer_keys *kept,
 
 void put_signers(const struct signers *signers)
 {
-    put(stdout, ",\"providers\":{\"verified\":[");
-    for (int i = 0; i < signers->count; i++) {
-        put(stdout, "%s", i > 0 ? "," : "");
-        put_string(stdout, signers->verifiers[i]);
-    }
-    put(stdout, "]");
-    put_field(stdout, "signed", signers->signer);
-    put(stdout, "}");
+    open_object("providers");
+    open_list("verified");
+    for (int i = 0; i < signers->count; i++)
+        put_text(NULL, signers->verifiers[i]);
+    close_list();
+    put_text("signed", signers->signer);
+    close_object();
 }

@@ -21,9 +21,8 @@ struct signers {
 /* The keys belong to `ssl`. A resumed handshake has none. */
 struct peer_keys peer_keys(const SSL *ssl);
 
-/* The same keys, to outlast `ssl`. */
+/* The same keys, to last as long as the process. */
 struct peer_keys *keep_peer_keys(const SSL *ssl);
-void free_peer_keys(struct peer_keys *kept);
 
 /* Both die if the provider is not the one that the options ask for. */
 void find_signer(struct signers *signers, SSL_CTX *context, const struct options *options);

@@ -97,13 +97,12 @@ int run_supervise(const struct options *options)
 {
     const struct child child = start_child(options->operands);
     await_listening(&child, options);
-    put(stdout, "{\"port\":%ld", strtol(options->port, NULL, 10));
+    put_number("port", strtol(options->port, NULL, 10));
     end_line();
 
-    char request[128];
-    while (fgets(request, sizeof request, stdin) != NULL) {
+    while (next_request() != NULL) {
         require_running(&child, options->operands[0]);
-        put(stdout, "{\"cpu_us\":%lld", group_cpu_us(child.pid));
+        put_number("cpu_us", group_cpu_us(child.pid));
         end_line();
     }
     kill(-child.pid, SIGKILL);
@@ -126,20 +125,19 @@ static void time_command(char **command)
     if (wait4(child.pid, &status, 0, &usage) < 0)
         die("cannot wait for %s: %s", command[0], strerror(errno));
     set_heartbeat(false);
-    put(stdout, "{\"wall_us\":%lld,\"cpu_us\":%lld,\"succeeded\":%s",
-        clock_us(CLOCK_MONOTONIC) - started_us,
-        timeval_us(usage.ru_utime) + timeval_us(usage.ru_stime), status == 0 ? "true" : "false");
+    put_number("wall_us", clock_us(CLOCK_MONOTONIC) - started_us);
+    put_number("cpu_us", timeval_us(usage.ru_utime) + timeval_us(usage.ru_stime));
+    put_flag("succeeded", status == 0);
 
     char tail[2048];
     read_log_tail(&child, tail, sizeof tail);
     close(child.log);
-    put_field(stdout, "output", tail);
+    put_text("output", tail);
     end_line();
 }
 
 int run_timer(const struct options *options)
 {
-    char request[128];
     char *command[MAX_ARGUMENTS + 2] = {NULL};
     size_t count = 0;
     for (; options->operands[count] != NULL; count++) {
@@ -149,14 +147,11 @@ int run_timer(const struct options *options)
     }
     if (count == 0)
         die("a command must follow --");
-    command[count] = request;
     start_watchdog(options);
-    put(stdout, "{\"ready\":true");
+    put_flag("ready", true);
     end_line();
 
-    while (fgets(request, sizeof request, stdin) != NULL) {
-        request[strcspn(request, "\n")] = '\0';
+    while ((command[count] = next_request()) != NULL)
         time_command(command);
-    }
     return EXIT_SUCCESS;
 }

@@ -5,6 +5,7 @@
 #include <openssl/ec.h>
 #include <openssl/err.h>
 
+#include "certificates.h"
 #include "ordinary.h"
 #include "output.h"
 
@@ -125,8 +126,7 @@ SSL_CTX *new_context(const SSL_METHOD *method, const struct options *options)
         SSL_CTX_set_verify(context, SSL_VERIFY_PEER | SSL_VERIFY_FAIL_IF_NO_PEER_CERT, NULL);
     }
     const bool is_server = method == TLS_server_method();
-    set_up_certificates(context, &options->certificates, options->trust, options->properties,
-                        is_server);
+    set_up_certificates(context, options, is_server);
     if (options->chain != NULL)
         load_identity(context, options);
     if (options->ordinary) /* libssl offers every compression that it has. */

@@ -53,16 +53,16 @@ void trace_bytes(struct trace *trace, bool sent, size_t bytes)
 
 void put_trace(struct trace *trace)
 {
-    put(stdout, "[");
+    open_list("events");
     for (size_t i = 0; i < trace->count; i++) {
         const struct event *event = &trace->events[i];
-        put(stdout, "%s{\"time_us\":%lld,\"sent\":%s,\"bytes\":%zu", i > 0 ? "," : "",
-            event->time_us, event->sent ? "true" : "false", event->bytes);
-        put_field(stdout, "message", event->name);
-        put(stdout, "}");
+        open_object(NULL);
+        put_number("time_us", event->time_us);
+        put_flag("sent", event->sent);
+        put_number("bytes", event->bytes);
+        put_text("message", event->name);
+        close_object();
     }
-    put(stdout, "]");
+    close_list();
     free(trace->events);
-    trace->events = NULL;
-    trace->count = trace->capacity = 0;
 }

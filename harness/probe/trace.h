@@ -24,7 +24,7 @@ void trace_message(struct trace *trace, bool sent, const unsigned char *message,
 /* Bytes went to the socket, or came from it. */
 void trace_bytes(struct trace *trace, bool sent, size_t bytes);
 
-/* Writes the events to standard output as a JSON list, and frees them. */
+/* Writes the field `events` to standard output. The trace is then spent. */
 void put_trace(struct trace *trace);
 
 #endif

@@ -1,6 +1,5 @@
 #include "watchdog.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
 #include <unistd.h>
 
@@ -49,7 +48,7 @@ static void *watch(void *argument)
         }
         flockfile(stdout);
         if (beating) {
-            put(stdout, "{\"alive\":true");
+            put_flag("alive", true);
             end_line();
         }
         funlockfile(stdout);
@@ -59,7 +58,6 @@ static void *watch(void *argument)
 
 void start_watchdog(const struct options *options)
 {
-    pthread_t thread;
-    if (options->heartbeat_s > 0 && pthread_create(&thread, NULL, watch, (void *)options) != 0)
-        die("cannot start a thread");
+    if (options->heartbeat_s > 0)
+        start_thread(watch, (void *)options);
 }

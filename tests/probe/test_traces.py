@@ -44,8 +44,8 @@ def test_a_trace_has_every_message_and_every_byte(server, client):
 def test_flights_in_memory_have_the_sizes_of_those_on_a_socket(flights, server, client):
     measured = client(server()).ask("1 0")
     computed = flights()
-    assert at_socket(computed["client"]["events"], sent=True) == measured["bytes_sent"]
-    assert at_socket(computed["server"]["events"], sent=True) == measured["bytes_received"]
+    assert computed["client"]["bytes_sent"] == measured["bytes_sent"]
+    assert computed["server"]["bytes_sent"] == measured["bytes_received"]
     assert messages(computed["server"]["events"], sent=True) == FROM_SERVER
     for side in (computed["client"], computed["server"]):
         assert 0 < side["events"][-1]["time_us"] <= side["cpu_us"]

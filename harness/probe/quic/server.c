@@ -1,7 +1,6 @@
 /* A QUIC server with a thread for each core. The kernel shares the clients out among the threads'
  * sockets, by their ports. */
 #include <errno.h>
-#include <pthread.h>
 #include <sched.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,18 +15,17 @@
 /* For each thread. A connection whose close is lost stays until the timeout, hence the margin. */
 enum { MAX_CONNECTIONS = 4 * MAX_CLIENTS };
 
-struct server {
+static struct {
     const struct options *options;
     SSL_CTX *context;
     struct page page;
-    struct sockaddr_storage address;
-    socklen_t address_size;
+    struct addrinfo *address;
+    ngtcp2_duration timeout_ns;
     uint8_t token_secret[32];
-};
+} server;
 
 struct served {
     struct served *next;
-    const struct server *server;
     struct endpoint endpoint;
     ngtcp2_cid own_id, first_id; /* The client uses the second until it has heard the first. */
     bool touched;                /* A datagram has come since it last sent. */
@@ -39,7 +37,6 @@ struct served {
 };
 
 struct worker {
-    const struct server *server;
     int fd;
     int count;
     struct served *connections;
@@ -52,11 +49,6 @@ struct datagram {
     socklen_t peer_size;
 };
 
-static ngtcp2_duration timeout_ns(const struct server *server)
-{
-    return (ngtcp2_duration)(server->options->timeout_s * NGTCP2_SECONDS);
-}
-
 static int on_stream(ngtcp2_conn *conn, uint32_t flags, int64_t stream, uint64_t offset,
                      const uint8_t *data, size_t size, void *owner, void *unused)
 {
@@ -64,8 +56,8 @@ static int on_stream(ngtcp2_conn *conn, uint32_t flags, int64_t stream, uint64_t
     struct served *served = owner;
     if (flags & NGTCP2_STREAM_DATA_FLAG_FIN) {
         served->endpoint.stream = stream;
-        served->endpoint.page = &served->server->page;
-        served->endpoint.stream_bytes = served->server->page.size;
+        served->endpoint.page = &server.page;
+        served->endpoint.stream_bytes = server.page.size;
     }
     return 0;
 }
@@ -84,13 +76,12 @@ static int choose_application(SSL *ssl, const unsigned char **chosen, unsigned c
 static void send_retry(const struct worker *worker, const struct datagram *datagram,
                        const ngtcp2_pkt_hd *header)
 {
-    const struct server *server = worker->server;
     const struct sockaddr *peer = (const struct sockaddr *)&datagram->peer;
     const ngtcp2_cid id = random_id();
     uint8_t token[NGTCP2_CRYPTO_MAX_RETRY_TOKENLEN2];
     uint8_t retry[DATAGRAM_BYTES];
     const ngtcp2_ssize token_size = ngtcp2_crypto_generate_retry_token2(
-        token, server->token_secret, sizeof server->token_secret, header->version, peer,
+        token, server.token_secret, sizeof server.token_secret, header->version, peer,
         datagram->peer_size, &id, &header->dcid, now_ns());
     if (token_size < 0)
         return;
@@ -101,8 +92,8 @@ static void send_retry(const struct worker *worker, const struct datagram *datag
 }
 
 /* A good token proves the client's address, which lifts the limit on amplification. */
-static bool redeem_token(const struct server *server, const struct datagram *datagram,
-                         const ngtcp2_pkt_hd *header, struct recipe *recipe)
+static bool redeem_token(const struct datagram *datagram, const ngtcp2_pkt_hd *header,
+                         struct recipe *recipe)
 {
     recipe->settings.token = header->token;
     recipe->settings.tokenlen = header->tokenlen;
@@ -111,48 +102,45 @@ static bool redeem_token(const struct server *server, const struct datagram *dat
     recipe->parameters.retry_scid_present = 1;
     return ngtcp2_crypto_verify_retry_token2(
                &recipe->parameters.original_dcid, header->token, header->tokenlen,
-               server->token_secret, sizeof server->token_secret, header->version,
+               server.token_secret, sizeof server.token_secret, header->version,
                (const struct sockaddr *)&datagram->peer, datagram->peer_size, &header->dcid,
-               timeout_ns(server), now_ns()) == 0;
+               server.timeout_ns, now_ns()) == 0;
 }
 
 /* Returns NULL if the datagram starts no connection. */
 static struct served *admit(struct worker *worker, const struct datagram *datagram)
 {
-    const struct server *server = worker->server;
     ngtcp2_pkt_hd header;
     if (worker->count == MAX_CONNECTIONS || ngtcp2_accept(&header, datagram->bytes, datagram->size))
         return NULL;
-    if (server->options->retry && header.tokenlen == 0) {
+    if (server.options->retry && header.tokenlen == 0) {
         send_retry(worker, datagram, &header);
         return NULL;
     }
-    struct recipe recipe = new_recipe(server->options);
+    struct recipe recipe = new_recipe(server.options);
     recipe.callbacks.recv_client_initial = ngtcp2_crypto_recv_client_initial_cb;
     recipe.callbacks.recv_stream_data = on_stream;
-    recipe.parameters.max_idle_timeout = timeout_ns(server);
+    recipe.parameters.max_idle_timeout = server.timeout_ns;
     recipe.parameters.original_dcid = header.dcid;
     recipe.parameters.original_dcid_present = 1;
-    if (server->options->retry && !redeem_token(server, datagram, &header, &recipe))
+    if (server.options->retry && !redeem_token(datagram, &header, &recipe))
         return NULL;
 
     struct served *served = allocated(malloc(sizeof *served));
     *served = (struct served){.next = worker->connections,
-                              .server = server,
                               .endpoint = {.fd = worker->fd},
                               .own_id = random_id(),
                               .first_id = header.dcid};
     struct endpoint *endpoint = &served->endpoint;
-    ngtcp2_path_storage_init(&endpoint->path, (const struct sockaddr *)&server->address,
-                             server->address_size, (const struct sockaddr *)&datagram->peer,
-                             datagram->peer_size, NULL);
+    ngtcp2_path_storage_init(&endpoint->path, server.address->ai_addr, server.address->ai_addrlen,
+                             (const struct sockaddr *)&datagram->peer, datagram->peer_size, NULL);
     if (ngtcp2_conn_server_new(&endpoint->conn, &header.scid, &served->own_id, &endpoint->path.path,
                                header.version, &recipe.callbacks, &recipe.settings,
                                &recipe.parameters, NULL, served) != 0) {
         free(served);
         return NULL;
     }
-    attach_tls(endpoint, allocated(SSL_new(server->context)));
+    attach_tls(endpoint, allocated(SSL_new(server.context)));
     worker->connections = served;
     worker->count++;
     return served;
@@ -181,7 +169,7 @@ static void end_on_error(struct served *served, int error)
     if (error != NGTCP2_ERR_DRAINING && error != NGTCP2_ERR_IDLE_CLOSE &&
         error != NGTCP2_ERR_DROP_CONN && error != NGTCP2_ERR_RETRY) {
         served->farewell_size = write_farewell(&served->endpoint, error, served->farewell);
-        served->forget_at = now_ns() + timeout_ns(served->server);
+        served->forget_at = now_ns() + server.timeout_ns;
     }
     ERR_clear_error();
 }
@@ -231,7 +219,7 @@ static void *serve_forever(void *argument)
 {
     struct worker *worker = argument;
     for (;;) {
-        ngtcp2_tstamp soonest = now_ns() + timeout_ns(worker->server);
+        ngtcp2_tstamp soonest = now_ns() + server.timeout_ns;
         for (struct served **link = &worker->connections; *link != NULL;) {
             struct served *served = *link;
             const ngtcp2_tstamp due = attend(served);
@@ -252,28 +240,25 @@ static void *serve_forever(void *argument)
 }
 
 /* The first socket allows sharing only once it is bound, so that a port in use is still refused. */
-static int bind_socket(struct server *server, bool first)
+static int bind_socket(bool first)
 {
-    const int fd = new_udp_socket(server->address.ss_family);
-    struct sockaddr *address = (struct sockaddr *)&server->address;
+    struct addrinfo *address = server.address;
+    const int fd = new_udp_socket(address->ai_family);
     if (setsockopt(fd, SOL_SOCKET, SO_REUSEPORT, &(int){!first}, sizeof(int)) != 0 ||
-        bind(fd, address, server->address_size) != 0 ||
+        bind(fd, address->ai_addr, address->ai_addrlen) != 0 ||
         setsockopt(fd, SOL_SOCKET, SO_REUSEPORT, &(int){1}, sizeof(int)) != 0 ||
-        getsockname(fd, address, &server->address_size) != 0)
-        die("cannot listen on %s UDP port %s: %s", server->options->address, server->options->port,
+        getsockname(fd, address->ai_addr, &address->ai_addrlen) != 0)
+        die("cannot listen on %s UDP port %s: %s", server.options->address, server.options->port,
             strerror(errno));
     return fd;
 }
 
 int transport_serve(SSL_CTX *context, const struct options *options)
 {
-    static struct server server;
-    struct addrinfo *address = resolve(options);
     server.options = options;
     server.context = context;
-    server.address_size = address->ai_addrlen;
-    memcpy(&server.address, address->ai_addr, address->ai_addrlen);
-    freeaddrinfo(address);
+    server.address = resolve(options);
+    server.timeout_ns = (ngtcp2_duration)(options->timeout_s * NGTCP2_SECONDS);
     page_init(&server.page, options->response_bytes);
     SSL_CTX_set_alpn_select_cb(context, choose_application, NULL);
     (void)new_recipe(options); /* Refuses bad options now, and not at the first client. */
@@ -285,11 +270,8 @@ int transport_serve(SSL_CTX *context, const struct options *options)
     int fd = -1;
     for (int i = 0; i < CPU_COUNT(&cores); i++) {
         struct worker *worker = allocated(calloc(1, sizeof *worker));
-        pthread_t thread;
-        worker->server = &server;
-        worker->fd = fd = bind_socket(&server, i == 0);
-        if (pthread_create(&thread, NULL, serve_forever, worker) != 0)
-            die("cannot start a thread");
+        worker->fd = fd = bind_socket(i == 0);
+        start_thread(serve_forever, worker);
     }
     return local_port(fd);
 }
