@@ -1,5 +1,6 @@
 /* A certificate like one of the user's, with another key. */
 #include <stdbool.h>
+#include <stdlib.h>
 
 #include <openssl/rand.h>
 
@@ -66,9 +67,24 @@ static bool pad(X509 *certificate, int size)
     return added;
 }
 
-X509 *copy_certificate(const STACK_OF(X509) * chain, int place, EVP_PKEY *key, int days,
-                       int padding)
+static int number(const char *text)
 {
+    char *end = NULL;
+    const long value = strtol(text, &end, 10);
+    if (end == text || *end != '\0' || value < 0 || value > INT_MAX)
+        fail("'%s' is no whole number", text);
+    return (int)value;
+}
+
+/* Past the chain's end, the model is the root. */
+void run_copy(char **operands)
+{
+    STACK_OF(X509) *chain = read_chain(operands[0]);
+    EVP_PKEY *key = read_key(operands[2]);
+    EVP_PKEY *issuer_key = read_key(operands[3]);
+    const int place = number(operands[1]);
+    const int days = number(operands[4]);
+    const int padding = number(operands[5]);
     const int sent = sk_X509_num(chain);
     X509 *copy = X509_new();
     if (copy == NULL || X509_set_version(copy, X509_VERSION_3) != 1 ||
@@ -78,5 +94,9 @@ X509 *copy_certificate(const STACK_OF(X509) * chain, int place, EVP_PKEY *key, i
         X509_time_adj_ex(X509_getm_notAfter(copy), days, 0, NULL) == NULL ||
         X509_set_pubkey(copy, key) != 1 || !pad(copy, padding))
         fail("cannot put a key of %s into a certificate", EVP_PKEY_get0_type_name(key));
-    return copy;
+    sign_and_print(copy, issuer_key);
+    X509_free(copy);
+    EVP_PKEY_free(issuer_key);
+    EVP_PKEY_free(key);
+    sk_X509_pop_free(chain, X509_free);
 }

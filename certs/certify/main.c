@@ -25,15 +25,6 @@ static const char USAGE[] =
     "             The leaf as an imitated Merkle Tree Certificate and, without cosigners, its\n"
     "             landmark.";
 
-static int number(const char *text)
-{
-    char *end = NULL;
-    const long value = strtol(text, &end, 10);
-    if (end == text || *end != '\0' || value < 0 || value > INT_MAX)
-        fail("'%s' is no whole number", text);
-    return (int)value;
-}
-
 static struct witnesses read_witnesses(char **paths)
 {
     struct witnesses witnesses = {0};
@@ -43,7 +34,7 @@ static struct witnesses read_witnesses(char **paths)
     return witnesses;
 }
 
-static void stateful(char **operands)
+static void run_stateful(char **operands)
 {
     engine_set set;
     const char *why = NULL;
@@ -55,28 +46,7 @@ static void stateful(char **operands)
     }
 }
 
-static void outline(char **operands)
-{
-    STACK_OF(X509) *chain = read_chain(operands[0]);
-    print_outline(chain, operands[0]);
-    sk_X509_pop_free(chain, X509_free);
-}
-
-static void copy(char **operands)
-{
-    STACK_OF(X509) *chain = read_chain(operands[0]);
-    EVP_PKEY *key = read_key(operands[2]);
-    EVP_PKEY *issuer_key = read_key(operands[3]);
-    X509 *made =
-        copy_certificate(chain, number(operands[1]), key, number(operands[4]), number(operands[5]));
-    sign_and_print(made, issuer_key);
-    X509_free(made);
-    EVP_PKEY_free(issuer_key);
-    EVP_PKEY_free(key);
-    sk_X509_pop_free(chain, X509_free);
-}
-
-static void timestamp(char **operands)
+static void run_timestamp(char **operands)
 {
     X509 *leaf = read_certificate(operands[0]);
     X509 *issuer = read_certificate(operands[1]);
@@ -92,18 +62,7 @@ static void timestamp(char **operands)
     X509_free(leaf);
 }
 
-static void staple(char **operands)
-{
-    X509 *leaf = read_certificate(operands[0]);
-    X509 *issuer = read_certificate(operands[1]);
-    EVP_PKEY *issuer_key = read_key(operands[2]);
-    print_staple(leaf, issuer, issuer_key);
-    EVP_PKEY_free(issuer_key);
-    X509_free(issuer);
-    X509_free(leaf);
-}
-
-static void merkle(char **operands)
+static void run_merkle(char **operands)
 {
     X509 *leaf = read_certificate(operands[0]);
     struct witnesses cosigners = read_witnesses(operands + 1);
@@ -123,8 +82,8 @@ static const struct {
     int least_operands;
     void (*run)(char **operands);
 } STEPS[] = {
-    {"stateful", 1, stateful},   {"outline", 1, outline}, {"copy", 6, copy},
-    {"timestamp", 4, timestamp}, {"staple", 3, staple},   {"merkle", 1, merkle},
+    {"stateful", 1, run_stateful},   {"outline", 1, run_outline}, {"copy", 6, run_copy},
+    {"timestamp", 4, run_timestamp}, {"staple", 3, run_staple},   {"merkle", 1, run_merkle},
 };
 
 int main(int argc, char **argv)

@@ -284,8 +284,11 @@ static struct name host_name(X509 *leaf, const char *path)
     return host;
 }
 
-void print_outline(const STACK_OF(X509) * chain, const char *path)
+/* Prints what the harness must know of the chain, and then its certificates. */
+void run_outline(char **operands)
 {
+    const char *path = operands[0];
+    STACK_OF(X509) *chain = read_chain(path);
     X509 *leaf = sk_X509_value(chain, 0);
     if ((X509_get_extended_key_usage(leaf) & XKU_SSL_SERVER) == 0)
         fail("the certificate %s in %s is not for a TLS server", SUBJECT(leaf), path);
@@ -293,4 +296,5 @@ void print_outline(const STACK_OF(X509) * chain, const char *path)
            sct_count(leaf));
     for (int i = 0; i < sk_X509_num(chain); i++)
         PEM_write_X509(stdout, sk_X509_value(chain, i));
+    sk_X509_pop_free(chain, X509_free);
 }

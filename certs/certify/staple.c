@@ -5,9 +5,13 @@
 /* A certificate's extensions have a 16-bit length in TLS 1.3. The status takes 8 bytes of it. */
 enum { MAX_STAPLE_BYTES = 0xFFFF - 8 };
 
-/* The CA signs for itself, so the response carries no responder's certificate. */
-void print_staple(const X509 *leaf, X509 *issuer, EVP_PKEY *issuer_key)
+/* Prints, in DER, the issuer's response that the leaf is good until it expires. The CA signs for
+ * itself, so the response carries no responder's certificate. */
+void run_staple(char **operands)
 {
+    X509 *leaf = read_certificate(operands[0]);
+    X509 *issuer = read_certificate(operands[1]);
+    EVP_PKEY *issuer_key = read_key(operands[2]);
     OCSP_CERTID *id = OCSP_cert_to_id(NULL, leaf, issuer);
     OCSP_BASICRESP *basic = OCSP_BASICRESP_new();
     OCSP_RESPONSE *response = NULL;
@@ -28,4 +32,7 @@ void print_staple(const X509 *leaf, X509 *issuer, EVP_PKEY *issuer_key)
     OCSP_RESPONSE_free(response);
     OCSP_BASICRESP_free(basic);
     OCSP_CERTID_free(id);
+    EVP_PKEY_free(issuer_key);
+    X509_free(issuer);
+    X509_free(leaf);
 }
