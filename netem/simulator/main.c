@@ -5,6 +5,7 @@
  *
  * The answer is a line with the most bytes that a client received, the bytes of a QUIC client's
  * hello, and each connection's time in milliseconds. */
+#include <err.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -27,10 +28,8 @@ static void read_messages(struct scenario *scenario)
     int64_t total = 0;
     int writes = 0;
     for (const char *word; (word = strtok(NULL, SPACES)) != NULL; scenario->count++) {
-        if (scenario->count == MAX_MESSAGES) {
-            (void)fputs("too many messages\n", stderr);
-            exit(EXIT_USAGE);
-        }
+        if (scenario->count == MAX_MESSAGES)
+            errx(EXIT_USAGE, "too many messages");
         struct message *message = &scenario->messages[scenario->count];
         message->flight = (enum flight)number_argument("a flight", word, CLIENT_HELLO, TICKET);
         message->bytes = (int64_t)next_number("a message's size", 1, (double)(MAX_BYTES - total));

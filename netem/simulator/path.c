@@ -1,6 +1,6 @@
 #include "path.h"
 
-#include <stdio.h>
+#include <err.h>
 #include <stdlib.h>
 
 enum { ETHERNET_HEADER_BYTES = 14 };
@@ -30,10 +30,8 @@ void path_send(struct path *path, struct packet packet, int ip_bytes, bool may_b
     packet.arrival_ns = path_cross(path, packet.sent_ns, ip_bytes, may_be_lost);
     if (packet.arrival_ns == NEVER)
         return;
-    if (path->last - path->first == MAX_PACKETS) {
-        (void)fputs("too many packets are on their way\n", stderr);
-        exit(EXIT_FAILURE);
-    }
+    if (path->last - path->first == MAX_PACKETS)
+        errx(EXIT_FAILURE, "too many packets are on their way");
     path->packets[path->last++ % MAX_PACKETS] = packet;
 }
 
