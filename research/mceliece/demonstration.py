@@ -40,7 +40,7 @@ def _cost(task: str, *outcomes: Outcome) -> Cost:
 
 
 def encapsulate(meter: Firmware, folder: Path, key: Key, seed: int = 0) -> Cost:
-    (folder / "set").write_bytes(key.set.name)
+    (folder / "set").write_text(key.name)
     (folder / "public_key").write_bytes(key.public())
     (folder / "randomness").write_bytes(random.Random(seed).randbytes(1 << 16))
     cost = _cost("encapsulate", meter.run("test", folder))

@@ -7,10 +7,11 @@ import json
 from pathlib import Path
 
 import pytest
-from mceliece.library import SETS, EngineError, Key, Set
+from mceliece.library import SETS, EngineError, Key
 
 from commands import require, run_tool, try_tool
 from cross.known_answers import Drbg
+from crosstls.engines.library import ffi
 from engines.builds import LEAK_FOUND, VALGRIND
 from engines.exhaustive import exhaustive_only, usually
 
@@ -100,8 +101,8 @@ def test_libcrosstls_takes_it_by_path(repo, tool_env, tmp_path):
     engines = f"-DENGINES={repo}/research/mceliece"
     run_tool("cmake", "-G", "Ninja", "-S", repo / "engines", "-B", tmp_path, engines, env=tool_env)
     run_tool("cmake", "--build", tmp_path, "--target", "crosstls_shared", env=tool_env)
-    built = ctypes.CDLL(tmp_path / "crosstls/libcrosstls.so")
-    assert built.engine_set_named(ctypes.byref(Set()), SMALL.encode(), None) == 0
+    built = ffi.dlopen(str(tmp_path / "crosstls/libcrosstls.so"))
+    assert built.engine_set_named(ffi.new("engine_set *"), SMALL.encode(), ffi.NULL) == 0
 
 
 @slow
