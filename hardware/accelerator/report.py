@@ -34,9 +34,7 @@ def _thousands(ours: int, theirs: int) -> str:
 def cycles(measured: dict[str, Cycles]) -> str:
     published, rows = slides.load(), []
     for name, ours in measured.items():
-        theirs = published[name].cycles
-        pairs = zip(vars(ours).values(), vars(theirs).values(), strict=True)
-        rows.append([name, *(_thousands(*pair) for pair in pairs)])
+        rows.append([name, *map(_thousands, ours, published[name].cycles)])
     return f"{_table(['Set', 'Generate', 'Sign', 'Verify'], rows)}\n\n{CYCLES_NOTE}"
 
 

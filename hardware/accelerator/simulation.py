@@ -1,7 +1,7 @@
 """Checks the simulated core against libcross, and counts its cycles."""
 
 import random
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from accelerator.core import Command, Core, Status
 from accelerator.software import Software
@@ -11,8 +11,7 @@ TRIALS = 5
 MESSAGE_BYTES = 130  # as in a TLS CertificateVerify
 
 
-@dataclass(frozen=True)
-class Cycles:
+class Cycles(NamedTuple):
     generate: int
     sign: int
     verify: int
@@ -44,8 +43,4 @@ def simulate(software: Software) -> Cycles:
     """The most cycles in any trial."""
     core, rng = Core(software), random.Random(software.name)
     trials = [_trial(core, rng) for _ in range(TRIALS)]
-    return Cycles(
-        max(trial.generate for trial in trials),
-        max(trial.sign for trial in trials),
-        max(trial.verify for trial in trials),
-    )
+    return Cycles(*map(max, zip(*trials, strict=True)))
