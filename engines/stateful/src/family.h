@@ -17,6 +17,7 @@ typedef struct secret_key {
 typedef struct signing_leaf {
     tree tree;
     unsigned level;
+    uint64_t number; /* through all trees of its level: the index, or the tree that it signs */
     uint32_t q;
     uint8_t path[MAX_HEIGHT * MAX_N];
 } signing_leaf;
@@ -46,6 +47,10 @@ INLINE bool add_message(hasher *h, const any_message *message)
 /* Fills the value from the salt. False if the reader failed. */
 INLINE bool hash_message(const tree *t, stateful_message_hash *hash, const any_message *message)
 {
+    if (message->hash != NULL) {
+        memcpy(hash->value, message->hash, t->n);
+        return true;
+    }
     hasher h;
     hasher_begin(&h, t);
     hasher_add(&h, hash->salt, hash->salt_bytes);
@@ -63,14 +68,14 @@ typedef struct family {
     void (*leaf_of_ends)(const tree *t, uint8_t *leaf, uint8_t *ends, uint32_t q);
     join_function *join;
     void (*write_public_key)(const secret_key *key, uint8_t *public_key, const uint8_t *root);
-    /* Writes what is hashed before the message that `index` signs, and returns its length. */
+    /* Writes what is hashed before the leaf's message, and returns its length. */
     size_t (*write_salt)(const secret_key *key, uint8_t *salt, const signing_leaf *leaf,
-                         uint64_t index, const uint8_t *top_root);
-    /* These two write their own part of a whole signature. */
+                         const uint8_t *top_root);
+    /* These two write their own part of a whole signature. The salt has its randomizer. */
     void (*sign_child)(const secret_key *key, uint8_t *signature, const signing_leaf *leaf,
-                       uint64_t child_number, const uint8_t *child_root);
+                       const uint8_t *child_root);
     void (*sign_hash)(const secret_key *key, uint8_t *signature, const signing_leaf *leaf,
-                      uint64_t index, const uint8_t *hash);
+                      const stateful_message_hash *hash);
 
     stateful_status (*parse)(stateful_params *params, stateful_scheme scheme, const char *text);
     stateful_status (*inspect)(stateful_key_info *info, stateful_scheme scheme,

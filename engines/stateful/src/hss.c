@@ -55,58 +55,47 @@ static void write_public_key(const secret_key *key, uint8_t *public_key, const u
     write_lms_key(public_key + 4, key, 0, 0, root);
 }
 
-static void make_randomizer(const signing_leaf *leaf, uint8_t *c)
-{
-    derive(&leaf->tree, c, leaf->q, CHAIN_OF_C);
-    /* C is in the signature. */
-    ct_declassify(c, leaf->tree.n);
-}
+/* The salt is I || q || D_MESG || C. */
+enum { SALT_C = LMS_NAME_BYTES + 6 };
 
-/* I || q || D_MESG || C */
 static size_t write_salt(const secret_key *key, uint8_t *salt, const signing_leaf *leaf,
-                         uint64_t index, const uint8_t *top_root)
+                         const uint8_t *top_root)
 {
-    (void)index;
     (void)top_root;
     memcpy(salt, leaf->tree.name, LMS_NAME_BYTES);
     store_be32(salt + LMS_NAME_BYTES, leaf->q);
     put_number(salt + LMS_NAME_BYTES + 4, 2, LMS_D_MESG);
-    make_randomizer(leaf, salt + LMS_NAME_BYTES + 6);
-    return LMS_NAME_BYTES + 6 + key->params.n;
+    derive(&leaf->tree, salt + SALT_C, leaf->q, CHAIN_OF_C);
+    /* C is in the signature. */
+    ct_declassify(salt + SALT_C, key->params.n);
+    return SALT_C + key->params.n;
 }
 
-static void lms_sign(const secret_key *key, uint8_t *hss_signature, const signing_leaf *leaf,
-                     const uint8_t *hash)
+static void sign_hash(const secret_key *key, uint8_t *hss_signature, const signing_leaf *leaf,
+                      const stateful_message_hash *hash)
 {
     const tree *t = &leaf->tree;
     uint8_t *signature = hss_signature + stateful_hss_level_offset(&key->params, leaf->level);
     uint8_t *c = signature + LMS_SIGNATURE_C, *y = c + t->n, *type = y + t->chains * t->n;
+    store_be32(hss_signature, key->params.levels - 1);
     store_be32(signature, leaf->q);
     store_be32(signature + LMS_SIGNATURE_OTS_TYPE, stateful_lms_ots_type(t));
-    make_randomizer(leaf, c);
-    stateful_lms_kernels(t->backend)->chains(t, y, leaf->q, hash, NULL);
+    memcpy(c, hash->salt + SALT_C, t->n);
+    stateful_lms_kernels(t->backend)->chains(t, y, leaf->q, hash->value, NULL);
     store_be32(type, stateful_lms_type(t));
     memcpy(type + 4, leaf->path, t->height * t->n);
 }
 
 static void sign_child(const secret_key *key, uint8_t *signature, const signing_leaf *leaf,
-                       uint64_t child_number, const uint8_t *child_root)
+                       const uint8_t *child_root)
 {
     const size_t length = lms_key_bytes(key->params.n);
     uint8_t *child = signature + stateful_hss_level_offset(&key->params, leaf->level + 1) - length;
     stateful_message_hash hash;
-    write_lms_key(child, key, leaf->level + 1, child_number, child_root);
-    hash.salt_bytes = write_salt(key, hash.salt, leaf, 0, NULL);
+    write_lms_key(child, key, leaf->level + 1, leaf->number, child_root);
+    hash.salt_bytes = write_salt(key, hash.salt, leaf, NULL);
     (void)hash_message(&leaf->tree, &hash, &(any_message){.bytes = child, .length = length});
-    lms_sign(key, signature, leaf, hash.value);
-}
-
-static void sign_hash(const secret_key *key, uint8_t *signature, const signing_leaf *leaf,
-                      uint64_t index, const uint8_t *hash)
-{
-    (void)index;
-    store_be32(signature, key->params.levels - 1);
-    lms_sign(key, signature, leaf, hash);
+    sign_hash(key, signature, leaf, &hash);
 }
 
 /* The context of both sources in the next three. */

@@ -88,6 +88,7 @@ static void open_leaf(signing_leaf *out, const stateful_signer *signer, unsigned
     const size_t n = key->params.n;
     key->family->open_tree(&out->tree, key, level, crown->number);
     out->level = level;
+    out->number = leaf;
     out->q = (uint32_t)bits_below(leaf, crown->high);
     for (unsigned height = 0; height < crown->high; height++) {
         const slice *s = height < crown->low ? twig : crown;
@@ -105,7 +106,7 @@ static void sign_lower_tree(stateful_signer *signer, unsigned level, uint64_t le
     const uint8_t *root = slice_root(&signer->levels[level + 1].crowns[leaf % 2], key->params.n);
     signing_leaf signing;
     open_leaf(&signing, signer, level, leaf);
-    key->family->sign_child(key, signer->upper_parts, &signing, leaf, root);
+    key->family->sign_child(key, signer->upper_parts, &signing, root);
     ct_declassify(signer->upper_parts, key->params.signature_bytes); /* Signatures begin so. */
     upper->has_signed = true;
     upper->signed_leaf = leaf;
@@ -133,26 +134,21 @@ static NOINLINE void make_public_key(stateful_signer *signer, uint8_t *public_ke
     key->family->write_public_key(key, public_key, slice_root(top, key->params.n));
 }
 
-/* Hashes the message unless that is done. Writes the signature, or without one, the hash. */
+/* Writes the hash, and then the signature unless that is NULL. */
 static NOINLINE bool sign(const stateful_signer *signer, uint64_t index, uint8_t *signature,
-                          stateful_message_hash *hash_out, const any_message *message)
+                          stateful_message_hash *hash, const any_message *message)
 {
     const secret_key *key = &signer->key;
     const uint8_t *top_root = slice_root(signer->levels[0].crowns, key->params.n);
-    stateful_message_hash room;
-    stateful_message_hash *hash = signature == NULL ? hash_out : &room;
     signing_leaf leaf;
     open_leaf(&leaf, signer, key->params.levels - 1, index);
-    if (message->hash == NULL) {
-        hash->salt_bytes = key->family->write_salt(key, hash->salt, &leaf, index, top_root);
-        if (!hash_message(&leaf.tree, hash, message))
-            return false;
-    }
+    hash->salt_bytes = key->family->write_salt(key, hash->salt, &leaf, top_root);
+    if (!hash_message(&leaf.tree, hash, message))
+        return false;
     if (signature == NULL)
         return true;
     memcpy(signature, signer->upper_parts, key->params.signature_bytes);
-    key->family->sign_hash(key, signature, &leaf, index,
-                           message->hash != NULL ? message->hash : hash->value);
+    key->family->sign_hash(key, signature, &leaf, hash);
     /* It is complete, and what the caller asked to publish. */
     ct_declassify(signature, key->params.signature_bytes);
     return true;
@@ -167,6 +163,25 @@ static stateful_status prepare_and_sign(stateful_signer *signer, uint64_t index,
     const bool was_read = sign(signer, index, signature, hash, message);
     cthash_wipe_stack_bytes(KERNEL_STACK_BYTES);
     return was_read ? STATEFUL_OK : STATEFUL_ERROR_READ;
+}
+
+stateful_status stateful_sign(stateful_signer *signer, uint64_t index, uint8_t *signature,
+                              const any_message *message, const uint8_t *public_key)
+{
+    const secret_key *key = &signer->key;
+    stateful_message_hash hash;
+    stateful_status status = prepare_and_sign(signer, index, signature, &hash, message);
+    if (status == STATEFUL_OK && public_key != NULL) {
+        const any_message hashed = {.hash = hash.value};
+        status = key->family->verify(key->backend, key->params.scheme, signature,
+                                     key->params.signature_bytes, &hashed, public_key,
+                                     key->params.public_key_bytes);
+        cthash_wipe_stack_bytes(KERNEL_STACK_BYTES);
+        if (status != STATEFUL_OK)
+            cthash_wipe(signature, key->params.signature_bytes);
+    }
+    cthash_wipe(&hash, sizeof hash);
+    return status;
 }
 
 stateful_status stateful_public_key(stateful_signer *signer, uint8_t *public_key)
@@ -195,8 +210,8 @@ stateful_status stateful_hazardous_sign_at(stateful_signer *signer, uint64_t ind
 {
     if (signer == NULL || signature == NULL || (message == NULL && message_length > 0))
         return STATEFUL_ERROR_ARGUMENT;
-    return prepare_and_sign(signer, index, signature, NULL,
-                            &(any_message){.bytes = message, .length = message_length});
+    const any_message whole = {.bytes = message, .length = message_length};
+    return stateful_sign(signer, index, signature, &whole, NULL);
 }
 
 stateful_status stateful_hash_message(stateful_signer *signer, uint64_t index,
@@ -214,16 +229,6 @@ stateful_status stateful_hazardous_sign_hash_at(stateful_signer *signer, uint64_
 {
     if (signer == NULL || signature == NULL || hash == NULL || public_key == NULL)
         return STATEFUL_ERROR_ARGUMENT;
-    const secret_key *key = &signer->key;
-    const any_message message = {.hash = hash->value};
-    stateful_status status = prepare_and_sign(signer, index, signature, NULL, &message);
-    if (status != STATEFUL_OK)
-        return status;
-    status = key->family->verify(key->backend, key->params.scheme, signature,
-                                 key->params.signature_bytes, &message, public_key,
-                                 key->params.public_key_bytes);
-    cthash_wipe_stack_bytes(KERNEL_STACK_BYTES);
-    if (status != STATEFUL_OK)
-        cthash_wipe(signature, key->params.signature_bytes);
-    return status;
+    const any_message hashed = {.hash = hash->value};
+    return stateful_sign(signer, index, signature, &hashed, public_key);
 }

@@ -49,20 +49,6 @@ static void write_public_key(const secret_key *key, uint8_t *public_key, const u
     memcpy(public_key + 4 + n, key->seed + 2 * n, n);
 }
 
-static void add_number(hasher *h, uint64_t number, size_t length)
-{
-    uint8_t bytes[MAX_N];
-    put_number(bytes, length, number);
-    hasher_add(h, bytes, length);
-}
-
-static void begin(hasher *h, const tree *t, xmss_domain domain, const uint8_t *key)
-{
-    hasher_begin(h, t);
-    add_number(h, domain, xmss_domain_bytes(t->n));
-    hasher_add(h, key, t->n);
-}
-
 /* The domain || r || root || index */
 static size_t salt_with(size_t n, uint8_t *salt, const uint8_t *r, uint64_t index,
                         const uint8_t *top_root)
@@ -84,38 +70,31 @@ static void sign_digest(const secret_key *key, uint8_t *signature, const signing
     memcpy(layer + t->chains * t->n, leaf->path, t->height * t->n);
 }
 
-static void sign_child(const secret_key *key, uint8_t *signature, const signing_leaf *leaf,
-                       uint64_t child_number, const uint8_t *child_root)
+static size_t write_salt(const secret_key *key, uint8_t *salt, const signing_leaf *leaf,
+                         const uint8_t *top_root)
 {
-    (void)child_number;
-    sign_digest(key, signature, leaf, child_root);
-}
-
-static void make_randomizer(const secret_key *key, const tree *t, uint8_t *r, uint64_t index)
-{
+    /* r = PRF(SK_PRF, index) */
+    const size_t n = key->params.n, domain_bytes = xmss_domain_bytes(key->params.n);
+    uint8_t input[2 * MAX_N + PRF_INDEX_BYTES], r[MAX_N];
+    put_number(input, domain_bytes, XMSS_PRF);
+    memcpy(input + domain_bytes, key->seed + n, n);
+    put_number(input + domain_bytes + n, PRF_INDEX_BYTES, leaf->number);
     hasher h;
-    begin(&h, t, XMSS_PRF, key->seed + t->n);
-    add_number(&h, index, PRF_INDEX_BYTES);
+    hasher_begin(&h, &leaf->tree);
+    hasher_add(&h, input, domain_bytes + n + PRF_INDEX_BYTES);
     hasher_end(&h, r);
     /* r is in the signature. */
-    ct_declassify(r, t->n);
-}
-
-static size_t write_salt(const secret_key *key, uint8_t *salt, const signing_leaf *leaf,
-                         uint64_t index, const uint8_t *top_root)
-{
-    uint8_t r[MAX_N];
-    make_randomizer(key, &leaf->tree, r, index);
-    return salt_with(key->params.n, salt, r, index, top_root);
+    ct_declassify(r, n);
+    return salt_with(n, salt, r, leaf->number, top_root);
 }
 
 static void sign_hash(const secret_key *key, uint8_t *signature, const signing_leaf *leaf,
-                      uint64_t index, const uint8_t *hash)
+                      const stateful_message_hash *hash)
 {
     const size_t index_bytes = xmss_index_bytes(&key->params);
-    put_number(signature, index_bytes, index);
-    make_randomizer(key, &leaf->tree, signature + index_bytes, index);
-    sign_digest(key, signature, leaf, hash);
+    put_number(signature, index_bytes, leaf->number);
+    memcpy(signature + index_bytes, hash->salt + xmss_domain_bytes(key->params.n), key->params.n);
+    sign_digest(key, signature, leaf, hash->value);
 }
 
 /* Replaces the digest in `node` by the root to which one layer of a signature leads. */
@@ -152,9 +131,7 @@ static stateful_status verify(const cthash_backend *backend, stateful_scheme sch
     shape_tree(&t, &params, backend, 0);
     memcpy(t.name, root + t.n, t.n);
     hash.salt_bytes = salt_with(t.n, hash.salt, signature + index_bytes, index, root);
-    if (message->hash != NULL)
-        memcpy(node, message->hash, t.n);
-    else if (!hash_message(&t, &hash, message))
+    if (!hash_message(&t, &hash, message))
         return STATEFUL_ERROR_READ;
     t.number = index;
     for (unsigned layer = 0; layer < params.levels; layer++) {
@@ -172,7 +149,7 @@ const family stateful_xmss = {
     .leaf_of_ends = leaf_of_ends,
     .join = join,
     .write_public_key = write_public_key,
-    .sign_child = sign_child,
+    .sign_child = sign_digest,
     .write_salt = write_salt,
     .sign_hash = sign_hash,
     .parse = stateful_xmss_parse,
