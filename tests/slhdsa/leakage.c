@@ -38,8 +38,8 @@ static void hash_chain(void)
 
 static void hash_message(void)
 {
-    static const slhdsa_message empty;
-    slhdsa_randomize(&hasher, (uint8_t *)result, &empty, NULL);
+    static const engine_message empty;
+    CHECK(slhdsa_randomize(&hasher, (uint8_t *)result, &empty, NULL));
 }
 
 static void draw_secret(size_t class, const char *kind)

@@ -1,4 +1,5 @@
-#include "message.h"
+#include "engine/message.h"
+#include "front.h"
 
 static engine_status check_message(const engine_set *set, const engine_message *message)
 {
@@ -70,9 +71,14 @@ typedef struct gathered {
     uint8_t digest[ENGINE_MAX_DIGEST_BYTES];
 } gathered;
 
+static void add_piece(void *state, const uint8_t *piece, size_t length)
+{
+    engine_digest_add(state, piece, length);
+}
+
 static engine_status gather(gathered *out, const engine_key *key, const engine_message *message)
 {
-    engine_status status = check_message(&key->set, message);
+    const engine_status status = check_message(&key->set, message);
     if (status != ENGINE_OK)
         return status;
     out->message = *message;
@@ -80,14 +86,8 @@ static engine_status gather(gathered *out, const engine_key *key, const engine_m
         return ENGINE_OK;
 
     engine_digest state;
-    status = start_digest(&state, key, message);
-    const uint8_t *piece = NULL;
-    size_t length = 1;
-    for (uint64_t offset = 0; status == ENGINE_OK && length > 0; offset += length) {
-        if (!message->source->piece(message->source->context, offset, &piece, &length))
-            return ENGINE_ERROR_STREAM;
-        engine_digest_add(&state, piece, length);
-    }
+    if (start_digest(&state, key, message) == ENGINE_OK && !each_piece(message, add_piece, &state))
+        return ENGINE_ERROR_STREAM;
     out->message = (engine_message){
         .bytes = out->digest, .length = key->set.digest_bytes, .encoding = ENGINE_DIGEST};
     return engine_digest_finish(&state, out->digest);

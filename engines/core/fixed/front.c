@@ -4,7 +4,7 @@
 
 #include "engine/heapless.h"
 
-#include "../contract/message.h"
+#include "../contract/front.h"
 #include "../contract/status.c"
 #include "../sha2/functions.h"
 #include "../src/secrets.c"

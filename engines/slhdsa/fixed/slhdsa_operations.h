@@ -1,6 +1,5 @@
 /* SLH-DSA for engine/heapless.h. */
 #include "../src/chains.c"
-#include "../src/contract.h"
 #include "../src/hasher.c"
 #include "../src/message.c"
 #include "../src/root.c"
@@ -58,21 +57,11 @@ static engine_status heapless_derive_keys(uint8_t *public_key, uint8_t *secret_k
                                          FIXED_SEED_BYTES));
 }
 
-INLINE slhdsa_source own_source(const engine_message *message)
-{
-    const engine_source *source = message->source;
-    return source != NULL ? (slhdsa_source){source->piece, source->context} : (slhdsa_source){0};
-}
-
 static engine_status heapless_sign(const uint8_t *secret_key, const fixed_writer *signature,
                                    const engine_message *message, const engine_coins *coins)
 {
-    const slhdsa_message own = own_message(message);
-    const slhdsa_source source = own_source(message);
-    slhdsa_reading reading = {.source = &source};
-    const slhdsa_status status =
-        sign(&slhdsa_fixed_params.set, &one_lane, signature->write, signature->context, &own,
-             source.piece != NULL ? &reading : NULL, secret_key, coins->randomness);
+    const slhdsa_status status = sign(&slhdsa_fixed_params.set, signature->write,
+                                      signature->context, message, secret_key, coins->randomness);
     cthash_wipe_stack_bytes(SECRET_STACK_BYTES);
     return translated(status);
 }
@@ -87,13 +76,9 @@ static bool read_next(void *context, uint8_t *bytes, size_t length)
 static engine_status heapless_verify(const uint8_t *public_key, const fixed_reader *signature,
                                      const engine_message *message)
 {
-    const slhdsa_message own = own_message(message);
-    const slhdsa_source source = own_source(message);
-    slhdsa_reading reading = {.source = &source};
     fixed_reader rest = *signature;
     slhdsa_hasher hasher;
     slhdsa_hasher_init(&hasher, &slhdsa_fixed_params.set, NULL, public_key, NULL);
-    hasher.reading = source.piece != NULL ? &reading : NULL;
     verifier it = {.hasher = &hasher, .read = read_next, .context = &rest};
-    return translated(verify_checked(&it, &own));
+    return translated(verify(&it, message));
 }

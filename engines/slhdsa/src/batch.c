@@ -19,7 +19,8 @@ static void settle(group *it)
     const bool together = it->count > 1 && 2 * it->count >= kernels->lanes;
     for (size_t i = 0; together && i < it->count; i++) {
         slhdsa_claim *claim = &it->claims[i];
-        slhdsa_choose(claim->hasher, &claim->choice, claim->signature, &it->items[i]->message);
+        const engine_message message = whole_message(&it->items[i]->message, NULL);
+        (void)slhdsa_choose(claim->hasher, &claim->choice, claim->signature, &message);
         claim->signature += claim->hasher->params->n;
     }
     if (together)

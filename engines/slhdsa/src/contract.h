@@ -6,6 +6,7 @@
 #include "slhdsa.h"
 
 _Static_assert((int)SLHDSA_ERROR_RANDOMNESS == ENGINE_ERROR_RANDOMNESS &&
+                   (int)SLHDSA_ERROR_ENCODING == ENGINE_ERROR_UNSUPPORTED &&
                    (int)SLHDSA_INTERNAL == ENGINE_INTERNAL,
                "the enumerations must begin alike");
 
@@ -17,10 +18,12 @@ static inline engine_status translated(slhdsa_status status)
                                            : (engine_status)status;
 }
 
-static inline slhdsa_message own_message(const engine_message *message)
+/* Unlike the contract's callers, this engine's may have a source follow some bytes. */
+static inline engine_message whole_message(const slhdsa_message *message, const engine_source *rest)
 {
-    return (slhdsa_message){message->bytes, message->length, message->context,
-                            message->context_length, (slhdsa_encoding)message->encoding};
+    return (engine_message){
+        message->bytes,   message->length,         rest,
+        message->context, message->context_length, (engine_encoding)message->encoding};
 }
 
 #endif

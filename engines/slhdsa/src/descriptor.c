@@ -35,25 +35,18 @@ static engine_status check(const void *native)
 static engine_status sign(void *native, uint8_t *signature, const engine_message *message,
                           const engine_coins *coins)
 {
-    const slhdsa_message own = own_message(message);
-    if (message->source == NULL)
-        return translated(slhdsa_key_sign_with(native, signature, &own, coins->randomness));
     /* Whoever could change the message between the two passes could choose its leaf. */
-    if (coins->randomness == NULL)
+    if (message->source != NULL && coins->randomness == NULL)
         return ENGINE_ERROR_UNSUPPORTED;
-    const slhdsa_source source = {message->source->piece, message->source->context};
-    return translated(slhdsa_key_sign_source(native, signature, &own, &source, coins->randomness));
+    return translated(slhdsa_sign_checked(native, signature, message, coins->randomness));
 }
 
 static engine_status verify(void *native, const uint8_t *signature, size_t length,
                             const engine_message *message)
 {
     const slhdsa_key *key = native;
-    const slhdsa_message own = own_message(message);
-    if (message->source == NULL)
-        return translated(slhdsa_key_verify(key, signature, length, &own));
-    const slhdsa_source source = {message->source->piece, message->source->context};
-    return translated(slhdsa_verify_source_with(key->hasher, signature, length, &own, &source));
+    (void)length;
+    return translated(slhdsa_verify_checked(&key->hasher, signature, message));
 }
 
 static const engine_operations operations = {

@@ -23,8 +23,7 @@ typedef struct slhdsa_hasher {
     const uint8_t *public_key;
     /* SK.seed and SK.prf. With `masks`, those are one share, and the other share follows. */
     const uint8_t *secret;
-    struct cthash_masks *masks;     /* which belong to one thread */
-    struct slhdsa_reading *reading; /* in a copy for one message, if that has a source */
+    struct cthash_masks *masks; /* which belong to one thread */
     /* For SHA-2, the states after the block that holds PK.seed. In a batch of either family,
      * `chain.starts` has the seed of each lane. */
     sha256_chain chain;

@@ -48,10 +48,9 @@ static slhdsa_status compute_root(const slhdsa_key *key, uint8_t *root)
 {
     slhdsa_tasks tasks;
     const slhdsa_status status = slhdsa_tasks_begin(&tasks, key);
-    if (status == SLHDSA_OK) {
+    if (status == SLHDSA_OK)
         slhdsa_tasks_run(&tasks, grow_root, root, 1);
-        slhdsa_tasks_end(&tasks);
-    }
+    slhdsa_tasks_end(&tasks);
     return status;
 }
 
@@ -79,9 +78,6 @@ slhdsa_status slhdsa_key_load(slhdsa_key **result, const slhdsa_set *set, const 
         slhdsa_key_free(key);
     return status;
 }
-
-/* Each is the number of parts of n bytes that it has. */
-typedef enum key_form { PUBLIC_KEY = 2, SEED = 3, SECRET_KEY = 4 } key_form;
 
 static slhdsa_status load(slhdsa_key **key, const slhdsa_set *set, key_form form,
                           const uint8_t *bytes, size_t length, const slhdsa_key_options *given)
@@ -202,9 +198,8 @@ slhdsa_status slhdsa_key_warm(const slhdsa_key *key)
 {
     slhdsa_tasks tasks;
     slhdsa_status status = slhdsa_tasks_begin(&tasks, key);
-    if (status != SLHDSA_OK)
-        return status;
-    status = slhdsa_cache_open(key->cache);
+    if (status == SLHDSA_OK)
+        status = slhdsa_cache_open(key->cache);
     if (status == SLHDSA_OK)
         status = fill_cache(&tasks);
     slhdsa_tasks_end(&tasks);

@@ -18,5 +18,8 @@ struct slhdsa_key {
 slhdsa_status slhdsa_key_load(slhdsa_key **result, const slhdsa_set *set, const uint8_t *bytes,
                               size_t length, bool secret, const engine_options *options,
                               const engine_backend *backend);
+/* For arguments that have been checked. */
+slhdsa_status slhdsa_sign_checked(const slhdsa_key *key, uint8_t *signature,
+                                  const engine_message *message, const uint8_t *randomness);
 
 #endif

@@ -1,30 +1,22 @@
 #include "message.h"
 
+#include "engine/message.h"
 #include "hash/masked.h"
 #include "hash/secrets.h"
 
 size_t slhdsa_digest_bytes(slhdsa_encoding encoding)
 {
-    static const uint8_t lengths[SLHDSA_INTERNAL] = {0,  32, 48, 64, 28, 28, 32,
-                                                     28, 32, 48, 64, 32, 64};
-    return (unsigned)encoding < SLHDSA_INTERNAL ? lengths[encoding] : 0;
+    return (unsigned)encoding < SLHDSA_INTERNAL ? prehash_bytes[encoding] : 0;
 }
 
 slhdsa_status slhdsa_check_message(const slhdsa_set *set, const slhdsa_message *message)
 {
-    if (message == NULL || (unsigned)message->encoding > SLHDSA_INTERNAL ||
-        (message->bytes == NULL && message->length > 0) ||
-        (message->context == NULL && message->context_length > 0))
+    if (message == NULL || (unsigned)message->encoding > SLHDSA_INTERNAL)
         return SLHDSA_ERROR_ARGUMENT;
-    const size_t digest_bytes = slhdsa_digest_bytes(message->encoding);
-    const bool bare = set->sphincs || message->encoding == SLHDSA_INTERNAL;
-    if (bare && (message->context_length > 0 || digest_bytes > 0))
-        return SLHDSA_ERROR_ENCODING;
-    if (message->context_length > SLHDSA_MAX_CONTEXT_BYTES)
-        return SLHDSA_ERROR_CONTEXT_LENGTH;
-    if (digest_bytes > 0 && message->length != digest_bytes)
-        return SLHDSA_ERROR_DIGEST_LENGTH;
-    return SLHDSA_OK;
+    const unsigned features =
+        ENGINE_UNENCODED | (set->sphincs ? 0 : ENGINE_CONTEXT | ENGINE_PREHASH);
+    const engine_message whole = whole_message(message, NULL);
+    return (slhdsa_status)engine_check_message(features, 0, &whole);
 }
 
 slhdsa_status slhdsa_check_source(const slhdsa_set *set, const slhdsa_message *message,
@@ -36,27 +28,16 @@ slhdsa_status slhdsa_check_source(const slhdsa_set *set, const slhdsa_message *m
                                                       : slhdsa_check_message(set, message);
 }
 
-static void hash_source(slhdsa_hash *hash, const slhdsa_hasher *hasher)
+static void add_piece(void *hash, const uint8_t *piece, size_t length)
 {
-    slhdsa_reading *reading = hasher->reading;
-    for (uint64_t offset = 0; reading != NULL && !reading->failed;) {
-        const uint8_t *bytes = NULL;
-        size_t length = 0;
-        reading->failed =
-            !reading->source->piece(reading->source->context, offset, &bytes, &length);
-        if (reading->failed || length == 0)
-            return;
-        slhdsa_hash_update(hash, bytes, length);
-        offset += length;
-    }
+    slhdsa_hash_update(hash, piece, length);
 }
 
-/* Adds M'. */
-static void hash_message(slhdsa_hash *hash, const slhdsa_hasher *hasher,
-                         const slhdsa_message *message)
+/* Adds M'. False if the source failed. */
+static bool hash_message(slhdsa_hash *hash, const engine_message *message)
 {
-    if (!PARAMS(hash)->set.sphincs && message->encoding != SLHDSA_INTERNAL) {
-        const bool prehash = message->encoding != SLHDSA_PURE;
+    if (!PARAMS(hash)->set.sphincs && message->encoding != ENGINE_INTERNAL) {
+        const bool prehash = message->encoding != ENGINE_PURE;
         const uint8_t prefix[] = {prehash, (uint8_t)message->context_length};
         const uint8_t oid[] = {
             6, 9, 0x60, 0x86, 0x48, 1, 0x65, 3, 4, 2, (uint8_t)message->encoding};
@@ -65,7 +46,7 @@ static void hash_message(slhdsa_hash *hash, const slhdsa_hasher *hasher,
         slhdsa_hash_update(hash, oid, prehash ? sizeof oid : 0);
     }
     slhdsa_hash_update(hash, message->bytes, message->length);
-    hash_source(hash, hasher);
+    return message->source == NULL || each_piece(message, add_piece, hash);
 }
 
 #if __STDC_HOSTED__
@@ -83,8 +64,8 @@ static void permute_both_shares(uint64_t *first)
     memcpy(first, masked->state.shares[0], sizeof masked->state.shares[0]);
 }
 
-static NOINLINE void randomize_masked(const slhdsa_hasher *hasher, uint8_t *r,
-                                      const slhdsa_message *message, const uint8_t *randomness)
+static NOINLINE bool randomize_masked(const slhdsa_hasher *hasher, uint8_t *r,
+                                      const engine_message *message, const uint8_t *randomness)
 {
     static const cthash_keccak keccak = {.permute = permute_both_shares};
     const size_t n = PARAMS(hasher)->n;
@@ -96,16 +77,17 @@ static NOINLINE void randomize_masked(const slhdsa_hasher *hasher, uint8_t *r,
     for (size_t i = 0; i < n / 8; i++)
         masked.state.shares[1][i] ^= load_le64(hasher->secret + 3 * n + 8 * i);
     slhdsa_hash_update(&masked.hash, randomness, n);
-    hash_message(&masked.hash, hasher, message);
+    const bool was_read = hash_message(&masked.hash, message);
     slhdsa_hash_final(&masked.hash, r, n);
     for (size_t i = 0; i < n / 8; i++)
         store_le64(r + 8 * i, load_le64(r + 8 * i) ^ masked.state.shares[1][i][0]);
+    return was_read;
 }
 #else
-#define randomize_masked(...) ((void)0)
+#define randomize_masked(...) false
 #endif
 
-void slhdsa_randomize(const slhdsa_hasher *hasher, uint8_t *r, const slhdsa_message *message,
+bool slhdsa_randomize(const slhdsa_hasher *hasher, uint8_t *r, const engine_message *message,
                       const uint8_t *randomness)
 {
     const slhdsa_params *params = PARAMS(hasher);
@@ -114,36 +96,39 @@ void slhdsa_randomize(const slhdsa_hasher *hasher, uint8_t *r, const slhdsa_mess
     slhdsa_hash hash = {.params = params};
     if (randomness == NULL)
         randomness = hasher->public_key;
+    bool was_read;
     if (hasher->masks != NULL) {
-        randomize_masked(hasher, r, message, randomness);
+        was_read = randomize_masked(hasher, r, message, randomness);
     } else if (params->set.shake) {
         slhdsa_hash_init(&hash, hasher);
         slhdsa_hash_update(&hash, key, n);
         slhdsa_hash_update(&hash, randomness, n);
-        hash_message(&hash, hasher, message);
+        was_read = hash_message(&hash, message);
         slhdsa_hash_final(&hash, r, n);
     } else {
         cthash_hmac_init(&hash.sha2, hasher->backend, wide_sha2(params), key, n);
         slhdsa_hash_update(&hash, randomness, n);
-        hash_message(&hash, hasher, message);
+        was_read = hash_message(&hash, message);
         cthash_hmac_final(&hash.sha2, key, n, r, n);
     }
     /* R is the start of the signature. */
     ct_declassify(r, n);
+    return was_read;
 }
 
-static NOINLINE void digest_message(const slhdsa_hasher *hasher, uint8_t *digest, size_t length,
-                                    const uint8_t *r, const slhdsa_message *message)
+static NOINLINE bool digest_message(const slhdsa_hasher *hasher, uint8_t *digest, size_t length,
+                                    const uint8_t *r, const engine_message *message)
 {
     const size_t n = PARAMS(hasher)->n;
     slhdsa_hash hash;
     slhdsa_hash_init(&hash, hasher);
     slhdsa_hash_update(&hash, r, n);
     slhdsa_hash_update(&hash, hasher->public_key, 2 * n);
-    hash_message(&hash, hasher, message);
+    if (!hash_message(&hash, message))
+        return false;
     if (PARAMS(hasher)->set.shake) {
         slhdsa_hash_final(&hash, digest, length);
-        return;
+        return true;
     }
 
     /* MGF1. Its counter follows the inner digest. */
@@ -158,6 +143,7 @@ static NOINLINE void digest_message(const slhdsa_hasher *hasher, uint8_t *digest
         slhdsa_hash_update(&hash, inner, size + 4);
         slhdsa_hash_final(&hash, digest + done, MIN(size, ROUND_UP(length - done, 4)));
     }
+    return true;
 }
 
 /* The low 1 to 64 `bits` of the big-endian number in the fewest bytes that hold them. */
@@ -169,18 +155,21 @@ static uint64_t read_number(const uint8_t *bytes, size_t bits)
     return bits < 64 ? number & ((UINT64_C(1) << bits) - 1) : number;
 }
 
-void slhdsa_choose(const slhdsa_hasher *hasher, slhdsa_choice *choice, const uint8_t *r,
-                   const slhdsa_message *message)
+bool slhdsa_choose(const slhdsa_hasher *hasher, slhdsa_choice *choice, const uint8_t *r,
+                   const engine_message *message)
 {
     const slhdsa_params *params = PARAMS(hasher);
     const size_t tree_bits = (params->layers - 1) * params->xmss_height;
     const size_t tree_at = CEIL_DIV(params->fors_trees * params->fors_height, 8);
     const size_t leaf_at = tree_at + CEIL_DIV(tree_bits, 8);
-    digest_message(hasher, choice->digest, leaf_at + CEIL_DIV(params->xmss_height, 8), r, message);
+    const size_t length = leaf_at + CEIL_DIV(params->xmss_height, 8);
+    if (!digest_message(hasher, choice->digest, length, r, message))
+        return false;
     choice->place = (slhdsa_place){
         .tree = read_number(choice->digest + tree_at, tree_bits),
         .leaf = (uint32_t)read_number(choice->digest + leaf_at, params->xmss_height),
     };
+    return true;
 }
 
 uint32_t slhdsa_fors_leaf(const slhdsa_params *params, const slhdsa_choice *choice, size_t number)

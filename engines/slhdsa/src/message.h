@@ -2,6 +2,7 @@
 #ifndef SLHDSA_MESSAGE_H
 #define SLHDSA_MESSAGE_H
 
+#include "contract.h"
 #include "kernels.h"
 
 typedef struct slhdsa_choice {
@@ -20,30 +21,20 @@ struct slhdsa_claim {
     uint8_t root[MAX_N];
 };
 
-/* The other functions take only a message that has passed this. */
 slhdsa_status slhdsa_check_message(const slhdsa_set *set, const slhdsa_message *message);
-
-/* A source in use. Once it has failed, every hash of its message is worthless. */
-typedef struct slhdsa_reading {
-    const slhdsa_source *source;
-    bool failed;
-} slhdsa_reading;
-
-INLINE bool has_failed(const slhdsa_reading *reading)
-{
-    return reading != NULL && reading->failed;
-}
-
-/* For a message with a source, in place of slhdsa_check_message. */
+/* For a message with a source, in place of that. */
 slhdsa_status slhdsa_check_source(const slhdsa_set *set, const slhdsa_message *message,
                                   const slhdsa_source *source);
 
+/* The next two take a message that has been checked, and return false if its source failed. */
+
 /* R = PRF_msg. `randomness` is NULL for a deterministic signature. Leaves secrets on the stack. */
-void slhdsa_randomize(const slhdsa_hasher *hasher, uint8_t *r, const slhdsa_message *message,
+bool slhdsa_randomize(const slhdsa_hasher *hasher, uint8_t *r, const engine_message *message,
                       const uint8_t *randomness);
 /* H_msg, and the place that it names. */
-void slhdsa_choose(const slhdsa_hasher *hasher, slhdsa_choice *choice, const uint8_t *r,
-                   const slhdsa_message *message);
+bool slhdsa_choose(const slhdsa_hasher *hasher, slhdsa_choice *choice, const uint8_t *r,
+                   const engine_message *message);
+
 /* The leaf that signs in one of the choice's FORS trees. */
 uint32_t slhdsa_fors_leaf(const slhdsa_params *params, const slhdsa_choice *choice, size_t number);
 

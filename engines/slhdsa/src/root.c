@@ -18,36 +18,36 @@ bool slhdsa_is_root(const slhdsa_hasher *hasher, const uint8_t *root)
     return memcmp(root, hasher->public_key + n, n) == 0;
 }
 
-slhdsa_status slhdsa_check_packed(const cthash_backend **backend, const uint8_t *key, size_t length,
-                                  size_t expected)
+slhdsa_status slhdsa_check_packed(const slhdsa_set *set, key_form form, const uint8_t *key,
+                                  size_t length)
 {
-    if (length != expected)
+    if (set == NULL)
+        return SLHDSA_ERROR_ARGUMENT;
+    if (length != form * params_of(set)->n)
         return SLHDSA_ERROR_KEY_LENGTH;
     if (key == NULL)
         return SLHDSA_ERROR_ARGUMENT;
-    *backend = slhdsa_default_backend();
-    return *backend != NULL ? SLHDSA_OK : SLHDSA_ERROR_BACKEND;
+    return slhdsa_default_backend() != NULL ? SLHDSA_OK : SLHDSA_ERROR_BACKEND;
 }
 
-static NOINLINE void root_of_seeds(const slhdsa_set *set, const cthash_backend *backend,
-                                   uint8_t *root, const uint8_t *seeds)
+static NOINLINE void root_of_seeds(const slhdsa_set *set, uint8_t *root, const uint8_t *seeds)
 {
     slhdsa_hasher hasher;
-    slhdsa_hasher_init(&hasher, set, backend, seeds + 2 * params_of(set)->n, seeds);
+    slhdsa_hasher_init(&hasher, set, slhdsa_default_backend(), seeds + 2 * params_of(set)->n,
+                       seeds);
     slhdsa_grow_root(&hasher, root);
 }
 
 slhdsa_status slhdsa_derive_keys(const slhdsa_set *set, uint8_t *public_key, uint8_t *secret_key,
                                  const uint8_t *seed, size_t seed_length)
 {
-    if (set == NULL || public_key == NULL || secret_key == NULL)
+    if (public_key == NULL || secret_key == NULL)
         return SLHDSA_ERROR_ARGUMENT;
-    const cthash_backend *backend = NULL;
-    const slhdsa_status status = slhdsa_check_packed(&backend, seed, seed_length, set->seed_bytes);
+    const slhdsa_status status = slhdsa_check_packed(set, SEED, seed, seed_length);
     if (status != SLHDSA_OK)
         return status;
     memmove(secret_key, seed, seed_length);
-    root_of_seeds(set, backend, secret_key + seed_length, secret_key);
+    root_of_seeds(set, secret_key + seed_length, secret_key);
     memmove(public_key, secret_key + set->public_key_bytes, set->public_key_bytes);
     cthash_wipe_stack_bytes(SECRET_STACK_BYTES);
     return SLHDSA_OK;
@@ -56,15 +56,11 @@ slhdsa_status slhdsa_derive_keys(const slhdsa_set *set, uint8_t *public_key, uin
 slhdsa_status slhdsa_check_secret_key(const slhdsa_set *set, const uint8_t *secret_key,
                                       size_t length)
 {
-    if (set == NULL)
-        return SLHDSA_ERROR_ARGUMENT;
-    const cthash_backend *backend = NULL;
-    const slhdsa_status status =
-        slhdsa_check_packed(&backend, secret_key, length, set->secret_key_bytes);
+    const slhdsa_status status = slhdsa_check_packed(set, SECRET_KEY, secret_key, length);
     if (status != SLHDSA_OK)
         return status;
     uint8_t root[MAX_N];
-    root_of_seeds(set, backend, root, secret_key);
+    root_of_seeds(set, root, secret_key);
     cthash_wipe_stack_bytes(SECRET_STACK_BYTES);
     const bool matches = memcmp(root, secret_key + set->seed_bytes, params_of(set)->n) == 0;
     return matches ? SLHDSA_OK : SLHDSA_ERROR_KEY_MISMATCH;

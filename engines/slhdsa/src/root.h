@@ -9,8 +9,11 @@ void slhdsa_grow_root(const slhdsa_hasher *hasher, uint8_t *root);
 /* Whether a root that was computed is the public key's. */
 bool slhdsa_is_root(const slhdsa_hasher *hasher, const uint8_t *root);
 
-/* Checks a packed key of the `expected` length, and finds the default back end for it. */
-slhdsa_status slhdsa_check_packed(const cthash_backend **backend, const uint8_t *key, size_t length,
-                                  size_t expected);
+/* Each is the number of parts of n bytes that it has. */
+typedef enum key_form { PUBLIC_KEY = 2, SEED = 3, SECRET_KEY = 4 } key_form;
+
+/* Checks a set and a packed key, and that there is a default back end for them. */
+slhdsa_status slhdsa_check_packed(const slhdsa_set *set, key_form form, const uint8_t *key,
+                                  size_t length);
 
 #endif

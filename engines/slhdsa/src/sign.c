@@ -17,8 +17,8 @@ enum { FORS_UNIT_LEAVES = 64, CHAIN_UNIT = 2 };
 
 /* Nothing here is secret. */
 typedef struct signing {
-    const slhdsa_message *message;
-    slhdsa_reading reading;
+    const engine_message *message;
+    bool was_read;
     const uint8_t *randomness;
     uint8_t *hypertree; /* within the signature */
     slhdsa_choice choice;
@@ -36,20 +36,12 @@ typedef struct signing {
     uint8_t signature[];
 } signing;
 
-static slhdsa_hasher for_message(const slhdsa_hasher *hasher, signing *it)
-{
-    slhdsa_hasher copy = *hasher;
-    copy.reading = it->reading.source != NULL ? &it->reading : NULL;
-    return copy;
-}
-
 static void choose_leaves(const slhdsa_hasher *hasher, void *work, size_t unit)
 {
     signing *it = work;
-    const slhdsa_hasher reader = for_message(hasher, it);
     (void)unit;
-    slhdsa_randomize(&reader, it->signature, it->message, it->randomness);
-    slhdsa_choose(&reader, &it->choice, it->signature, it->message);
+    it->was_read = slhdsa_randomize(hasher, it->signature, it->message, it->randomness) &&
+                   slhdsa_choose(hasher, &it->choice, it->signature, it->message);
 }
 
 static void plan_trees(signing *it, const slhdsa_key *key)
@@ -121,7 +113,7 @@ static slhdsa_status sign(signing *it, slhdsa_tasks *tasks)
     const slhdsa_hasher *hasher = &key->hasher;
     const slhdsa_params *params = hasher->params;
     slhdsa_tasks_run(tasks, choose_leaves, it, 1);
-    if (it->reading.failed)
+    if (!it->was_read)
         return SLHDSA_ERROR_STREAM;
     plan_trees(it, key);
     slhdsa_tasks_run(tasks, grow_unit, it,
@@ -133,17 +125,13 @@ static slhdsa_status sign(signing *it, slhdsa_tasks *tasks)
     slhdsa_tasks_run(
         tasks, sign_unit, it,
         CEIL_DIV(params->layers * params->chains, CHAIN_UNIT * hasher->kernels->lanes));
-    /* Verifying takes a signature as public, which it is about to be. */
-    ct_declassify(it->signature, key->options.verify_after_sign ? params->set.signature_bytes : 0);
 
     if (key->options.verify_after_sign) {
-        const slhdsa_hasher reader = for_message(hasher, it);
-        const slhdsa_status status =
-            slhdsa_verify_with(&reader, it->signature, params->set.signature_bytes, it->message);
-        if (it->reading.failed)
-            return SLHDSA_ERROR_STREAM;
+        /* Verifying takes a signature as public, which it is about to be. */
+        ct_declassify(it->signature, params->set.signature_bytes);
+        const slhdsa_status status = slhdsa_verify_checked(hasher, it->signature, it->message);
         if (status != SLHDSA_OK)
-            return SLHDSA_ERROR_FAULT;
+            return status == SLHDSA_ERROR_STREAM ? status : SLHDSA_ERROR_FAULT;
     }
     /* Without the memory, the key just stays as fast as it is. */
     if (atomic_exchange(&key->cache->used, true))
@@ -155,18 +143,20 @@ static slhdsa_status sign(signing *it, slhdsa_tasks *tasks)
 
 /* The signature is made apart. The caller's buffer may be the message's, or seen by others, and
  * gets nothing that has not passed every check. */
-static slhdsa_status sign_apart(slhdsa_tasks *tasks, uint8_t *signature,
-                                const slhdsa_message *message, const slhdsa_source *source,
-                                const uint8_t *randomness)
+slhdsa_status slhdsa_sign_checked(const slhdsa_key *key, uint8_t *signature,
+                                  const engine_message *message, const uint8_t *randomness)
 {
-    const size_t length = tasks->key->hasher.params->set.signature_bytes;
+    const size_t length = key->hasher.params->set.signature_bytes;
     signing *it = malloc(sizeof *it + length);
     if (it == NULL)
         return SLHDSA_ERROR_MEMORY;
     it->message = message;
-    it->reading = (slhdsa_reading){.source = source};
     it->randomness = randomness;
-    const slhdsa_status status = sign(it, tasks);
+    slhdsa_tasks tasks;
+    slhdsa_status status = slhdsa_tasks_begin(&tasks, key);
+    if (status == SLHDSA_OK)
+        status = sign(it, &tasks);
+    slhdsa_tasks_end(&tasks);
     if (status == SLHDSA_OK)
         memcpy(signature, it->signature, length);
     else
@@ -181,19 +171,18 @@ static slhdsa_status check_and_sign(const slhdsa_key *key, uint8_t *signature,
                                     const slhdsa_message *message, const slhdsa_source *source,
                                     const uint8_t *randomness)
 {
-    if (signature == NULL)
+    if (key == NULL || signature == NULL)
         return SLHDSA_ERROR_ARGUMENT;
-    slhdsa_tasks tasks;
-    slhdsa_status status = slhdsa_tasks_begin(&tasks, key);
+    if (key->secret == NULL)
+        return SLHDSA_ERROR_NO_SECRET;
+    const slhdsa_set *set = &key->hasher.params->set;
+    const slhdsa_status status = source != NULL ? slhdsa_check_source(set, message, source)
+                                                : slhdsa_check_message(set, message);
     if (status != SLHDSA_OK)
         return status;
-    const slhdsa_set *set = &key->hasher.params->set;
-    status = source != NULL ? slhdsa_check_source(set, message, source)
-                            : slhdsa_check_message(set, message);
-    if (status == SLHDSA_OK)
-        status = sign_apart(&tasks, signature, message, source, randomness);
-    slhdsa_tasks_end(&tasks);
-    return status;
+    const engine_message whole = whole_message(
+        message, source != NULL ? &(engine_source){source->piece, source->context} : NULL);
+    return slhdsa_sign_checked(key, signature, &whole, randomness);
 }
 
 slhdsa_status slhdsa_key_sign_with(const slhdsa_key *key, uint8_t *signature,

@@ -61,18 +61,17 @@ static NOINLINE bool write_layer(signer *it, const slhdsa_place *place)
     return write_nodes(it, part, params->xmss_height);
 }
 
-static NOINLINE slhdsa_status sign(const slhdsa_set *set, const cthash_backend *backend,
-                                   slhdsa_writer *write, void *context,
-                                   const slhdsa_message *message, slhdsa_reading *reading,
-                                   const uint8_t *secret_key, const uint8_t *randomness)
+static NOINLINE slhdsa_status sign(const slhdsa_set *set, slhdsa_writer *write, void *context,
+                                   const engine_message *message, const uint8_t *secret_key,
+                                   const uint8_t *randomness)
 {
     const slhdsa_params *params = params_of(set);
     signer it = {.write = write, .context = context};
-    slhdsa_hasher_init(&it.hasher, set, backend, secret_key + 2 * params->n, secret_key);
-    it.hasher.reading = reading;
-    slhdsa_randomize(&it.hasher, it.node, message, randomness);
-    slhdsa_choose(&it.hasher, &it.choice, it.node, message);
-    if (has_failed(reading) || !write_nodes(&it, it.node, 1) || !write_fors(&it))
+    slhdsa_hasher_init(&it.hasher, set, slhdsa_default_backend(), secret_key + 2 * params->n,
+                       secret_key);
+    if (!slhdsa_randomize(&it.hasher, it.node, message, randomness) ||
+        !slhdsa_choose(&it.hasher, &it.choice, it.node, message) || !write_nodes(&it, it.node, 1) ||
+        !write_fors(&it))
         return SLHDSA_ERROR_STREAM;
     for (slhdsa_place *at = &it.choice.place; at->layer < params->layers;
          *at = place_above(params, *at)) {
@@ -86,16 +85,15 @@ slhdsa_status slhdsa_sign_stream(const slhdsa_set *set, slhdsa_writer *write, vo
                                  const slhdsa_message *message, const uint8_t *secret_key,
                                  size_t secret_key_length, const uint8_t *randomness)
 {
-    if (set == NULL || write == NULL)
+    if (write == NULL)
         return SLHDSA_ERROR_ARGUMENT;
-    const cthash_backend *backend = NULL;
-    slhdsa_status status =
-        slhdsa_check_packed(&backend, secret_key, secret_key_length, set->secret_key_bytes);
+    slhdsa_status status = slhdsa_check_packed(set, SECRET_KEY, secret_key, secret_key_length);
     if (status == SLHDSA_OK)
         status = slhdsa_check_message(set, message);
     if (status != SLHDSA_OK)
         return status;
-    status = sign(set, backend, write, context, message, NULL, secret_key, randomness);
+    const engine_message whole = whole_message(message, NULL);
+    status = sign(set, write, context, &whole, secret_key, randomness);
     cthash_wipe_stack_bytes(SECRET_STACK_BYTES);
     return status;
 }

@@ -44,7 +44,7 @@ static void run_task(void *argument, size_t task)
 void slhdsa_tasks_run(slhdsa_tasks *tasks, slhdsa_step *step, void *work, size_t units)
 {
     const engine_options *options = &tasks->key->options;
-    const size_t count = options->parallel_for != NULL ? MIN(options->threads, units) : 1;
+    const size_t count = MIN(options->threads, units);
     job it = {.tasks = tasks, .step = step, .work = work, .units = units};
     if (count > 1)
         options->parallel_for(options->context, count, run_task, &it);

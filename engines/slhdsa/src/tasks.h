@@ -14,7 +14,7 @@ typedef struct slhdsa_tasks {
 
 typedef void slhdsa_step(const slhdsa_hasher *hasher, void *work, size_t unit);
 
-/* Refuses a key without a secret. After a success, call slhdsa_tasks_end. */
+/* Refuses a key without a secret. Whatever it returns, call slhdsa_tasks_end. */
 slhdsa_status slhdsa_tasks_begin(slhdsa_tasks *tasks, const slhdsa_key *key);
 /* Calls `step` for each unit. A task takes the next one when it is free, so put the large first. */
 void slhdsa_tasks_run(slhdsa_tasks *tasks, slhdsa_step *step, void *work, size_t units);

@@ -1,7 +1,6 @@
 /* Verifying (FIPS 205, algorithm 20). The signature is read once, in order. */
 #include "verify.h"
 
-#include "message.h"
 #include "root.h"
 
 typedef struct verifier {
@@ -155,21 +154,20 @@ static NOINLINE bool find_root(verifier *it, slhdsa_choice *choice)
     return true;
 }
 
-static slhdsa_status verify_checked(verifier *it, const slhdsa_message *message)
+static slhdsa_status verify(verifier *it, const engine_message *message)
 {
     if (!take_node(it, it->node))
         return SLHDSA_ERROR_STREAM;
     slhdsa_choice choice;
-    slhdsa_choose(it->hasher, &choice, it->node, message);
-    if (has_failed(it->hasher->reading) || !find_root(it, &choice))
+    if (!slhdsa_choose(it->hasher, &choice, it->node, message) || !find_root(it, &choice))
         return SLHDSA_ERROR_STREAM;
     return slhdsa_is_root(it->hasher, it->node) ? SLHDSA_OK : SLHDSA_ERROR_SIGNATURE;
 }
 
-static slhdsa_status verify(verifier *it, const slhdsa_message *message)
+slhdsa_status slhdsa_verify_checked(const slhdsa_hasher *hasher, const uint8_t *signature,
+                                    const engine_message *message)
 {
-    const slhdsa_status status = slhdsa_check_message(&it->hasher->params->set, message);
-    return status == SLHDSA_OK ? verify_checked(it, message) : status;
+    return verify(&(verifier){.hasher = hasher, .next = signature}, message);
 }
 
 slhdsa_status slhdsa_check_signed(const slhdsa_hasher *hasher, const uint8_t *signature,
@@ -185,20 +183,18 @@ slhdsa_status slhdsa_verify_with(const slhdsa_hasher *hasher, const uint8_t *sig
                                  size_t length, const slhdsa_message *message)
 {
     const slhdsa_status status = slhdsa_check_signed(hasher, signature, length, message);
-    verifier it = {.hasher = hasher, .next = signature};
-    return status == SLHDSA_OK ? verify_checked(&it, message) : status;
+    if (status != SLHDSA_OK)
+        return status;
+    const engine_message whole = whole_message(message, NULL);
+    return slhdsa_verify_checked(hasher, signature, &whole);
 }
 
 static slhdsa_status load_public_key(slhdsa_hasher *hasher, const slhdsa_set *set,
                                      const uint8_t *public_key, size_t length)
 {
-    if (set == NULL)
-        return SLHDSA_ERROR_ARGUMENT;
-    const cthash_backend *backend = NULL;
-    const slhdsa_status status =
-        slhdsa_check_packed(&backend, public_key, length, set->public_key_bytes);
+    const slhdsa_status status = slhdsa_check_packed(set, PUBLIC_KEY, public_key, length);
     if (status == SLHDSA_OK)
-        slhdsa_hasher_init(hasher, set, backend, public_key, NULL);
+        slhdsa_hasher_init(hasher, set, slhdsa_default_backend(), public_key, NULL);
     return status;
 }
 
@@ -212,28 +208,22 @@ slhdsa_status slhdsa_verify(const slhdsa_set *set, const uint8_t *signature,
                                : status;
 }
 
-slhdsa_status slhdsa_verify_source_with(slhdsa_hasher hasher, const uint8_t *signature,
-                                        size_t length, const slhdsa_message *message,
-                                        const slhdsa_source *source)
-{
-    const slhdsa_status status = slhdsa_check_source(&hasher.params->set, message, source);
-    if (status != SLHDSA_OK)
-        return status;
-    slhdsa_reading reading = {.source = source};
-    hasher.reading = &reading;
-    return slhdsa_verify_with(&hasher, signature, length, message);
-}
-
 slhdsa_status slhdsa_verify_source(const slhdsa_set *set, const uint8_t *signature,
                                    size_t signature_length, const slhdsa_message *message,
                                    const slhdsa_source *source, const uint8_t *public_key,
                                    size_t public_key_length)
 {
     slhdsa_hasher hasher;
-    const slhdsa_status status = load_public_key(&hasher, set, public_key, public_key_length);
-    return status == SLHDSA_OK
-               ? slhdsa_verify_source_with(hasher, signature, signature_length, message, source)
-               : status;
+    slhdsa_status status = load_public_key(&hasher, set, public_key, public_key_length);
+    if (status == SLHDSA_OK)
+        status = slhdsa_check_source(set, message, source);
+    if (status == SLHDSA_OK)
+        status = slhdsa_check_signed(&hasher, signature, signature_length, message);
+    if (status != SLHDSA_OK)
+        return status;
+    const engine_source rest = {source->piece, source->context};
+    const engine_message whole = whole_message(message, &rest);
+    return slhdsa_verify_checked(&hasher, signature, &whole);
 }
 
 slhdsa_status slhdsa_verify_stream(const slhdsa_set *set, slhdsa_reader *read, void *context,
@@ -243,7 +233,11 @@ slhdsa_status slhdsa_verify_stream(const slhdsa_set *set, slhdsa_reader *read, v
     if (read == NULL)
         return SLHDSA_ERROR_ARGUMENT;
     slhdsa_hasher hasher;
-    const slhdsa_status status = load_public_key(&hasher, set, public_key, public_key_length);
-    verifier it = {.hasher = &hasher, .read = read, .context = context};
-    return status == SLHDSA_OK ? verify(&it, message) : status;
+    slhdsa_status status = load_public_key(&hasher, set, public_key, public_key_length);
+    if (status == SLHDSA_OK)
+        status = slhdsa_check_message(set, message);
+    if (status != SLHDSA_OK)
+        return status;
+    const engine_message whole = whole_message(message, NULL);
+    return verify(&(verifier){.hasher = &hasher, .read = read, .context = context}, &whole);
 }

@@ -1,9 +1,9 @@
 /* HSS for engine/heapless.h. It only verifies. */
 #define FIXED_STATEFUL_HASH (FIXED_HASHES == FIXED_KECCAK ? STATEFUL_SHAKE256 : STATEFUL_SHA256)
 
+#include "../src/contract.h"
 #include "../src/hss_stream.c"
 #include "../src/lms.c"
-#include "reading.h"
 
 /* A public key names its levels, and the shape of the top one. */
 INLINE bool is_of_set(const uint8_t *public_key)
@@ -25,11 +25,10 @@ INLINE bool is_of_set(const uint8_t *public_key)
 static engine_status heapless_verify(const uint8_t *public_key, const fixed_reader *signature,
                                      const engine_message *message)
 {
-    static const hss_method method = {NULL, add_engine_message, add_chain_ends_in_turn};
+    static const hss_method method = {NULL, add_chain_ends_in_turn};
     if (!is_of_set(public_key))
         return ENGINE_ERROR_KEY;
     const stateful_source source = {signature->read, signature->context, signature->length};
-    return translated(stateful_hss_verify_by(&method, &source,
-                                             &(stateful_source){.context = (void *)message},
-                                             public_key, FIXED_PUBLIC_KEY_BYTES));
+    return translated(
+        stateful_hss_verify_by(&method, &source, message, public_key, FIXED_PUBLIC_KEY_BYTES));
 }

@@ -1,6 +1,6 @@
 /* XMSS and XMSS^MT for engine/heapless.h. They only verify. */
+#include "../src/contract.h"
 #include "../src/xmss_stream.c"
-#include "reading.h"
 
 static engine_status heapless_verify(const uint8_t *public_key, const fixed_reader *signature,
                                      const engine_message *message)
@@ -18,6 +18,5 @@ static engine_status heapless_verify(const uint8_t *public_key, const fixed_read
     if (load_be32(public_key) != FIXED_TYPE)
         return ENGINE_ERROR_KEY;
     const stateful_source source = {signature->read, signature->context, signature->length};
-    return translated(verify_in_order(&params, NULL, &source, add_engine_message,
-                                      &(stateful_source){.context = (void *)message}, public_key));
+    return translated(verify_in_order(&params, NULL, &source, message, public_key));
 }

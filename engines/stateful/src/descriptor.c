@@ -5,7 +5,6 @@
 #include <stdlib.h>
 
 #include "contract.h"
-#include "hash/secrets.h"
 #include "names.h"
 #include "signer.h"
 
@@ -85,41 +84,15 @@ static void export_secret(const void *native, uint8_t *seed)
     memcpy(seed, key->seed, key->params.seed_bytes);
 }
 
-typedef struct reading {
-    const engine_message *message;
-    uint64_t offset;
-} reading;
-
-static bool next_piece(void *context, const uint8_t **piece, size_t *length)
-{
-    reading *it = context;
-    const engine_source *source = it->message->source;
-    *piece = it->message->bytes;
-    *length = it->offset == 0 ? it->message->length : 0;
-    const bool read = source == NULL || source->piece(source->context, it->offset, piece, length);
-    it->offset += *length;
-    return read;
-}
-
 static engine_status sign(void *native, uint8_t *signature, const engine_message *message,
                           const engine_coins *coins)
 {
     native_key *own = native;
     if (atomic_flag_test_and_set(&own->signing))
         return ENGINE_ERROR_IN_USE;
-    stateful_status status;
-    if (message->source == NULL && !own->key->options.verify_after_sign) {
-        status = stateful_hazardous_sign_at(own->signer, coins->index, signature, message->bytes,
-                                            message->length);
-    } else {
-        stateful_message_hash hash;
-        const stateful_reader reader = {next_piece, &(reading){message, 0}};
-        status = stateful_hash_message(own->signer, coins->index, &hash, &reader);
-        if (status == STATEFUL_OK)
-            status = stateful_hazardous_sign_hash_at(own->signer, coins->index, signature, &hash,
-                                                     own->public_key);
-        cthash_wipe(&hash, sizeof hash);
-    }
+    const bool verifies = message->source != NULL || own->key->options.verify_after_sign;
+    const stateful_status status = stateful_sign(own->signer, coins->index, signature, message,
+                                                 verifies ? own->public_key : NULL);
     atomic_flag_clear(&own->signing);
     return status == STATEFUL_ERROR_SIGNATURE ? ENGINE_ERROR_FAULT : translated(status);
 }
@@ -129,12 +102,8 @@ static engine_status verify(void *native, const uint8_t *signature, size_t lengt
 {
     const native_key *own = native;
     const stateful_scheme scheme = scheme_of(&own->key->set);
-    const stateful_reader reader = {next_piece, &(reading){message, 0}};
-    const any_message input = {.bytes = message->bytes,
-                               .length = message->length,
-                               .reader = message->source != NULL ? &reader : NULL};
     return translated(family_of(scheme)->verify(cthash_hashing(own->key->backend), scheme,
-                                                signature, length, &input, own->public_key,
+                                                signature, length, message, own->public_key,
                                                 own->key->public_length));
 }
 

@@ -22,39 +22,25 @@ typedef struct signing_leaf {
     uint8_t path[MAX_HEIGHT * MAX_N];
 } signing_leaf;
 
-/* The bytes of a message, unless one of the other two stands in for them. */
-typedef struct any_message {
-    const uint8_t *bytes;
-    size_t length;
-    const stateful_reader *reader;
-    const uint8_t *hash; /* what its leaf signs */
-} any_message;
-
-/* False if the reader failed. */
-INLINE bool add_message(hasher *h, const any_message *message)
+/* Makes a stateful_reader, which is the context, an engine_source. */
+static inline bool next_piece(void *context, uint64_t offset, const uint8_t **piece, size_t *length)
 {
-    const stateful_reader *reader = message->reader;
-    const uint8_t *piece = message->bytes;
-    size_t length = message->length;
-    do {
-        if (reader != NULL && !reader->next(reader->context, &piece, &length))
-            return false;
-        hasher_add(h, piece, length);
-    } while (reader != NULL && length > 0);
-    return true;
+    const stateful_reader *reader = context;
+    (void)offset;
+    return reader->next(reader->context, piece, length);
 }
 
-/* Fills the value from the salt. False if the reader failed. */
-INLINE bool hash_message(const tree *t, stateful_message_hash *hash, const any_message *message)
+/* Fills the value from the salt. False if the message's source failed. */
+INLINE bool hash_message(const tree *t, stateful_message_hash *hash, const engine_message *message)
 {
-    if (message->hash != NULL) {
-        memcpy(hash->value, message->hash, t->n);
+    if (known_hash(message) != NULL) {
+        memcpy(hash->value, message->bytes, t->n);
         return true;
     }
     hasher h;
     hasher_begin(&h, t);
     hasher_add(&h, hash->salt, hash->salt_bytes);
-    if (!add_message(&h, message))
+    if (!each_piece(message, add_piece, &h))
         return false;
     hasher_end(&h, hash->value);
     return true;
@@ -82,7 +68,7 @@ typedef struct family {
                                const uint8_t *public_key, size_t length);
     stateful_status (*verify)(const cthash_backend *backend, stateful_scheme scheme,
                               const uint8_t *signature, size_t signature_length,
-                              const any_message *message, const uint8_t *public_key,
+                              const engine_message *message, const uint8_t *public_key,
                               size_t public_key_length);
 } family;
 

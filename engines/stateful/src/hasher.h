@@ -2,6 +2,7 @@
 #ifndef STATEFUL_HASHER_H
 #define STATEFUL_HASHER_H
 
+#include "engine/message.h"
 #include "hash/sha2.h"
 #include "hash/sponge.h"
 #include "tree.h"
@@ -53,25 +54,36 @@ INLINE void hasher_copy(hasher *to, const hasher *from)
     copy_bytes(to, from, length);
 }
 
+static inline void add_piece(void *h, const uint8_t *piece, size_t length)
+{
+    hasher_add(h, piece, length);
+}
+
+/* Here an ENGINE_DIGEST is what a leaf signs. NULL for any other message. */
+INLINE const uint8_t *known_hash(const engine_message *message)
+{
+    (void)message;
+    return FIXED_OR(NULL, message->encoding == ENGINE_DIGEST ? message->bytes : NULL);
+}
+
 INLINE bool is_source(const stateful_source *source)
 {
     return source != NULL && source->read != NULL;
 }
 
-/* Adds a whole message to a hash. False if reading it failed. */
-typedef bool message_adder(hasher *h, const stateful_source *message);
-
-static inline bool add_source(hasher *h, const stateful_source *message)
-{
+/* The context of read_piece, which makes a stateful_source an engine_source. */
+typedef struct source_reading {
+    const stateful_source *source;
     uint8_t piece[MAX_READ_BYTES];
-    for (size_t left = message->length; left > 0;) {
-        const size_t length = MIN(left, sizeof piece);
-        if (!message->read(message->context, message->length - left, piece, length))
-            return false;
-        hasher_add(h, piece, length);
-        left -= length;
-    }
-    return true;
+} source_reading;
+
+static inline bool read_piece(void *context, uint64_t offset, const uint8_t **piece, size_t *length)
+{
+    source_reading *it = context;
+    *piece = it->piece;
+    *length = MIN(it->source->length - (size_t)offset, sizeof it->piece);
+    return *length == 0 ||
+           it->source->read(it->source->context, (size_t)offset, it->piece, *length);
 }
 
 #endif

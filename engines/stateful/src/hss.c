@@ -94,54 +94,37 @@ static void sign_child(const secret_key *key, uint8_t *signature, const signing_
     stateful_message_hash hash;
     write_lms_key(child, key, leaf->level + 1, leaf->number, child_root);
     hash.salt_bytes = write_salt(key, hash.salt, leaf, NULL);
-    (void)hash_message(&leaf->tree, &hash, &(any_message){.bytes = child, .length = length});
+    (void)hash_message(&leaf->tree, &hash, &(engine_message){.bytes = child, .length = length});
     sign_hash(key, signature, leaf, &hash);
 }
 
-/* The context of both sources in the next three. */
-typedef struct in_memory {
-    const uint8_t *signature;
-    const any_message *message;
-    const uint8_t *known_hash; /* set once the verifier has come to a message that has one */
-} in_memory;
-
+/* In these three, the source's context is the signature. */
 static bool read_signature(void *context, size_t offset, uint8_t *bytes, size_t length)
 {
-    memcpy(bytes, ((const in_memory *)context)->signature + offset, length);
+    memcpy(bytes, (const uint8_t *)context + offset, length);
     return true;
-}
-
-static bool add_whole_message(hasher *h, const stateful_source *message)
-{
-    in_memory *inputs = message->context;
-    inputs->known_hash = inputs->message->hash;
-    return add_message(h, inputs->message);
 }
 
 static bool add_chain_ends_in_lanes(hasher *h, uint32_t q, const uint8_t *digest,
                                     const stateful_source *signature, size_t offset)
 {
     const tree *t = h->tree;
-    const in_memory *inputs = signature->context;
-    const uint8_t *hash = inputs->known_hash != NULL ? inputs->known_hash : digest;
+    const uint8_t *y = (const uint8_t *)signature->context + offset;
     uint8_t ends[MAX_CHAINS_BYTES];
-    stateful_lms_kernels(t->backend)->chains(t, ends, q, hash, inputs->signature + offset);
+    stateful_lms_kernels(t->backend)->chains(t, ends, q, digest, y);
     hasher_add(h, ends, t->chains * t->n);
     return true;
 }
 
 static stateful_status verify(const cthash_backend *backend, stateful_scheme scheme,
                               const uint8_t *signature, size_t signature_length,
-                              const any_message *message, const uint8_t *public_key,
+                              const engine_message *message, const uint8_t *public_key,
                               size_t public_key_length)
 {
     (void)scheme;
-    const hss_method method = {backend, add_whole_message, add_chain_ends_in_lanes};
-    in_memory inputs = {signature, message, NULL};
-    const stateful_source signature_source = {read_signature, &inputs, signature_length};
-    const stateful_source message_source = {.context = &inputs};
-    return stateful_hss_verify_by(&method, &signature_source, &message_source, public_key,
-                                  public_key_length);
+    const hss_method method = {backend, add_chain_ends_in_lanes};
+    const stateful_source source = {read_signature, (void *)signature, signature_length};
+    return stateful_hss_verify_by(&method, &source, message, public_key, public_key_length);
 }
 
 const family stateful_hss = {

@@ -40,14 +40,16 @@ static stateful_status begin_message(verifier *v, uint32_t *q)
     return STATEFUL_OK;
 }
 
-/* Once the message is hashed, checks that the rest of the signature leads to the root. */
-static stateful_status check_root(verifier *v, uint32_t q)
+/* Once the message is added, or if its hash is `known`, checks that the rest of the signature leads
+ * to the root. */
+static stateful_status check_root(verifier *v, uint32_t q, const uint8_t *known)
 {
     const tree *t = &v->tree;
     size_t offset = v->offset + LMS_SIGNATURE_C + node_bytes(t);
     hasher_end(&v->hasher, v->node);
     stateful_lms_begin(&v->hasher, t, q, LMS_D_PBLC);
-    if (!v->method->add_chain_ends(&v->hasher, q, v->node, v->signature, offset))
+    if (!v->method->add_chain_ends(&v->hasher, q, known != NULL ? known : v->node, v->signature,
+                                   offset))
         return STATEFUL_ERROR_READ;
     stateful_lms_end_leaf(&v->hasher, v->node, q);
 
@@ -86,7 +88,7 @@ static stateful_status descend(verifier *v)
     if (status != STATEFUL_OK)
         return status;
     hasher_add(&v->hasher, key, key_bytes);
-    status = check_root(v, q);
+    status = check_root(v, q, NULL);
     if (status != STATEFUL_OK)
         return status;
 
@@ -99,7 +101,7 @@ static stateful_status descend(verifier *v)
 }
 
 stateful_status stateful_hss_verify_by(const hss_method *method, const stateful_source *signature,
-                                       const stateful_source *message, const uint8_t *public_key,
+                                       const engine_message *message, const uint8_t *public_key,
                                        size_t public_key_length)
 {
     verifier v = {.method = method, .signature = signature, .offset = 4};
@@ -124,7 +126,9 @@ stateful_status stateful_hss_verify_by(const hss_method *method, const stateful_
     status = begin_message(&v, &q);
     if (status != STATEFUL_OK)
         return status;
-    return method->add_message(&v.hasher, message) ? check_root(&v, q) : STATEFUL_ERROR_READ;
+    if (known_hash(message) == NULL && !each_piece(message, add_piece, &v.hasher))
+        return STATEFUL_ERROR_READ;
+    return check_root(&v, q, known_hash(message));
 }
 
 static bool add_chain_ends_in_turn(hasher *h, uint32_t q, const uint8_t *digest,
@@ -147,8 +151,10 @@ stateful_status stateful_hss_verify_stream(const stateful_source *signature,
                                            const stateful_source *message,
                                            const uint8_t *public_key, size_t public_key_length)
 {
-    static const hss_method method = {&cthash_backend_portable, add_source, add_chain_ends_in_turn};
+    static const hss_method method = {&cthash_backend_portable, add_chain_ends_in_turn};
     if (!is_source(signature) || !is_source(message) || public_key == NULL)
         return STATEFUL_ERROR_ARGUMENT;
-    return stateful_hss_verify_by(&method, signature, message, public_key, public_key_length);
+    const engine_source pieces = {read_piece, &(source_reading){.source = message}};
+    return stateful_hss_verify_by(&method, signature, &(engine_message){.source = &pieces},
+                                  public_key, public_key_length);
 }

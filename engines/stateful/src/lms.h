@@ -57,17 +57,17 @@ void stateful_lms_step(const tree *t, uint8_t *next, const uint8_t *value, uint3
 void stateful_lms_end_leaf(hasher *key, uint8_t *leaf, uint32_t q);
 join_function stateful_lms_join;
 
-/* The two steps of a verifier that take long inputs. Each returns false if a read failed. */
+/* How a verifier hashes. */
 typedef struct hss_method {
     const cthash_backend *backend;
-    message_adder *add_message;
-    /* Takes the chains that start at `offset` to their ends, and adds those to the hash. */
+    /* Takes the chains that start at `offset` to their ends, and adds those to the hash. False if a
+     * read failed. */
     bool (*add_chain_ends)(hasher *h, uint32_t q, const uint8_t *digest,
                            const stateful_source *signature, size_t offset);
 } hss_method;
 
 stateful_status stateful_hss_verify_by(const hss_method *method, const stateful_source *signature,
-                                       const stateful_source *message, const uint8_t *public_key,
+                                       const engine_message *message, const uint8_t *public_key,
                                        size_t public_key_length);
 
 #endif

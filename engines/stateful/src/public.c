@@ -18,7 +18,7 @@ stateful_status stateful_inspect_public_key(stateful_key_info *info, stateful_sc
 }
 
 static stateful_status verify(stateful_scheme scheme, const uint8_t *signature,
-                              size_t signature_length, const any_message *message,
+                              size_t signature_length, const engine_message *message,
                               const uint8_t *public_key, size_t public_key_length)
 {
     if (family_of(scheme) == NULL || (signature == NULL && signature_length > 0) ||
@@ -39,7 +39,7 @@ stateful_status stateful_verify(stateful_scheme scheme, const uint8_t *signature
     if (message == NULL && message_length > 0)
         return STATEFUL_ERROR_ARGUMENT;
     return verify(scheme, signature, signature_length,
-                  &(any_message){.bytes = message, .length = message_length}, public_key,
+                  &(engine_message){.bytes = message, .length = message_length}, public_key,
                   public_key_length);
 }
 
@@ -49,6 +49,7 @@ stateful_status stateful_verify_pieces(stateful_scheme scheme, const uint8_t *si
 {
     if (message == NULL || message->next == NULL)
         return STATEFUL_ERROR_ARGUMENT;
-    return verify(scheme, signature, signature_length, &(any_message){.reader = message},
+    const engine_source pieces = {next_piece, (void *)message};
+    return verify(scheme, signature, signature_length, &(engine_message){.source = &pieces},
                   public_key, public_key_length);
 }

@@ -136,7 +136,7 @@ static NOINLINE void make_public_key(stateful_signer *signer, uint8_t *public_ke
 
 /* Writes the hash, and then the signature unless that is NULL. */
 static NOINLINE bool sign(const stateful_signer *signer, uint64_t index, uint8_t *signature,
-                          stateful_message_hash *hash, const any_message *message)
+                          stateful_message_hash *hash, const engine_message *message)
 {
     const secret_key *key = &signer->key;
     const uint8_t *top_root = slice_root(signer->levels[0].crowns, key->params.n);
@@ -155,7 +155,7 @@ static NOINLINE bool sign(const stateful_signer *signer, uint64_t index, uint8_t
 }
 
 static stateful_status prepare_and_sign(stateful_signer *signer, uint64_t index, uint8_t *signature,
-                                        stateful_message_hash *hash, const any_message *message)
+                                        stateful_message_hash *hash, const engine_message *message)
 {
     if (index >= signer->key.params.signatures)
         return STATEFUL_ERROR_INDEX;
@@ -166,13 +166,13 @@ static stateful_status prepare_and_sign(stateful_signer *signer, uint64_t index,
 }
 
 stateful_status stateful_sign(stateful_signer *signer, uint64_t index, uint8_t *signature,
-                              const any_message *message, const uint8_t *public_key)
+                              const engine_message *message, const uint8_t *public_key)
 {
     const secret_key *key = &signer->key;
     stateful_message_hash hash;
     stateful_status status = prepare_and_sign(signer, index, signature, &hash, message);
     if (status == STATEFUL_OK && public_key != NULL) {
-        const any_message hashed = {.hash = hash.value};
+        const engine_message hashed = {.bytes = hash.value, .encoding = ENGINE_DIGEST};
         status = key->family->verify(key->backend, key->params.scheme, signature,
                                      key->params.signature_bytes, &hashed, public_key,
                                      key->params.public_key_bytes);
@@ -210,7 +210,7 @@ stateful_status stateful_hazardous_sign_at(stateful_signer *signer, uint64_t ind
 {
     if (signer == NULL || signature == NULL || (message == NULL && message_length > 0))
         return STATEFUL_ERROR_ARGUMENT;
-    const any_message whole = {.bytes = message, .length = message_length};
+    const engine_message whole = {.bytes = message, .length = message_length};
     return stateful_sign(signer, index, signature, &whole, NULL);
 }
 
@@ -219,7 +219,8 @@ stateful_status stateful_hash_message(stateful_signer *signer, uint64_t index,
 {
     if (signer == NULL || hash == NULL || message == NULL || message->next == NULL)
         return STATEFUL_ERROR_ARGUMENT;
-    return prepare_and_sign(signer, index, NULL, hash, &(any_message){.reader = message});
+    const engine_source pieces = {next_piece, (void *)message};
+    return prepare_and_sign(signer, index, NULL, hash, &(engine_message){.source = &pieces});
 }
 
 stateful_status stateful_hazardous_sign_hash_at(stateful_signer *signer, uint64_t index,
@@ -229,6 +230,6 @@ stateful_status stateful_hazardous_sign_hash_at(stateful_signer *signer, uint64_
 {
     if (signer == NULL || signature == NULL || hash == NULL || public_key == NULL)
         return STATEFUL_ERROR_ARGUMENT;
-    const any_message hashed = {.hash = hash->value};
+    const engine_message hashed = {.bytes = hash->value, .encoding = ENGINE_DIGEST};
     return stateful_sign(signer, index, signature, &hashed, public_key);
 }

@@ -34,7 +34,7 @@ stateful_status stateful_signer_load(stateful_signer **signer, const stateful_pa
 /* As stateful_hazardous_sign_at. Given a `public_key`, it verifies its result and wipes a bad one.
  */
 stateful_status stateful_sign(stateful_signer *signer, uint64_t index, uint8_t *signature,
-                              const any_message *message, const uint8_t *public_key);
+                              const engine_message *message, const uint8_t *public_key);
 
 enum { SLICES_PER_LEVEL = 4 };
 

@@ -109,7 +109,7 @@ static void root_from_signature(const tree *t, uint8_t *node, const uint8_t *lay
 
 static stateful_status verify(const cthash_backend *backend, stateful_scheme scheme,
                               const uint8_t *signature, size_t signature_length,
-                              const any_message *message, const uint8_t *public_key,
+                              const engine_message *message, const uint8_t *public_key,
                               size_t public_key_length)
 {
     stateful_params params;

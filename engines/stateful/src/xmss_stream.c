@@ -106,8 +106,8 @@ static NOINLINE void read_path(verifier *v, uint32_t q)
 
 /* The signature has the set's length, and the key its type. */
 INLINE stateful_status verify_in_order(const stateful_params *params, const cthash_backend *backend,
-                                       const stateful_source *signature, message_adder *add_all,
-                                       const stateful_source *message, const uint8_t *public_key)
+                                       const stateful_source *signature,
+                                       const engine_message *message, const uint8_t *public_key)
 {
     const size_t n = params->n, index_bytes = xmss_index_bytes(params);
     const uint8_t *root = public_key + 4;
@@ -124,7 +124,7 @@ INLINE stateful_status verify_in_order(const stateful_params *params, const ctha
         return STATEFUL_ERROR_SIGNATURE;
     memcpy(r + n, root, n);
     begin(&v.seeded, &v.tree, XMSS_H_MSG, input, 3);
-    if (!add_all(&v.seeded, message))
+    if (!each_piece(message, add_piece, &v.seeded))
         return STATEFUL_ERROR_READ;
     hasher_end(&v.seeded, v.node);
 
@@ -160,6 +160,7 @@ stateful_status stateful_xmss_verify_stream(stateful_scheme scheme,
         return status;
     if (signature->length != params.signature_bytes)
         return STATEFUL_ERROR_SIGNATURE_LENGTH;
-    return verify_in_order(&params, &cthash_backend_portable, signature, add_source, message,
-                           public_key);
+    const engine_source pieces = {read_piece, &(source_reading){.source = message}};
+    return verify_in_order(&params, &cthash_backend_portable, signature,
+                           &(engine_message){.source = &pieces}, public_key);
 }

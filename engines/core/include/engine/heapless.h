@@ -14,6 +14,7 @@
 
 #include "crosstls/fixed.h"
 #include "engine/descriptor.h"
+#include "engine/message.h"
 
 #if FIXED_SEED_BYTES
 static engine_status heapless_derive_keys(uint8_t *public_key, uint8_t *secret_key,
@@ -39,21 +40,5 @@ static engine_status heapless_encapsulate(const uint8_t *public_key, uint8_t *ci
 static engine_status heapless_decapsulate(const uint8_t *secret_key, uint8_t *shared_secret,
                                           const uint8_t *ciphertext);
 #endif
-
-/* Gives `add` all of a message's bytes. False if its source failed. */
-INLINE bool each_piece(const engine_message *message,
-                       void (*add)(void *hash, const uint8_t *piece, size_t length), void *hash)
-{
-    const engine_source *source = message->source;
-    const uint8_t *piece = message->bytes;
-    size_t length = message->length;
-    for (uint64_t offset = 0;; offset += length) {
-        if (source != NULL && !source->piece(source->context, offset, &piece, &length))
-            return false;
-        add(hash, piece, length);
-        if (source == NULL || length == 0)
-            return true;
-    }
-}
 
 #endif
