@@ -7,9 +7,11 @@
 
 enum { KERNEL_REPEATS = 256 };
 
-/* Those of another CPU family are not built. */
-extern const kernel_call kernel_calls_portable[], kernel_calls_neon[] __attribute__((weak)),
-    kernel_calls_avx2[] __attribute__((weak)), kernel_calls_avx512[] __attribute__((weak));
+#define DECLARE(name, index) extern const kernel_call kernel_calls_##name[];
+#define ROW(name, index) [index] = kernel_calls_##name,
+
+EACH_WIDTH(DECLARE)
+static const kernel_call *const built[WIDTH_COUNT] = {EACH_WIDTH(ROW)};
 
 static bool seed_tree(void *context)
 {
@@ -42,8 +44,6 @@ static cross_workspace *new_workspace(const material *on, const char *backend)
 
 void race_kernels(char *const names[])
 {
-    static const kernel_call *const built[WIDTH_COUNT] = {kernel_calls_portable, kernel_calls_neon,
-                                                          kernel_calls_avx2, kernel_calls_avx512};
     static const kernel_call trees[] = {{"Merkle tree, 832 leaves", merkle_tree},
                                         {"Seed tree, 832 leaves", seed_tree}};
     static kernel_operands operands;

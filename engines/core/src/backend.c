@@ -36,56 +36,40 @@
     }
 
 DECLARE_KECCAK(portable);
+DECLARE_KECCAK(avx2);
+DECLARE_KECCAK(avx512);
+DECLARE_KECCAK(neon);
+DECLARE_KECCAK(neon_sha3);
+#ifdef CTHASH_HAVE_AVX2
+DEFINE_STREAMS(avx2, 8, sha_ni, 8)
+DEFINE_STREAMS(avx512, 16, sha_ni, 4)
+#endif
+#ifdef CTHASH_HAVE_NEON
+DEFINE_STREAMS(neon, 4, armv8, 4)
+#endif
+
 const cthash_backend cthash_backend_portable = {
     WIDTH_PORTABLE, KECCAK(portable), SHA256(portable, portable), SHA512(portable, portable)};
 
-#ifdef CTHASH_HAVE_AVX2
-DECLARE_KECCAK(avx2);
-DECLARE_KECCAK(avx512);
-DEFINE_STREAMS(avx2, 8, sha_ni, 8)
-DEFINE_STREAMS(avx512, 16, sha_ni, 4)
-static const cthash_backend avx2 = {WIDTH_AVX2, KECCAK(avx2), SHA256(bmi, avx2), SHA512(bmi, avx2)};
-static const cthash_backend avx2_sha_ni = {WIDTH_AVX2, KECCAK(avx2), SHA256(sha_ni, avx2_sha_ni),
-                                           SHA512(bmi, avx2)};
-static const cthash_backend avx512 = {WIDTH_AVX512, KECCAK(avx512), SHA256(bmi, avx512),
-                                      SHA512(bmi, avx512)};
-static const cthash_backend avx512_sha_ni = {WIDTH_AVX512, KECCAK(avx512),
-                                             SHA256(sha_ni, avx512_sha_ni), SHA512(bmi, avx512)};
-static const cthash_backend sha_ni = {WIDTH_PORTABLE, KECCAK(portable), SHA256(sha_ni, sha_ni),
-                                      SHA512(portable, portable)};
-#endif
-
-#ifdef CTHASH_HAVE_NEON
-DECLARE_KECCAK(neon);
-DEFINE_STREAMS(neon, 4, armv8, 4)
-static const cthash_backend neon = {WIDTH_NEON, KECCAK(neon), SHA256(portable, neon),
-                                    SHA512(portable, neon)};
-static const cthash_backend neon_sha2 = {WIDTH_NEON, KECCAK(neon), SHA256(armv8, neon_armv8),
-                                         SHA512(portable, neon)};
-#endif
-#ifdef CTHASH_HAVE_NEON_SHA3
-DECLARE_KECCAK(neon_sha3);
-static const cthash_backend neon_sha3 = {WIDTH_NEON, KECCAK(neon_sha3), SHA256(armv8, neon_armv8),
-                                         SHA512(armv8, armv8)};
-#endif
-
+/* clang-format off */
 static const cthash_backend *const by_id[BACKEND_COUNT] = {
 #ifdef CTHASH_HAVE_AVX2
-    [BACKEND_AVX512_SHANI] = &avx512_sha_ni,
-    [BACKEND_AVX512] = &avx512,
-    [BACKEND_AVX2_SHANI] = &avx2_sha_ni,
-    [BACKEND_AVX2] = &avx2,
-    [BACKEND_SHANI] = &sha_ni,
+    [BACKEND_AVX512_SHANI] = &(const cthash_backend){WIDTH_AVX512,   KECCAK(avx512),   SHA256(sha_ni, avx512_sha_ni), SHA512(bmi, avx512)},
+    [BACKEND_AVX512]       = &(const cthash_backend){WIDTH_AVX512,   KECCAK(avx512),   SHA256(bmi, avx512),           SHA512(bmi, avx512)},
+    [BACKEND_AVX2_SHANI]   = &(const cthash_backend){WIDTH_AVX2,     KECCAK(avx2),     SHA256(sha_ni, avx2_sha_ni),   SHA512(bmi, avx2)},
+    [BACKEND_AVX2]         = &(const cthash_backend){WIDTH_AVX2,     KECCAK(avx2),     SHA256(bmi, avx2),             SHA512(bmi, avx2)},
+    [BACKEND_SHANI]        = &(const cthash_backend){WIDTH_PORTABLE, KECCAK(portable), SHA256(sha_ni, sha_ni),        SHA512(portable, portable)},
 #endif
 #ifdef CTHASH_HAVE_NEON_SHA3
-    [BACKEND_NEON_SHA3] = &neon_sha3,
+    [BACKEND_NEON_SHA3] = &(const cthash_backend){WIDTH_NEON, KECCAK(neon_sha3), SHA256(armv8, neon_armv8), SHA512(armv8, armv8)},
 #endif
 #ifdef CTHASH_HAVE_NEON
-    [BACKEND_NEON_SHA2] = &neon_sha2,
-    [BACKEND_NEON] = &neon,
+    [BACKEND_NEON_SHA2] = &(const cthash_backend){WIDTH_NEON, KECCAK(neon),      SHA256(armv8, neon_armv8), SHA512(portable, neon)},
+    [BACKEND_NEON]      = &(const cthash_backend){WIDTH_NEON, KECCAK(neon),      SHA256(portable, neon),    SHA512(portable, neon)},
 #endif
     [BACKEND_PORTABLE] = &cthash_backend_portable,
 };
+/* clang-format on */
 
 const cthash_backend *cthash_hashing(const engine_backend *backend)
 {

@@ -5,22 +5,11 @@
 
 #define DECLARE(shape, isa) extern const cross_rounds cross_rounds_##isa##_##shape;
 #define POINT_AT(shape, isa) &cross_rounds_##isa##_##shape,
+#define DECLARE_ROW(isa, index) EACH_SHAPE(DECLARE, isa)
+#define ROW(isa, index) [index] = {EACH_SHAPE(POINT_AT, isa)},
 
-EACH_SHAPE(DECLARE, portable)
-EACH_SHAPE(DECLARE, neon)
-EACH_SHAPE(DECLARE, avx2)
-EACH_SHAPE(DECLARE, avx512)
-
-static const cross_rounds *const rounds[WIDTH_COUNT][SHAPE_COUNT] = {
-    [WIDTH_PORTABLE] = {EACH_SHAPE(POINT_AT, portable)},
-#ifdef CTHASH_HAVE_NEON
-    [WIDTH_NEON] = {EACH_SHAPE(POINT_AT, neon)},
-#endif
-#ifdef CTHASH_HAVE_AVX2
-    [WIDTH_AVX2] = {EACH_SHAPE(POINT_AT, avx2)},
-    [WIDTH_AVX512] = {EACH_SHAPE(POINT_AT, avx512)},
-#endif
-};
+EACH_WIDTH(DECLARE_ROW)
+static const cross_rounds *const rounds[WIDTH_COUNT][SHAPE_COUNT] = {EACH_WIDTH(ROW)};
 
 engine_choice cross_choice = {.work = WORK_ARITHMETIC, .variable = "CROSS_BACKEND"};
 

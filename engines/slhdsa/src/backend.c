@@ -1,26 +1,11 @@
 /* The back ends, and their kernels. */
 #include "kernels.h"
 
-#define DECLARE(width) extern const slhdsa_kernels slhdsa_sha2_##width, slhdsa_shake_##width
-#define BOTH(width)                                                                                \
-    {                                                                                              \
-        &slhdsa_sha2_##width, &slhdsa_shake_##width                                                \
-    }
+#define DECLARE(name, index) extern const slhdsa_kernels slhdsa_sha2_##name, slhdsa_shake_##name;
+#define ROW(name, index) [index] = {&slhdsa_sha2_##name, &slhdsa_shake_##name},
 
-DECLARE(neon);
-DECLARE(avx2);
-DECLARE(avx512);
-
-const slhdsa_kernels *const slhdsa_kernels_by_width[WIDTH_COUNT][2] = {
-    [WIDTH_PORTABLE] = BOTH(portable),
-#ifdef CTHASH_HAVE_NEON
-    [WIDTH_NEON] = BOTH(neon),
-#endif
-#ifdef CTHASH_HAVE_AVX2
-    [WIDTH_AVX2] = BOTH(avx2),
-    [WIDTH_AVX512] = BOTH(avx512),
-#endif
-};
+EACH_WIDTH(DECLARE)
+const slhdsa_kernels *const slhdsa_kernels_by_width[WIDTH_COUNT][2] = {EACH_WIDTH(ROW)};
 
 engine_choice slhdsa_choice_of_backend = {.work = WORK_SHA2, .variable = "SLHDSA_BACKEND"};
 

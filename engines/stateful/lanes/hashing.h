@@ -46,14 +46,6 @@ typedef struct lane_message {
     size_t blocks;
 } lane_message;
 
-INLINE lanes32 counting_from(uint32_t first)
-{
-    lanes32 numbers = {0};
-    for (uint32_t lane = 0; lane < LANES32; lane++)
-        numbers[lane] = first + lane;
-    return numbers;
-}
-
 INLINE void broadcast_bytes(lanes32 *words, const uint8_t *bytes, size_t count)
 {
     for (size_t i = 0; i < count; i++)

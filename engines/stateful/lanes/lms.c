@@ -112,7 +112,7 @@ static void leaves(const tree *t, uint8_t *nodes, uint32_t first, size_t count)
     workspace s;
     tagged_stream stream;
     walker *w = &s.walker;
-    open_workspace(&s, t, counting_from(first), count);
+    open_workspace(&s, t, lane_numbers32() + first, count);
     lanes_open(&stream.hasher, t, count);
 
     stream_begin(&stream, w->q, LMS_D_PBLC);
@@ -137,4 +137,4 @@ static void chains(const tree *t, uint8_t *values, uint32_t q, const uint8_t *di
     walk_chains(&s.walker, rules, values, digest, signature);
 }
 
-const kernels FOR_THIS_WIDTH(stateful_lms) = {LANES32, leaves, chains};
+const kernels FOR_THIS_WIDTH(stateful_lms) = {LANES32, leaves, chains, NULL};

@@ -116,7 +116,7 @@ static void leaves(const tree *t, uint8_t *nodes, uint32_t first, size_t count)
     l_tree l;
     walker *w = &s.walker;
     const size_t words = t->n / 4;
-    open_workspace(&s, t, counting_from(first), count, true);
+    open_workspace(&s, t, lane_numbers32() + first, count, true);
     open_function(&w->hasher, &l.h, XMSS_H, 3 * words);
 
     const unsigned last = t->chains - 1;
@@ -164,11 +164,11 @@ static void join_pairs(const tree *t, uint8_t *nodes, size_t pairs, const xmss_r
             load_lane(left, lane, nodes + 2 * (first + lane) * t->n, words);
             load_lane(right, lane, nodes + (2 * (first + lane) + 1) * t->n, words);
         }
-        prf.fields[INDEX] = counting_from(row->first_parent + (uint32_t)first);
+        prf.fields[INDEX] = lane_numbers32() + (row->first_parent + (uint32_t)first);
         join(&h, &prf, &function, left, right);
         for (size_t lane = 0; lane < h.used; lane++)
             store_lane(nodes + (first + lane) * t->n, right, lane, words);
     }
 }
 
-const xmss_kernels FOR_THIS_WIDTH(stateful_xmss) = {{LANES32, leaves, chains}, join_pairs};
+const kernels FOR_THIS_WIDTH(stateful_xmss) = {LANES32, leaves, chains, join_pairs};

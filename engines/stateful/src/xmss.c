@@ -5,11 +5,6 @@
 
 enum { PRF_INDEX_BYTES = 32 };
 
-static const kernels *common_kernels(const cthash_backend *backend)
-{
-    return &stateful_xmss_kernels(backend)->common;
-}
-
 static void open_tree(tree *t, const secret_key *key, unsigned level, uint64_t number)
 {
     shape_tree(t, &key->params, key->backend, level);
@@ -66,7 +61,7 @@ static void sign_digest(const secret_key *key, uint8_t *signature, const signing
 {
     const tree *t = &leaf->tree;
     uint8_t *layer = signature + xmss_layer_offset(&key->params, (unsigned)t->layer);
-    common_kernels(t->backend)->chains(t, layer, leaf->q, digest, NULL);
+    stateful_xmss_kernels(t->backend)->chains(t, layer, leaf->q, digest, NULL);
     memcpy(layer + t->chains * t->n, leaf->path, t->height * t->n);
 }
 
@@ -101,7 +96,7 @@ static void sign_hash(const secret_key *key, uint8_t *signature, const signing_l
 static void root_from_signature(const tree *t, uint8_t *node, const uint8_t *layer, uint32_t q)
 {
     uint8_t ends[MAX_CHAINS_BYTES];
-    common_kernels(t->backend)->chains(t, ends, q, node, layer);
+    stateful_xmss_kernels(t->backend)->chains(t, ends, q, node, layer);
     leaf_of_ends(t, node, ends, q);
     for (unsigned height = 0; height < t->height; height++)
         climb(t, join, node, layer + (t->chains + height) * t->n, height, q);
@@ -144,7 +139,7 @@ static stateful_status verify(const cthash_backend *backend, stateful_scheme sch
 }
 
 const family stateful_xmss = {
-    .kernels = common_kernels,
+    .kernels = stateful_xmss_kernels,
     .open_tree = open_tree,
     .leaf_of_ends = leaf_of_ends,
     .join = join,

@@ -13,6 +13,20 @@ typedef enum cthash_width {
     WIDTH_COUNT,
 } cthash_width;
 
+/* EACH_WIDTH(X) is X(name, index) for each that this build has, for an engine's table of kernels.
+ */
+#ifdef CTHASH_HAVE_NEON
+#define ARM_WIDTHS(X) X(neon, WIDTH_NEON)
+#else
+#define ARM_WIDTHS(X)
+#endif
+#ifdef CTHASH_HAVE_AVX2
+#define X86_WIDTHS(X) X(avx2, WIDTH_AVX2) X(avx512, WIDTH_AVX512)
+#else
+#define X86_WIDTHS(X)
+#endif
+#define EACH_WIDTH(X) X(portable, WIDTH_PORTABLE) ARM_WIDTHS(X) X86_WIDTHS(X)
+
 /* The fastest first. */
 typedef enum backend_id {
     BACKEND_AVX512_SHANI,
