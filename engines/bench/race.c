@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "bench.h"
+#include "peers/peer.h"
 
 enum { MAX_PEERS = 8, PEER_REPEATS = 32 };
 
@@ -111,16 +112,14 @@ static size_t find_peers(void)
     size_t count = 0;
     if (chdir(given.peers) != 0 || glob("./*.so", 0, NULL, &files) != 0)
         fail("there are no peers in", given.peers);
-    for (size_t i = 0; i < files.gl_pathc; i++) {
+    for (size_t i = 0; i < files.gl_pathc && count < MAX_PEERS; i++) {
         void *handle = dlopen(files.gl_pathv[i], RTLD_NOW | RTLD_LOCAL);
-        const engine *peer = handle ? dlsym(handle, "engine_peer") : NULL;
-        if (peer == NULL)
+        __typeof__(engine_peer) *adopt = handle ? dlsym(handle, "engine_peer") : NULL;
+        if (adopt == NULL)
             fail("cannot load a peer", dlerror());
-        engine_set set;
-        for (size_t index = 0; count < MAX_PEERS && peer->set_at(&set, index); index++) {
-            if (strcmp(set.name, on->set.name) == 0)
-                peers[count++] = (entrant){.on = on, set};
-        }
+        peers[count] = ours(on, NULL);
+        if (adopt(&peers[count].set))
+            count++;
     }
     globfree(&files);
     if (count == 0)

@@ -87,12 +87,10 @@ static engine_status sign(void *native, uint8_t *signature, const engine_message
                           const engine_coins *coins)
 {
     const pair *it = native;
-    uint8_t prefix[2 + ENGINE_MAX_CONTEXT_BYTES] = {0, (uint8_t)message->context_length};
+    static const uint8_t prefix[2]; /* pure, with an empty context */
     size_t length = 0;
-    if (message->context_length > 0)
-        memcpy(prefix + 2, message->context, message->context_length);
     return DSA(sign_internal)(it->secret_key, signature, &length, message->bytes, message->length,
-                              prefix, 2 + message->context_length, peer_coins(coins))
+                              prefix, sizeof prefix, coins->randomness)
                ? ENGINE_OK
                : ENGINE_ERROR_KEY;
 }
@@ -101,8 +99,7 @@ static engine_status verify(void *native, const uint8_t *signature, size_t lengt
                             const engine_message *message)
 {
     const pair *it = native;
-    return DSA(verify)(it->public_key, signature, length, message->bytes, message->length,
-                       message->context, message->context_length)
+    return DSA(verify)(it->public_key, signature, length, message->bytes, message->length, NULL, 0)
                ? ENGINE_OK
                : ENGINE_ERROR_SIGNATURE;
 }

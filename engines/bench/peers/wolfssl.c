@@ -124,9 +124,8 @@ static engine_status sign(void *native, uint8_t *signature, const engine_message
 {
     dsa_key *it = native;
     word32 room = it->head.set->signature_bytes;
-    return wc_MlDsaKey_SignCtxWithSeed(&it->key, message->context, message->context_length,
-                                       signature, &room, message->bytes, message->length,
-                                       peer_coins(coins))
+    return wc_MlDsaKey_SignCtxWithSeed(&it->key, NULL, 0, signature, &room, message->bytes,
+                                       message->length, coins->randomness)
                ? ENGINE_ERROR_KEY
                : ENGINE_OK;
 }
@@ -136,9 +135,8 @@ static engine_status verify(void *native, const uint8_t *signature, size_t lengt
 {
     dsa_key *it = native;
     int valid = 0;
-    const int error =
-        wc_MlDsaKey_VerifyCtx(&it->key, signature, length, message->context,
-                              message->context_length, message->bytes, message->length, &valid);
+    const int error = wc_MlDsaKey_VerifyCtx(&it->key, signature, length, NULL, 0, message->bytes,
+                                            message->length, &valid);
     return error == 0 && valid ? ENGINE_OK : ENGINE_ERROR_SIGNATURE;
 }
 
