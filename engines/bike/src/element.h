@@ -6,15 +6,6 @@ enum { WORD_BITS = 8 * sizeof(word), WORD_LANES = WORD_BITS / 32 };
 
 #define WORDS(r) CEIL_DIV(r, WORD_BITS)
 
-/* Hides a secret bit's range from the compiler, which could otherwise branch on it. */
-INLINE uint32_t opaque(uint32_t value)
-{
-#ifndef CT_CHECK_MSAN /* It reports any secret that assembly touches. */
-    __asm__("" : "+r"(value));
-#endif
-    return value;
-}
-
 INLINE uint32_t *lanes_of(word *words)
 {
     return (uint32_t *)words;
@@ -74,5 +65,5 @@ static uint32_t weight_of(const word *words, size_t count)
 /* 1 if a < b, for numbers below 2^31. */
 INLINE uint32_t is_below(uint32_t a, uint32_t b)
 {
-    return opaque((a - b) >> 31);
+    return ct_opaque((a - b) >> 31);
 }

@@ -50,6 +50,19 @@
 /* The alignment of every allocation: a cache line, which also suits every vector type. */
 enum { ALIGNMENT = 64 };
 
+/* Hides a secret's range from the compiler, which could otherwise branch on it. CBMC cannot follow
+ * assembly, and MemorySanitizer reports any secret that it touches. */
+INLINE int32_t ct_opaque(int32_t value)
+{
+#if defined(__GNUC__) && !defined(__CPROVER__) && !defined(CT_CHECK_MSAN)
+    __asm__("" : "+r"(value));
+    return value;
+#else
+    const volatile int32_t copy = value;
+    return copy;
+#endif
+}
+
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
 INLINE uint64_t load_le64(const uint8_t *bytes)
 {
