@@ -46,6 +46,23 @@ function(engine_add_widths target)
     set_property(GLOBAL APPEND PROPERTY ${ENGINE_UPPER}_OBJECTS ${backends})
 endfunction()
 
+# Compiles sources into the engine once for each width that has a header in its backend/, as
+# <name>_<width>. <NAME>_ISA is then that width, and <NAME>_HEADER its header.
+function(engine_add_arithmetic)
+    set(flags_neon ${CTHASH_NEON_FLAGS})
+    set(flags_avx2 ${CTHASH_AVX2_FLAGS})
+    set(flags_avx512 ${CTHASH_AVX512_BYTES_FLAGS})
+    get_property(widths GLOBAL PROPERTY CTHASH_WIDTHS)
+    foreach(isa IN LISTS widths)
+        if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/backend/${isa}.h)
+            engine_add_objects(${ENGINE}_${isa} ${ARGN})
+            target_compile_options(${ENGINE}_${isa} PRIVATE ${flags_${isa}})
+            target_compile_definitions(${ENGINE}_${isa} PRIVATE ${ENGINE_UPPER}_ISA=${isa}
+                                                                ${ENGINE_UPPER}_HEADER="${isa}.h")
+        endif()
+    endforeach()
+endfunction()
+
 function(engine_add_library kind objects include)
     set(target ${ENGINE}_${kind})
     string(TOUPPER ${kind} type)
