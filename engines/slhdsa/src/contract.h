@@ -21,9 +21,12 @@ static inline engine_status translated(slhdsa_status status)
 /* Unlike the contract's callers, this engine's may have a source follow some bytes. */
 static inline engine_message whole_message(const slhdsa_message *message, const engine_source *rest)
 {
-    return (engine_message){
-        message->bytes,   message->length,         rest,
-        message->context, message->context_length, (engine_encoding)message->encoding};
+    return (engine_message){.bytes = message->bytes,
+                            .length = message->length,
+                            .source = rest,
+                            .context = message->context,
+                            .context_length = message->context_length,
+                            .encoding = (engine_encoding)message->encoding};
 }
 
 #endif

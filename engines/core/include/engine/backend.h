@@ -13,8 +13,7 @@ typedef enum cthash_width {
     WIDTH_COUNT,
 } cthash_width;
 
-/* EACH_WIDTH(X) is X(name, index) for each that this build has, for an engine's table of kernels.
- */
+/* EACH_WIDTH(X) is X(name, index) for each that this build has, for a table of kernels. */
 #ifdef CTHASH_HAVE_NEON
 #define ARM_WIDTHS(X) X(neon, WIDTH_NEON)
 #else
