@@ -104,7 +104,7 @@ static void mark(const decoder *it, word *places, uint32_t threshold)
     const size_t r = PARAMS_OF(it)->r, planes = PLANES(PARAMS_OF(it)->d);
     word clear[9];
     for (size_t plane = 0; plane <= planes; plane++)
-        clear[plane] = broadcast(ct_opaque(threshold >> plane & 1) - 1);
+        clear[plane] = broadcast(ct_opaque((int32_t)(threshold >> plane & 1)) - 1);
     for (size_t i = 0; i < WORDS(r); i++) {
         word reaches = broadcast(UINT32_MAX);
         for (size_t plane = 0; plane < planes; plane++)

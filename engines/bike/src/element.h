@@ -65,5 +65,5 @@ static uint32_t weight_of(const word *words, size_t count)
 /* 1 if a < b, for numbers below 2^31. */
 INLINE uint32_t is_below(uint32_t a, uint32_t b)
 {
-    return ct_opaque((a - b) >> 31);
+    return ct_opaque((int32_t)((a - b) >> 31));
 }

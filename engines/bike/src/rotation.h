@@ -56,8 +56,8 @@ INLINE void move_chain(word *to, const word *from, size_t length, size_t step, c
  * along which each is read once. The first chains may be longer by one. `to` may be `from`. */
 INLINE void two_stages(word *to, const word *from, size_t count, size_t step, uint32_t distance)
 {
-    const choice far = choice_of(ct_opaque(distance >> 1 & 1)),
-                 near = choice_of(ct_opaque(distance % 2));
+    const choice far = choice_of(ct_opaque((int32_t)(distance >> 1 & 1)));
+    const choice near = choice_of(ct_opaque((int32_t)(distance % 2)));
     for (size_t chain = 0; chain < count % step; chain++)
         move_chain(to + chain, from + chain, count / step + 1, step, far, near);
     for (size_t chain = count % step; chain < step; chain++)
@@ -76,7 +76,7 @@ INLINE void rotate(word *out, const word *twice, uint32_t distance, size_t r, wo
         const size_t step = (size_t)1 << (left - 2);
         two_stages(scratch, from, n + step, step, words >> (left - 2));
     }
-    const choice odd = choice_of(ct_opaque(words & STAGES(r) & 1));
+    const choice odd = choice_of(ct_opaque((int32_t)(words & STAGES(r) & 1)));
     const offset bits = offset_of(distance % WORD_BITS);
     word next = from[1], low = choose(odd, from[0], next);
     IN_BLOCKS(n, {

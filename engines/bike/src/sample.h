@@ -37,7 +37,7 @@ static void set_bits(word *words, size_t count, const uint32_t *list, size_t ent
     uint32_t lanes[MAX_WEIGHT], bits[MAX_WEIGHT];
     for (size_t entry = 0; entry < entries; entry++) {
         lanes[entry] = list[entry] / 32;
-        bits[entry] = ct_opaque(UINT32_C(1) << list[entry] % 32);
+        bits[entry] = ct_opaque((int32_t)(UINT32_C(1) << list[entry] % 32));
     }
     for (size_t i = 0; i < count; i += 4) {
         const word indexes = *(const word *)first_indexes + (uint32_t)(i * WORD_LANES);

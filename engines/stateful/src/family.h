@@ -33,8 +33,9 @@ static inline bool next_piece(void *context, uint64_t offset, const uint8_t **pi
 /* Fills the value from the salt. False if the message's source failed. */
 INLINE bool hash_message(const tree *t, stateful_message_hash *hash, const engine_message *message)
 {
-    if (known_hash(message) != NULL) {
-        memcpy(hash->value, message->bytes, t->n);
+    const uint8_t *known = known_hash(message);
+    if (known != NULL) {
+        memcpy(hash->value, known, t->n);
         return true;
     }
     hasher h;

@@ -17,12 +17,12 @@ const char *stateful_status_text(stateful_status status)
         [STATEFUL_ERROR_HSS_WIDTH] = "the Winternitz width must be 1, 2, 4 or 8",
         [STATEFUL_ERROR_HSS_LEVELS] = "HSS has at most 8 levels",
         [STATEFUL_ERROR_HSS_HASH] =
-            "all levels must have the same hash, one of SHA256, SHA256-192, SHAKE256 and "
-            "SHAKE256-192",
-        [STATEFUL_ERROR_XMSS_NAME] = "an XMSS set is " XMSS_HASHES ", where * is 10, 16 or 20",
+            ("all levels must have the same hash, one of SHA256, SHA256-192, SHAKE256 and "
+             "SHAKE256-192"),
+        [STATEFUL_ERROR_XMSS_NAME] = ("an XMSS set is " XMSS_HASHES ", where * is 10, 16 or 20"),
         [STATEFUL_ERROR_XMSSMT_NAME] =
-            "an XMSS^MT set is " XMSS_HASHES
-            ", where * is 20/2, 20/4, 40/2, 40/4, 40/8, 60/3, 60/6 or 60/12",
+            ("an XMSS^MT set is " XMSS_HASHES
+             ", where * is 20/2, 20/4, 40/2, 40/4, 40/8, 60/3, 60/6 or 60/12"),
         [STATEFUL_ERROR_SEED_LENGTH] = "the seed has the wrong length",
         [STATEFUL_ERROR_KEY_TYPE] = "the public key is of no known parameter set",
         [STATEFUL_ERROR_KEY_LENGTH] = "the public key has the wrong length",
