@@ -83,15 +83,18 @@ static void absorb_narrow(keccak_states *states, size_t rate, const uint8_t *con
     absorb(tally.keccak->narrow, states, rate, in, words);
 }
 
-/* A step counts whole, since its jobs may have nothing else to run beside. */
+/* A step counts whole, since its jobs may have nothing else to run beside. One that fits the narrow
+ * lanes costs as much as one state. */
 static void step(cthash_queue *queue)
 {
     const cthash_keccak *own = queue->keccak;
     size_t jobs = (size_t)__builtin_popcount(queue->busy);
     for (const cthash_job *job = queue->waiting; job != NULL; job = job->next)
         jobs++;
-    tally.serial += jobs == 1;
-    tally.batched += jobs > 1 ? own->wide->lanes : 0;
+    const size_t fast = own->narrow->lanes, busy = (size_t)__builtin_popcount(queue->busy);
+    const bool few = jobs <= fast || (fast > 1 && queue->slow_seats == 0 && busy <= fast);
+    tally.serial += few;
+    tally.batched += few ? 0 : own->wide->lanes;
     queue->keccak = tally.keccak;
     cthash_queue_step(queue);
     queue->keccak = own;

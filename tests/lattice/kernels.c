@@ -85,15 +85,18 @@ static size_t sample(sampler *take, void *poly, const uint8_t *first)
 
 static void check_kem(void)
 {
-    fill16(in->f, 1, -KEM_Q, KEM_Q);
-    BOTH16(kem->ntt(it->f));
-    WITHIN(in->f, -KEM_NTT_BOUND, KEM_NTT_BOUND);
-    fill16(in->f, 1, -KEM_DOT_BOUND, KEM_DOT_BOUND);
-    const kem_poly before = in->f[0];
-    BOTH16(kem->inverse_ntt(it->f));
-    WITHIN(in->f, -KEM_INVERSE_BOUND, KEM_INVERSE_BOUND);
-    BOTH16(kem->ntt(it->f));
-    CONGRUENT(before, 1, in->f[0], KEM_Q);
+    memset(in->f, 0, sizeof in->f); /* A sampler leaves its own garbage after a polynomial. */
+    /* Polynomials may go in pairs, and the one after the last must stay as it is. */
+    const size_t count = 1 + trial / 24 % 3, last = count - 1;
+    fill16(in->f, 4, -KEM_Q, KEM_Q);
+    BOTH(kem->ntt(it->f, count), f, sizeof in->f);
+    WITHIN(&in->f[last], -KEM_NTT_BOUND, KEM_NTT_BOUND);
+    fill16(in->f, 4, -KEM_DOT_BOUND, KEM_DOT_BOUND);
+    const kem_poly before = in->f[last];
+    BOTH(kem->inverse_ntt(it->f, count), f, sizeof in->f);
+    WITHIN(&in->f[last], -KEM_INVERSE_BOUND, KEM_INVERSE_BOUND);
+    BOTH(kem->ntt(it->f, count), f, sizeof in->f);
+    CONGRUENT(before, 1, in->f[last], KEM_Q);
 
     fill16(in->f, 4, -KEM_NTT_BOUND, KEM_NTT_BOUND);
     for (size_t n = 0; n < 4; n++)
@@ -114,6 +117,7 @@ static void check_kem(void)
     BOTH16(it->result = sample(kem->uniform, it->f, it->bytes));
     for (unsigned eta = 2; eta <= 3; eta++)
         BOTH16(kem->noise(it->f, it->bytes, eta));
+    BOTH16(kem->add_noise(it->f, it->bytes));
     for (const char *bits = "\1\4\5\12\13"; *bits != 0; bits++) {
         fill_bytes();
         BOTH16(kem->decompress(it->f, it->bytes, *bits));

@@ -54,6 +54,8 @@ static void mix(const cthash_keccak *keccak)
         cthash_queue_feed(&queue, &feed, words);
         fed_words += words;
         if (next_random() % 4 == 0)
+            queue.slow_seats = next_random() % 4;
+        if (next_random() % 4 == 0)
             cthash_queue_step(&queue);
     }
     cthash_queue_wait(&queue, jobs, count);

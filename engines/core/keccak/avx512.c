@@ -7,6 +7,7 @@ typedef __m512i word;
 
 #define VECTOR(operation) _mm512_##operation
 #define word_broadcast(constant) _mm512_set1_epi64((long long)(constant))
+#define word_pair(low, high) _mm512_setr4_epi64(low, high, low, high)
 #define word_xor _mm512_xor_si512
 
 /* Sixteen bytes from each of inputs 0, 2, 4 and 6. */
@@ -57,13 +58,17 @@ INLINE void scatter_two(uint8_t *const outputs[], size_t offset, const word pair
     store_quarters(outputs + 1, offset, _mm512_unpackhi_epi64(pair[0], pair[1]));
 }
 
+#define FAST_LANES 0x55U /* for queue.h */
+
 /* As in queue.h, but eight words at a time, with whole vectors. */
-#define HAVE_TRANSPOSE
-INLINE void transpose(uint8_t (*blocks)[QUEUE_BLOCK_BYTES], const word *state, size_t words)
+INLINE void transpose(uint8_t (*blocks)[QUEUE_BLOCK_BYTES], const word *state, size_t words,
+                      unsigned lanes)
 {
     for (size_t first = 0; first < words; first += 8, state += 8) {
         UNROLL
         for (size_t odd = 0; odd < 2; odd++) {
+            if ((lanes & FAST_LANES << odd) == 0)
+                continue;
             word pairs[4];
             UNROLL
             for (size_t i = 0; i < 4; i++)
@@ -81,7 +86,22 @@ INLINE void transpose(uint8_t (*blocks)[QUEUE_BLOCK_BYTES], const word *state, s
     }
 }
 
+#include "paired_permutation.h"
 #include "ternary_permutation.h"
+
+/* The states in the even lanes alone, in a sixth less time. The odd lanes get garbage. */
+static NOINLINE void permute_even(word *state)
+{
+    columns a;
+    EACH_REGISTER (tier, x)
+        a.at[tier][x] = interleave(state[low_word(tier, x)], state[high_word(tier, x)], false);
+    permute_columns(&a);
+    EACH_REGISTER (tier, x) {
+        const word pair = state[low_word(tier, x)] = a.at[tier][x];
+        if (tier != TOP)
+            state[high_word(tier, x)] = interleave(pair, pair, true);
+    }
+}
 
 #define IN_LANES avx512
 #include "lanes.h"

@@ -4,6 +4,25 @@
 
 #include "hash/queue.h"
 
+/* A file that defines FAST_LANES also has `transpose`, and permute_even for those lanes alone. */
+#ifndef FAST_LANES
+#define FAST_LANES ((1U << LANES) - 1)
+#define permute_even permute
+
+/* Writes the first `words` of each of some lanes, and perhaps more, to its block. */
+INLINE void transpose(uint8_t (*blocks)[QUEUE_BLOCK_BYTES], const word *state, size_t words,
+                      unsigned lanes)
+{
+    uint8_t *to[LANES];
+    (void)lanes;
+    for (size_t lane = 0; lane < LANES; lane++)
+        to[lane] = blocks[lane];
+    for (size_t i = 0; i < words; i += 2)
+        scatter_two(to, 8 * i, state + i);
+}
+#endif
+#define SLOW_LANES (((1U << LANES) - 1) & ~FAST_LANES)
+
 #define EACH_LANE(lane, set)                                                                       \
     for (unsigned rest = (set), lane; rest != 0 && ((lane) = __builtin_ctz(rest), true);           \
          rest &= rest - 1)
@@ -45,19 +64,31 @@ INLINE size_t add_input(word *state, word mask, size_t at, size_t end, const uin
     return at + span;
 }
 
-/* Gives the idle lanes to waiting jobs, clears them, and returns which they are. */
-INLINE unsigned board(cthash_queue *queue, word *state)
+/* Gives some lanes to up to `most` waiting jobs, and returns which. `kept` loses them. */
+INLINE unsigned seat(cthash_queue *queue, unsigned lanes, size_t most, word *kept)
 {
-    word kept = word_broadcast(UINT64_MAX);
     unsigned fresh = 0;
-    EACH_LANE (lane, ~queue->busy & ((1U << LANES) - 1)) {
-        if (queue->waiting == NULL)
+    EACH_LANE (lane, lanes & ~queue->busy) {
+        if (queue->waiting == NULL || most-- == 0)
             break;
         queue->running[lane] = queue->waiting;
         queue->waiting = queue->waiting->next;
-        kept ^= only_lane(lane);
+        *kept ^= only_lane(lane);
         fresh |= 1U << lane;
     }
+    return fresh;
+}
+
+/* Gives the idle lanes to waiting jobs, clears them, and returns which they are. */
+INLINE unsigned board(cthash_queue *queue, word *state)
+{
+    if (queue->waiting == NULL)
+        return 0;
+    word kept = word_broadcast(UINT64_MAX);
+    unsigned fresh = seat(queue, FAST_LANES, LANES, &kept);
+    const unsigned slow = seat(queue, SLOW_LANES, queue->slow_seats, &kept);
+    queue->slow_seats -= (size_t)__builtin_popcount(slow);
+    fresh |= slow;
     if (queue->busy == 0) {
         UNROLL_FULLY
         for (size_t i = 0; i < KECCAK_WORDS; i++) {
@@ -127,7 +158,7 @@ INLINE unsigned absorb_seeds(cthash_queue *queue, word *state, unsigned fresh)
 INLINE void permute_busy(cthash_queue *queue, word *state)
 {
     if (LANES == 1 || LANES >= 8 || (queue->busy & (queue->busy - 1)) != 0 || queue->busy == 0) {
-        permute(state);
+        (queue->busy & SLOW_LANES ? permute : permute_even)(state);
         return;
     }
     const size_t lane = (size_t)__builtin_ctz(queue->busy);
@@ -139,17 +170,14 @@ INLINE void permute_busy(cthash_queue *queue, word *state)
         state[i] = word_broadcast(alone[i]);
 }
 
-#ifndef HAVE_TRANSPOSE
-/* Writes the first `words` of each lane, and perhaps more, to its block. */
-INLINE void transpose(uint8_t (*blocks)[QUEUE_BLOCK_BYTES], const word *state, size_t words)
+/* A digest that ends alone, as those on the critical path do, needs few words. */
+INLINE size_t words_wanted(const cthash_queue *queue, unsigned squeezing)
 {
-    uint8_t *to[LANES];
-    for (size_t lane = 0; lane < LANES; lane++)
-        to[lane] = blocks[lane];
-    for (size_t i = 0; i < words; i += 2)
-        scatter_two(to, 8 * i, state + i);
+    const cthash_job *job = queue->running[__builtin_ctz(squeezing)];
+    const bool lone_digest =
+        (squeezing & (squeezing - 1)) == 0 && job->take == NULL && job->length <= 64;
+    return lone_digest ? 8 : SHAKE128_RATE / 8;
 }
-#endif
 
 /* Returns whether the job wants another block. */
 INLINE bool deliver(cthash_job *job, const uint8_t *block)
@@ -162,6 +190,10 @@ INLINE bool deliver(cthash_job *job, const uint8_t *block)
         memcpy(job->output, block, SHAKE256_RATE);
     else if (span == 128)
         memcpy(job->output, block, 128);
+    else if (span == 64)
+        memcpy(job->output, block, 64);
+    else if (span == 32)
+        memcpy(job->output, block, 32);
     else
         memcpy(job->output, block, span);
     job->output = (uint8_t *)job->output + span;
@@ -189,7 +221,7 @@ static void step(cthash_queue *queue)
     permute_busy(queue, state);
 
     if (squeezing != 0)
-        transpose(queue->blocks, state, SHAKE128_RATE / 8);
+        transpose(queue->blocks, state, words_wanted(queue, squeezing), squeezing);
     EACH_LANE (lane, queue->absorbing) {
         const cthash_job *job = queue->running[lane];
         if (job->last == 0 && 8 * job->body_words < job->rate) {

@@ -5,12 +5,15 @@
 #ifndef HASH_TERNARY_PERMUTATION_H
 #define HASH_TERNARY_PERMUTATION_H
 
-#include "hash/keccak.h"
-#include "round_constants.h"
-#include "truth_tables.h"
+#include "ternary.h"
 
-#define PARITY(a, b, c) VECTOR(ternarylogic_epi64)(a, b, c, PARITY_TABLE)
-#define CHI(a, b, c) VECTOR(ternarylogic_epi64)(a, b, c, CHI_TABLE)
+/* Zen 5 gains from xor where vpternlogq would wait, and Intel runs the two alike. An emulation of
+ * the instructions takes Intel's way, which tests that too. */
+#if defined(__AVX512F__)
+#define FEW_TERNARIES __builtin_cpu_is("amd")
+#else
+#define FEW_TERNARIES 0
+#endif
 
 /* Theta and rho on the five words that pi brings to one plane. A macro, since a rotation must be a
  * literal. */
@@ -25,12 +28,6 @@
         (b)[4] = here(VECTOR(rol_epi64)((b)[4], n4));                                              \
     } while (0)
 
-INLINE word here(word value)
-{
-    COMPUTE_HERE(value);
-    return value;
-}
-
 INLINE void apply_theta(word *b, const word *a, const word *d, const size_t *indexes)
 {
     UNROLL
@@ -42,7 +39,7 @@ INLINE void chi(word *plane, const word *b)
 {
     UNROLL
     for (size_t x = 0; x < 5; x++)
-        plane[x] = here(CHI(b[x], b[(x + 1) % 5], b[(x + 2) % 5]));
+        plane[x] = here(chi_word(b, x, 0));
 }
 
 /* Theta's effect on each column. */

@@ -5,22 +5,17 @@
 #define detect() 0
 #elif defined(__x86_64__) && defined(__GNUC__)
 #include <cpuid.h>
-#include <stdatomic.h>
 
 #define HAS __builtin_cpu_supports
 
-/* Not every compiler's built-in knows this one. A virtual machine takes long over cpuid. */
+/* Not every compiler's built-in knows this one. */
 static bool has_sha(void)
 {
-    static atomic_int known; /* 0 until asked, then 1 for no and 2 for yes */
-    if (known == 0) {
-        unsigned a, b, c, d;
-        known = __get_cpuid_count(7, 0, &a, &b, &c, &d) && b & bit_SHA ? 2 : 1;
-    }
-    return known == 2;
+    unsigned a, b, c, d;
+    return __get_cpuid_count(7, 0, &a, &b, &c, &d) && b & bit_SHA;
 }
 
-static unsigned detect(void)
+static unsigned ask(void)
 {
     __builtin_cpu_init();
     const bool avx2 = HAS("avx2") && HAS("bmi") && HAS("bmi2") && HAS("popcnt") && HAS("pclmul");
@@ -29,6 +24,16 @@ static unsigned detect(void)
                        HAS("avx512vnni") && HAS("vpclmulqdq");
     return (avx2 ? CPU_AVX2 : 0) | (avx512 ? CPU_AVX512 : 0) | (bytes ? CPU_AVX512_BYTES : 0) |
            (HAS("sse4.1") && has_sha() ? CPU_SHA_NI : 0);
+}
+
+/* Every key asks, and a virtual machine takes long over cpuid. */
+static unsigned detect(void)
+{
+    enum { ASKED = 1 << 30 };
+    static _Atomic unsigned known;
+    if (known == 0)
+        known = ask() | ASKED;
+    return known;
 }
 #elif defined(__aarch64__) && defined(__linux__)
 #include <sys/auxv.h>

@@ -14,6 +14,7 @@ enum { LANE_LAYERS = 4, MERGED_LAYERS = 4 };
 
 #define signs16(value) ((uint32_t)_mm512_cmplt_epi16_mask((reg)(value), _mm512_setzero_si512()))
 #define signs32(value) ((uint32_t)_mm512_cmplt_epi32_mask((reg)(value), _mm512_setzero_si512()))
+#define below16(a, b) ((uint32_t)_mm512_cmplt_epi16_mask((reg)(a), (reg)(b)))
 #define load_wide(small) ((v32)_mm512_cvtepi16_epi32(*(const __m256i *)(small)))
 
 INLINE v16 narrow(const v32 *wide)
@@ -60,18 +61,35 @@ INLINE void permute_pair(v32 *a, v32 *b, v32 first, int32_t offset)
     *b = (v32)_mm512_permutex2var_epi32(x, (reg)(first + offset), y);
 }
 
+/* Each step is a perfect shuffle, but the first also prepares the second to stay within the blocks,
+ * where it is twice as fast. */
 INLINE void interleave(v32 *a, v32 *b, unsigned step)
 {
 #define ZIPPED(i) i, 16 + (i)
-    (void)step;
-    permute_pair(a, b, (v32){EIGHT(ZIPPED)}, 8);
+#define ZIPPED_HALVES(i) ZIPPED(i), ZIPPED(4 + (i))
+    const v32 x = *a, y = *b;
+    if (step == 2) {
+        *a = APPLY(v32, unpacklo_epi32, x, y);
+        *b = APPLY(v32, unpackhi_epi32, x, y);
+    } else {
+        permute_pair(a, b, step == 1 ? (v32){FOUR(ZIPPED_HALVES)} : (v32){EIGHT(ZIPPED)}, 8);
+    }
 }
 
 INLINE void deinterleave(v32 *a, v32 *b, unsigned step)
 {
-    (void)step;
-    permute_pair(a, b, (v32){SIXTEEN(+)} * 2, 1);
+#define UNZIPPED_HALVES(i) 16 * ((i) / 8) + (i) % 4 * 4 + (i) % 8 / 4 * 2
+    const __m512 x = (__m512)*a, y = (__m512)*b;
+    if (step == 2) {
+        *a = (v32)_mm512_shuffle_ps(x, y, 0x88);
+        *b = (v32)_mm512_shuffle_ps(x, y, 0xdd);
+    } else {
+        permute_pair(a, b, step == 1 ? (v32){SIXTEEN(UNZIPPED_HALVES)} : (v32){SIXTEEN(2 *)}, 1);
+    }
 }
+
+/* Entry i of the two tables' 64, for each lane. Only the low six bits count. */
+#define look_up(low, high, i) ((v16)_mm512_permutex2var_epi16((reg)(low), (reg)(i), (reg)(high)))
 
 INLINE size_t store_kept(int16_t *out, v16 value, uint32_t kept)
 {
@@ -80,18 +98,24 @@ INLINE size_t store_kept(int16_t *out, v16 value, uint32_t kept)
     return (size_t)__builtin_popcount(kept);
 }
 
+#define first_bytes(count) ((UINT64_C(1) << (count)) - 1)
+
 INLINE u8 gather_blocks(const uint8_t *bytes, unsigned stride, u8 index)
 {
     const u64 starts = (u64){0, 0, 1, 1, 2, 2, 3, 3} * (UINT64_MAX / 255 * stride);
-    return APPLY(u8, permutexvar_epi8, index + (u8)starts,
-                 _mm512_maskz_loadu_epi8((UINT64_C(1) << 4 * stride) - 1, bytes));
+    /* A masked load waits until the stores before it have reached the cache. */
+    const reg loaded = stride == 4 ? _mm512_zextsi128_si512(_mm_loadu_si128((const void *)bytes))
+                                   : _mm512_maskz_loadu_epi8(first_bytes(4 * stride), bytes);
+    return APPLY(u8, permutexvar_epi8, index + (u8)starts, loaded);
 }
 
 INLINE void scatter_blocks(uint8_t *bytes, unsigned stride, u8 value)
 {
-    const uint64_t used = ((UINT64_C(1) << stride) - 1) * 0x0001000100010001;
-    _mm512_mask_storeu_epi8(bytes, (UINT64_C(1) << 4 * stride) - 1,
-                            _mm512_mask_compress_epi8((reg)value, used, (reg)value));
+#define EIGHT_FROM(i) 0x0706050403020100 + 0x0808080808080808 * (i)
+    const u8 places = (u8)(u64){EIGHT(EIGHT_FROM)};
+    const u8 index = places / (uint8_t)stride * 16 + places % (uint8_t)stride;
+    _mm512_mask_storeu_epi8(bytes, first_bytes(4 * stride),
+                            APPLY(reg, permutexvar_epi8, index, value));
 }
 
 #endif

@@ -12,28 +12,16 @@ enum { LANES16 = 1, LANES32 = 1, LANE_LAYERS = 0 };
 /* The layers of a transform that one visit to memory serves. */
 enum { MERGED_LAYERS = 3 };
 
-/* The compiler learns nothing of the result, so it cannot turn a mask into a branch. */
-INLINE int32_t opaque(int32_t value)
-{
-#if defined(__GNUC__) && !defined(__CPROVER__) && !defined(CT_CHECK_MSAN)
-    __asm__("" : "+r"(value));
-    return value;
-#else
-    const volatile int32_t copy = value;
-    return copy;
-#endif
-}
-
 /* For a microcontroller, gcc would make a product with a constant a longer chain of shifts. */
-#define all16(value) ((v16)FIXED_OR(opaque(value), value))
-#define all32(value) ((v32)FIXED_OR(opaque(value), value))
+#define all16(value) ((v16)FIXED_OR(ct_opaque(value), value))
+#define all32(value) ((v32)FIXED_OR(ct_opaque(value), value))
 #define load_wide(small) ((v32)(small)[0])
 /* From LANES16 coefficients, which fit in 15 bits and a sign, and are not negative. */
 #define narrow(wide) ((v16)(wide)[0])
 
 /* Ones where the value is negative. */
-#define negative16(value) ((v16)opaque((value) >> 15))
-#define negative32(value) opaque((value) >> 31)
+#define negative16(value) ((v16)ct_opaque((value) >> 15))
+#define negative32(value) ct_opaque((value) >> 31)
 /* The same, as a bit for each lane. */
 #define signs16(value) ((uint32_t)negative16(value) & 1)
 #define signs32(value) ((uint32_t)negative32(value) & 1)
@@ -146,7 +134,7 @@ INLINE v32 unpack32(const uint8_t *bytes, size_t first, unsigned bits)
     const uint8_t *from = bytes + first * bits / 8;
     const uint32_t window = from[0] | (uint32_t)from[1] << 8 | (uint32_t)from[2] << 16 |
                             (bits > 17 ? (uint32_t)from[3] << 24 : 0);
-    return opaque((v32)(window >> first * bits % 8 & ((1U << bits) - 1)));
+    return ct_opaque((v32)(window >> first * bits % 8 & ((1U << bits) - 1)));
 }
 
 INLINE void pack32(uint8_t *bytes, size_t first, v32 value, unsigned bits)

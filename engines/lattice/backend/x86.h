@@ -56,6 +56,8 @@ typedef struct dsa_sums {
 
 INLINE void add_products(dsa_sums *sums, v32 a, v32 b)
 {
+    HIDE(a); /* Or gcc loads each twice, and the loads are then the limit. */
+    HIDE(b);
     sums->even = X86(add_epi64)(sums->even, APPLY(reg, mul_epi32, a, b));
     sums->odd = X86(add_epi64)(sums->odd, X86(mul_epi32)(odd_lanes(a), odd_lanes(b)));
 }
@@ -68,23 +70,27 @@ INLINE reg clear_low_half(reg sum)
 
 INLINE v32 reduce_products(dsa_sums sums)
 {
+    HIDE(sums.even);
+    HIDE(sums.odd);
     return high_halves(clear_low_half(sums.even), clear_low_half(sums.odd));
 }
 
 typedef struct kem_sums {
-    reg even, odd;
+    v32 even, odd;
 } kem_sums;
 
 INLINE void add_pairs(kem_sums *sums, const int16_t *a, const int16_t *even, const int16_t *odd)
 {
-    sums->even = add_pair_products(sums->even, *(const reg *)a, *(const reg *)even);
-    sums->odd = add_pair_products(sums->odd, *(const reg *)a, *(const reg *)odd);
+    sums->even = (v32)add_pair_products((reg)sums->even, *(const reg *)a, *(const reg *)even);
+    sums->odd = (v32)add_pair_products((reg)sums->odd, *(const reg *)a, *(const reg *)odd);
 }
 
 INLINE void store_pairs(int16_t *out, kem_sums sums)
 {
-    const u16 low = (u16)alternate16(sums.even, (reg)((u32)sums.odd << 16));
-    const v16 high = (v16)alternate16((reg)((u32)sums.even >> 16), sums.odd);
+    HIDE(sums.even); /* Or gcc keeps a second copy of each sum, as another type, in the loop. */
+    HIDE(sums.odd);
+    const u16 low = (u16)alternate16((reg)sums.even, (reg)((u32)sums.odd << 16));
+    const v16 high = (v16)alternate16((reg)((u32)sums.even >> 16), (reg)sums.odd);
     *(v16 *)out = high - high16(low * (u16)all16(KEM_Q_INVERSE), all16(KEM_Q));
 }
 

@@ -57,7 +57,7 @@ static NOINLINE void sample_secret(generator *it, uint8_t *sk, size_t n)
             for (unsigned shift = 0; shift < 8; shift += 4) {
                 const int32_t nibble = pair >> shift & 15;
                 /* The skipped nibbles say nothing of the kept. */
-                if (revealed(opaque(nibble) < (chosen.eta == 2 ? 15 : 9)))
+                if (revealed(ct_opaque(nibble) < (chosen.eta == 2 ? 15 : 9)))
                     it->small.at[count++] = dsa_bounded((v16)nibble, chosen.eta);
             }
         }

@@ -107,7 +107,7 @@ static NOINLINE void add_entry(rows *it, const uint8_t *rho, size_t i, size_t j,
         for (const uint8_t *bytes = piece; bytes != piece + PIECE_BYTES; bytes += 3 * GROUP) {
             UNROLL_IF_FAST
             for (size_t n = 0; n < GROUP; n++) {
-                const int32_t candidate = opaque(load24(bytes + 3 * n) & CANDIDATE_MASK);
+                const int32_t candidate = ct_opaque(load24(bytes + 3 * n) & CANDIDATE_MASK);
                 if (candidate >= DSA_Q)
                     continue;
                 put(sum, get(sum) + product(candidate, *factor++));

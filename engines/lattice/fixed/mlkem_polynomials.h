@@ -29,9 +29,9 @@ INLINE void add_dot(kem_poly *sum, const kem_poly *a, const kem_poly *b, size_t 
         for (size_t j = 0; j < count; j++) {
             const int32_t a0 = a[j].at[i], a1 = a[j].at[i + 1];
             const int32_t b0 = b[j].at[i], b1 = b[j].at[i + 1];
-            even = opaque(even + a0 * b0);
-            odd = opaque(opaque(odd + a0 * b1) + a1 * b0);
-            wrapped = opaque(wrapped + a1 * b1);
+            even = ct_opaque(even + a0 * b0);
+            odd = ct_opaque(ct_opaque(odd + a0 * b1) + a1 * b0);
+            wrapped = ct_opaque(wrapped + a1 * b1);
         }
         sum->at[i] = (int16_t)barrett(even + barrett(wrapped) * gammas[i / 2]);
         sum->at[i + 1] = (int16_t)barrett(odd);

@@ -14,16 +14,16 @@ typedef int32_t vector;
 /* Any value, to within q * |a| / 2^32 of 0 … q (Barrett). */
 INLINE int32_t barrett(int32_t a)
 {
-    const int32_t estimate = (int32_t)((int64_t)a * opaque(FRACTION(1)) >> 32);
-    return difference32(a, 1, estimate, opaque(WORD_Q));
+    const int32_t estimate = (int32_t)((int64_t)a * ct_opaque(FRACTION(1)) >> 32);
+    return difference32(a, 1, estimate, ct_opaque(WORD_Q));
 }
 
 /* a * w, within (q + 1) / 2, for |a| < 2^32 / q - 2. The low half of a * FRACTION(w) is the
  * fractional part of a * w / q, to within |a| / 2. Times q, and rounded, that is the remainder. */
 INLINE int32_t times(int32_t a, int32_t fraction)
 {
-    const uint32_t part = (uint32_t)a * (uint32_t)fraction + (uint32_t)opaque(FRACTION(1) / 2);
-    return (int32_t)((int64_t)(int32_t)part * opaque(WORD_Q) >> 32);
+    const uint32_t part = (uint32_t)a * (uint32_t)fraction + (uint32_t)ct_opaque(FRACTION(1) / 2);
+    return (int32_t)((int64_t)(int32_t)part * ct_opaque(WORD_Q) >> 32);
 }
 
 /* Each layer adds (q + 1) / 2 at most. */
@@ -56,19 +56,19 @@ _Static_assert(LAYERS <= 10, "inverse_butterfly names the layers that reduce");
 static NOINLINE void ntt(STORED *f)
 {
     for (unsigned layer = 0; layer < SINGLE_LAYERS; layer++)
-        pass(f, layer, layer + 1, false);
+        pass(f, 0, layer, layer + 1, false);
     UNROLL
     for (unsigned layer = SINGLE_LAYERS; layer < LAYERS; layer += MERGED_LAYERS)
-        pass(f, layer, layer + MERGED_LAYERS, false);
+        pass(f, 0, layer, layer + MERGED_LAYERS, false);
 }
 
 static NOINLINE void inverse_ntt(STORED *f)
 {
     UNROLL
     for (unsigned end = LAYERS; end > SINGLE_LAYERS; end -= MERGED_LAYERS)
-        pass(f, end - MERGED_LAYERS, end, true);
+        pass(f, 0, end - MERGED_LAYERS, end, true);
     for (unsigned end = SINGLE_LAYERS; end > 0; end--)
-        pass(f, end - 1, end, true);
+        pass(f, 0, end - 1, end, true);
 }
 
 #endif

@@ -25,12 +25,12 @@ INLINE void inverse_butterfly(v32 *a, v32 *b, twiddle w, unsigned layer)
 
 static void ntt(dsa_poly *f)
 {
-    transform((v32 *)f->at);
+    transform((v32 *)f->at, 0);
 }
 
 static void inverse_ntt(dsa_poly *f)
 {
-    transform_back((v32 *)f->at);
+    transform_back((v32 *)f->at, 0);
 }
 
 static void dot(dsa_poly *sum, const dsa_poly *a, const dsa_poly *b, size_t count)
@@ -93,13 +93,14 @@ static bool uniform(cthash_job *job, const uint8_t *block)
 INLINE bool bounded(cthash_job *job, const uint8_t *block, unsigned eta)
 {
     enum { CANDIDATES = SHAKE256_RATE * 2 };
+    kem_poly *f = job->output;
     size_t count = job->length;
     for (size_t i = 0; i < CANDIDATES && count < N; i += LANES16) {
         const v16 nibbles = unpack16(block, i, 4);
         uint32_t kept = signs16((v16)(nibbles - all16(eta == 2 ? 15 : 9))) &
                         lanes_left(CANDIDATES - i, LANES16);
         ct_declassify(&kept, sizeof kept); /* The skipped nibbles say nothing of the kept. */
-        count = append(job->output, count, dsa_bounded(nibbles, eta), kept);
+        count += store_kept(&f->at[count], dsa_bounded(nibbles, eta), kept);
     }
     job->length = count;
     return count < N;

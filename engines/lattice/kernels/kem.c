@@ -5,6 +5,8 @@ typedef v16 vector;
 enum { VECTORS = N / LANES16, LAYERS = 7 };
 #define FORWARD lattice_kem_forward
 #define INVERSE lattice_kem_inverse
+/* Where the registers hold two polynomials, the second fills the time that the first waits. */
+#define TOGETHER (2 * VECTORS <= 1 << MERGED_LAYERS ? 2 : 1)
 
 INLINE v16 times(v16 a, twiddle w)
 {
@@ -32,14 +34,28 @@ INLINE void inverse_butterfly(v16 *a, v16 *b, twiddle w, unsigned layer)
 
 #include "ntt.h"
 
-static void ntt(kem_poly *f)
+/* A polynomial that has no partner is its own. */
+INLINE size_t to_partner(size_t left)
 {
-    transform((v16 *)f->at);
+    return left > 1 ? sizeof(kem_poly) / sizeof(v16) : 0;
 }
 
-static void inverse_ntt(kem_poly *f)
+static void ntt(kem_poly *f, size_t count)
 {
-    transform_back((v16 *)f->at);
+    ONE_AT_A_TIME
+    for (size_t i = 0; i < count; i += TOGETHER) {
+        transform((v16 *)f[i].at, to_partner(count - i));
+        COMPILER_BARRIER(); /* Or gcc first copies all the twiddles to the stack. */
+    }
+}
+
+static void inverse_ntt(kem_poly *f, size_t count)
+{
+    ONE_AT_A_TIME
+    for (size_t i = 0; i < count; i += TOGETHER) {
+        transform_back((v16 *)f[i].at, to_partner(count - i));
+        COMPILER_BARRIER();
+    }
 }
 
 static void prepare(kem_factor *factor, const kem_poly *f)
@@ -96,17 +112,32 @@ static bool uniform(cthash_job *job, const uint8_t *block)
     UNROLL
     for (size_t i = 0; i < CANDIDATES; i += LANES16) {
         const v16 candidates = unpack16(block, i, 12);
-        count = append(f, count, candidates,
-                       signs16((v16)(candidates - KEM_Q)) & lanes_left(CANDIDATES - i, LANES16));
+        count +=
+            store_kept(&f->at[count], candidates,
+                       below16(candidates, all16(KEM_Q)) & lanes_left(CANDIDATES - i, LANES16));
+        if (count >= N)
+            return false;
     }
     job->length = count;
-    return count < N;
+    return true;
+}
+
+INLINE v16 noise_at(const uint8_t *bytes, size_t i, unsigned eta)
+{
+    const v16 field = unpack16(bytes, i, 2 * eta);
+#ifdef look_up
+#define PAIR_FROM(n) 0x00010000 + 0x00020002 * (n)
+    const v16 numbers = (v16)(v32){SIXTEEN(PAIR_FROM)};
+    return look_up(kem_noise(numbers, eta), kem_noise(numbers + LANES16, eta), field);
+#else
+    return kem_noise(field, eta);
+#endif
 }
 
 INLINE void noise_with(kem_poly *f, const uint8_t *bytes, unsigned eta)
 {
     EACH_VECTOR (i, LANES16)
-        AT16(f, i) = kem_noise(unpack16(bytes, i, 2 * eta), eta);
+        AT16(f, i) = noise_at(bytes, i, eta);
 }
 
 static void noise(kem_poly *f, const uint8_t *bytes, unsigned eta)
@@ -115,6 +146,12 @@ static void noise(kem_poly *f, const uint8_t *bytes, unsigned eta)
         noise_with(f, bytes, 2);
     else
         noise_with(f, bytes, 3);
+}
+
+static void add_noise(kem_poly *f, const uint8_t *bytes)
+{
+    EACH_VECTOR (i, LANES16)
+        AT16(f, i) = (v16)(AT16(f, i) + noise_at(bytes, i, 2));
 }
 
 static void encode(uint8_t *bytes, const kem_poly *f)
@@ -173,6 +210,7 @@ const kem_kernels CONCAT(lattice_kem_, LATTICE_ISA) = {
     .subtract = subtract,
     .uniform = uniform,
     .noise = noise,
+    .add_noise = add_noise,
     .encode = encode,
     .decode = decode,
     .compress = compress,

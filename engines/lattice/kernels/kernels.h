@@ -40,9 +40,9 @@ enum { KEM_NTT_BOUND = 18400, KEM_DOT_BOUND = 8000, KEM_INVERSE_BOUND = 2400 };
 
 typedef struct kem_kernels {
     /* From KEM_Q to KEM_NTT_BOUND. */
-    void (*ntt)(kem_poly *f);
+    void (*ntt)(kem_poly *f, size_t count);
     /* From KEM_DOT_BOUND to KEM_INVERSE_BOUND. */
-    void (*inverse_ntt)(kem_poly *f);
+    void (*inverse_ntt)(kem_poly *f, size_t count);
     /* From KEM_NTT_BOUND, as is `a` below. */
     void (*prepare)(kem_factor *factor, const kem_poly *f);
     /* The sum of a[i * stride] ∘ b[i], for i < count <= 4, within KEM_DOT_BOUND. */
@@ -54,6 +54,7 @@ typedef struct kem_kernels {
     sampler *uniform; /* SampleNTT */
     /* SamplePolyCBD, from 64 * eta bytes. */
     void (*noise)(kem_poly *f, const uint8_t *bytes, unsigned eta);
+    void (*add_noise)(kem_poly *f, const uint8_t *bytes); /* The same with η = 2, added to f. */
 
     /* ByteEncode with 12 bits, of any coefficients. */
     void (*encode)(uint8_t *bytes, const kem_poly *f);

@@ -16,17 +16,14 @@
         function(__VA_ARGS__, constant);                                                           \
         break
 
+#ifndef below16
+#define below16(a, b) signs16((v16)((a) - (b)))
+#endif
+
 /* A bit for each of the lanes that are left of `count` candidates. */
 INLINE uint32_t lanes_left(size_t count, size_t lanes)
 {
     return (uint32_t)((UINT64_C(1) << MIN(count, lanes)) - 1);
-}
-
-/* Adds to a sampler's polynomial. What passes its end lands in the room after it. */
-INLINE size_t append(kem_poly *f, size_t count, v16 candidates, uint32_t kept)
-{
-    count += store_kept(&f->at[count], candidates, kept);
-    return MIN(count, N);
 }
 
 #endif

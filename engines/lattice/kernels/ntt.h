@@ -3,7 +3,8 @@
  *
  *   butterfly(a, b, twiddle)        inverse_butterfly(a, b, twiddle, layer)
  *
- * STORED is the type of a vector in memory, if that is narrower.
+ * STORED is the type of a vector in memory, if that is narrower. TOGETHER is how many polynomials,
+ * `apart` vectors from each other, go through at once.
  *
  * Layer 0 pairs the two halves of the polynomial. The first layers pair whole vectors. For each of
  * the last LANE_LAYERS, two vectors are interleaved, and one more step restores the order. */
@@ -12,6 +13,9 @@
 
 #ifndef STORED
 #define STORED vector
+#endif
+#ifndef TOGETHER
+#define TOGETHER 1
 #endif
 
 enum { VECTOR_LAYERS = LAYERS - LANE_LAYERS };
@@ -26,12 +30,12 @@ INLINE void vector_layer(vector *v, unsigned depth, unsigned level, size_t block
 {
     const unsigned shift = depth - 1 - level, pairs = 1U << (depth - 1);
     UNROLL
-    for (size_t pair = 0; pair < pairs; pair++) {
-        vector *a = v + pair + (pair >> shift << shift), *b = a + (1U << shift);
+    for (size_t n = 0; n < TOGETHER * pairs; n++) {
+        vector *a = v + n + (n >> shift << shift), *b = a + (1U << shift);
         if (inverse)
-            inverse_butterfly(a, b, TWIDDLE(INVERSE, block + (pair >> shift), 0), layer);
+            inverse_butterfly(a, b, TWIDDLE(INVERSE, block + (n % pairs >> shift), 0), layer);
         else
-            butterfly(a, b, TWIDDLE(FORWARD, block + (pair >> shift), 0));
+            butterfly(a, b, TWIDDLE(FORWARD, block + (n % pairs >> shift), 0));
     }
 }
 
@@ -43,9 +47,9 @@ INLINE void lane_layers(vector *v, size_t pairs, size_t block, bool inverse)
     for (unsigned done = 0; done <= LANE_LAYERS; done++) {
         const unsigned step = inverse ? LANE_LAYERS + 1 - done : done + 1;
         UNROLL
-        for (size_t pair = 0; pair < pairs; pair++) {
-            vector *a = v + 2 * pair, *b = a + 1;
-            const size_t first = (block + pair) << step;
+        for (size_t n = 0; n < TOGETHER * pairs; n++) {
+            vector *a = v + 2 * n, *b = a + 1;
+            const size_t first = (block + n % pairs) << step;
             if (inverse && step <= LANE_LAYERS)
                 inverse_butterfly(a, b, TWIDDLE(INVERSE, first, step), VECTOR_LAYERS - 1 + step);
             (inverse ? deinterleave((v32 *)a, (v32 *)b, step)
@@ -60,7 +64,7 @@ INLINE void lane_layers(vector *v, size_t pairs, size_t block, bool inverse)
 }
 
 /* The layers from `first` up to `end`, in registers. */
-INLINE void pass(STORED *f, unsigned first, unsigned end, bool inverse)
+INLINE void pass(STORED *f, size_t apart, unsigned first, unsigned end, bool inverse)
 {
     const unsigned depth = end - first;
     const size_t stride = VECTORS >> end, count = 1U << depth;
@@ -69,10 +73,10 @@ INLINE void pass(STORED *f, unsigned first, unsigned end, bool inverse)
     for (size_t block = 1U << first; block < 2U << first; block++, f += VECTORS >> first) {
         ONE_AT_A_TIME
         for (size_t column = 0; column < stride; column++) {
-            vector v[1 << MERGED_LAYERS];
+            vector v[TOGETHER << MERGED_LAYERS];
             UNROLL_FULLY
-            for (size_t i = 0; i < count; i++)
-                v[i] = f[column + i * stride];
+            for (size_t i = 0; i < TOGETHER * count; i++)
+                v[i] = f[i / count * apart + column + i % count * stride];
             if (end == VECTOR_LAYERS && inverse)
                 lane_layers(v, count / 2, block << (depth - 1), true);
             UNROLL
@@ -83,24 +87,24 @@ INLINE void pass(STORED *f, unsigned first, unsigned end, bool inverse)
             if (end == VECTOR_LAYERS && !inverse)
                 lane_layers(v, count / 2, block << (depth - 1), false);
             UNROLL_FULLY
-            for (size_t i = 0; i < count; i++)
-                f[column + i * stride] = (STORED)v[i];
+            for (size_t i = 0; i < TOGETHER * count; i++)
+                f[i / count * apart + column + i % count * stride] = (STORED)v[i];
         }
     }
 }
 
-INLINE void transform(STORED *f)
+INLINE void transform(STORED *f, size_t apart)
 {
-    pass(f, 0, MIDDLE, false);
-    pass(f, MIDDLE, INNER, false);
-    pass(f, INNER, VECTOR_LAYERS, false);
+    pass(f, apart, 0, MIDDLE, false);
+    pass(f, apart, MIDDLE, INNER, false);
+    pass(f, apart, INNER, VECTOR_LAYERS, false);
 }
 
-INLINE void transform_back(STORED *f)
+INLINE void transform_back(STORED *f, size_t apart)
 {
-    pass(f, INNER, VECTOR_LAYERS, true);
-    pass(f, MIDDLE, INNER, true);
-    pass(f, 0, MIDDLE, true);
+    pass(f, apart, INNER, VECTOR_LAYERS, true);
+    pass(f, apart, MIDDLE, INNER, true);
+    pass(f, apart, 0, MIDDLE, true);
 }
 
 #endif

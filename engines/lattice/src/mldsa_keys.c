@@ -59,8 +59,7 @@ static void derive(lattice_key *key, work *it, const uint8_t *rho, const uint8_t
     memset(t1, 0, SLACK_BYTES); /* This memory is not wiped, and packing used it. */
     mldsa_finish_feed(&it->queue, &it->feed, key->hash, TR_BYTES);
     memcpy(sk + TR_OFFSET, key->hash, TR_BYTES);
-    for (size_t n = 0; n < l + k; n++)
-        key->kem->ntt(&s[n]);
+    key->kem->ntt(s, l + k);
     key->has_rows = key->has_hash = true;
 }
 

@@ -62,24 +62,29 @@ void mldsa_start_message(const lattice_key *key, cthash_queue *queue, message_ha
     cthash_queue_add_first(queue, &hash->job);
 }
 
-/* A byte past `next` points at a zero, so skipping it needs no branch. */
+/* A byte that is too large is overwritten by the next, so skipping it needs no branch. */
 static bool take_ball(cthash_job *job, const uint8_t *block)
 {
     ball *it = job->output;
-    ct_declassify(block, SHAKE256_RATE); /* c follows from a hash of a fresh w. */
-    uint64_t signs = it->has_signs ? it->signs : load_le64(block);
+    const bool first_block = job->length++ == 0;
     size_t next = it->next;
-    for (size_t i = it->has_signs ? 0 : 8; i < SHAKE256_RATE && next < N; i++) {
-        const size_t place = block[i], kept = place <= next;
-        it->c.at[next] = it->c.at[place];
-        it->c.at[place] = (int16_t)((1 - 2 * (signs & 1)) & (0 - kept));
-        signs >>= kept;
-        next += kept;
+    ct_declassify(block, SHAKE256_RATE); /* c follows from a hash of a fresh w. */
+    it->signs = first_block ? load_le64(block) : it->signs;
+    for (size_t i = first_block ? 8 : 0; i < SHAKE256_RATE && next < N; i++) {
+        const size_t place = block[i];
+        it->places[next % MAX_TAU] = (uint8_t)place;
+        next += place <= next;
     }
-    it->has_signs = true;
-    it->signs = signs;
     it->next = next;
-    return next < N;
+    if (next < N)
+        return true;
+    uint64_t signs = it->signs;
+    for (size_t i = it->first; i < N; i++, signs >>= 1) {
+        const size_t place = it->places[i % MAX_TAU];
+        it->c.at[i] = it->c.at[place];
+        it->c.at[place] = (int16_t)(1 - 2 * (signs & 1));
+    }
+    return false;
 }
 
 void mldsa_start_ball(const lattice_params *params, cthash_queue *queue, ball *it,
@@ -88,8 +93,7 @@ void mldsa_start_ball(const lattice_params *params, cthash_queue *queue, ball *i
     it->job = seeded_job(SHAKE256_RATE, challenge, params->challenge_bytes, 0, 0);
     it->job.take = take_ball;
     it->job.output = it;
-    it->next = N - params->tau;
-    it->has_signs = false;
+    it->first = it->next = N - params->tau;
     cthash_wipe(it->c.at, N * sizeof *it->c.at);
     cthash_queue_add_first(queue, &it->job);
 }

@@ -4,7 +4,7 @@
 
 #include "mldsa.h"
 
-enum { MAX_W1_BYTES = PACKED_BYTES(4 * DSA_MAX_K), MAX_CHALLENGE_BYTES = 64 };
+enum { MAX_W1_BYTES = PACKED_BYTES(4 * DSA_MAX_K), MAX_CHALLENGE_BYTES = 64, MAX_TAU = 64 };
 /* tr, two bytes, the context, an OID, and enough of the message to end on a whole word. */
 enum { MAX_PREFIX_BYTES = TR_BYTES + 2 + ENGINE_MAX_CONTEXT_BYTES + 11 + 7 };
 
@@ -29,9 +29,9 @@ void mldsa_start_message(const lattice_key *key, cthash_queue *queue, message_ha
 
 typedef struct ball {
     cthash_job job;
-    size_t next; /* the coefficient to place */
-    bool has_signs;
+    size_t first, next; /* of the coefficients to place */
     uint64_t signs;
+    uint8_t places[MAX_TAU];
     kem_poly c;
 } ball;
 

@@ -32,7 +32,7 @@ typedef struct work { /* NOLINT(*Padding): the order says what is wiped */
     } inputs;
     uint8_t mask_seed[2 * SEED_BYTES];
     kem_factor c;
-    kem_poly small;
+    kem_poly small[2];
     dsa_poly wide_c, ct0;
     uint8_t hints[MAX_OMEGA + 64 + 1]; /* The count is checked after each word. */
 } work;
@@ -116,12 +116,17 @@ static bool has_challenge(work *it, size_t attempt)
     return made->has_ball && !made->ball.job.pending;
 }
 
-/* c times entry n of s1 and s2. No other value of its residue is within KEM_INVERSE_BOUND. */
-static const kem_poly *times_c(work *it, size_t n)
+/* c times entry n of s1 or s2, which has `count`. It computes two entries at every other call. No
+ * other value of a residue is within KEM_INVERSE_BOUND. */
+static const kem_poly *times_c(work *it, const kem_poly *s, size_t n, size_t count)
 {
-    it->key->kem->dot(&it->small, &mldsa_s(it->key)[n], 1, &it->c, 1);
-    it->key->kem->inverse_ntt(&it->small);
-    return &it->small;
+    if (n % 2 == 0) {
+        const size_t together = MIN(2, count - n);
+        for (size_t i = 0; i < together; i++)
+            it->key->kem->dot(&it->small[i], &s[n + i], 1, &it->c, 1);
+        it->key->kem->inverse_ntt(it->small, together);
+    }
+    return &it->small[n % 2];
 }
 
 /* Leaves z in `y`, and w - c·s2 in place of w. The odds that either check fails, at any entry, do
@@ -130,18 +135,20 @@ static bool norms_pass(work *it, size_t attempt, const kem_poly *c)
 {
     const lattice_params *params = it->key->params;
     const dsa_kernels *dsa = it->key->dsa;
-    it->key->kem->copy(&it->small, c);
-    it->key->kem->ntt(&it->small);
-    it->key->kem->prepare(&it->c, &it->small);
+    const kem_poly *s1 = mldsa_s(it->key), *s2 = s1 + params->l;
+    it->key->kem->copy(it->small, c);
+    it->key->kem->ntt(it->small, 1);
+    it->key->kem->prepare(&it->c, it->small);
     for (size_t i = 0; i < params->k; i++) {
-        if (!revealed(dsa->subtract_and_check(&w_of(it, attempt)[i], times_c(it, params->l + i),
+        if (!revealed(dsa->subtract_and_check(&w_of(it, attempt)[i], times_c(it, s2, i, params->k),
                                               params->rounding.gamma2 - params->beta,
                                               &params->rounding)))
             return false;
     }
     for (size_t j = 0; j < params->l; j++) {
         dsa->unpack_mask(&it->y[j], packed_y(it, attempt, j), params->mask_bits);
-        if (!revealed(dsa->add_and_check(&it->y[j], times_c(it, j), params->gamma1 - params->beta)))
+        if (!revealed(dsa->add_and_check(&it->y[j], times_c(it, s1, j, params->l),
+                                         params->gamma1 - params->beta)))
             return false;
     }
     return true;

@@ -7,13 +7,15 @@ typedef struct work {
     /* These hold no secret. */
     cthash_job matrix[KEM_MAX_K * KEM_MAX_K], noise[MAX_NOISES], h, g, j;
 
+    /* Only decapsulation has one that is secret. */
+    uint8_t ciphertext[MAX_CIPHERTEXT_BYTES + SLACK_BYTES];
+
     cthash_queue queue;
-    kem_poly sum, term;
+    kem_poly v[KEM_MAX_K + 1], term;
     uint8_t noise_bytes[MAX_NOISES][MAX_NOISE_BYTES];
     uint8_t m[SEED_BYTES + SLACK_BYTES];
     uint8_t halves[2][SEED_BYTES]; /* of G: ρ and σ, or K and r */
     uint8_t rejection[SEED_BYTES];
-    uint8_t ciphertext[MAX_CIPHERTEXT_BYTES + SLACK_BYTES];
     kem_factor factors[KEM_MAX_K]; /* last, so that the unused need no wiping */
 } work;
 
@@ -56,11 +58,13 @@ static NOINLINE void start_noise(work *it, const uint8_t *seed, size_t first, si
     }
 }
 
-static NOINLINE void take_noise(const lattice_key *key, work *it, kem_poly *f, size_t n,
-                                unsigned eta)
+/* A vector of k, with η1. */
+static NOINLINE void take_noise(const lattice_key *key, work *it, kem_poly *f, size_t first)
 {
-    cthash_queue_wait(&it->queue, &it->noise[n], 1);
-    key->kem->noise(f, it->noise_bytes[n], eta);
+    const size_t k = key->params->k;
+    cthash_queue_wait(&it->queue, &it->noise[first], k);
+    for (size_t i = 0; i < k; i++)
+        key->kem->noise(&f[i], it->noise_bytes[first + i], key->params->eta);
 }
 
 /* H(ek), unless the key has it. */
@@ -129,24 +133,22 @@ static NOINLINE void generate(lattice_key *key, work *it, const uint8_t *seed)
     run_g(it, seed, NULL, 0, cthash_last_word(k, 1, SHA3_SUFFIX));
     ct_declassify(rho, SEED_BYTES); /* It is part of the public key. */
     memcpy(ek + k * ENCODED_BYTES, rho, SEED_BYTES);
+    start_matrix(key, it); /* The longer jobs go first, and so leave fewer lanes idle at the end. */
     start_noise(it, sigma, 0, 2 * k, eta);
-    start_matrix(key, it);
 
-    for (size_t i = 0; i < k; i++)
-        take_noise(key, it, &secret->s[i], i, eta);
-    for (size_t i = 0; i < k; i++)
-        kem->ntt(&secret->s[i]);
+    take_noise(key, it, secret->s, 0);
+    kem->ntt(secret->s, k);
     for (size_t i = 0; i < k; i++)
         kem->prepare(&it->factors[i], &secret->s[i]);
+    take_noise(key, it, it->v, k);
+    kem->ntt(it->v, k);
 
     cthash_queue_start_feed(&it->queue, &it->h, &secret->begun, SHA3_256_RATE, ek);
     for (size_t i = 0; i < k; i++) {
-        take_noise(key, it, &it->term, k + i, eta);
         cthash_queue_wait(&it->queue, &it->matrix[i * k], k);
-        kem->ntt(&it->term);
-        kem->dot(&it->sum, &row(key, 0)[i], k, it->factors, k);
-        kem->add(&it->sum, &it->term);
-        kem->encode(ek + i * ENCODED_BYTES, &it->sum);
+        kem->dot(&it->term, &row(key, 0)[i], k, it->factors, k);
+        kem->add(&it->term, &it->v[i]);
+        kem->encode(ek + i * ENCODED_BYTES, &it->term);
         ct_declassify(ek + i * ENCODED_BYTES, ENCODED_BYTES); /* So is t. */
         cthash_queue_feed(&it->queue, &it->h, ENCODED_BYTES / 8);
     }
@@ -168,10 +170,13 @@ void mlkem_generate(lattice_key *key, const uint8_t *seed)
 /* Starts what the key lacks, and waits for its hash. */
 static NOINLINE void start_expanding(lattice_key *key, work *it)
 {
+    const size_t k = key->params->k;
     start_hash(key, it);
     if (!key->has_rows) {
+        /* H takes 3k steps, in which three lanes sample 3k entries. */
+        it->queue.slow_seats = k * k - MIN(k * k, 3 * k);
         start_matrix(key, it);
-        decode_vector(key->kem, row(key, key->params->k), 1, key->public_key, key->params->k);
+        decode_vector(key->kem, row(key, k), 1, key->public_key, k);
     }
     finish_hash(key, it);
 }
@@ -232,6 +237,14 @@ void mlkem_export(lattice_key *key, uint8_t *dk)
     wipe(&it, 0);
 }
 
+/* Transforms the first k of `v`, to multiply by. */
+static void make_factors(const kem_kernels *kem, work *it, size_t k)
+{
+    kem->ntt(it->v, k);
+    for (size_t i = 0; i < k; i++)
+        kem->prepare(&it->factors[i], &it->v[i]);
+}
+
 /* Algorithm 17, with 14: from `m` to `ciphertext`, and K in the first of `halves`. */
 static NOINLINE void encapsulate(lattice_key *key, work *it)
 {
@@ -241,28 +254,26 @@ static NOINLINE void encapsulate(lattice_key *key, work *it)
 
     start_expanding(key, it);
     run_g(it, it->m, key->hash, SEED_WORDS, SHA3_SUFFIX);
+    /* With η1 = 3, the first take two steps, in which four lanes do for all. */
+    it->queue.slow_seats = params->eta == 3 ? 0 : SIZE_MAX;
     start_noise(it, it->halves[1], 0, k, params->eta);
     start_noise(it, it->halves[1], k, 2 * k + 1, ETA2);
-    for (size_t i = 0; i < k; i++) {
-        take_noise(key, it, &it->term, i, params->eta);
-        kem->ntt(&it->term);
-        kem->prepare(&it->factors[i], &it->term);
-    }
+    cthash_queue_wait(&it->queue, it->noise, 2 * k + 1);
+    take_noise(key, it, it->v, 0);
+    make_factors(kem, it, k);
     finish_expanding(key, it);
 
     /* The first k rows give u, and the last, which is t, gives v. */
-    for (size_t i = 0; i <= k; i++) {
-        kem->dot(&it->sum, row(key, i), 1, it->factors, k);
-        kem->inverse_ntt(&it->sum);
-        take_noise(key, it, &it->term, k + i, ETA2);
-        kem->add(&it->sum, &it->term);
-        if (i == k) {
-            kem->decompress(&it->term, it->m, 1);
-            kem->add(&it->sum, &it->term);
-        }
-        kem->compress(it->ciphertext + i * PACKED_BYTES(params->du), &it->sum,
+    for (size_t i = 0; i <= k; i++)
+        kem->dot(&it->v[i], row(key, i), 1, it->factors, k);
+    kem->inverse_ntt(it->v, k + 1);
+    kem->decompress(&it->term, it->m, 1);
+    kem->add(&it->v[k], &it->term);
+    for (size_t i = 0; i <= k; i++)
+        kem->add_noise(&it->v[i], it->noise_bytes[k + i]);
+    for (size_t i = 0; i <= k; i++)
+        kem->compress(it->ciphertext + i * PACKED_BYTES(params->du), &it->v[i],
                       i < k ? params->du : params->dv);
-    }
 }
 
 void mlkem_encapsulate(lattice_key *key, uint8_t *ciphertext, uint8_t *shared, const uint8_t *m)
@@ -284,16 +295,14 @@ static void decrypt(const lattice_key *key, work *it, const uint8_t *ciphertext)
     const kem_kernels *kem = key->kem;
     const mlkem_secret *secret = key->secret;
 
-    for (size_t i = 0; i < params->k; i++, ciphertext += PACKED_BYTES(params->du)) {
-        kem->decompress(&it->term, ciphertext, params->du);
-        kem->ntt(&it->term);
-        kem->prepare(&it->factors[i], &it->term);
-    }
+    for (size_t i = 0; i < params->k; i++, ciphertext += PACKED_BYTES(params->du))
+        kem->decompress(&it->v[i], ciphertext, params->du);
+    make_factors(kem, it, params->k);
     memcpy(it->ciphertext, ciphertext, PACKED_BYTES(params->dv)); /* The caller's has no slack. */
-    kem->dot(&it->sum, secret->s, 1, it->factors, params->k);
-    kem->inverse_ntt(&it->sum);
+    kem->dot(it->v, secret->s, 1, it->factors, params->k);
+    kem->inverse_ntt(it->v, 1);
     kem->decompress(&it->term, it->ciphertext, params->dv);
-    kem->subtract(&it->term, &it->sum);
+    kem->subtract(&it->term, it->v);
     kem->compress(it->m, &it->term, 1);
 }
 
@@ -324,5 +333,6 @@ void mlkem_decapsulate(lattice_key *key, uint8_t *shared, const uint8_t *ciphert
     work it;
     cthash_queue_init(&it.queue, key->keccak);
     decapsulate(key, &it, shared, ciphertext);
+    cthash_wipe(it.ciphertext, key->params->ciphertext_bytes + SLACK_BYTES);
     wipe(&it, key->params->k);
 }

@@ -8,19 +8,11 @@
 
 enum { LACKING, CLAIMED, COMPLETE };
 
+#define KERNELS(name, width) [width] = {&lattice_kem_##name, &lattice_dsa_##name},
 static const struct {
     const kem_kernels *kem;
     const dsa_kernels *dsa;
-} kernels[WIDTH_COUNT] = {
-    [WIDTH_PORTABLE] = {&lattice_kem_portable, &lattice_dsa_portable},
-#ifdef CTHASH_HAVE_NEON
-    [WIDTH_NEON] = {&lattice_kem_neon, &lattice_dsa_neon},
-#endif
-#ifdef CTHASH_HAVE_AVX2
-    [WIDTH_AVX2] = {&lattice_kem_avx2, &lattice_dsa_avx2},
-    [WIDTH_AVX512] = {&lattice_kem_avx512, &lattice_dsa_avx512},
-#endif
-};
+} kernels[WIDTH_COUNT] = {EACH_WIDTH(KERNELS)};
 
 const kem_kernels *lattice_kem_for(const engine_backend *backend)
 {

@@ -25,10 +25,12 @@
         return result;                                                                             \
     }
 
-/* Keccak's two truth tables. */
+/* Keccak's truth tables: parity, and chi with each of its inputs first. */
 #define TERNARY(width)                                                                             \
-    (mask == 0x96 ? width##_ternarylogic_epi64(a, b, c, 0x96)                                      \
-                  : width##_ternarylogic_epi64(a, b, c, 0xd2))
+    (mask == 0x96   ? width##_ternarylogic_epi64(a, b, c, 0x96)                                    \
+     : mask == 0xd2 ? width##_ternarylogic_epi64(a, b, c, 0xd2)                                    \
+     : mask == 0xa6 ? width##_ternarylogic_epi64(a, b, c, 0xa6)                                    \
+                    : width##_ternarylogic_epi64(a, b, c, 0x9c))
 TRACKED(ternary_128, __m128i, TERNARY(_mm))
 TRACKED(ternary_256, __m256i, TERNARY(_mm256))
 TRACKED(ternary_512, __m512i, TERNARY(_mm512))
@@ -52,6 +54,7 @@ TRACKED(permute_two, __m512i, _mm512_permutex2var_epi8(a, b, c))
 TRACKED(compress_8, __m512i, _mm512_mask_compress_epi8(a, mask, b))
 TRACKED(compress_16, __m512i, _mm512_mask_compress_epi16(a, (__mmask32)mask, b))
 TRACKED(permute_two_32, __m512i, _mm512_permutex2var_epi32(a, b, c))
+TRACKED(permute_two_16, __m512i, _mm512_permutex2var_epi16(a, b, c))
 TRACKED(funnel, __m512i, _mm512_shrdv_epi32(a, b, c))
 TRACKED(select, __m512i, _mm512_ternarylogic_epi32(a, b, c, 0xd8))
 #define NONE _mm512_setzero_si512()
@@ -64,6 +67,7 @@ TRACKED(select, __m512i, _mm512_ternarylogic_epi32(a, b, c, 0xd8))
 #define _mm512_multishift_epi64_epi8(a, b) tracked_multishift(a, b, NONE, 0)
 #define _mm512_permutex2var_epi8(a, b, c) tracked_permute_two(a, b, c, 0)
 #define _mm512_permutex2var_epi32(a, b, c) tracked_permute_two_32(a, b, c, 0)
+#define _mm512_permutex2var_epi16(a, b, c) tracked_permute_two_16(a, b, c, 0)
 #define _mm512_shrdv_epi32(a, b, c) tracked_funnel(a, b, c, 0)
 #undef _mm512_ternarylogic_epi32
 #define _mm512_ternarylogic_epi32(a, b, c, table) TERNARY_##table(a, b, c, 0)

@@ -161,6 +161,20 @@ static inline simde__m512i emulated_keep_bytes(uint64_t mask, simde__m512i from)
     return out.whole;
 }
 
+__attribute__((noinline, unused)) static simde__m512i
+emulated_look_up(simde__m512i low, simde__m512i index, simde__m512i high)
+{
+    typedef int16_t lanes __attribute__((vector_size(32)));
+    const emulated tables[] = {{low}, {high}}, in = {index};
+    emulated out = {0};
+    for (int16_t i = 0; i < 64; i++) {
+        const int16_t entry = ((lanes)tables[i / 32].half[i / 16 % 2])[i % 16];
+        for (size_t half = 0; half < 2; half++)
+            out.half[half] |= (__m256i)((((lanes)in.half[half] & 63) == i) & entry);
+    }
+    return out.whole;
+}
+
 #define CARRYLESS(a, b, halves, i)                                                                 \
     _mm_clmulepi64_si128((emulated){a}.quarter[i], (emulated){b}.quarter[i], halves)
 
@@ -172,6 +186,7 @@ static inline simde__m512i emulated_keep_bytes(uint64_t mask, simde__m512i from)
 #undef _mm512_clmulepi64_epi128
 #undef _mm512_maskz_mov_epi8
 #undef _mm512_shrdv_epi32
+#undef _mm512_permutex2var_epi16
 #undef _mm512_mask_compress_epi8
 #undef _mm512_mask_compress_epi16
 #undef _mm512_mask_storeu_epi8
@@ -199,6 +214,7 @@ static inline simde__m512i emulated_keep_bytes(uint64_t mask, simde__m512i from)
                             CARRYLESS(a, b, halves, 2), CARRYLESS(a, b, halves, 3)}}               \
          .whole)
 #define _mm512_maskz_mov_epi8 emulated_keep_bytes
+#define _mm512_permutex2var_epi16 emulated_look_up
 #define _mm512_shrdv_epi32 emulated_funnel
 #define _mm512_mask_storeu_epi8 emulated_mask_store
 #define _mm512_mulhi_epu16 emulated_mulhi_epu16

@@ -47,6 +47,9 @@ typedef struct cthash_queue {
     cthash_job *running[MAX_LANES];
     unsigned busy, absorbing;  /* a bit for each lane */
     cthash_job *waiting, *end; /* a list, and its last job unless it is empty */
+    /* With AVX-512 a step is faster while four of the lanes are idle. This many more jobs may take
+     * those; the rest wait for the others. The caller may set it at any time. */
+    size_t slow_seats;
 } cthash_queue;
 
 INLINE void cthash_queue_init(cthash_queue *queue, const cthash_keccak *keccak)
@@ -54,6 +57,7 @@ INLINE void cthash_queue_init(cthash_queue *queue, const cthash_keccak *keccak)
     queue->keccak = keccak;
     queue->busy = queue->absorbing = 0;
     queue->waiting = queue->end = NULL;
+    queue->slow_seats = SIZE_MAX;
 }
 
 INLINE void cthash_queue_add(cthash_queue *queue, cthash_job *job)
