@@ -78,7 +78,7 @@ INLINE void interleave(v32 *a, v32 *b, unsigned step)
 
 INLINE void deinterleave(v32 *a, v32 *b, unsigned step)
 {
-#define UNZIPPED_HALVES(i) 16 * ((i) / 8) + (i) % 4 * 4 + (i) % 8 / 4 * 2
+#define UNZIPPED_HALVES(i) (16 * ((i) / 8) + (i) % 4 * 4 + (i) % 8 / 4 * 2)
     const __m512 x = (__m512)*a, y = (__m512)*b;
     if (step == 2) {
         *a = (v32)_mm512_shuffle_ps(x, y, 0x88);
@@ -111,7 +111,7 @@ INLINE u8 gather_blocks(const uint8_t *bytes, unsigned stride, u8 index)
 
 INLINE void scatter_blocks(uint8_t *bytes, unsigned stride, u8 value)
 {
-#define EIGHT_FROM(i) 0x0706050403020100 + 0x0808080808080808 * (i)
+#define EIGHT_FROM(i) (0x0706050403020100 + 0x0808080808080808 * (i))
     const u8 places = (u8)(u64){EIGHT(EIGHT_FROM)};
     const u8 index = places / (uint8_t)stride * 16 + places % (uint8_t)stride;
     _mm512_mask_storeu_epi8(bytes, first_bytes(4 * stride),

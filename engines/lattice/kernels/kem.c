@@ -126,7 +126,7 @@ INLINE v16 noise_at(const uint8_t *bytes, size_t i, unsigned eta)
 {
     const v16 field = unpack16(bytes, i, 2 * eta);
 #ifdef look_up
-#define PAIR_FROM(n) 0x00010000 + 0x00020002 * (n)
+#define PAIR_FROM(n) (0x00010000 + 0x00020002 * (n))
     const v16 numbers = (v16)(v32){SIXTEEN(PAIR_FROM)};
     return look_up(kem_noise(numbers, eta), kem_noise(numbers + LANES16, eta), field);
 #else

@@ -3,7 +3,7 @@
 enum { ETA2 = 2, ENCODED_BYTES = PACKED_BYTES(12) };
 enum { MAX_NOISES = 2 * KEM_MAX_K + 1, MAX_NOISE_BYTES = 64 * 3 };
 
-typedef struct work {
+typedef struct work { /* NOLINT(*Padding): the order says what is wiped */
     /* These hold no secret. */
     cthash_job matrix[KEM_MAX_K * KEM_MAX_K], noise[MAX_NOISES], h, g, j;
 
