@@ -7,15 +7,13 @@ typedef struct work { /* NOLINT(*Padding): the order says what is wiped */
     /* These hold no secret. */
     cthash_job matrix[KEM_MAX_K * KEM_MAX_K], noise[MAX_NOISES], h, g, j;
 
-    /* Only decapsulation has one that is secret. */
-    uint8_t ciphertext[MAX_CIPHERTEXT_BYTES + SLACK_BYTES];
-
     cthash_queue queue;
     kem_poly v[KEM_MAX_K + 1], term;
     uint8_t noise_bytes[MAX_NOISES][MAX_NOISE_BYTES];
     uint8_t m[SEED_BYTES + SLACK_BYTES];
     uint8_t halves[2][SEED_BYTES]; /* of G: ρ and σ, or K and r */
     uint8_t rejection[SEED_BYTES];
+    uint8_t ciphertext[MAX_CIPHERTEXT_BYTES + SLACK_BYTES];
     kem_factor factors[KEM_MAX_K]; /* last, so that the unused need no wiping */
 } work;
 
@@ -333,6 +331,5 @@ void mlkem_decapsulate(lattice_key *key, uint8_t *shared, const uint8_t *ciphert
     work it;
     cthash_queue_init(&it.queue, key->keccak);
     decapsulate(key, &it, shared, ciphertext);
-    cthash_wipe(it.ciphertext, key->params->ciphertext_bytes + SLACK_BYTES);
     wipe(&it, key->params->k);
 }
