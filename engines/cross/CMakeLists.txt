@@ -29,7 +29,7 @@ endmacro()
 
 # The streams, and what they share with the rest. A freestanding build has nothing else.
 engine_add_objects(cross_streams
-    src/derive.c src/message.c src/params.c src/status.c src/wipe.c src/stream/matrix.c
+    src/derive.c src/message.c src/params.c src/status.c src/stream/matrix.c
     src/stream/sign.c src/stream/verify.c src/stream/walk.c src/stream/work.c)
 add_library(cross_kernels_small INTERFACE)
 target_include_directories(cross_kernels_small INTERFACE backend/small backend/portable)
@@ -48,7 +48,7 @@ if(CTHASH_HOSTED)
     engine_add_descriptor(src/descriptor.c)
     engine_add_objects(cross_protocol
         src/backend.c src/batch.c src/flat_tree.c src/hedge.c src/key.c
-        src/packed.c src/phase.c src/prepared.c src/sign.c src/system.c src/transcript.c src/tree.c
+        src/packed.c src/phase.c src/prepared.c src/sign.c src/transcript.c src/tree.c
         src/verify.c src/workspace.c)
     cross_add_kernels(portable)
     if(CTHASH_TARGETS_X86_64)

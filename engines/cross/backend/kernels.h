@@ -1,5 +1,5 @@
 /* The contract of the kernels. A back end's folder implements it in four headers, and the build
- * puts one such folder on the include path.
+ * puts one such folder on the include path. The two for x86 share x86.h.
  *
  * Narrow elements are bytes, packed in 3 or 7 bits; wide ones have 16 bits, packed in 9. Vectors
  * have CAPACITY(count) elements, and need no alignment. Elements are fully reduced on the way in

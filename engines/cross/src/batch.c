@@ -4,7 +4,6 @@
 #include <stdlib.h>
 
 #include "hash/secrets.h"
-#include "hedge.h"
 #include "sign.h"
 #include "verify.h"
 

@@ -1,8 +1,7 @@
-#include "hedge.h"
-
 #include "derive.h"
 #include "hash/secrets.h"
-#include "system.h"
+#include "hash/system.h"
+#include "sign.h"
 
 static NOINLINE void hedge(const cross_key *key, uint8_t *randomness, const uint8_t *digest)
 {
@@ -24,6 +23,6 @@ cross_status cross_hedge(const cross_key *key, uint8_t *randomness, const uint8_
 
 cross_status cross_draw_hedged(const cross_key *key, uint8_t *randomness, const uint8_t *digest)
 {
-    const cross_status status = cross_system_random(randomness, key->params->set.randomness_bytes);
-    return status == CROSS_OK ? cross_hedge(key, randomness, digest) : status;
+    const bool drawn = cthash_random(randomness, key->params->set.randomness_bytes);
+    return drawn ? cross_hedge(key, randomness, digest) : CROSS_ERROR_RANDOMNESS;
 }

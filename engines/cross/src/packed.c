@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "cross.h"
-#include "system.h"
+#include "hash/system.h"
 
 static cross_status digest_message(const cross_set *set, uint8_t *digest, const uint8_t *message,
                                    size_t length)
@@ -32,8 +32,8 @@ cross_status cross_generate(const cross_set *set, uint8_t *public_key, uint8_t *
 {
     if (set == NULL || public_key == NULL || secret_key == NULL)
         return CROSS_ERROR_ARGUMENT;
-    cross_status status = cross_system_random(secret_key, set->secret_key_bytes);
-    if (status == CROSS_OK)
+    cross_status status = CROSS_ERROR_RANDOMNESS;
+    if (cthash_random(secret_key, set->secret_key_bytes))
         status = cross_derive_public_key(set, public_key, secret_key, set->secret_key_bytes);
     if (status != CROSS_OK)
         cross_wipe(secret_key, set->secret_key_bytes);

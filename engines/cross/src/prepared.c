@@ -3,13 +3,14 @@
  * Two guards keep a forked child from finishing its parent's commitment. The kernel zeroes the
  * child's copy of the pages. Emulators may accept that request and ignore it, so the state also
  * names the process that it holds for. */
+#define _GNU_SOURCE
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include "hash/secrets.h"
-#include "hedge.h"
 #include "sign.h"
-#include "system.h"
 
 enum { EMPTY, BUSY, READY, STATES };
 
@@ -23,6 +24,21 @@ struct cross_prepared {
     private_pages *pages;
     size_t workspace_bytes;
 };
+
+/* Zeroed pages, which a forked child finds zeroed again, and which core dumps leave out. */
+static cross_status map_private(void **memory, size_t length)
+{
+    *memory = mmap(NULL, length, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (*memory == MAP_FAILED)
+        return CROSS_ERROR_MEMORY;
+#ifdef MADV_WIPEONFORK
+    if (madvise(*memory, length, MADV_WIPEONFORK) == 0 &&
+        madvise(*memory, length, MADV_DONTDUMP) == 0)
+        return CROSS_OK;
+#endif
+    munmap(*memory, length);
+    return CROSS_ERROR_UNSUPPORTED;
+}
 
 cross_status cross_prepared_new(cross_prepared **prepared, const cross_key *key)
 {
@@ -39,7 +55,7 @@ cross_status cross_prepared_new(cross_prepared **prepared, const cross_key *key)
 
     const size_t bytes = cross_workspace_bytes(key, ROLE_SIGNER, cross_key_workers(key));
     void *pages = NULL;
-    const cross_status status = cross_system_map_private(&pages, sizeof(private_pages) + bytes);
+    const cross_status status = map_private(&pages, sizeof(private_pages) + bytes);
     if (status != CROSS_OK) {
         free(made);
         return status;
@@ -66,7 +82,7 @@ cross_status cross_prepare_from(cross_prepared *prepared, const uint8_t *randomn
 {
     if (prepared == NULL || randomness == NULL)
         return CROSS_ERROR_ARGUMENT;
-    const uint32_t process = cross_system_process();
+    const uint32_t process = (uint32_t)getpid();
     const cross_status status = claim(prepared->pages, process, false);
     if (status != CROSS_OK)
         return status;
@@ -90,7 +106,7 @@ cross_status cross_prepare(cross_prepared *prepared)
     static atomic_size_t count;
     uint8_t occasion[CROSS_MAX_DIGEST_BYTES] = {0};
     store_le64(occasion, count++);
-    store_le64(occasion + 8, cross_system_process());
+    store_le64(occasion + 8, (uint32_t)getpid());
 
     uint8_t randomness[CROSS_MAX_RANDOMNESS_BYTES];
     cross_status status = cross_draw_hedged(prepared->key, randomness, occasion);
@@ -104,7 +120,7 @@ cross_status cross_finish(cross_prepared *prepared, uint8_t *signature, const ui
 {
     if (prepared == NULL || signature == NULL || !cross_is_digest(digest))
         return CROSS_ERROR_ARGUMENT;
-    const cross_status status = claim(prepared->pages, cross_system_process(), true);
+    const cross_status status = claim(prepared->pages, (uint32_t)getpid(), true);
     if (status != CROSS_OK)
         return status;
 
@@ -122,6 +138,6 @@ void cross_prepared_free(cross_prepared *prepared)
         return;
     if (prepared->pages->state != EMPTY)
         cthash_wipe(prepared->pages->workspace, prepared->workspace_bytes);
-    cross_system_unmap(prepared->pages, sizeof(private_pages) + prepared->workspace_bytes);
+    munmap(prepared->pages, sizeof(private_pages) + prepared->workspace_bytes);
     free(prepared);
 }

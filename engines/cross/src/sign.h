@@ -4,6 +4,8 @@
 
 #include "phase.h"
 
+/* Draws one signature's randomness from the system, and passes it through cross_hedge. */
+cross_status cross_draw_hedged(const cross_key *key, uint8_t *randomness, const uint8_t *digest);
 /* Steps 1 to 3, which do not depend on the message. `run` is cross_phase_run or _spread. */
 void cross_sign_commit(cross_workspace *const works[], const uint8_t *const root_seeds[],
                        size_t count,

@@ -1,4 +1,5 @@
 #include "cross.h"
+#include "hash/secrets.h"
 
 const char *cross_status_text(cross_status status)
 {
@@ -23,4 +24,9 @@ const char *cross_status_text(cross_status status)
         [CROSS_ERROR_LEFT_OUT] = "this build leaves the parameter set out",
     };
     return (size_t)status < sizeof texts / sizeof *texts ? texts[status] : "unknown status";
+}
+
+void cross_wipe(void *memory, size_t length)
+{
+    cthash_wipe(memory, length);
 }

@@ -1,24 +1,18 @@
-/* Loads, stores and reductions that the AVX2 kernels share. */
+/* Loads, stores and the reduction that the AVX2 kernels share. */
 #ifndef CROSS_AVX2_VECTOR_H
 #define CROSS_AVX2_VECTOR_H
 
 #include <immintrin.h>
 
-#include "hash/compiler.h"
+#define X86(operation) _mm256_##operation
+#define WHOLE(operation) _mm256_##operation##_si256
+typedef __m256i reg;
+
+#include "../x86.h"
 
 /* Shuffles work within each 128-bit half, so most constants are the same in both. */
 #define BOTH_HALVES_8(...) _mm256_setr_epi8(__VA_ARGS__, __VA_ARGS__)
 #define BOTH_HALVES_16(...) _mm256_setr_epi16(__VA_ARGS__, __VA_ARGS__)
-
-INLINE __m256i load(const void *from)
-{
-    return _mm256_loadu_si256(from);
-}
-
-INLINE void store(void *to, __m256i value)
-{
-    _mm256_storeu_si256(to, value);
-}
 
 INLINE __m256i load_halves(const void *low, const void *high)
 {
@@ -31,19 +25,6 @@ INLINE void store_halves(void *low, void *high, __m256i value)
 {
     _mm_storeu_si128(low, _mm256_castsi256_si128(value));
     _mm_storeu_si128(high, _mm256_extracti128_si256(value, 1));
-}
-
-/* Any 16-bit x to below 2 * 127. With 516 = floor(2^16 / 127), the quotient is low by at most 1. */
-INLINE __m256i f127_shrink(__m256i x)
-{
-    const __m256i quotient = _mm256_mulhi_epu16(x, _mm256_set1_epi16(516));
-    return _mm256_sub_epi16(x, _mm256_mullo_epi16(quotient, _mm256_set1_epi16(127)));
-}
-
-/* Bytes below 2 * 127 to reduced ones: where the subtraction wraps, it is not the minimum. */
-INLINE __m256i f127_finish(__m256i x)
-{
-    return _mm256_min_epu8(x, _mm256_sub_epi8(x, _mm256_set1_epi8(127)));
 }
 
 /* Any 16-bit x to a reduced one. Taking x >> 9 as the quotient leaves at most 511 + 3 * 127. */

@@ -1,10 +1,14 @@
-/* Loads, stores, constants and reductions that the AVX-512 kernels share. */
+/* Loads, stores, constants and the reduction that the AVX-512 kernels share. */
 #ifndef CROSS_AVX512_VECTOR_H
 #define CROSS_AVX512_VECTOR_H
 
 #include <immintrin.h>
 
-#include "hash/compiler.h"
+#define X86(operation) _mm512_##operation
+#define WHOLE(operation) _mm512_##operation##_si512
+typedef __m512i reg;
+
+#include "../x86.h"
 
 #define VECTOR_ALIGNMENT 64
 
@@ -19,16 +23,6 @@ typedef uint8_t byte_vector __attribute__((vector_size(64)));
      EIGHT_FROM(f, 32), EIGHT_FROM(f, 40), EIGHT_FROM(f, 48), EIGHT_FROM(f, 56)}
 /* clang-format on */
 #define BYTES(f) ((__m512i)(byte_vector)EACH_BYTE(f))
-
-INLINE __m512i load(const void *from)
-{
-    return _mm512_loadu_si512(from);
-}
-
-INLINE void store(void *to, __m512i value)
-{
-    _mm512_storeu_si512(to, value);
-}
 
 /* Where no more than 32 bytes remain, a whole register would overrun KERNEL_SLACK. */
 INLINE __m512i load_remaining(const void *from, size_t bytes)
@@ -48,19 +42,6 @@ INLINE void store_remaining(void *to, __m512i value, size_t bytes)
 INLINE uint64_t first_lanes(size_t count)
 {
     return count >= 64 ? UINT64_MAX : (UINT64_C(1) << count) - 1;
-}
-
-/* Any 16-bit x to below 2 * 127. With 516 = floor(2^16 / 127), the quotient is low by at most 1. */
-INLINE __m512i f127_shrink(__m512i x)
-{
-    const __m512i quotient = _mm512_mulhi_epu16(x, _mm512_set1_epi16(516));
-    return _mm512_sub_epi16(x, _mm512_mullo_epi16(quotient, _mm512_set1_epi16(127)));
-}
-
-/* Bytes below 2 * 127 to reduced ones: where the subtraction wraps, it is not the minimum. */
-INLINE __m512i f127_finish(__m512i x)
-{
-    return _mm512_min_epu8(x, _mm512_sub_epi8(x, _mm512_set1_epi8(127)));
 }
 
 /* x below 2^14 to a reduced one. With 129 = ceil(2^16 / 509), the quotient is high by at most 1,
