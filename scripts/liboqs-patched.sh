@@ -16,7 +16,7 @@ if [[ -n ${LIBOQS_SRC:-} ]]; then
 else
     pristine=$(liboqs_source)
 fi
-options=("${LIBOQS_OPTIONS[@]}" -DBUILD_SHARED_LIBS=ON -DOQS_BUILD_ONLY_LIB=ON
+options=("${LIBOQS_OPTIONS[@]}" -DBUILD_SHARED_LIBS=ON
     "-DOQS_CROSS_GLUE=$SOURCE_DIR/liboqs-patches/glue/glue.cmake" "$@")
 
 # A folder for each configuration, so that a second run compiles only what has changed.
@@ -29,5 +29,5 @@ rm -rf source
 cp -R --preserve=timestamps "$pristine" source
 chmod -R u+w source
 (cd source && apply_patch_series "$SOURCE_DIR/liboqs-patches") >&2
-install_liboqs "$prefix" source "${options[@]}" >&2
+cmake_install "$prefix" source "${options[@]}" >&2
 printf '%s\n' "$prefix"

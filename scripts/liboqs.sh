@@ -21,7 +21,7 @@ fi
 tree=$(liboqs_source)
 families=$(liboqs_only_families "$tree" CROSS FALCON SPHINCS MAYO UOV SNOVA FRODOKEM BIKE)
 mapfile -t options <<<"$families"
-options+=("${LIBOQS_OPTIONS[@]}" -DOQS_BUILD_ONLY_LIB=ON -DBUILD_SHARED_LIBS=OFF)
+options+=("${LIBOQS_OPTIONS[@]}" -DBUILD_SHARED_LIBS=OFF)
 key=$(cache_key "$LIBOQS_CRATE_SHA256" "${options[@]}" "${LIBOQS_STATEFUL[@]}" "$(compiler_identity)")
 name=liboqs-$LIBOQS_VERSION
 if [[ $* == --sweep ]] && ! is_cached "$name" "$key"; then
@@ -30,4 +30,4 @@ if [[ $* == --sweep ]] && ! is_cached "$name" "$key"; then
 else
     options+=("${LIBOQS_STATEFUL[@]}")
 fi
-cache_entry "$name" "$key" install_liboqs "$tree" "${options[@]}"
+cache_entry "$name" "$key" cmake_install "$tree" "${options[@]}"

@@ -16,11 +16,8 @@ readonly COMPILE=(
 
 fetch_mbedtls() {
     debian_release "$DEBIAN_SUITE" mbedtls "$VERSION" 3.6 || die "cannot download Mbed TLS from a Debian mirror"
-    local found=(mbedtls_*.orig.tar.*[z2])
-    if [[ ${found[0]} == "mbedtls_$VERSION."* && $(sha256_of "${found[0]}") != "$SHA256" ]]; then
-        die "the download of Mbed TLS $VERSION does not have SHA-256 $SHA256"
-    fi
-    tar -xf "${found[0]}" --no-same-owner --strip-components=1
+    check_release mbedtls "$VERSION" "$SHA256"
+    tar -xf mbedtls_*.orig.tar.*[z2] --no-same-owner --strip-components=1
     mv include library "$1"
 }
 

@@ -17,23 +17,15 @@ readonly OPTIONS=(
 fetch_ngtcp2() {
     debian_release "$DEBIAN_SUITE-backports" ngtcp2 "$VERSION" 1 ||
         die "cannot download ngtcp2 from a Debian mirror; set NGTCP2_TARBALL to a release tarball"
-    local found=(ngtcp2_*.orig.tar.?z)
-    if [[ ${found[0]} == "ngtcp2_$VERSION."* && $(sha256_of "${found[0]}") != "$SHA256" ]]; then
-        die "the download of ngtcp2 $VERSION does not have SHA-256 $SHA256"
-    fi
-    mv "${found[0]}" "$1/ngtcp2.tar"
+    check_release ngtcp2 "$VERSION" "$SHA256"
+    mv ngtcp2_*.orig.tar.?z "$1/ngtcp2.tar"
 }
 
 install_ngtcp2() {
-    local prefix=$1 tarball=$2 openssl=$3 tools
+    local prefix=$1 tarball=$2 openssl=$3
     tar -xf "$tarball" --no-same-owner --strip-components=1
     [[ -d crypto/ossl ]] || die "$tarball is not the source of ngtcp2 1.12 or later"
-    tools=$(python_environment)/bin
-    local -x PATH=$tools:$PATH
-    cmake -S . -B build -G Ninja "-DCMAKE_INSTALL_PREFIX=$prefix" "-DOPENSSL_ROOT_DIR=$openssl" \
-        "${OPTIONS[@]}"
-    cmake --build build --parallel "$JOBS"
-    cmake --install build
+    cmake_install "$prefix" . "-DOPENSSL_ROOT_DIR=$openssl" "${OPTIONS[@]}"
     [[ -f $prefix/lib/libngtcp2_crypto_ossl.a ]] || die "ngtcp2 built no back end for $openssl"
 }
 

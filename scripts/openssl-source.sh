@@ -16,9 +16,7 @@ fetch_openssl() {
     debian_release "$DEBIAN_SUITE" openssl "$VERSION" 3.5 ||
         curl --fail --location --silent --show-error --output "$ours" "$RELEASE_URL" ||
         die "cannot download OpenSSL $VERSION; set OPENSSL_TARBALL to a 3.5 release tarball"
-    if [[ -f $ours && $(sha256_of "$ours") != "$SHA256" ]]; then
-        die "the download of OpenSSL $VERSION does not have SHA-256 $SHA256"
-    fi
+    check_release openssl "$VERSION" "$SHA256"
     mv openssl_3.5.*.orig.tar.gz "$1/openssl.tar.gz"
 }
 

@@ -26,6 +26,16 @@ apply_patch_series() {
     done
 }
 
+# cmake_install PREFIX TREE [CMAKE_OPTION...]: builds in ./cmake-build, then installs.
+cmake_install() {
+    local tools
+    tools=$(python_environment)/bin
+    local -x PATH=$tools:$PATH
+    cmake -S "$2" -B cmake-build -G Ninja "-DCMAKE_INSTALL_PREFIX=$1" "${@:3}"
+    cmake --build cmake-build --parallel "$JOBS"
+    cmake --install cmake-build
+}
+
 # is_cached NAME KEY
 is_cached() {
     [[ -e $CACHE_DIR/$1-$2/.complete ]]

@@ -45,3 +45,11 @@ debian_release() {
     done
     return 1
 }
+
+# check_release NAME VERSION SHA256: refuses a tarball of that version with another digest.
+check_release() {
+    local file
+    for file in "$1_$2".orig.tar.*[z2]; do
+        [[ ! -f $file || $(sha256_of "$file") == "$3" ]] || die "the download of $file does not have SHA-256 $3"
+    done
+}

@@ -15,6 +15,7 @@ readonly LIBOQS_CRATE_SHA256=ac6d66ee528a895ce5cc08851698d109c5d7ee5d7a0b3b40d61
 # shellcheck disable=SC2034 # read by the scripts that source this file
 readonly LIBOQS_OPTIONS=(
     -DCMAKE_BUILD_TYPE=Release -DCMAKE_INSTALL_LIBDIR=lib -DOQS_DIST_BUILD=ON -DOQS_USE_OPENSSL=OFF
+    -DOQS_BUILD_ONLY_LIB=ON
 )
 # A baseline for the benchmark and the tests. The provider never links this code.
 # shellcheck disable=SC2034
@@ -48,15 +49,4 @@ liboqs_only_families() {
         while read -r option; do
             [[ " $* " == *" ${option#OQS_ENABLE_???_} "* ]] || printf -- '-D%s=OFF\n' "$option"
         done
-}
-
-# install_liboqs PREFIX TREE [CMAKE_OPTION...]: builds in ./liboqs-build, then installs.
-install_liboqs() {
-    local prefix=$1 tree=$2 tools
-    shift 2
-    tools=$(python_environment)/bin
-    local -x PATH=$tools:$PATH
-    cmake -S "$tree" -B liboqs-build -G Ninja "-DCMAKE_INSTALL_PREFIX=$prefix" "$@"
-    cmake --build liboqs-build --parallel "$JOBS"
-    cmake --install liboqs-build
 }

@@ -122,7 +122,7 @@ def test_secrets_steer_no_branch_or_address(compiler, repo, build_dir, tmp_path)
 @exhaustive_only
 @pytest.mark.parametrize("name", SETS)
 def test_liboqs_agrees_both_ways(name, dependency):
-    liboqs = ctypes.CDLL(dependency("liboqs-mceliece.sh") / "lib/liboqs.so")
+    liboqs = ctypes.CDLL(dependency("liboqs-baseline.sh", "mceliece"))
     prefix = f"OQS_KEM_classic_mceliece_{name.removeprefix('mceliece')}"
     key = Key(name, "seed", hashlib.sha256(name.encode()).digest())
     ciphertext, shared = key.encapsulate()

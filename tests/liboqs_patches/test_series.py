@@ -44,7 +44,7 @@ def patched(repo, build_dir, pristine):
     ]
     settings = {"CROSSTLS_BUILD": str(folder), "LIBOQS_SRC": str(pristine)}
     run_tool("make", "liboqs", f"ARGS={' '.join(options)}", cwd=repo, env=os.environ | settings)
-    (build,) = folder.glob("liboqs-work/*/liboqs-build")
+    (build,) = folder.glob("liboqs-work/*/cmake-build")
     return folder / "liboqs-patched", build
 
 

@@ -31,9 +31,9 @@ class Job:
         return _output_of([self.program, *flags, "--", self.mode, *self.names], environment)
 
 
-def built_by(script: str) -> str:
+def built_by(script: str, *arguments: str) -> str:
     """The path that one of scripts/ prints, once it has built what is there."""
-    return _output_of(["bash", locate().source / "scripts" / script], None)
+    return _output_of(["bash", locate().source / "scripts" / script, *arguments], None)
 
 
 def engines_of(names: Sequence[str] = ()) -> dict[str, str]:

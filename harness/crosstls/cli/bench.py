@@ -241,8 +241,8 @@ def _races(
     peers: bool = False,
     **flags: Any,
 ) -> list[Job]:
-    flags["portable-liboqs"] = built_by("liboqs-portable.sh") if portable else None
-    flags["best-liboqs"] = built_by("liboqs-best.sh") if best else None
+    flags["portable-liboqs"] = built_by("liboqs-baseline.sh", "portable") if portable else None
+    flags["best-liboqs"] = built_by("liboqs-baseline.sh", "best") if best else None
     flags["threads"] = threads if threads > 1 else None
     flags["peers"] = built_by("peers.sh") if peers else None
     return [Job("race", [name], flags) for name in names]
