@@ -35,6 +35,15 @@ def has_sizes(folder, name, key, signature):
     return make(folder, name, "sizes", f"WANTED={wanted}").returncode == 0
 
 
+def check_promises(folder, name, goal, flags, *wrapper):
+    for file, contents in footprints.on_host(name, message=bytes(range(250)) * 3).items():
+        (folder / file).write_bytes(contents)
+    readings = 4 if (name, goal) == ("ML-DSA-44", "small") else 1
+    built = make(folder, name, f"ENGINE_GOAL={goal}", f"CFLAGS={flags} -DREADINGS={readings}")
+    assert built.returncode == 0, built.stderr
+    run_tool(*wrapper, "./front", cwd=folder)
+
+
 @pytest.mark.parametrize(
     "name", ["HSS-H10/W4", "lms h10/w4", "hss_H10_w4 ", '"HSS-H10/W4"', "HSS-SHA256:H10/W4"]
 )
@@ -101,10 +110,10 @@ def test_every_set_has_the_librarys_sizes(tmp_path):
     ],
 )
 def test_the_promises_hold_under_the_sanitizers(name, goal, tmp_path):
-    for file, contents in footprints.on_host(name, message=bytes(range(250)) * 3).items():
-        (tmp_path / file).write_bytes(contents)
-    readings = 4 if (name, goal) == ("ML-DSA-44", "small") else 1
-    flags = f"CFLAGS={SANITIZE} -DREADINGS={readings}"
-    built = make(tmp_path, name, f"ENGINE_GOAL={goal}", flags)
-    assert built.returncode == 0, built.stderr
-    run_tool(*FIXED_ADDRESSES, "./front", cwd=tmp_path)
+    check_promises(tmp_path, name, goal, SANITIZE, *FIXED_ADDRESSES)
+
+
+@pytest.mark.parametrize("name", ["HSS-H5/W4", "ML-DSA-44"])
+def test_a_firmwares_build_agrees_with_the_library(name, tmp_path):
+    """These two have front ends of their own, on parts that they share with the library's."""
+    check_promises(tmp_path, name, "fast", "")

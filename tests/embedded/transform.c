@@ -21,8 +21,8 @@ typedef v16 vector;
 #define times(a, w) kem_multiply(a, (v16)(w).value, (v16)(w).quotient)
 #else
 typedef int32_t vector;
-#define estimate(product) (int32_t)((int64_t)(product)*opaque((1LL << 32) / WORD_Q) >> 32)
-#define times(a, w) ((a) * (w).value - estimate((a) * (w).value) * opaque(WORD_Q))
+#define estimate(product) (int32_t)((int64_t)(product)*ct_opaque((1LL << 32) / WORD_Q) >> 32)
+#define times(a, w) ((a) * (w).value - estimate((a) * (w).value) * ct_opaque(WORD_Q))
 #endif
 
 INLINE void butterfly(vector *a, vector *b, twiddle w)
@@ -48,8 +48,8 @@ INLINE void interleaved_layer(STORED *f, unsigned layer)
 #define PLACE(n) ((n) / run * 2 * half + (n) % run)
             int32_t t[4], products[4];
             STAGE(products[n] = a[PLACE(n) + half] * FORWARD[0][block + n / run]);
-            STAGE((int32_t)((int64_t)t[n] * opaque((1LL << 32) / WORD_Q) >> 32));
-            STAGE(t[n] * opaque(WORD_Q));
+            STAGE((int32_t)((int64_t)t[n] * ct_opaque((1LL << 32) / WORD_Q) >> 32));
+            STAGE(t[n] * ct_opaque(WORD_Q));
             STAGE(products[n] - t[n]);
             UNROLL
             for (size_t n = 0; n < 4; n++) {
@@ -64,10 +64,10 @@ INLINE void interleaved_layer(STORED *f, unsigned layer)
 static NOINLINE void ntt(STORED *f)
 {
     if (STEP == 3)
-        transform(f);
+        transform(f, 0);
     UNROLL
     for (unsigned layer = 0; STEP < 3 && layer < LAYERS; layer++)
-        STEP == 2 ? interleaved_layer(f, layer) : pass(f, layer, layer + 1, false);
+        STEP == 2 ? interleaved_layer(f, layer) : pass(f, 0, layer, layer + 1, false);
 }
 #endif
 

@@ -147,8 +147,7 @@ static NOINLINE void expand_challenge(rows *it, cell *c, const uint8_t *challeng
 {
     uint8_t *block = (uint8_t *)it->f;
     clear_bytes(&it->ball, sizeof it->ball);
-    it->ball.job.output = &it->ball;
-    it->ball.next = N - chosen.tau;
+    begin_ball(&chosen, &it->ball);
     start(&it->sponge, SHAKE256_RATE, challenge, CHALLENGE_BYTES);
     cthash_finish(&it->sponge, SHAKE_SUFFIX);
     do

@@ -87,13 +87,19 @@ static bool take_ball(cthash_job *job, const uint8_t *block)
     return false;
 }
 
+/* For take_ball, which also needs c and the job's length to be zero. */
+INLINE void begin_ball(const lattice_params *params, ball *it)
+{
+    it->job.output = it;
+    it->first = it->next = N - params->tau;
+}
+
 void mldsa_start_ball(const lattice_params *params, cthash_queue *queue, ball *it,
                       const uint8_t *challenge)
 {
     it->job = seeded_job(SHAKE256_RATE, challenge, params->challenge_bytes, 0, 0);
     it->job.take = take_ball;
-    it->job.output = it;
-    it->first = it->next = N - params->tau;
+    begin_ball(params, it);
     cthash_wipe(it->c.at, N * sizeof *it->c.at);
     cthash_queue_add_first(queue, &it->job);
 }
