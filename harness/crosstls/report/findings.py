@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from crosstls.report import axes, flights, stand_ins
-from crosstls.report.bottleneck import WAITING
+from crosstls.report.bottleneck import WAITING, bottleneck
 from crosstls.report.rows import Row, timed
 from crosstls.report.wording import evenly, listing, significant
 from crosstls.stats import Estimate
@@ -98,7 +98,7 @@ def _race(rows: Sequence[Row], names: axes.Grouping) -> str:
 
 
 def _only_waits_for_losses(row: Row) -> bool:
-    return bool(row.cell.link.loss_percent) and row.stats.bottleneck == WAITING
+    return bool(row.cell.link.loss_percent) and bottleneck(row) == WAITING
 
 
 def _tails(rows: Sequence[Row], names: axes.Grouping) -> str:

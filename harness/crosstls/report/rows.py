@@ -2,7 +2,6 @@
 
 import math
 import re
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -13,7 +12,6 @@ from crosstls import stats as statistics
 from crosstls.base.errors import CrosstlsError
 from crosstls.plan.names.known import known_algorithms
 from crosstls.report import doubts
-from crosstls.report.bottleneck import Cost, bottleneck
 from crosstls.results import (
     Algorithm,
     Batch,
@@ -25,25 +23,52 @@ from crosstls.results import (
     iter_results,
     load_run,
 )
-from crosstls.stats import Estimate, value_of
+from crosstls.stats import Estimate
 
 UNFINISHED = "the run stopped before this cell; the same command resumes it"
 _MOST_TIMES = 200
 
 
-@dataclass(frozen=True, slots=True)
 class Samples:
     """What only a probe that records each handshake can tell."""
 
-    median_ms: Estimate
-    p95_ms: Estimate | None
-    p99_ms: Estimate | None
-    """None with too few samples: under 20, and under 100."""
-    bytes_sent: int
-    bytes_received: int
-    connect_ms: float
-    some_ms: tuple[float, ...]
-    """Up to 200 of the times, evenly chosen and in their order."""
+    def __init__(self, batches: Sequence[Batch]) -> None:
+        durations = [np.asarray(batch.duration_us, float) / 1000 for batch in batches]
+        # The last two are None with too few samples: under 20, and under 100.
+        median, self.p95_ms, self.p99_ms = statistics.quantiles(durations, (0.5, 0.95, 0.99))
+        assert median is not None
+        self.median_ms = median
+        self.bytes_sent = round(_median([batch.bytes_sent for batch in batches]))
+        self.bytes_received = round(_median([batch.bytes_received for batch in batches]))
+        self.connect_ms = _median([batch.connect_us for batch in batches]) / 1000
+        times = np.concatenate(durations)
+        self.some_ms = tuple(map(float, times[:: math.ceil(times.size / _MOST_TIMES)]))
+        """Up to 200 of the times, evenly chosen and in their order."""
+
+
+class Measured:
+    """The statistics of a cell's batches, each of which has a handshake."""
+
+    def __init__(
+        self, cell: Cell, batches: Sequence[Batch], host: Host, precision: float | None
+    ) -> None:
+        counts = [batch.handshakes for batch in batches]
+        self.handshakes = sum(counts)
+        self.batches = len(batches)
+        self.seconds = sum(batch.wall_us / 1e6 for batch in batches)
+        self.failures = sum(batch.failures for batch in batches)
+        self.turns = statistics.cell_rate(cell, batches)
+        is_timed = all(b.duration_us and b.bytes_sent and b.bytes_received for b in batches)
+        self.samples = Samples(batches) if is_timed else None
+        self.client_cpu_ms = _cpu_ms([batch.client_cpu_us for batch in batches], counts)
+        self.server_cpu_ms = _cpu_ms([batch.server_cpu_us for batch in batches], counts)
+        self.disturbance = doubts.disturbance(batches, host)
+        reasons = (
+            *doubts.of_sample(cell, batches, self.turns, precision),
+            *doubts.of_host(cell, batches, self.disturbance),
+        )
+        self.noise = "; ".join(reasons)
+        """Why the cell deserves less trust; empty for a steady one."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,7 +90,7 @@ class Row:
     rtt_ms: float | None
     source: str = ""
     """The run's folder, where merged runs would otherwise hold the same cell twice."""
-    measured: "Measured | None" = None
+    measured: Measured | None = None
     machine: str = ""
     """The CPU, and whatever else tells this host from the study's others."""
     run: int = 0
@@ -106,10 +131,10 @@ class Row:
 
     @property
     def rate(self) -> Estimate:
-        return self.stats.rate
+        return self.stats.turns.estimate
 
     @property
-    def stats(self) -> "Measured":
+    def stats(self) -> Measured:
         if self.measured is None:
             raise ValueError(f"{self.cell.id} was not measured")
         return self.measured
@@ -121,28 +146,11 @@ class Row:
         return self.stats.samples
 
 
-@dataclass(frozen=True, slots=True)
-class Measured:
-    handshakes: int
-    batches: int
-    seconds: float
-    rate: Estimate
-    samples: Samples | None
-    client_cpu_ms: Estimate | None
-    server_cpu_ms: Estimate | None
-    round_trips: float | None
-    bottleneck: str
-    noise: str
-    """Why the cell deserves less trust; empty for a steady one."""
-    turns: statistics.CellRate
-    disturbance: doubts.Disturbance
-    failures: int
-
-
 @dataclass(frozen=True)
 class Study:
     """The rows of one run, or of several that are shown together."""
 
+    folders: Sequence[Path]
     runs: Sequence[Run]
     rows: Sequence[Row]
 
@@ -155,20 +163,14 @@ def load_study(folders: Sequence[Path]) -> Study:
     if len({folder.resolve() for folder in folders}) < len(folders):
         raise CrosstlsError("a folder is named twice; name each run once")
     runs = [load_run(folder) for folder in folders]
-    tables = [list(_rows(folder, run)) for folder, run in zip(folders, runs, strict=True)]
-    machines = _machine_names(runs, tables)
-    tables = [
-        [replace(row, run=index, machine=machines[_machine(run, row)]) for row in table]
-        for index, (run, table) in enumerate(zip(runs, tables, strict=True))
-    ]
-    places = Counter((row.cell, row.site, row.machine) for table in tables for row in table)
-    if max(places.values(), default=0) > 1:
+    rows = [row for index, run in enumerate(runs) for row in _rows(folders[index], run, index)]
+    names = _machine_names({_machine(runs[row.run], row) for row in rows})
+    rows = [replace(row, machine=names[_machine(runs[row.run], row)]) for row in rows]
+    if len({(row.cell, row.site, row.machine) for row in rows}) < len(rows):
         distinct = len({folder.name for folder in folders}) == len(folders)
-        tables = [
-            [replace(row, source=folder.name if distinct else str(folder)) for row in table]
-            for folder, table in zip(folders, tables, strict=True)
-        ]
-    return Study(runs, [row for table in tables for row in table])
+        sources = [folder.name if distinct else str(folder) for folder in folders]
+        rows = [replace(row, source=sources[row.run]) for row in rows]
+    return Study(folders, runs, rows)
 
 
 def _machine(run: Run, row: Row) -> tuple[str, ...]:
@@ -177,9 +179,8 @@ def _machine(run: Run, row: Row) -> tuple[str, ...]:
     return row.host.cpu, row.host.cpu_id or "", cores, run.host.name, run.host.system
 
 
-def _machine_names(runs: Sequence[Run], tables: Sequence[list[Row]]) -> dict[tuple[str, ...], str]:
+def _machine_names(machines: set[tuple[str, ...]]) -> dict[tuple[str, ...], str]:
     """The CPU's name, and each further fact that tells more of the machines apart."""
-    machines = {_machine(run, row) for run, rows in zip(runs, tables, strict=True) for row in rows}
     told = [0]
     for fact in range(1, max(map(len, machines), default=0)):
         kinds = [
@@ -203,14 +204,14 @@ def unmeasured(run: Run, cell: Cell, software: Software | None = None) -> Row:
     return _row(CellResult(cell=cell, status="skipped", reason=UNFINISHED, software=software), run)
 
 
-def _rows(folder: Path, run: Run) -> Iterator[Row]:
+def _rows(folder: Path, run: Run, index: int) -> Iterator[Row]:
     finished = {result.cell: _row(result, run) for result in iter_results(folder, run)}
     site = next((row.site for row in finished.values() if row.site), None)
     site = site or str(run.plan.get("site") or "")
     lacks_offload = any(row.lacks_offload for row in finished.values())
     for cell in run.cells:
         row = finished.get(cell) or unmeasured(run, cell)
-        yield replace(row, site=row.site or site, lacks_offload=lacks_offload)
+        yield replace(row, run=index, site=row.site or site, lacks_offload=lacks_offload)
 
 
 def _row(result: CellResult, run: Run) -> Row:
@@ -219,8 +220,10 @@ def _row(result: CellResult, run: Run) -> Row:
     rated = [each and (known_algorithms().get(each.name) or each) for each in algorithms]
     categories = [each.category for each in rated if each and each.category is not None]
     host = result.host or run.host
-    measured = _measure(result, host, _precision(run)) if result.status == "ok" else None
-    empty = result.status == "ok" and measured is None
+    batches = [batch for batch in result.batches if batch.handshakes and not batch.pilot]
+    is_ok = result.status == "ok"
+    measured = Measured(result.cell, batches, host, _precision(run)) if is_ok and batches else None
+    empty = is_ok and not batches
     return Row(
         cell=result.cell,
         status="failed" if empty else result.status,
@@ -261,66 +264,11 @@ def _precision(run: Run) -> float | None:
     return percent / 100 if isinstance(percent, int | float) else None
 
 
-def _measure(result: CellResult, host: Host, precision: float | None) -> Measured | None:
-    cell = result.cell
-    batches = [batch for batch in result.batches if batch.handshakes and not batch.pilot]
-    if not batches:
-        return None
-    counts, seconds = [b.handshakes for b in batches], [b.wall_us / 1e6 for b in batches]
-    turns = statistics.cell_rate(cell, batches)
-    rate, seen = turns.estimate, doubts.disturbance(batches, host)
-    reasons = (
-        *doubts.of_sample(cell, batches, turns, precision),
-        *doubts.of_host(cell, batches, seen),
-    )
-    samples = _samples(batches)
-    client_cpu = _cpu_ms([batch.client_cpu_us for batch in batches], counts)
-    server_cpu = _cpu_ms([batch.server_cpu_us for batch in batches], counts)
-    client_ms, server_ms = value_of(client_cpu), value_of(server_cpu)
-    received, median_ms = (samples.bytes_received, samples.median_ms.value) if samples else (0, 0)
-    cost = Cost(rate.value, client_ms, server_ms, received, median_ms)
-    return Measured(
-        handshakes=sum(counts),
-        batches=len(batches),
-        seconds=sum(seconds),
-        rate=rate,
-        samples=samples,
-        client_cpu_ms=client_cpu,
-        server_cpu_ms=server_cpu,
-        round_trips=_round_trips(result, cost) if samples else None,
-        bottleneck=bottleneck(result, host, cost),
-        noise="; ".join(reasons),
-        turns=turns,
-        disturbance=seen,
-        failures=sum(batch.failures for batch in batches),
-    )
-
-
-def _samples(batches: Sequence[Batch]) -> Samples | None:
-    if not all(
-        batch.duration_us and batch.bytes_sent and batch.bytes_received for batch in batches
-    ):
-        return None
-    durations = [np.asarray(batch.duration_us, float) / 1000 for batch in batches]
-    median, p95, p99 = statistics.quantiles(durations, (0.5, 0.95, 0.99))
-    assert median is not None
-    sent = np.median(np.concatenate([batch.bytes_sent for batch in batches]))
-    received = np.median(np.concatenate([batch.bytes_received for batch in batches]))
-    connects = np.concatenate([batch.connect_us for batch in batches])
-    connect_ms = float(np.median(connects)) / 1000 if connects.size else 0
-    times = np.concatenate(durations)
-    some_ms = tuple(map(float, times[:: math.ceil(times.size / _MOST_TIMES)]))
-    return Samples(median, p95, p99, round(sent), round(received), connect_ms, some_ms)
+def _median(columns: Sequence[Sequence[int]]) -> float:
+    values = np.concatenate(columns)
+    return float(np.median(values)) if values.size else 0
 
 
 def _cpu_ms(totals_us: Sequence[int | None], counts: Sequence[int]) -> Estimate | None:
     totals_ms = [total / 1000 for total in totals_us if total is not None]
     return statistics.rate(totals_ms, counts) if len(totals_ms) == len(counts) else None
-
-
-def _round_trips(result: CellResult, cost: Cost) -> float | None:
-    """The median in measured round trips, unless work or queueing could pass for half of one."""
-    busy_ms = result.cell.clients * cost.busy_ms(result.cell.link)
-    if not result.rtt_ms or busy_ms > result.rtt_ms / 2:
-        return None
-    return cost.median_ms / result.rtt_ms

@@ -59,7 +59,7 @@ def write_report(
             "with --out"
         )
     with staged(out, "report", lambda older: in_place or _is_report(older)) as stage:
-        written, summary = _write(stage, study, folders, baseline, summary, normalized)
+        written, summary = _write(stage, study, baseline, summary, normalized)
     paths = {"Samples": folder / CELLS_FOLDER} if in_place else {}
     paths |= {what: out / path.relative_to(stage) for what, path in written.items()}
     return Report(study, paths, summary)
@@ -72,7 +72,6 @@ def _is_report(folder: Path) -> bool:
 def _write(
     out: Path,
     study: Study,
-    folders: Sequence[Path],
     baseline: str | None,
     summary: Summary,
     normalized: Normalized,
@@ -82,7 +81,7 @@ def _write(
     paths = {"Table": write_file(out / "results.csv", to_csv(values))}
     with style.styled():
         pictures = _draw(figures.draw(study, baseline), out / FIGURES_FOLDER)
-        timelines = _draw(write_captures(study, folders, out, notes), out / CAPTURES_FOLDER)
+        timelines = _draw(write_captures(study, out, notes), out / CAPTURES_FOLDER)
     pictures = _in_order(pictures, study.measured)
     notes += dict.fromkeys(each for picture in pictures for each in picture.warnings)
     summary = replace(summary, notes=notes)

@@ -155,7 +155,7 @@ def padding(all_rows: Sequence[Row]) -> Iterator[Sheet]:
 
 def capacity(all_rows: Sequence[Row]) -> Iterator[Sheet]:
     def limit(row: Row) -> str:
-        return row.stats.bottleneck or bottleneck.WAITING
+        return bottleneck.bottleneck(row) or bottleneck.WAITING
 
     curves = Curves(
         axes.CLIENTS,
