@@ -8,7 +8,7 @@ import click
 from crosstls.base.errors import CrosstlsError
 from crosstls.base.spelling import split_commas
 from crosstls.cli._typed import HomePath, folder_option, list_option
-from crosstls.report.layout import Layout, chain_name
+from crosstls.report.layout import chain_name
 from crosstls.report.terminal import print_summary
 from crosstls.report.writer import write_report
 
@@ -50,13 +50,13 @@ def command(
     """
     if len(folders) > 1 and out is None:
         raise CrosstlsError("several runs need a folder for their joint report: add --out DIR")
-    layout = Layout(_columns(columns), _names(rename))
+    wanted, names = _columns(columns), _names(rename)
     baseline = None if baseline is None else chain_name(baseline)
     if baseline == "":
         raise click.BadParameter("needs an algorithm", param_hint="--baseline")
-    report = write_report(*folders, out=out, baseline=baseline, layout=layout)
+    report = write_report(*folders, out=out, baseline=baseline, columns=wanted, names=names)
     print_summary(report)
-    if not report.study.measured:
+    if not report.summary.study.measured:
         raise SystemExit(1)
 
 

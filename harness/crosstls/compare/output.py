@@ -99,7 +99,7 @@ def write_comparison(comparison: Comparison, folder: Path) -> None:
     )
     with staged(folder, "comparison", _is_comparison) as stage, style.styled():
         write_file(stage / "comparison.csv", to_csv(records))
-        style.save(_sheet(comparison).figure, stage, "comparison")
+        _sheet(comparison).save(stage)
 
 
 def _is_comparison(folder: Path) -> bool:

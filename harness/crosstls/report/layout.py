@@ -1,7 +1,7 @@
-"""The columns and the names that a user chooses for a report's table."""
+"""The names that a user types for chains, and those that they choose for a report's rows."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping
+from dataclasses import replace
 
 from crosstls.base.errors import CrosstlsError
 from crosstls.base.spelling import choices, fold
@@ -9,14 +9,6 @@ from crosstls.plan.names.known import canonical_name
 from crosstls.plan.names.stateful import without_separators
 from crosstls.report import axes
 from crosstls.report.rows import Study
-
-
-@dataclass(frozen=True)
-class Layout:
-    columns: Sequence[tuple[str, str]] = ()
-    """Each column as it was typed, and its heading, or "" for its own."""
-    names: Mapping[str, str] = field(default_factory=dict)
-    """The new name of an algorithm, a chain or a row, by its old one as it was typed."""
 
 
 def chain_name(typed: str) -> str:

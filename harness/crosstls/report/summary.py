@@ -1,56 +1,40 @@
 """What the terminal, the page and the exports all say, worked out once."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 
 from crosstls.report import axes, implementations, met, standings, table
 from crosstls.report.baseline import Normalized
-from crosstls.report.findings import findings
+from crosstls.report.findings import cautions, findings
 from crosstls.report.records import records
 from crosstls.report.rows import Study
 
 
-@dataclass(frozen=True)
 class Summary:
-    title: str
-    setting: str
-    code: str
-    findings: Sequence[str]
-    notes: Sequence[str]
-    """What the reader must know, such as a change of baseline."""
-    columns: Sequence[table.Column]
-    problems: Sequence[table.Problem]
-    tally: str
-    standings: Sequence[str]
-    chosen: Sequence[table.Column]
-    """The user's own choice of columns, for every table but the page's."""
+    def __init__(
+        self,
+        study: Study,
+        normalized: Normalized,
+        wanted: Sequence[tuple[str, str]] = (),
+        names: Mapping[str, str] | None = None,
+    ) -> None:
+        """`wanted` are columns as they were typed, each with its heading, or "" for its own."""
+        self.study, measured = study, study.measured
+        self.title = ", ".join(dict.fromkeys(run.name for run in study.runs))
+        self.setting = axes.setting(measured) if measured else ""
+        self.code = implementations.summary(measured)
+        self.findings = [*findings(standings.tagged(measured)), *_met(study)]
+        self.notes = cautions(study.rows)
+        """What the reader must know. The figures add to it, such as a change of baseline."""
+        self.problems = table.problems(study.rows)
+        self.tally = table.tally(study.rows)
+        self.standings = list(standings.notes(measured))
+        values = records(measured, normalized)
+        self.columns = table.columns(measured, values, names or {})
+        self.chosen = table.chosen(wanted, self.columns, values) if measured else []
+        """The user's own choice of columns, for every table but the page's."""
 
     def columns_for(self, room: int) -> Sequence[table.Column]:
         return self.chosen or [column for column in self.columns if column.room <= room]
-
-
-def summarize(
-    study: Study,
-    normalized: Normalized,
-    notes: Sequence[str],
-    wanted: Sequence[tuple[str, str]] = (),
-    names: Mapping[str, str] | None = None,
-) -> Summary:
-    measured = study.measured
-    values = records(measured, normalized)
-    columns = table.columns(measured, values, names or {})
-    return Summary(
-        title=", ".join(dict.fromkeys(run.name for run in study.runs)),
-        setting=axes.setting(measured) if measured else "",
-        code=implementations.summary(measured),
-        findings=[*findings(standings.tagged(measured)), *_met(study)],
-        notes=notes,
-        columns=columns,
-        problems=table.problems(study.rows),
-        tally=table.tally(study.rows),
-        standings=list(standings.notes(measured)),
-        chosen=table.chosen(wanted, columns, values) if measured else (),
-    )
 
 
 def _met(study: Study) -> list[str]:

@@ -24,7 +24,7 @@ _NUMBER = re.compile(r"\d[\d.,]*")
 
 
 def print_summary(report: Report) -> None:
-    summary, measured = report.summary, report.study.measured
+    summary, measured = report.summary, report.summary.study.measured
     if len(measured) > _MOST_ROWS:
         say(f"{len(measured):,} rows are too many for a terminal: see the files below.")
     elif measured:

@@ -17,7 +17,7 @@ from crosstls.report.page import render_page
 from crosstls.report.records import records
 from crosstls.report.rows import load_study
 from crosstls.report.spreadsheet import to_csv
-from crosstls.report.summary import summarize
+from crosstls.report.summary import Summary
 from crosstls.results import Algorithm, CellResult
 from harness.report.synthetic import HOST, SOFTWARE, cell, result, write_run
 
@@ -31,7 +31,7 @@ def table(study):
 
 
 def summary_of(study):
-    return summarize(study, Normalized(study.rows), [])
+    return Summary(study, Normalized(study.rows))
 
 
 @pytest.fixture(scope="module")
@@ -87,7 +87,7 @@ def test_latex_compiles_without_a_package_and_fits_the_page(study, repo, tmp_pat
     mixed = load_study([write_run(tmp_path / "mixed", made)])
     wanted = [(key, "") for key in ("algorithm", "median_ms", "cpu", "standing", "normalized")]
     summaries = [summary_of(each) for each in (study, mixed, load_study([repo / REFERENCE]))]
-    summaries.append(summarize(mixed, Normalized(mixed.rows), [], wanted))
+    summaries.append(Summary(mixed, Normalized(mixed.rows), wanted))
     (tmp_path / "results.tex").write_bytes(b"".join(map(to_latex, summaries)))
     document = r"\documentclass{article}\begin{document}\input{results}\end{document}"
     command = ["pdflatex", "-halt-on-error", document]
@@ -102,7 +102,7 @@ def test_a_remote_cell_has_no_link_settings(tmp_path):
     assert [[bool(row[name]) for name in link] for row in table(study)] == [[False] * 6, [True] * 6]
     assert axes.conditions(study.rows).labels[0] == "Oslo"
     alone = load_study([tmp_path / "remote"])
-    page = render_page(alone, summary_of(alone), [], []).decode()
+    page = render_page(summary_of(alone), [], []).decode()
     assert not any(default in page for default in ("MTU", "cubic", "initial window", " 0 ms"))
 
 
@@ -144,5 +144,5 @@ def test_who_did_the_work_is_in_the_table_and_on_the_page(tmp_path):
         "failures": "35",
     }
     assert (expected | {"foreign_load": ""}).items() <= table(study)[0].items()
-    page = render_page(study, summary_of(study), [], []).decode()
+    page = render_page(summary_of(study), [], []).decode()
     assert all(text in page for text in expected.values())

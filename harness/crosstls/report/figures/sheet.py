@@ -5,6 +5,7 @@ import re
 import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import TypeVar
 
 from matplotlib.artist import Artist
@@ -43,6 +44,8 @@ class Sheet:
     figure: Figure = field(default_factory=Figure)
     preface: Sequence[str] = ()
     """The notes that come before all others: what in the rows is not the real thing."""
+    svg: bytes = b""
+    """Once it is saved."""
 
     @classmethod
     def about(cls, name: str, title: str, rows: Sequence[Row], estimates: bool = True) -> "Sheet":
@@ -106,6 +109,10 @@ class Sheet:
                 handlelength=1.6,
                 columnspacing=1.6,
             )
+        return self
+
+    def save(self, folder: Path) -> "Sheet":
+        self.svg = style.save(self.figure, folder, self.name)["svg"]
         return self
 
 

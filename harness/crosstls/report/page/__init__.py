@@ -4,13 +4,13 @@ import base64
 import json
 import shlex
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from crosstls.report import axes
 from crosstls.report.doubts import NOISY_MARGIN
-from crosstls.report.rows import Row, Study, without_numbers
+from crosstls.report.figures.sheet import Sheet
+from crosstls.report.rows import Row, without_numbers
 from crosstls.report.summary import Summary
 from crosstls.report.wording import significant
 from crosstls.stats import RESAMPLES
@@ -18,22 +18,7 @@ from crosstls.stats import RESAMPLES
 _AGREED = ("group", "signature", "cipher")
 
 
-@dataclass(frozen=True)
-class Picture:
-    name: str
-    title: str
-    description: str
-    svg: bytes
-    warnings: Sequence[str] = ()
-
-    @property
-    def address(self) -> str:
-        return "data:image/svg+xml;base64," + base64.b64encode(self.svg).decode()
-
-
-def render_page(
-    study: Study, summary: Summary, pictures: Sequence[Picture], timelines: Sequence[Picture]
-) -> bytes:
+def render_page(summary: Summary, pictures: Sequence[Sheet], timelines: Sequence[Sheet]) -> bytes:
     environment = Environment(
         loader=PackageLoader(__name__, "."),
         autoescape=True,
@@ -44,15 +29,16 @@ def render_page(
     environment.filters["shell"] = shlex.join
     environment.filters["public"] = without_numbers
     environment.filters["json"] = lambda plan: json.dumps(plan, indent=2, ensure_ascii=False)
-    measured = study.measured
+    environment.filters["base64"] = lambda content: base64.b64encode(content).decode()
+    measured = summary.study.measured
     page = environment.get_template("report.html.j2").render(
-        runs=study.runs,
+        runs=summary.study.runs,
         **vars(summary),
         handshakes=sum(row.stats.handshakes for row in measured),
         pictures=pictures,
         timelines=timelines,
         measured=measured,
-        machines=_machines(measured or study.rows),
+        machines=_machines(measured or summary.study.rows),
         links=_links(measured),
         servers=list(dict.fromkeys(row.software.server for row in measured if row.software.server)),
         counted_only=any(row.stats.samples is None for row in measured),
