@@ -14,7 +14,7 @@ from crosstls.report import axes, stand_ins, standings, style
 from crosstls.report.figures import marks
 from crosstls.report.figures.marks import Metric
 from crosstls.report.figures.sheet import Sheet, text_width
-from crosstls.report.rows import Row, timed
+from crosstls.report.rows import Row
 from crosstls.report.wording import significant
 from crosstls.stats import Estimate
 
@@ -31,8 +31,7 @@ _PLACES = {
 _CELL_WIDTH, _CELL_HEIGHT = 0.5, 0.32
 
 
-def draw(all_rows: Sequence[Row]) -> Iterator[Sheet]:
-    rows = timed(all_rows)
+def draw(rows: Sequence[Row]) -> Iterator[Sheet]:
     if any(len(set(row.cell.chain)) > 1 for row in rows) and axes.ALGORITHM.varies(rows):
         if _is_grid(rows):
             yield heat_map(rows)

@@ -1,4 +1,4 @@
-"""Curves along a numeric axis: loss, padding, and the number of clients."""
+"""Curves along a numeric axis: loss, padding, the number of clients, and the reply's size."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -13,7 +13,7 @@ from crosstls.report.axes import Axis
 from crosstls.report.figures import marks
 from crosstls.report.figures.marks import Metric
 from crosstls.report.figures.sheet import Sheet
-from crosstls.report.rows import Row, timed
+from crosstls.report.rows import Row
 from crosstls.stats import Estimate
 
 Look = dict[str, Any]
@@ -131,15 +131,15 @@ class Curves:
             plot.set_ylim(low - room, high + room)
 
 
-def swept(all_rows: Sequence[Row], along: Axis) -> list[Row]:
+def _swept(all_rows: Sequence[Row], along: Axis) -> list[Row]:
     """The rows that lie on a curve of two points or more."""
-    curves = axes.split(timed(all_rows), axes.without((*axes.SUBJECT, *axes.CONDITION), along))
+    curves = axes.split(all_rows, axes.without((*axes.SUBJECT, *axes.CONDITION), along))
     return [row for own in curves.values() if along.varies(own) for row in own]
 
 
 def loss(all_rows: Sequence[Row]) -> Iterator[Sheet]:
     curves = Curves(axes.LOSS, "Packets lost, each way (%)", (marks.MEDIAN, marks.P95, marks.P99))
-    if rows := swept(all_rows, curves.along):
+    if rows := _swept(all_rows, curves.along):
         sheet = Sheet.about("loss", "Tail latency against packet loss", rows)
         sheet.notes.append("A p95 needs 20 handshakes, and a p99 needs 100.")
         yield curves.draw(sheet, rows)
@@ -147,7 +147,7 @@ def loss(all_rows: Sequence[Row]) -> Iterator[Sheet]:
 
 def padding(all_rows: Sequence[Row]) -> Iterator[Sheet]:
     curves = Curves(axes.PADDING, "Bytes added to the leaf certificate", (marks.MEDIAN,), False)
-    if rows := swept(all_rows, curves.along):
+    if rows := _swept(all_rows, curves.along):
         sheet = Sheet.about("padding", "Handshake time against certificate padding", rows)
         sheet.notes.append("The time axis does not start at zero.")
         yield curves.draw(sheet, rows)
@@ -163,7 +163,7 @@ def capacity(all_rows: Sequence[Row]) -> Iterator[Sheet]:
         (marks.RATE, marks.P99, marks.SERVER_CPU),
         mark=lambda row: _BOTTLENECK_MARKS[limit(row)],
     )
-    if not (rows := swept(all_rows, curves.along)):
+    if not (rows := _swept(all_rows, curves.along)):
         return
     sheet = Sheet.about("capacity", "Server capacity", rows)
     sheet.notes.append("A point's shape names what limits the rate.")
@@ -190,3 +190,37 @@ def capacity(all_rows: Sequence[Row]) -> Iterator[Sheet]:
 
 def _limit_label(name: str) -> str:
     return name if name == bottleneck.WAITING else f"limit: {name}"
+
+
+def response(all_rows: Sequence[Row], asked_baseline: str | None) -> Iterator[Sheet]:
+    if not (rows := _swept(all_rows, axes.RESPONSE)):
+        return
+    sheet = Sheet.about("response", "The cost against the size of the reply", rows)
+    subjects, conditions = axes.subjects(rows), axes.conditions(rows)
+    metrics = [marks.MEDIAN]
+    if len(subjects.labels) > 1:
+        reference = subjects.label(min(rows, key=lambda row: _preference(row, asked_baseline)))
+        divisors = {conditions.label(row): row for row in subjects.split(rows)[reference]}
+
+        def relative(row: Row) -> Estimate | None:
+            divisor = divisors.get(conditions.label(row))
+            if divisor is row:
+                return Estimate(1.0, 0.0)
+            return row.samples.median_ms.relative_to(divisor.samples.median_ms) if divisor else None
+
+        metrics.append(Metric("Median time, relative", relative, "ratio"))
+        sheet.notes.append(f"On the right, each time is divided by that of {reference}.")
+    sheet.notes.append("Sizes are evenly spaced, not to scale.")
+    yield Curves(axes.RESPONSE, "Size of the reply", metrics, ticks=_size).draw(sheet, rows)
+
+
+def _preference(row: Row, asked: str | None) -> tuple[bool, bool, bool, int]:
+    """The algorithm that was asked for, or else what a server would use today."""
+    cell = row.cell
+    size = row.samples.bytes_received - cell.response
+    return cell.algorithm != asked, cell.algorithm != "Ed25519", row.category != 0, size
+
+
+def _size(count: float) -> str:
+    scale, unit = (1e6, "MB") if count >= 1e6 else (1e3, "kB") if count >= 1e3 else (1, "B")
+    return f"{count / scale:.4g} {unit}"

@@ -10,7 +10,7 @@ from matplotlib.lines import Line2D
 from crosstls.report import axes, flights, stand_ins, style
 from crosstls.report.figures import marks
 from crosstls.report.figures.sheet import Sheet
-from crosstls.report.rows import Row, timed
+from crosstls.report.rows import Row
 from crosstls.results.link import flight_limits
 from crosstls.results.windows import AMPLIFICATION_LIMIT, LARGEST_MODELLED_MTU
 
@@ -28,7 +28,7 @@ _LIMIT_LOOK: dict[str, Any] = {"color": style.INK, "linewidth": 0.9}
 def draw(all_rows: Sequence[Row]) -> Iterator[Sheet]:
     rows = [
         row
-        for row in timed(all_rows)
+        for row in all_rows
         if row.cell.link.rtt_ms >= _SHORTEST_RTT_MS and row.rtt_ms and _slow_start_rules(row)
     ]
     sizes = {row.samples.bytes_received // 1000 for row in rows}

@@ -1,13 +1,17 @@
-"""One algorithm under several variants: packet size, provider, certificates, transport."""
+"""Variants side by side: of packet size, provider, certificates, transport, kind of chain."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from crosstls.report import axes, flights
+from crosstls.plan.names.known import post_quantum_half
+from crosstls.plan.names.stateful import key_type
+from crosstls.report import axes, flights, implementations
 from crosstls.report.axes import Grouping
 from crosstls.report.figures import dots, marks
 from crosstls.report.figures.sheet import Sheet
 from crosstls.report.rows import Row, timed
+
+_OTHER = "Others"
 
 
 def mtu(all_rows: Sequence[Row]) -> Iterator[Sheet]:
@@ -41,17 +45,15 @@ def providers(rows: Sequence[Row]) -> Iterator[Sheet]:
     yield dots.draw(sheet, axes.subjects(rows, axes.STACK), Grouping(rows, [axes.STACK]), panels)
 
 
-def groups(all_rows: Sequence[Row]) -> Iterator[Sheet]:
+def groups(rows: Sequence[Row]) -> Iterator[Sheet]:
     """With mixed chains, the heat map has a panel for each group instead."""
-    rows = timed(all_rows)
     if axes.GROUP.varies(rows) and all(len(set(row.cell.chain)) == 1 for row in rows):
         sheet = Sheet.about("groups", "Key-exchange groups side by side", rows)
         lines, series = axes.subjects(rows, axes.GROUP), Grouping(rows, [axes.GROUP])
         yield dots.draw(sheet, lines, series, _size_and_times(rows))
 
 
-def carried(all_rows: Sequence[Row]) -> Iterator[Sheet]:
-    rows = timed(all_rows)
+def carried(rows: Sequence[Row]) -> Iterator[Sheet]:
     if not any(axis.varies(rows) for axis in axes.CARRIED):
         return
     sheet = Sheet.about("carried", "What the handshake carries", rows)
@@ -61,25 +63,25 @@ def carried(all_rows: Sequence[Row]) -> Iterator[Sheet]:
     yield dots.draw(sheet, lines, axes.subjects(rows, *variants), _size_and_times(rows))
 
 
-def certificates(all_rows: Sequence[Row]) -> Iterator[Sheet]:
-    rows, variants = timed(all_rows), (axes.CERTIFICATES, axes.STAPLE)
+def certificates(rows: Sequence[Row]) -> Iterator[Sheet]:
+    variants = (axes.CERTIFICATES, axes.STAPLE)
     if any(axis.varies(rows) for axis in variants):
         sheet = Sheet.about("certificates", "Kinds of certificate side by side", rows)
         # A copied chain brings its own depth.
         variants_and_depth = (*variants, axes.DEPTH)
         lines = axes.subjects(_by_flight(rows), *variants_and_depth)
         series = Grouping(rows, variants_and_depth)
-        yield dots.draw(sheet, lines, series, flight_and_times(sheet, rows))
+        yield dots.draw(sheet, lines, series, _flight_and_times(sheet, rows))
 
 
-def transport(all_rows: Sequence[Row]) -> Iterator[Sheet]:
-    rows, variants = timed(all_rows), (axes.TRANSPORT, axes.RETRY)
+def transport(rows: Sequence[Row]) -> Iterator[Sheet]:
+    variants = (axes.TRANSPORT, axes.RETRY)
     if any(row.cell.transport == "quic" for row in rows):
         title = (
             "TCP and QUIC side by side" if axes.TRANSPORT.varies(rows) else "Handshakes over QUIC"
         )
         sheet = Sheet.about("transport", title, rows)
-        panels = flight_and_times(sheet, rows, *variants)
+        panels = _flight_and_times(sheet, rows, *variants)
         sheet.notes.append(
             "Until it has validated the client's address, a QUIC server may send three times what "
             "it received. A Retry spends a round trip on that, as TCP does to connect."
@@ -87,11 +89,37 @@ def transport(all_rows: Sequence[Row]) -> Iterator[Sheet]:
         yield dots.draw(sheet, axes.subjects(_by_flight(rows)), Grouping(rows, variants), panels)
 
 
+def costs(rows: Sequence[Row]) -> Iterator[Sheet]:
+    """For the kinds of chain that trade bytes, the server's time and the client's."""
+    if not axes.ALGORITHM.varies(rows) or all(_kind(row) == _OTHER for row in rows):
+        return
+    sheet = Sheet.about("costs", "What each chain costs in bytes, time and CPU", rows)
+    size, *times = _flight_and_times(sheet, rows)
+    # Bytes show on the longest link. The shortest has the most handshakes to take CPU times from.
+    shortest, longest = (
+        end(times, key=lambda panel: panel.rows[0].cell.link.delay_ms) for end in (min, max)
+    )
+    panels = [size, longest, *dots.cpu_panels(shortest)]
+    subjects = axes.subjects(rows)
+    lines = Grouping(rows, [axes.Axis(lambda row: sheet.brief(subjects.label(row)))])
+    kinds = Grouping(rows, [axes.Axis(_kind)], plain=_kind(rows[0]))
+    sheet.notes.append(implementations.summary(rows))
+    yield dots.draw(sheet, lines, kinds, panels)
+
+
+def _kind(row: Row) -> str:
+    if any(map(key_type, row.cell.chain)):
+        return "Stateful CA"
+    if any(map(post_quantum_half, row.cell.chain)):
+        return "Composite or hybrid"
+    return "SLH-DSA leaf" if row.family == "SLH-DSA" else _OTHER
+
+
 def _by_flight(rows: Sequence[Row]) -> list[Row]:
     return sorted(rows, key=lambda row: flights.server_flight(row) or row.samples.bytes_received)
 
 
-def flight_and_times(sheet: Sheet, rows: Sequence[Row], *series: axes.Axis) -> list[dots.Panel]:
+def _flight_and_times(sheet: Sheet, rows: Sequence[Row], *series: axes.Axis) -> list[dots.Panel]:
     if not any(map(flights.server_flight, rows)):
         return _size_and_times(rows, *series)
     if any(map(flights.first_limit, rows)):
