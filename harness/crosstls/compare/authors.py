@@ -1,14 +1,17 @@
 """Read a CSV file in the authors' format: `cat,sig,0ms,2ms,...`, with counts from `s_time`."""
 
+import csv
+import io
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from crosstls.base.errors import CrosstlsError
+from crosstls.base.files import decode, read_bytes
 from crosstls.base.quantities import milliseconds
 from crosstls.base.spelling import fold
-from crosstls.compare.delimited import Line, read_table
 from crosstls.compare.side import Column, Reading, Side
 from crosstls.plan.names.known import canonical_name, known_algorithms
 from crosstls.stats import Estimate
@@ -16,6 +19,10 @@ from crosstls.stats import Estimate
 SECONDS = 10.5
 """`s_time -time 10` counts whole seconds, so it runs for 10 to 11."""
 
+MOST_MIB = 2
+_DELIMITERS = ",;\t|"
+_INVISIBLE = re.compile("[\ufeff\u200b\x1a\x00]")
+_COMMENT = re.compile(r"#(?!N/A$|[A-Z/0]+[!?]$)")  # #N/A and #REF! are a spreadsheet's values.
 _NAME_HEADINGS = {"sig", "signature", "algorithm", "alg", "scheme"}
 _CATEGORY_HEADINGS = {"cat", "category"}
 _MISSING = {"", "-", "\u2013", "\u2014", "na", "n/a", "#n/a", "nan", "null", "none"}
@@ -28,14 +35,20 @@ _AWS_SITES = {0.0: "Paris", 2.0: "Frankfurt", 20.0: "N. California"}
 _AWS_ED25519_COUNTS = [3319, 571, 37]
 
 
+@dataclass(frozen=True)
+class Line:
+    number: int
+    fields: list[str]
+
+    def at(self, index: int | None) -> str:
+        return self.fields[index] if index is not None and index < len(self.fields) else ""
+
+    def find(self, headings: Collection[str]) -> int | None:
+        return next((i for i, text in enumerate(self.fields) if fold(text) in headings), None)
+
+
 def from_csv(path: Path) -> Side:
-    lines = read_table(path, lambda fields: len(fields) > 1 and _name_at(fields) is not None)
-    if not lines:
-        raise CrosstlsError(
-            f"{path} has no header like cat,sig,0ms,2ms,20ms,120ms; give such a file, "
-            "or the folder of a run"
-        )
-    header, *body = lines
+    header, *body = _read_table(path)
     if "handshakes_per_s" in header.fields:
         raise CrosstlsError(f"{path} is a run's own table; give the run's folder instead")
     named = _named_lines(path, header, body)
@@ -57,12 +70,31 @@ def from_csv(path: Path) -> Side:
     return Side(path.name, columns, notes)
 
 
-def _name_at(headings: Sequence[str]) -> int | None:
-    return next((i for i, text in enumerate(headings) if fold(text) in _NAME_HEADINGS), None)
+def _read_table(path: Path) -> list[Line]:
+    """The header and the lines below it, however a spreadsheet or an editor saved them."""
+    raw = read_bytes(path, MOST_MIB, "a table of counts")
+    if raw.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        raise CrosstlsError(f"{path} is a workbook or an archive; save the sheet as CSV")
+    text = _INVISIBLE.sub("", decode(raw)[0])
+    for delimiter in _DELIMITERS:
+        lines = _split(text, delimiter, path)
+        for index, line in enumerate(lines):
+            if len(line.fields) > 1 and line.find(_NAME_HEADINGS) is not None:
+                return lines[index:]
+    raise CrosstlsError(
+        f"{path} has no header like cat,sig,0ms,2ms,20ms,120ms; give such a file, "
+        "or the folder of a run"
+    )
 
 
-def _field(line: Line, index: int | None) -> str:
-    return line.fields[index] if index is not None and index < len(line.fields) else ""
+def _split(text: str, delimiter: str, path: Path) -> list[Line]:
+    """Without blank lines and comments."""
+    reader = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
+    try:
+        lines = [Line(reader.line_num, [field.strip() for field in fields]) for fields in reader]
+    except csv.Error as error:
+        raise CrosstlsError(f"{path}, line {reader.line_num}: {error}") from error
+    return [line for line in lines if any(line.fields) and not _COMMENT.match(line.fields[0])]
 
 
 def _named_lines(path: Path, header: Line, body: Sequence[Line]) -> dict[str, Line]:
@@ -73,7 +105,7 @@ def _named_lines(path: Path, header: Line, body: Sequence[Line]) -> dict[str, Li
         if len(filled) == 1 or fold(filled[0]) in _SUMMARIES or line.fields == header.fields:
             continue
         where = f"{path}, line {line.number}"
-        label = _field(line, _name_at(header.fields))
+        label = line.at(header.find(_NAME_HEADINGS))
         if fold(label) in _MISSING and not any(map(_count, filled)):
             continue
         if not label:
@@ -106,18 +138,16 @@ def _count(text: str) -> int | None:
 
 
 def _holds_counts(named: dict[str, Line], index: int) -> bool:
-    return any(_count(_field(line, index)) is not None for line in named.values())
+    return any(_count(line.at(index)) is not None for line in named.values())
 
 
 def _column(path: Path, header: Line, index: int, named: dict[str, Line]) -> Column:
     heading = header.fields[index]
     delay = _delay(heading)
-    category_at = next(
-        (i for i, h in enumerate(header.fields) if fold(h) in _CATEGORY_HEADINGS), None
-    )
+    category_at = header.find(_CATEGORY_HEADINGS)
     column = Column(heading if delay is None else f"{delay:g} ms", delay)
     for name, line in named.items():
-        text = _field(line, index)
+        text = line.at(index)
         count = 0 if text.casefold() in _MISSING else _count(text)
         if count is None:
             raise CrosstlsError(
@@ -125,7 +155,7 @@ def _column(path: Path, header: Line, index: int, named: dict[str, Line]) -> Col
                 "whole number of handshakes in 10 seconds, or nothing"
             )
         known = known_algorithms().get(name)
-        category = known.category if known else _count(_field(line, category_at))
+        category = known.category if known else _count(line.at(category_at))
         if count:  # The authors write 0 for what they did not measure.
             column.readings[name] = Reading(_rate(count), category)
     return column

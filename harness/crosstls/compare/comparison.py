@@ -73,21 +73,21 @@ class Comparison:
 
     @property
     def unit(self) -> str:
-        return (
-            "Handshake rate, relative to " + self.baseline
-            if self.baseline
-            else "Handshakes per second"
-        )
+        relative = f"Handshake rate, relative to {self.baseline}"
+        return relative if self.baseline else "Handshakes per second"
 
     def exceeds(self, difference: Difference) -> bool:
         return self.tolerance is not None and abs(difference.change) > self.tolerance
 
-    def may_exceed(self, difference: Difference) -> bool:
-        """Its interval reaches beyond the tolerance, or is unknown."""
-        low, high = difference.ratio.bounds
+    def flag(self, difference: Difference) -> str:
+        """It is unsure if its interval reaches beyond the tolerance, or is unknown."""
         if self.tolerance is None:
-            return False
-        return low is None or high is None or max(1 - low, high - 1) > self.tolerance
+            return ""
+        if self.exceeds(difference):
+            return "beyond"
+        low, high = difference.ratio.bounds
+        unsure = low is None or high is None or max(1 - low, high - 1) > self.tolerance
+        return "unsure" if unsure else ""
 
     @property
     def fails(self) -> bool:

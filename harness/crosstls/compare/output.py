@@ -48,16 +48,10 @@ def _print_table(comparison: Comparison, found: Sequence[Difference]) -> None:
         "B": [significant(each.second.value) for each in found],
         "A against B": [f"{each.change:+.1%}" for each in found],
         "±": [uncertainty(each.ratio) for each in found],
-        "Flag": [_flag(comparison, each) for each in found],
+        "Flag": [comparison.flag(each) for each in found],
     }
     columns = (Column(title, own, numeric=title not in _WORDS) for title, own in texts.items())
     print_columns([column for column in columns if any(column.texts)])
-
-
-def _flag(comparison: Comparison, difference: Difference) -> str:
-    if comparison.exceeds(difference):
-        return "beyond"
-    return "unsure" if comparison.may_exceed(difference) else ""
 
 
 def verdict(comparison: Comparison) -> str:
@@ -76,7 +70,7 @@ def _summary(comparison: Comparison, found: Sequence[Difference]) -> str:
     if comparison.tolerance is None:
         return text
     within = sum(not comparison.exceeds(each) for each in found)
-    if unsure := sum(_flag(comparison, each) == "unsure" for each in found):
+    if unsure := sum(comparison.flag(each) == "unsure" for each in found):
         text += f" The interval of {unsure} within the tolerance reaches beyond it."
     return f"{within} of {len(found)} are within {100 * comparison.tolerance:g}%. {text}"
 
