@@ -1,16 +1,14 @@
 """Find the cells that break a budget, or that cannot be held to it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from pathlib import Path
 
 from crosstls.base.errors import CrosstlsError
-from crosstls.check.condition import Condition, Values, parse
+from crosstls.check.condition import Condition, Parser, Values
 from crosstls.check.scope import Scopes
 from crosstls.report import axes, stand_ins
 from crosstls.report.baseline import Normalized
 from crosstls.report.records import place, records
-from crosstls.report.rows import Row, load_study
+from crosstls.report.rows import Row, Study
 from crosstls.report.wording import listing
 
 _MOST_NAMES = 5
@@ -22,19 +20,12 @@ _WHY_EMPTY = {
 }
 
 
-@dataclass(frozen=True)
-class Outcome:
-    cells: int
-    faults: Sequence[str]
-    notes: Sequence[str]
-
-
-def check(folder: Path, conditions: Sequence[str]) -> Outcome:
-    study = load_study([folder])
+def check(study: Study, conditions: Sequence[str]) -> tuple[list[str], list[str]]:
+    """The faults, and notes that leave the verdict alone."""
     if not (rows := study.rows):
-        raise CrosstlsError(f"the run in {folder} has no cell to check")
+        raise CrosstlsError(f"the run in {study.folders[0]} has no cell to check")
     table = records(rows, Normalized(rows, study.runs[0].baseline))
-    parsed = {text: parse(text, table) for text in conditions}
+    parsed = {text: Parser(text, table).condition() for text in conditions}
     subjects, settings = axes.subjects(rows), axes.conditions(rows, axes.CPU)
     faults, noisy = [], []
     for row, values in zip(rows, table, strict=True):
@@ -50,7 +41,7 @@ def check(folder: Path, conditions: Sequence[str]) -> Outcome:
         notes.append(
             f"Noisy, so another run may come out otherwise: {listing(noisy, _MOST_NAMES)}."
         )
-    return Outcome(len(rows), faults, notes)
+    return faults, notes
 
 
 def _faults(row: Row, values: Values, conditions: dict[str, Condition]) -> Iterator[str]:

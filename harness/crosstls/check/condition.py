@@ -106,13 +106,9 @@ class Combination:
 Condition = Comparison | Combination
 
 
-def parse(text: str, table: Sequence[Values]) -> Condition:
-    """`table` tells which columns there are, and which of them hold text."""
-    return _Parser(text, table).whole()
-
-
-class _Parser:
+class Parser:
     def __init__(self, text: str, table: Sequence[Values]) -> None:
+        """`table` tells which columns there are, and which of them hold text."""
         self._text, self._table = text, table
         self._tokens: list[str] = []
         if len(text) > MOST_CHARACTERS:
@@ -125,7 +121,7 @@ class _Parser:
             self._tokens.append(_SYNONYMS.get(token, token))
             rest = rest[match.end() :]
 
-    def whole(self) -> Condition:
+    def condition(self) -> Condition:
         condition = self._joined("or", 0)
         if self._next():
             self._refuse(f"{self._next()!r} is out of place; join comparisons by `and` or `or`")

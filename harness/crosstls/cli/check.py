@@ -6,6 +6,7 @@ import click
 
 from crosstls.check.budgets import check
 from crosstls.cli._typed import HomePath
+from crosstls.report.rows import load_study
 from crosstls.report.terminal import say
 
 EXAMPLES = """\b
@@ -32,13 +33,14 @@ def command(folder: Path, conditions: tuple[str, ...]) -> None:
     The exit status is 1 if a cell meets a condition, lacks a value that the condition needs,
     failed, or is missing.
     """
-    outcome = check(folder, conditions)
-    for fault in outcome.faults:
+    study = load_study([folder])
+    faults, notes = check(study, conditions)
+    for fault in faults:
         say(fault, "red")
-    for note in outcome.notes:
+    for note in notes:
         say(note, "yellow")
-    verdict = "fails" if outcome.faults else "passes"
-    cells = f"{outcome.cells:,} cell{'s' * (outcome.cells > 1)}"
+    verdict = "fails" if faults else "passes"
+    cells = f"{len(study.rows):,} cell{'s' * (len(study.rows) > 1)}"
     say(f"The check of {cells} {verdict}.", "bold")
-    if outcome.faults:
+    if faults:
         raise SystemExit(1)
