@@ -54,9 +54,9 @@ def command(
     baseline = None if baseline is None else chain_name(baseline)
     if baseline == "":
         raise click.BadParameter("needs an algorithm", param_hint="--baseline")
-    report = write_report(*folders, out=out, baseline=baseline, columns=wanted, names=names)
-    print_summary(report)
-    if not report.summary.study.measured:
+    summary = write_report(*folders, out=out, baseline=baseline, columns=wanted, names=names)
+    print_summary(summary)
+    if not summary.study.measured:
         raise SystemExit(1)
 
 

@@ -1,6 +1,7 @@
 """What the terminal, the page and the exports all say, worked out once."""
 
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 
 from crosstls.report import axes, implementations, met, standings, table
 from crosstls.report.baseline import Normalized
@@ -32,6 +33,8 @@ class Summary:
         self.columns = table.columns(measured, values, names or {})
         self.chosen = table.chosen(wanted, self.columns, values) if measured else []
         """The user's own choice of columns, for every table but the page's."""
+        self.paths: dict[str, Path] = {}
+        """The outputs by what they are, once they are written."""
 
     def columns_for(self, room: int) -> Sequence[table.Column]:
         return self.chosen or [column for column in self.columns if column.room <= room]

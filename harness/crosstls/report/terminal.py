@@ -9,9 +9,9 @@ from rich.text import Text
 
 from crosstls.report import axes
 from crosstls.report.rows import Row
+from crosstls.report.summary import Summary
 from crosstls.report.table import TERMINAL, Column, Problem
 from crosstls.report.wording import one_line
-from crosstls.report.writer import Report
 
 _MOST_ROWS = 400
 _MOST_NAMES = 12
@@ -23,8 +23,8 @@ _FOR_A_SERVER = "For more samples, raise --min-handshakes. Other load calls for 
 _NUMBER = re.compile(r"\d[\d.,]*")
 
 
-def print_summary(report: Report) -> None:
-    summary, measured = report.summary, report.summary.study.measured
+def print_summary(summary: Summary) -> None:
+    measured = summary.study.measured
     if len(measured) > _MOST_ROWS:
         say(f"{len(measured):,} rows are too many for a terminal: see the files below.")
     elif measured:
@@ -41,7 +41,7 @@ def print_summary(report: Report) -> None:
     for note in summary.notes:
         say(note, "yellow")
     say(summary.tally + ".", "bold")
-    for what, path in report.paths.items():
+    for what, path in summary.paths.items():
         say(f"  {what:<12} {path}")
 
 

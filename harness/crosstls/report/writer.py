@@ -1,7 +1,6 @@
 """Write every output of a study."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from crosstls.base.errors import CrosstlsError
@@ -28,20 +27,13 @@ RATIOS = "normalized"
 _HEADER = "algorithm,delay_ms,status,reason,handshakes,"
 
 
-@dataclass(frozen=True)
-class Report:
-    summary: Summary
-    paths: dict[str, Path]
-    """The outputs, by what they are."""
-
-
 def write_report(
     *folders: Path,
     out: Path | None = None,
     baseline: str | None = None,
     columns: Sequence[tuple[str, str]] = (),
     names: Mapping[str, str] | None = None,
-) -> Report:
+) -> Summary:
     """Rebuild the outputs from the stored samples of one run, or of several shown together."""
     study, row_names = renamed(load_study(folders), names or {})
     if baseline:
@@ -58,9 +50,9 @@ def write_report(
         )
     with staged(out, "report", lambda older: in_place or _is_report(older)) as stage:
         written = _write(stage, summary, records(study.rows, normalized), baseline)
-    paths = {"Samples": folders[0] / CELLS_FOLDER} if in_place else {}
-    paths |= {what: out / path.relative_to(stage) for what, path in written.items()}
-    return Report(summary, paths)
+    summary.paths = {"Samples": folders[0] / CELLS_FOLDER} if in_place else {}
+    summary.paths |= {what: out / path.relative_to(stage) for what, path in written.items()}
+    return summary
 
 
 def _is_report(folder: Path) -> bool:
