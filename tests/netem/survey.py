@@ -8,7 +8,8 @@ from types import SimpleNamespace
 from unittest import mock
 
 from crosstls.results.link import LinkProfile
-from crosstls.system.testbed.namespaces import NamespaceTestbed, host_pair
+from crosstls.system.testbed import NAMESPACES
+from crosstls.system.testbed.namespaces import host_pair
 from crosstls.system.testbed.shaping import DEVICE, EMULATOR_VARIABLE, SYSCTLS, run
 from netem.traffic import echo_ms, fetch_ms, first_read, observe, send_buffer, tcp_options
 
@@ -27,7 +28,7 @@ SLOW_FETCH_LIMIT_MS = 1.3 * ON_THE_WIRE_MS
 
 
 def _link(**settings):
-    return NamespaceTestbed().link(LinkProfile().changed(settings), seed=1)
+    return NAMESPACES.link(LinkProfile().changed(settings), seed=1)
 
 
 def round_trips():

@@ -8,7 +8,7 @@ import time
 import pytest
 
 from crosstls.results.link import LinkProfile
-from crosstls.system.testbed.namespaces import NamespaceTestbed
+from crosstls.system.testbed import NAMESPACES
 from crosstls.system.testbed.shaping import EMULATOR_VARIABLE, run
 
 # Nothing answers at the far end but the kernel, whose "port unreachable" is limited in rate.
@@ -24,7 +24,7 @@ with socket.socket(type=socket.SOCK_DGRAM) as sender:
 def link(request, namespaces, monkeypatch):
     monkeypatch.setenv(EMULATOR_VARIABLE, "delayline")
     profile = LinkProfile(delay_ms=1, loss_percent=getattr(request, "param", 0))
-    with NamespaceTestbed().link(profile) as link:
+    with NAMESPACES.link(profile) as link:
         tally(link)
         yield link
 

@@ -7,7 +7,7 @@ import dpkt
 import pytest
 
 from crosstls.results.link import LinkProfile
-from crosstls.system.testbed.namespaces import NamespaceTestbed
+from crosstls.system.testbed import NAMESPACES
 
 FROM_SERVER = ["ServerHello", "EncryptedExtensions", "Certificate", "CertificateVerify", "Finished"]
 
@@ -59,7 +59,7 @@ def test_flights_in_memory_can_resume(flights):
 
 @pytest.mark.usefixtures("namespaces")
 def test_a_capture_has_one_connections_packets_and_secrets(server, client):
-    with NamespaceTestbed().link(LinkProfile(delay_ms=1)) as link:
+    with NAMESPACES.link(LinkProfile(delay_ms=1)) as link:
         address = f"--address={link.server.address}"
         running = server(address, "--response=50000", host=link.server)
         asking = client(running, address, "--last-byte", host=link.client)

@@ -1,7 +1,6 @@
 """The certificate chains of a run, each issued once by certs/issue.sh."""
 
 import os
-import subprocess
 import time
 from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
@@ -10,6 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from crosstls.base.errors import ProbeError
+from crosstls.base.files import SOURCE
 from crosstls.measure.endpoints import HOST_NAME, Credentials, Identity, configure, profiles
 from crosstls.measure.outlines import Outline
 from crosstls.measure.unit import Unit
@@ -19,10 +19,10 @@ from crosstls.results.cell import AXES
 from crosstls.results.link import LinkProfile
 from crosstls.system import toolchain
 from crosstls.system.scratch import scratch_folder
-from crosstls.system.testbed import TestbedError, docker
-from crosstls.system.testbed.deadline import within
+from crosstls.system.testbed import DOCKER, TestbedError, docker
 from crosstls.system.testbed.local import LocalHost
 
+_ISSUE = str(SOURCE / "certs" / "issue.sh")
 # With the name that clients ask for, these are as long as a small site's.
 _REAL_NAMES = ("example.org", "www.example.org")
 
@@ -136,12 +136,14 @@ class Authority:
             name for name in dict.fromkeys(order.chain) if name in self._libraries
         )
         limit = self._timeout * order.depth if untrusted else 0
+        prefix = ["timeout", "--signal=KILL", f"{limit:f}"] if limit else []
+        arguments = _arguments(order)
         started = time.monotonic()
         try:
             if isinstance(self._host, docker.ContainerHost):
-                docker.issue_chain(self._host, _arguments(order), environment, folder, model, limit)
+                docker.issue_chain(self._host, arguments, environment, folder, model, prefix)
             else:
-                _issue_here(_arguments(order), environment, folder, model, limit)
+                _issue_here([*prefix, "bash", _ISSUE, *arguments, str(folder)], environment, model)
         except TestbedError as error:
             if limit and time.monotonic() - started >= limit:
                 return f"the library of {untrusted} hangs: no chain was issued in {limit:g} s"
@@ -153,19 +155,8 @@ class Authority:
         return folder
 
 
-def _issue_here(
-    arguments: list[str], environment: Mapping[str, str], folder: Path, model: str, limit: float
-) -> None:
-    script = toolchain.locate().source / "certs" / "issue.sh"
-    done = subprocess.run(
-        [*within(limit), "bash", str(script), *arguments, str(folder)],
-        input=model,
-        env={**toolchain.locate().environment(), **environment},
-        capture_output=True,
-        text=True,
-        errors="replace",
-        check=False,
-    )
+def _issue_here(command: list[str], environment: Mapping[str, str], model: str) -> None:
+    done = toolchain.locate().run(command, model, environment)
     if done.returncode != 0:
         raise TestbedError(" ".join(done.stderr.split()))
 
@@ -174,7 +165,7 @@ def _issue_here(
 def authority(stacks: Mapping[str, Stack], testbed: str | None = None) -> Iterator[Authority]:
     """The Docker testbed's CA is a container. Every other CA is this host."""
     with scratch_folder() as folder:
-        if testbed == docker.DockerTestbed.name:
+        if testbed == DOCKER.name:
             with docker.ca_host() as container:
                 yield Authority(container, folder, stacks)
         else:

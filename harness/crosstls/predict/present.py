@@ -2,7 +2,6 @@
 
 import itertools
 import re
-import subprocess
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -84,15 +83,8 @@ def _as_text(certificate: str) -> str:
     tools = toolchain.locate()
     # Names and extensions are left out, since they may hold any text.
     parts = "no_subject,no_issuer,no_extensions,no_aux,no_signame"
-    done = subprocess.run(
-        [tools.openssl, "x509", "-noout", "-text", "-certopt", parts],
-        input=certificate,
-        env=tools.environment(),
-        capture_output=True,
-        text=True,
-        check=False,
-    )
-    return done.stdout
+    command = [str(tools.openssl), "x509", "-noout", "-text", "-certopt", parts]
+    return tools.run(command, certificate).stdout
 
 
 def _field(pattern: str, text: str) -> str:

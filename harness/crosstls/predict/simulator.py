@@ -2,7 +2,6 @@
 
 import itertools
 import os
-import subprocess
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
@@ -119,10 +118,7 @@ def _ask(questions: Iterable[str]) -> list[NDArray[np.float64]]:
 
 
 def _run(questions: Sequence[str]) -> list[str]:
-    program = toolchain.locate().build / "bin" / "crosstls-simulate"
-    done = subprocess.run(
-        [program], input="".join(questions), capture_output=True, text=True, check=False
-    )
+    done = toolchain.locate().run(["crosstls-simulate"], "".join(questions))
     if done.returncode != 0:
         raise CrosstlsError(f"the simulator failed: {done.stderr.strip() or done.returncode}")
     return done.stdout.splitlines()

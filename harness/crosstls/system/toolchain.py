@@ -7,6 +7,7 @@ import os
 import site
 import subprocess
 import sysconfig
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -62,6 +63,15 @@ class Toolchain:
             "OPENSSL_CONF": str(self.build / "openssl.cnf"),
             "OPENSSL_MODULES": str(self.build / "modules"),
         }
+
+    def run(
+        self, command: Sequence[str], text: str, environment: Mapping[str, str] | None = None
+    ) -> subprocess.CompletedProcess[str]:
+        """Give `text` to a command, with `environment` added to ours, and wait for its end."""
+        variables = {**self.environment(), **(environment or {})}
+        return subprocess.run(
+            command, input=text, env=variables, capture_output=True, errors="replace", check=False
+        )
 
 
 @functools.cache

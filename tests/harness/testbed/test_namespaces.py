@@ -11,9 +11,9 @@ import pytest
 
 from commands import run_tool, try_tool
 from crosstls.results.link import LinkProfile
+from crosstls.system.testbed import NAMESPACES, select
 from crosstls.system.testbed import TestbedError as Refusal
-from crosstls.system.testbed import select
-from crosstls.system.testbed.namespaces import NamespaceTestbed, host_pair
+from crosstls.system.testbed.namespaces import host_pair
 from crosstls.system.testbed.shaping import EMULATOR_VARIABLE, run, shaped
 
 pytestmark = pytest.mark.usefixtures("namespaces")
@@ -106,7 +106,7 @@ def test_an_unknown_testbed_is_refused():
 def test_each_side_gets_its_own_files_and_sees_only_the_link(tmp_path):
     key = tmp_path / "a key; $(true)"
     key.touch(0o600)
-    with NamespaceTestbed().link(LinkProfile()) as link:
+    with NAMESPACES.link(LinkProfile()) as link:
         folder = link.server.put(key)
         assert run(link.server, ["stat", "--format=%a", str(folder / key.name)]) == "600\n"
         assert not list(link.client.folder.rglob("a key*"))
@@ -115,13 +115,12 @@ def test_each_side_gets_its_own_files_and_sees_only_the_link(tmp_path):
 
 
 def test_links_that_are_open_together_do_not_mix():
-    testbed = NamespaceTestbed()
-    with testbed.link(SLOW) as slow, testbed.link(LinkProfile(delay_ms=1)) as fast:
+    with NAMESPACES.link(SLOW) as slow, NAMESPACES.link(LinkProfile(delay_ms=1)) as fast:
         assert 2 <= fast.measure_rtt() < 100 <= slow.measure_rtt()
 
 
 def test_the_rtt_leaves_out_probes_that_were_sent_again():
-    with NamespaceTestbed().link(LinkProfile(delay_ms=5, loss_percent=35), seed=3) as link:
+    with NAMESPACES.link(LinkProfile(delay_ms=5, loss_percent=35), seed=3) as link:
         assert 10 <= link.measure_rtt() < 100
 
 
@@ -137,17 +136,17 @@ def fake_tc(tmp_path, monkeypatch):
 
 def test_without_netem_the_fallback_is_labelled_and_shaped(fake_tc, monkeypatch):
     fake_tc("echo 'Error: Specified qdisc kind is unknown.' >&2; exit 2")
-    with NamespaceTestbed().link(SLOW) as link:
+    with NAMESPACES.link(SLOW) as link:
         assert link.kind == "delayline"
         assert link.measure_rtt() >= 100
     monkeypatch.setenv(EMULATOR_VARIABLE, "netem")
     with pytest.raises(Refusal, match="lacks tc or the sch_netem module"):
-        NamespaceTestbed().check()
+        NAMESPACES.check()
 
 
 def test_a_netem_that_does_nothing_is_caught(fake_tc):
     fake_tc("exit 0")
-    with pytest.raises(Refusal, match="not shaped"), NamespaceTestbed().link(SLOW):
+    with pytest.raises(Refusal, match="not shaped"), NAMESPACES.link(SLOW):
         pass
 
 
@@ -155,7 +154,7 @@ def test_a_delay_line_that_dies_is_reported(monkeypatch):
     monkeypatch.setenv(EMULATOR_VARIABLE, "delayline")
     with (
         pytest.raises(Refusal, match=r"delay line stopped.*inner1 is down"),
-        NamespaceTestbed().link(SLOW) as link,
+        NAMESPACES.link(SLOW) as link,
     ):
         run(link.client, ["ip", "link", "set", "dev", "inner1", "down"])
         link.delay_line.wait(timeout=30)

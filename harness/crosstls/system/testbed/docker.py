@@ -12,12 +12,10 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
-from crosstls.results.link import LinkProfile
 from crosstls.system import toolchain
-from crosstls.system.testbed.deadline import within
 from crosstls.system.testbed.local import finish, kept_running, spawn
-from crosstls.system.testbed.protocol import Link, LinkKind, TestbedError
-from crosstls.system.testbed.shaping import SYSCTLS, link_kind, shaped
+from crosstls.system.testbed.protocol import TestbedError
+from crosstls.system.testbed.shaping import SYSCTLS
 
 # NET_ADMIN shapes the link; NET_RAW lets the delay line open its packet sockets.
 CAPABILITIES = ("NET_ADMIN", "NET_RAW")
@@ -27,18 +25,6 @@ CAPABILITIES = ("NET_ADMIN", "NET_RAW")
 _RECORD_PID = 'echo $$ >"$0"; exec "$@"'
 _KILL_GROUP = 'for _ in {1..200}; do [[ -s $0 ]] && break; sleep 0.05; done; kill -KILL -"$(<"$0")"'
 _UNPACK = 'folder=$(mktemp -d) && tar -x --no-same-owner -C "$folder" && echo "$folder"'
-
-
-class DockerTestbed:
-    name = "docker"
-
-    def check(self) -> LinkKind:
-        return _try_a_pair()
-
-    @contextmanager
-    def link(self, profile: LinkProfile, seed: int = 0) -> Iterator[Link]:
-        with host_pair() as (server, client), shaped(server, client, profile, seed) as link:
-            yield link
 
 
 @dataclass(frozen=True)
@@ -107,13 +93,13 @@ def issue_chain(
     environment: Mapping[str, str],
     folder: Path,
     model: str = "",
-    limit: float = 0,
+    prefix: Sequence[str] = (),
 ) -> None:
     """Run certs/issue.sh on `ca`, and fetch into `folder` all but the CAs' keys.
 
-    `model` is its standard input. It is killed after `limit` seconds, unless that is 0.
+    `model` is its standard input. It runs behind `prefix`.
     """
-    command = [*within(limit), "role", "issue", *arguments]
+    command = [*prefix, "role", "issue", *arguments]
     options = ["--interactive", *_settings(environment)]
     packed = _docker(["exec", *options, ca.container, *command], model.encode())
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -146,13 +132,6 @@ def image() -> str:
     if done.returncode != 0:
         raise TestbedError("the Docker image could not be built, for the reason above")
     return done.stdout.decode().strip()
-
-
-@functools.cache
-def _try_a_pair() -> LinkKind:
-    """Once a process: every unit of a run checks its testbed, and containers start slowly."""
-    with host_pair() as (_, client):
-        return link_kind(client)
 
 
 def _settings(environment: Mapping[str, str]) -> list[str]:

@@ -5,12 +5,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from crosstls.results.link import LinkProfile
 from crosstls.system import toolchain
 from crosstls.system.scratch import scratch_folder
 from crosstls.system.testbed.local import LocalHost, kept_running
-from crosstls.system.testbed.protocol import Link, LinkKind, TestbedError
-from crosstls.system.testbed.shaping import DEVICE, SYSCTLS, link_kind, run, shaped
+from crosstls.system.testbed.protocol import TestbedError
+from crosstls.system.testbed.shaping import DEVICE, SYSCTLS, run
 
 _TOOLS = {
     "unshare": "install util-linux",
@@ -60,19 +59,6 @@ _FORBIDDEN = (
     "kernel.apparmor_restrict_unprivileged_userns; in a container, a seccomp profile that permits "
     "unshare). The cause"
 )
-
-
-class NamespaceTestbed:
-    name = "namespaces"
-
-    def check(self) -> LinkKind:
-        with host_pair() as (_, client):
-            return link_kind(client)
-
-    @contextmanager
-    def link(self, profile: LinkProfile, seed: int = 0) -> Iterator[Link]:
-        with host_pair() as (server, client), shaped(server, client, profile, seed) as link:
-            yield link
 
 
 @contextmanager

@@ -8,11 +8,15 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 from crosstls.results.link import LinkProfile
 from crosstls.results.model import Emulation
 from crosstls.system import toolchain
-from crosstls.system.testbed.protocol import Host, Link, LinkKind, TestbedError
+from crosstls.system.testbed.protocol import Host, TestbedError
+
+# "none" is a link with no delay, loss or rate limit, and so with nothing to emulate.
+LinkKind = Literal["netem", "delayline", "none"]
 
 DEVICE = "eth0"
 EMULATOR_VARIABLE = "CROSSTLS_EMULATOR"
@@ -56,7 +60,9 @@ def link_kind(host: Host) -> LinkKind:
 
 
 @dataclass
-class ShapedLink:
+class Link:
+    """A server and a client, and the shaped path between them."""
+
     kind: LinkKind
     server: Host
     client: Host
@@ -65,6 +71,7 @@ class ShapedLink:
     fault: str = ""
 
     def measure_rtt(self) -> float:
+        """The median round-trip time right now, in milliseconds."""
         self.check()
         profile = self.profile
         count = 9 if profile.loss_percent < 10 else 45
@@ -80,6 +87,7 @@ class ShapedLink:
         return statistics.median(time for time in times if time < cutoff)
 
     def check(self) -> None:
+        """Raise `TestbedError` if the delay line has ended or stopped."""
         if (line := self.delay_line) and not self.fault:
             if line.poll() is not None:
                 self.fault = _last_words(line)
@@ -89,6 +97,7 @@ class ShapedLink:
             raise TestbedError(f"the delay line stopped: {self.fault}")
 
     def emulation(self) -> Emulation | None:
+        """What the delay line has done since the last call. netem keeps no such record."""
         self.check()
         if not (line := self.delay_line):
             return None
@@ -131,7 +140,7 @@ def shaped(server: Host, client: Host, profile: LinkProfile, seed: int = 0) -> I
             await_ready(delay_line, "cannot start the delay line")
         else:
             run(client, [*_script(client), mode, DEVICE, server.address, *options])
-        link = ShapedLink(kind, server, client, profile, delay_line)
+        link = Link(kind, server, client, profile, delay_line)
         link.emulation()  # From the first request on, it counts an overflow and goes on.
         link.check_delay()
         yield link
