@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from crosstls.base.errors import CrosstlsError
 from crosstls.base.spelling import is_pattern
 from crosstls.plan.model import MAX_CELLS, MAX_DEPTH, SWEPT_AXES, Plan, Sweep, too_many_cells
 from crosstls.plan.names.resolve import resolve_algorithms, resolve_groups
@@ -43,11 +42,9 @@ class _Expansion:
         for name in sorted(SWEPT_AXES, key=lambda name: -SWEPT_AXES[name].nesting):
             axes[name] = sweep.values(name)
         axes["stack"] = list(self._plan.stacks)
-        try:
+        with self._plan.reading("groups"):
             typed = dict.fromkeys(axes["group"])
             axes["group"] = [name for each in typed for name in resolve_groups(each, self._groups)]
-        except CrosstlsError as error:
-            raise self._plan.error("groups", error) from None
         return {name: list(dict.fromkeys(values)) for name, values in axes.items()}
 
     def chains(self, sweep: Sweep) -> list[tuple[Chain, int]]:
@@ -94,10 +91,8 @@ class _Expansion:
     def _names(self, key: str, spellings: Sequence[str]) -> list[str]:
         for spelling in spellings:
             if spelling not in self._resolved:
-                try:
+                with self._plan.reading(key):
                     self._resolved[spelling] = resolve_algorithms(
                         spelling.strip(), self._algorithms
                     )
-                except CrosstlsError as error:
-                    raise self._plan.error(key, error) from None
         return list(dict.fromkeys(name for each in spellings for name in self._resolved[each]))

@@ -100,10 +100,8 @@ def _shares(
 
 def _with_chain_files(plan: Plan, folder: Path) -> Plan:
     values = (value for sweep in plan.sweeps for value in sweep.values("certificates"))
-    try:
+    with plan.reading("certificates"):
         return plan.model_copy(update={"chain_files": read_chain_files(values, folder)})
-    except CrosstlsError as error:
-        raise plan.error("certificates", error) from None
 
 
 def _changed(sweep: Sweep, key: str, value: Any) -> dict[str, Any]:

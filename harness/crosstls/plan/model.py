@@ -1,6 +1,8 @@
 """What a plan may say. docs/plans.md is the reference."""
 
 import operator
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated, Any, Literal, cast
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, create_model
@@ -11,12 +13,7 @@ from crosstls.plan.sampling import Sampling, Stack
 from crosstls.plan.schemes import Schemes
 from crosstls.plan.shares import Shares
 from crosstls.plan.values import Axis, Chains, Links, Names
-from crosstls.results.cell import (
-    AXES,
-    DEFAULT_DEPTH,
-    DEFAULT_STACK,
-    Cell,
-)
+from crosstls.results.cell import AXES, DEFAULT_DEPTH, DEFAULT_STACK, Cell
 from crosstls.results.link import LinkProfile
 
 PAPER_DELAYS_MS = (0, 2, 20, 120)
@@ -120,3 +117,11 @@ class Plan(BaseModel):
         if key in self.options:
             return PlanError("", self.options[key], str(message))
         return PlanError(self.origin, key, str(message))
+
+    @contextmanager
+    def reading(self, key: str) -> Iterator[None]:
+        """An error within is blamed on `key`."""
+        try:
+            yield
+        except CrosstlsError as error:
+            raise self.error(key, error) from None

@@ -19,10 +19,8 @@ from crosstls.results import Cell
 
 
 def outlines_of(plan: Plan) -> dict[str, Outline]:
-    try:
+    with plan.reading("certificates"):
         return {name: outline(name, text) for name, text in plan.chain_files.items()}
-    except CrosstlsError as error:
-        raise plan.error("certificates", error) from None
 
 
 def fitted(cells: Sequence[Cell], outlines: Mapping[str, Outline]) -> list[Cell]:
@@ -86,13 +84,11 @@ def _refuse_misplaced(plan: Plan, is_kem: Mapping[str, bool]) -> None:
 
 def plugins_of(plan: Plan, used: Iterable[str]) -> Plugins:
     """Every cell loads the plug-ins, so one that cannot be loaded must stop the run here."""
-    try:
+    with plan.reading("schemes"):
         plugins = Plugins(plan.schemes, used, plan.sampling.timeout)
         if (stack := plugins.added_to(Stack(providers={}))).providers:
             with open_catalogs({"of plug-ins": stack}, whole=False):
                 pass
-    except CrosstlsError as error:
-        raise plan.error("schemes", error) from None
     return plugins
 
 
