@@ -4,7 +4,7 @@ import threading
 
 import pytest
 
-from crosstls.measure.overlap import in_halves
+from crosstls.measure.target import in_halves
 from crosstls.measure.unit import Observer
 from harness.plans import CROSS, results_of, schedule_of
 

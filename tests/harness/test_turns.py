@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from crosstls.base.errors import ProbeError
+from crosstls.measure.endpoints import Sampler
 from crosstls.measure.turns import take_turns
 from crosstls.measure.unit import Observer, Unit
 from crosstls.plan.sampling import Sampling
@@ -16,7 +17,7 @@ CELLS = tuple(Cell(chain=(name,), link=LinkProfile()) for name in NAMES)
 
 
 @dataclass
-class FakeSampler:
+class FakeSampler(Sampler):
     bench: "FakeBench"
     name: str
 

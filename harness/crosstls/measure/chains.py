@@ -4,9 +4,10 @@ import os
 import time
 from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from crosstls.base.errors import ProbeError
 from crosstls.base.files import SOURCE
@@ -18,16 +19,15 @@ from crosstls.results import Cell
 from crosstls.results.cell import AXES
 from crosstls.results.link import LinkProfile
 from crosstls.system import toolchain
-from crosstls.system.scratch import scratch_folder
 from crosstls.system.testbed import DOCKER, TestbedError, docker
-from crosstls.system.testbed.local import LocalHost
+from crosstls.system.testbed.local import LocalHost, this_host
 
 _ISSUE = str(SOURCE / "certs" / "issue.sh")
 # With the name that clients ask for, these are as long as a small site's.
 _REAL_NAMES = ("example.org", "www.example.org")
 
 
-def _order(cell: Cell) -> Cell:
+def order_of(cell: Cell) -> Cell:
     """The cell without the axes that its certificates do not depend on."""
     kept = {name: getattr(cell, name) for name, a in AXES.items() if a.concerns == "certificates"}
     return Cell(chain=cell.chain, link=LinkProfile(), **kept)
@@ -81,67 +81,60 @@ class Chain:
         return authorities
 
 
+@dataclass
 class Authority:
     """Issues chains on `host`, and keeps them in `folder` for later cells."""
 
-    def __init__(
-        self, host: LocalHost | docker.ContainerHost, folder: Path, stacks: Mapping[str, Stack]
-    ) -> None:
-        self._host = host
-        self._folder = folder
-        self._environments = {
-            name: configure(host, stack).environment for name, stack in stacks.items()
-        }
+    host: LocalHost | docker.ContainerHost
+    folder: Path
+    stacks: Mapping[str, Stack]
+    outlines: Mapping[str, Outline] = field(default_factory=dict)
+    """The user's chains that cells copy."""
+    timeout: float = 0
+
+    def __post_init__(self) -> None:
+        self._sides = {name: configure(self.host, stack) for name, stack in self.stacks.items()}
         self._issued: dict[Cell, Path | str] = {}
         self._keys: dict[Path, bytes] = {}
-        self._outlines: dict[str, Outline] = {}
         self._libraries = {
             settings.get("algorithm")
-            for stack in stacks.values()
+            for stack in self.stacks.values()
             for settings in stack.providers.values()
             if "library" in settings
         }
-        self._timeout = 0.0
-
-    def prepare_unit(self, unit: Unit) -> None:
-        self.learn(unit)
-        self.prepare(unit.cells)
-
-    def learn(self, unit: Unit) -> None:
-        """Take note of the user's chains that the unit copies, and of its timeout."""
-        self._outlines |= unit.outlines
-        self._timeout = unit.sampling.timeout
 
     def prepare(self, cells: Iterable[Cell]) -> None:
         """Issue the chains that `cells` lack, on all cores."""
-        orders = [order for order in dict.fromkeys(map(_order, cells)) if order not in self._issued]
-        folders = [self._folder / f"chain-{len(self._issued) + n}" for n in range(len(orders))]
+        orders = [
+            order for order in dict.fromkeys(map(order_of, cells)) if order not in self._issued
+        ]
+        folders = [self.folder / f"chain-{len(self._issued) + n}" for n in range(len(orders))]
         with ThreadPoolExecutor(os.cpu_count()) as pool:
             self._issued.update(zip(orders, pool.map(self._issue, orders, folders), strict=True))
 
     def chain(self, cell: Cell) -> Chain:
         self.prepare([cell])
-        outcome = self._issued[_order(cell)]
+        outcome = self._issued[order_of(cell)]
         if isinstance(outcome, str):
             raise ProbeError(outcome)
-        model = self._outlines.get(cell.certificates)
+        model = self.outlines.get(cell.certificates)
         return Chain(outcome, cell, self._keys, model.host if model else None)
 
     def _issue(self, order: Cell, folder: Path) -> Path | str:
         """Return the chain's folder, or the reason why there is none."""
-        environment = self._environments[order.stack]
-        model = self._outlines[order.certificates].pem if profiles.is_copy(order) else ""
+        environment = self._sides[order.stack].environment
+        model = self.outlines[order.certificates].pem if profiles.is_copy(order) else ""
         # Only a plug-in's library may hang. A limit of 0 is none.
         untrusted = " or ".join(
             name for name in dict.fromkeys(order.chain) if name in self._libraries
         )
-        limit = self._timeout * order.depth if untrusted else 0
+        limit = self.timeout * order.depth if untrusted else 0
         prefix = ["timeout", "--signal=KILL", f"{limit:f}"] if limit else []
         arguments = _arguments(order)
         started = time.monotonic()
         try:
-            if isinstance(self._host, docker.ContainerHost):
-                docker.issue_chain(self._host, arguments, environment, folder, model, prefix)
+            if isinstance(self.host, docker.ContainerHost):
+                docker.issue_chain(self.host, arguments, environment, folder, model, prefix)
             else:
                 _issue_here([*prefix, "bash", _ISSUE, *arguments, str(folder)], environment, model)
         except TestbedError as error:
@@ -162,11 +155,17 @@ def _issue_here(command: list[str], environment: Mapping[str, str], model: str) 
 
 
 @contextmanager
-def authority(stacks: Mapping[str, Stack], testbed: str | None = None) -> Iterator[Authority]:
+def authority(
+    stacks: Mapping[str, Stack], testbed: str | None = None, **settings: Any
+) -> Iterator[Authority]:
     """The Docker testbed's CA is a container. Every other CA is this host."""
-    with scratch_folder() as folder:
-        if testbed == DOCKER.name:
-            with docker.ca_host() as container:
-                yield Authority(container, folder, stacks)
-        else:
-            yield Authority(LocalHost("127.0.0.1", folder), folder, stacks)
+    with (
+        this_host() as here,
+        docker.ca_host() if testbed == DOCKER.name else nullcontext(here) as host,
+    ):
+        yield Authority(host, here.folder, stacks, **settings)
+
+
+def authority_for(unit: Unit, testbed: str | None = None) -> AbstractContextManager[Authority]:
+    """It serves every unit of the same run."""
+    return authority(unit.stacks, testbed, outlines=unit.outlines, timeout=unit.sampling.timeout)

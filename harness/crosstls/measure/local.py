@@ -1,26 +1,18 @@
 """The target on this host: chains, a link, a server and a client for each cell."""
 
 import threading
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 from crosstls.base.errors import CrosstlsError, ProbeError
 from crosstls.measure.catalog.inventory import take_inventory
-from crosstls.measure.chains import Authority, authority
-from crosstls.measure.endpoints import (
-    Sampler,
-    Server,
-    Witness,
-    configure,
-    nginx,
-    start_client,
-    start_server,
-)
-from crosstls.measure.target import Station, measure_unit, one_by_one
-from crosstls.measure.unit import Observer, Unit
+from crosstls.measure.chains import Authority, authority_for
+from crosstls.measure.endpoints import Sampler, Server, configure, nginx, start_client, start_server
+from crosstls.measure.target import Station, one_by_one
+from crosstls.measure.unit import Keep, Observer, Unit
 from crosstls.results import Batch, Cell, CellResult
 from crosstls.system import testbed, toolchain
 from crosstls.system.awake import is_awake, kept_awake
@@ -58,90 +50,75 @@ class _Pair:
         )
 
     def facts(self) -> dict[str, Any]:
-        seen = self.client.facts() if isinstance(self.client, Witness) else {}
+        seen = self.client.facts()
         if verifiers := self.server.providers.get("verified"):
             seen = seen | {"negotiated": seen["negotiated"] | {"client_verified_by": verifiers}}
         resumed = seen.get("negotiated", {}).get("resumed")
         return seen | {"signed_by": None if resumed else self.server.providers.get("signed")}
 
 
-class _Bench:
-    """The cells of one unit, on an open link."""
-
-    def __init__(self, unit: Unit, chains: Authority, link: testbed.Link, name: str) -> None:
-        self._unit = unit
-        self._chains = chains
-        stacks = {cell.stack: unit.stacks[cell.stack] for cell in unit.cells}
-        self._servers = {key: configure(link.server, stack) for key, stack in stacks.items()}
-        self._clients = {key: configure(link.client, stack) for key, stack in stacks.items()}
-        self._software = {key: take_inventory(side).software for key, side in self._clients.items()}
-        self._facts = {"emulator": link.kind, "testbed": name, "host": describe_host()}
-        self._facts |= {"offload": True, "kept_awake": is_awake()}
-        self._link = link
-        self._rtt_ms = link.measure_rtt()
-
-    def blank(self, cell: Cell) -> CellResult:
-        server = nginx.version() if cell.server == "nginx" else None
-        software = self._software[cell.stack].model_copy(update={"server": server})
-        facts = self._facts | {"rtt_ms": self._rtt_ms, "software": software}
-        return CellResult.model_validate({"cell": cell, "status": "ok", **facts})
-
-    @contextmanager
-    def open(self, cell: Cell) -> Iterator[Sampler]:
-        self._link.check()
-        chain = self._chains.chain(cell)
-        port = _FIRST_PORT + self._unit.cells.index(cell)
-        timeout = self._unit.sampling.timeout
-        with (
-            start_server(
-                self._servers[cell.stack], cell, chain.server, port=port, timeout=timeout
-            ) as server,
-            start_client(
-                self._clients[cell.stack],
-                cell,
-                chain.client,
-                address=self._link.server.address,
-                port=port,
-                scheme=self._unit.schemes.get(cell.id),
-                timeout=timeout,
-                watch=self._link.check,
-                capture=self._unit.capture,
-            ) as client,
-        ):
-            yield _Pair(client, server, self._link)
-
-
 @contextmanager
-def testbed_target(chains: Authority, unit: Unit, observer: Observer) -> Iterator[Station]:
+def _testbed_target(chains: Authority, unit: Unit, observer: Observer) -> Iterator[Station]:
     observer.status("issuing certificates")
     with _PREPARING:
         place = testbed.select(unit.testbed)
-        chains.prepare_unit(unit)
+        chains.prepare(unit.cells)
         if any(cell.transport == "quic" for cell in unit.cells):
             toolchain.locate().require_quic()  # Before a Docker image takes this host's programs.
     observer.status("setting up the link")
     with place.link(unit.link, unit.seed) as link:
-        bench = _Bench(unit, chains, link, place.name)
-        yield Station(bench.open, bench.blank)
+        yield _station(unit, chains, link, place.name)
 
 
-def measure(
-    unit: Unit, observer: Observer | None = None, chains: Authority | None = None
-) -> list[CellResult]:
-    with (
-        nullcontext(chains) if chains else authority(unit.stacks, unit.testbed) as issuer,
-        kept_awake(unit.link),
-    ):
-        return measure_unit(unit, partial(testbed_target, issuer), observer or Observer())
+def _station(unit: Unit, chains: Authority, link: testbed.Link, testbed_name: str) -> Station:
+    """For the cells of one unit, on an open link."""
+    stacks = {cell.stack: unit.stacks[cell.stack] for cell in unit.cells}
+    servers = {key: configure(link.server, stack) for key, stack in stacks.items()}
+    clients = {key: configure(link.client, stack) for key, stack in stacks.items()}
+    software = {key: take_inventory(side).software for key, side in clients.items()}
+    facts = {"emulator": link.kind, "testbed": testbed_name, "host": describe_host()}
+    facts |= {"offload": True, "kept_awake": is_awake(), "rtt_ms": link.measure_rtt()}
+
+    def blank(cell: Cell) -> CellResult:
+        server = nginx.version() if cell.server == "nginx" else None
+        own = software[cell.stack].model_copy(update={"server": server})
+        return CellResult.model_validate({"cell": cell, "status": "ok", "software": own, **facts})
+
+    @contextmanager
+    def open_pair(cell: Cell) -> Iterator[Sampler]:
+        link.check()
+        chain = chains.chain(cell)
+        port, timeout = _FIRST_PORT + unit.cells.index(cell), unit.sampling.timeout
+        with (
+            start_server(
+                servers[cell.stack], cell, chain.server, port=port, timeout=timeout
+            ) as server,
+            start_client(
+                clients[cell.stack],
+                cell,
+                chain.client,
+                address=link.server.address,
+                port=port,
+                scheme=unit.schemes.get(cell.id),
+                timeout=timeout,
+                watch=link.check,
+                capture=unit.capture,
+            ) as client,
+        ):
+            yield _Pair(client, server, link)
+
+    return open_pair, blank
 
 
-def measure_here(
-    units: Sequence[Unit], observer: Observer, keep: Callable[[CellResult], None]
-) -> None:
-    """The executor of a run on this host. Its units share their chains."""
-    stacks = {name: stack for unit in units for name, stack in unit.stacks.items()}
-    with authority(stacks, units[0].testbed) as chains:
-        execute = one_by_one(partial(testbed_target, chains))
+def measure_here(units: Sequence[Unit], observer: Observer, keep: Keep) -> None:
+    """The executor of a run on this host. Its units share their stacks, and so their chains."""
+    with authority_for(units[0], units[0].testbed) as chains:
         for unit in units:
             with kept_awake(unit.link):
-                execute([unit], observer, keep)
+                one_by_one(partial(_testbed_target, chains), [unit], observer, keep)
+
+
+def measure(unit: Unit, observer: Observer) -> list[CellResult]:
+    results: list[CellResult] = []
+    measure_here([unit], observer, results.append)
+    return results

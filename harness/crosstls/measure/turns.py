@@ -6,11 +6,9 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, ExitStack
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any
 
 from crosstls.base.errors import CrosstlsError
-from crosstls.measure.endpoints import Sampler, Witness
-from crosstls.measure.precision import seconds_after
+from crosstls.measure.endpoints import Sampler
 from crosstls.measure.unit import Observer, Unit
 from crosstls.plan.sampling import Sampling
 from crosstls.results import Batch, Cell, CellResult
@@ -19,6 +17,9 @@ from crosstls.system.scratch import NoRoomError, require_room
 
 OpenSampler = Callable[[Cell], AbstractContextManager[Sampler]]
 Blank = Callable[[Cell], CellResult]
+
+# The main sample's interval is itself an estimate, and would be too wide every other time.
+_RESERVE = 2
 
 
 @dataclass
@@ -53,7 +54,7 @@ class _Runner:
         count, seconds = sampling.min_handshakes, sampling.seconds
         is_main = len(stage) >= turns
         if is_main:
-            self.main_seconds = self.main_seconds or seconds_after(stage[:turns], cell, sampling)
+            self.main_seconds = self.main_seconds or _seconds_after(stage[:turns], cell, sampling)
             stage, turns, seconds = stage[turns:], sampling.main_turns(cell), self.main_seconds
         left = turns - len(stage)
         count -= sum(batch.handshakes for batch in stage)
@@ -85,10 +86,29 @@ class _Runner:
     def result(self) -> CellResult:
         if self.failure:
             return self.blank.model_copy(update={"status": "failed", "reason": self.failure})
-        facts: dict[str, Any] = self.sampler.facts() if isinstance(self.sampler, Witness) else {}
+        facts = self.sampler.facts() if self.sampler else {}
         return self.blank.model_copy(
             update=facts | {"status": "ok", "batches": tuple(self.batches)}
         )
+
+
+def _seconds_after(pilot: list[Batch], cell: Cell, sampling: Sampling) -> float:
+    """How long to sample for a wanted precision.
+
+    Stopping once the interval looks narrow would favour the samples that met no slow handshake.
+    So, as in Stein's two-stage rule, a pilot fixes the length, and only what follows it is counted.
+    """
+    # Late, because SciPy loads slowly and most runs have no need of it before the report.
+    from crosstls.stats import cell_rate
+
+    batches = [batch for batch in pilot if batch.handshakes]
+    rate = cell_rate(cell, batches) if batches else None
+    if rate is None or rate.estimate.margin is None or sampling.precision is None:
+        return sampling.budget
+    spent = sum(batch.wall_us for batch in batches) / 1e6
+    for_margin = spent * (100 * rate.estimate.margin / sampling.precision) ** 2
+    for_tail = rate.handshakes_for_tail / rate.estimate.value
+    return min(max(spent, _RESERVE * max(for_margin, for_tail)), sampling.budget)
 
 
 def _cpu_us(batch: Batch) -> float:

@@ -1,7 +1,6 @@
 """The unit of work: cells that are compared, and so take turns on one link of one host."""
 
 from collections.abc import Callable, Sequence
-from typing import Protocol
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -35,6 +34,9 @@ class Unit(BaseModel):
     def link(self) -> LinkProfile:
         return self.cells[0].link
 
+    def failed(self, reason: str) -> list[CellResult]:
+        return [CellResult(cell=cell, status="failed", reason=reason) for cell in self.cells]
+
 
 class Observer:
     """Hears of a measurement while it goes on. This one ignores it."""
@@ -46,9 +48,6 @@ class Observer:
         """Note that a cell has one more batch."""
 
 
-class Executor(Protocol):
-    """Measures units somewhere, and calls `keep` once for each cell, on the caller's thread."""
-
-    def __call__(
-        self, units: Sequence[Unit], observer: Observer, keep: Callable[[CellResult], None]
-    ) -> None: ...
+Keep = Callable[[CellResult], None]
+Executor = Callable[[Sequence[Unit], Observer, Keep], None]
+"""Measures units somewhere, and keeps each cell's result once, on the caller's thread."""

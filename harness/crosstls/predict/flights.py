@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from crosstls.base.errors import ProbeError
-from crosstls.measure.chains import Chain, authority
+from crosstls.measure.chains import Chain, authority_for
 from crosstls.measure.endpoints import HOST_NAME, Side, configure
 from crosstls.measure.endpoints.credentials import withdraw_key
 from crosstls.measure.endpoints.options import provider_options, tls_options
@@ -72,9 +72,8 @@ def handshake_of(cell: Cell) -> Cell:
 
 def calibrate(handshakes: Sequence[Cell], unit: Unit) -> Iterator[Flights | str]:
     """The flights of each handshake, or why it failed. `unit` has their stacks and chain files."""
-    with authority(unit.stacks) as chains, this_host() as host:
+    with authority_for(unit) as chains, this_host() as host:
         sides = {name: configure(host, stack) for name, stack in unit.stacks.items()}
-        chains.learn(unit)
         chains.prepare(handshakes)
         for cell in handshakes:
             try:

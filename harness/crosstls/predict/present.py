@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from crosstls.base.errors import CrosstlsError
+from crosstls.measure.endpoints.profiles import CHAINLESS
 from crosstls.plan import Plan
 from crosstls.plan.names.known import canonical_name
 from crosstls.results import Cell
@@ -31,7 +32,7 @@ class Present:
         def distance(cell: Cell) -> tuple[bool, int, int]:
             own = sum(getattr(cell, name) != value for name, value in self.choices.items())
             usual = sum(getattr(cell, name) != AXES[name].default for name in _PLAIN)
-            is_chainless = cell.certificates in ("raw-key", "mtc", "mtc-landmark")
+            is_chainless = cell.certificates in CHAINLESS
             other_depth = cell.depth != (len(levels) if len(levels) > 1 else DEFAULT_DEPTH)
             return cell.algorithm != baseline, own, usual + is_chainless + other_depth
 

@@ -9,7 +9,7 @@ from crosstls.base.errors import CrosstlsError
 from crosstls.measure import measure
 from crosstls.measure.catalog.offer import open_catalogs
 from crosstls.measure.endpoints import nginx
-from crosstls.measure.unit import Unit
+from crosstls.measure.unit import Observer, Unit
 from crosstls.plan.sampling import Sampling, Stack
 from crosstls.results import Cell
 from crosstls.results.cell import DEFAULT_STACK
@@ -119,7 +119,7 @@ def _testbed() -> Iterator[Finding]:
 def _handshake() -> Iterator[Finding]:
     cell = Cell(chain=("CROSSrsdp128balanced",) * 3, link=_TRIAL_LINK)
     sampling = Sampling(seconds=0.1, batches=1, min_handshakes=1)
-    (result,) = measure(Unit(cells=(cell,), sampling=sampling, stacks=_STACKS, seed=0))
+    (result,) = measure(Unit(cells=(cell,), sampling=sampling, stacks=_STACKS, seed=0), Observer())
     if result.status != "ok" or result.rtt_ms is None:
         raise CrosstlsError(result.reason)
     yield Finding("ok", "handshake", f"{cell.algorithm}, verified over a shaped link")

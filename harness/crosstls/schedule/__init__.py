@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from typing import Any
 
 from crosstls.base.errors import CrosstlsError
 from crosstls.base.spelling import fold
@@ -85,7 +86,7 @@ def prepare(plan: Plan, testbed: str = "auto", *, spread: bool = False) -> Sched
             for cell in due
         }
         groups_of_cells = list(share_out(due, spread=spread))
-        setups = _setups(groups_of_cells, catalogs, testbed)
+        setups = setup_seconds(groups_of_cells, catalogs, testbed)
         may_overlap = plan.sampling.overlap and not spread and describe_host().cores > 1
         waiting = {cell for cell in due if may_overlap and mostly_waits(cell, catalogs[cell.stack])}
         leaves = {cell: catalogs[cell.stack].trial(cell.leaf) for cell in due}
@@ -94,17 +95,14 @@ def prepare(plan: Plan, testbed: str = "auto", *, spread: bool = False) -> Sched
         raise CrosstlsError(
             f"nothing can run: {'; '.join(_distinct(map(str, reasons.values()))[:5])}"
         )
-    run = Run(
+    run = new_run(
+        plan.seed,
         name=plan.name,
         description=plan.description,
-        started=datetime.now(UTC).replace(microsecond=0),
-        command=("crosstls", *sys.argv[1:]),
-        seed=secrets.randbits(32) if plan.seed is None else plan.seed,
         plan=plan.model_dump(mode="json")
         | {"testbed": testbed}
         | inputs.digests(outlines, plugins),
         baseline=baseline,
-        host=describe_host(),
         software=_whole([each.software for each in inventories]),
         algorithms={name: _facts(name, trials) for name in names}
         | {cell.group: own.facts for cell in cells if (own := own_groups.get(cell.group))},
@@ -136,6 +134,17 @@ def prepare(plan: Plan, testbed: str = "auto", *, spread: bool = False) -> Sched
     return Schedule(run, units, tuple(skipped), seconds, software)
 
 
+def new_run(seed: int | None = None, **fields: Any) -> Run:
+    """A run that this command starts now, on this host."""
+    return Run(
+        started=datetime.now(UTC).replace(microsecond=0),
+        command=("crosstls", *sys.argv[1:]),
+        seed=secrets.randbits(32) if seed is None else seed,
+        host=describe_host(),
+        **fields,
+    )
+
+
 def share_out(cells: Sequence[Cell], *, spread: bool) -> Iterator[list[Cell]]:
     """Group the cells by link. Those of one group and client count part only if they must."""
     links: dict[object, dict[object, list[Cell]]] = {}
@@ -151,18 +160,6 @@ def share_out(cells: Sequence[Cell], *, spread: bool) -> Iterator[list[Cell]]:
                     unit = []
                 unit += part
         yield unit
-
-
-def _setups(
-    units: Sequence[Sequence[Cell]], catalogs: Mapping[str, Catalog], testbed: str
-) -> dict[str, float]:
-    """Each cell's part of the time that setting up its unit takes."""
-    issued: set[object] = set()
-    found: dict[str, float] = {}
-    for cells in units:
-        whole = setup_seconds(cells, catalogs[cells[0].stack], issued, testbed)
-        found |= {cell.id: whole / len(cells) for cell in cells}
-    return found
 
 
 def _even_parts(block: list[Cell]) -> Iterator[list[Cell]]:
@@ -189,11 +186,9 @@ def _facts(name: str, trials: Mapping[str, Trial]) -> Algorithm:
 def _baseline(plan: Plan, offered: Sequence[str]) -> str | None:
     if plan.baseline is None:
         return None
-    try:
+    with plan.reading("baseline"):
         parts = without_separators(plan.baseline).split("/")
         levels = [resolve_algorithms(part.strip(), offered) for part in parts]
-    except CrosstlsError as error:
-        raise plan.error("baseline", error) from None
     if any(len(names) > 1 for names in levels):
         raise plan.error("baseline", f"{plan.baseline!r} matches several algorithms; name one")
     chain = [names[0] for names in levels]

@@ -7,9 +7,9 @@ import re
 from collections.abc import Mapping, Sequence
 
 from crosstls.measure.catalog.offer import Catalog
+from crosstls.measure.chains import order_of
 from crosstls.plan.sampling import Sampling
 from crosstls.results import Cell
-from crosstls.results.cell import AXES
 from crosstls.results.link import flight_limits
 
 _CERTIFICATE_FRAME_BYTES = 350
@@ -55,16 +55,21 @@ def total_seconds(seconds: Mapping[str, float]) -> float:
 
 
 def setup_seconds(
-    cells: Sequence[Cell], catalog: Catalog, issued: set[object], testbed: str
-) -> float:
-    """Of one unit: its link, and those of its chains that are not yet in `issued`."""
-    axes = [name for name, axis in AXES.items() if axis.concerns == "certificates"]
-    orders = {(cell.chain, *(getattr(cell, name) for name in axes)): cell for cell in cells}
-    chains = [_issue_seconds(cell, catalog) for key, cell in orders.items() if key not in issued]
-    containers = _CA_CONTAINER_S * (not issued) + _CONTAINERS_S + _EXEC_S * len(cells)
-    issued.update(orders)
-    on_all_cores = max([sum(chains) / (os.cpu_count() or 1), *chains])
-    return on_all_cores + _LINK_S + cells[0].link.rtt_ms / 1000 + containers * (testbed == "docker")
+    units: Sequence[Sequence[Cell]], catalogs: Mapping[str, Catalog], testbed: str
+) -> dict[str, float]:
+    """Each cell's part of setting up its unit: the link, and the chains that are not yet issued."""
+    issued: set[Cell] = set()
+    found: dict[str, float] = {}
+    for cells in units:
+        orders = set(map(order_of, cells)) - issued
+        chains = [_issue_seconds(order, catalogs[cells[0].stack]) for order in orders]
+        whole = max([math.fsum(chains) / (os.cpu_count() or 1), *chains])  # On all cores.
+        whole += _LINK_S + cells[0].link.rtt_ms / 1000
+        if testbed == "docker":
+            whole += _CA_CONTAINER_S * (not issued) + _CONTAINERS_S + _EXEC_S * len(cells)
+        issued |= orders
+        found |= {cell.id: whole / len(cells) for cell in cells}
+    return found
 
 
 def cell_seconds(cell: Cell, catalog: Catalog, sampling: Sampling, capture: bool = False) -> float:

@@ -23,7 +23,7 @@ CROWD = {"delay_ms": 10, "loss_percent": 1, "clients": 32}
 RARE_LOSS = {"delay_ms": 10, "loss_percent": 0.2}
 
 
-class SimulatedLink:
+class SimulatedLink(turns.Sampler):
     """Two round trips on a drifting host. A lost packet waits for its timer, which then doubles."""
 
     def __init__(self, of, rng):

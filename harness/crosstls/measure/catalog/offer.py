@@ -14,8 +14,7 @@ from crosstls.plan.names.stateful import stateful_set
 from crosstls.plan.sampling import OUR_PROVIDER, Stack
 from crosstls.results import Algorithm
 from crosstls.system import toolchain
-from crosstls.system.scratch import scratch_folder
-from crosstls.system.testbed.local import LocalHost
+from crosstls.system.testbed.local import this_host
 
 # CertificateVerify gives the signature's length in two bytes.
 MAX_HANDSHAKE_SIGNATURE = 0xFFFF
@@ -90,8 +89,7 @@ class Catalog:
 def open_catalogs(stacks: Mapping[str, Stack], whole: bool = True) -> Iterator[dict[str, Catalog]]:
     if whole:
         toolchain.locate().complete()
-    with scratch_folder() as folder:
-        host = LocalHost("127.0.0.1", folder)
+    with this_host() as host:
         catalogs = {}
         for name, stack in stacks.items():
             try:

@@ -6,10 +6,10 @@ import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Any, Protocol, runtime_checkable
+from typing import Any, Protocol
 
 from crosstls.base.errors import ProbeError
-from crosstls.measure.endpoints import negotiated, profiles
+from crosstls.measure.endpoints import negotiated
 from crosstls.measure.endpoints.credentials import HOST_NAME, Credentials, withdraw_key
 from crosstls.measure.endpoints.options import (
     endpoint,
@@ -44,13 +44,9 @@ class Sampler(Protocol):
     def batch(self, count: int, seconds: float) -> Batch:
         """Make handshakes until both bounds are reached, or raise `ProbeError`."""
 
-
-@runtime_checkable
-class Witness(Protocol):
-    """A sampler that learns more of a cell than its times."""
-
     def facts(self) -> dict[str, Any]:
         """Values for the fields of the cell's result, as far as they are known."""
+        return {}
 
 
 @dataclass(frozen=True)
@@ -146,7 +142,7 @@ class Client:
 
 
 @dataclass(frozen=True)
-class STime:
+class STime(Sampler):
     """s_time runs for whole seconds, and only counts."""
 
     listener: Listener
@@ -190,9 +186,7 @@ def start_client(
     with side.probe("client", arguments, cell.transport) as peer:
         peer.receive(START_TIMEOUT_S)
         withdraw_key(side, files)
-        wanted = negotiated.expected(cell, scheme) | profiles.expected(cell, credentials)
-        if cell.until != "handshake" and cell.server != "s_server":
-            wanted["response_bytes"] = cell.response
+        wanted = negotiated.expected(cell, scheme, credentials.trust)
         client = Client(Listener(peer, timeout, watch), wanted)
         if capture:
             client.capture()

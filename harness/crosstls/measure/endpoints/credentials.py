@@ -1,6 +1,7 @@
 """What each side is given of a chain."""
 
 from collections.abc import Mapping
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
@@ -36,16 +37,15 @@ class Credentials:
         """Copy the files to `side`, and return their paths there under the probe's option names."""
         files = {"trust": self.trust} if self.trust else {}
         files |= {"staple": self.staple} if self.staple else {}
-        if not (identity := self.identity):
-            return _put(side, files)
-        files |= {"chain": identity.chain, "key": identity.key}
-        if identity.secret is None:
-            return _put(side, files)
-        with scratch_folder() as folder:
-            key = folder / identity.key.name
-            key.touch(mode=0o600)
-            key.write_bytes(identity.secret)
-            return _put(side, files | {"key": key})
+        with ExitStack() as stack:
+            if identity := self.identity:
+                files |= {"chain": identity.chain, "key": identity.key}
+            if identity and identity.secret is not None:
+                files["key"] = key = stack.enter_context(scratch_folder()) / identity.key.name
+                key.touch(mode=0o600)
+                key.write_bytes(identity.secret)
+            folder = side.host.put(*files.values())
+        return {role: folder / file.name for role, file in files.items()}
 
 
 def withdraw_key(side: Side, files: Mapping[str, PurePosixPath]) -> None:
@@ -55,8 +55,3 @@ def withdraw_key(side: Side, files: Mapping[str, PurePosixPath]) -> None:
     """
     if "key" in files and isinstance(side.host, LocalHost):
         Path(files["key"]).unlink()
-
-
-def _put(side: Side, files: Mapping[str, Path]) -> dict[str, PurePosixPath]:
-    folder = side.host.put(*files.values())
-    return {role: folder / file.name for role, file in files.items()}

@@ -67,8 +67,12 @@ def _config(cell: Cell, files: Mapping[str, PurePosixPath], endpoint: str, worke
         f"ssl_certificate_key {quoted(files['key'])}",
         f"ssl_session_tickets {'on' if cell.resumption else 'off'}",
         "ssl_session_timeout 7d",
-        *profiles.nginx_directives(cell, files),
     ]
+    if "staple" in files:
+        server += ["ssl_stapling on", f"ssl_stapling_file {quoted(files['staple'])}"]
+    elif cell.certificates in profiles.CHAINLESS:
+        # libssl cannot rate a proof's strength, and at any higher level refuses to send it.
+        server.append("ssl_ciphers DEFAULT:@SECLEVEL=0")
     if cell.mutual:
         # ssl_client_certificate would send a list of CA names, and the probe sends none. Without
         # it nginx 1.26 refuses `ssl_verify_client on`, so the verdict is enforced below.

@@ -15,7 +15,7 @@ from typing import TypeVar, cast
 from distributed import Client, Future, wait
 
 from crosstls.base.errors import CrosstlsError
-from crosstls.measure.unit import Observer, Unit
+from crosstls.measure.unit import Keep, Observer, Unit
 from crosstls.plan import Plan
 from crosstls.results import CellResult
 from crosstls.results.reader import RUN_FILE, load_run
@@ -40,17 +40,17 @@ def drive(plan: Plan, testbed: str, address: str, out: Path | None) -> int:
         return conduct(cluster.prepare(plan), out, cluster)
 
 
+@dataclasses.dataclass
 class _Cluster:
     """Dask places each task, and repeats one whose worker dies."""
 
-    def __init__(self, client: Client, roster: Roster, kind: Kind) -> None:
-        self._client = client
-        self._roster = roster
-        self._kind = kind
+    client: Client
+    roster: Roster
+    kind: Kind
 
     def prepare(self, plan: Plan) -> Schedule:
         """A worker checks the plan, so that the run describes the hosts that measure it."""
-        future = self._submit(tasks.schedule, plan, self._kind.testbed)
+        future = self._submit(tasks.schedule, plan, self.kind.testbed)
         while not self._finished([future]):
             pass
         schedule = future.result()
@@ -60,17 +60,15 @@ class _Cluster:
         run = schedule.run.model_copy(update={"command": command, "software": software})
         return dataclasses.replace(schedule, run=run)
 
-    def __call__(
-        self, units: Sequence[Unit], observer: Observer, keep: Callable[[CellResult], None]
-    ) -> None:
+    def __call__(self, units: Sequence[Unit], observer: Observer, keep: Keep) -> None:
         waiting = deque(units)
         running: dict[Future[list[CellResult]], Unit] = {}
         while waiting or running:
             # Dask deals out tasks with a resource at once, so more would queue behind a slow unit.
-            while waiting and len(running) < max(1, len(self._roster.members)):
+            while waiting and len(running) < max(1, len(self.roster.members)):
                 unit = waiting.popleft()
                 running[self._submit(tasks.measure_unit, unit)] = unit
-            observer.status(f"workers: {len(self._roster.members)}")
+            observer.status(f"workers: {len(self.roster.members)}")
             for future in self._finished(list(running)):
                 results = _results(future, running[future])
                 if results is not None:
@@ -79,13 +77,13 @@ class _Cluster:
                         keep(result)
 
     def _submit(self, task: Callable[..., T], *arguments: object) -> Future[T]:
-        needs = {self._kind.resource: 1}
-        return cast(Future[T], self._client.submit(task, *arguments, resources=needs, pure=False))
+        needs = {self.kind.resource: 1}
+        return cast(Future[T], self.client.submit(task, *arguments, resources=needs, pure=False))
 
     def _finished(self, futures: list[Future[T]]) -> list[Future[T]]:
         with suppress(TimeoutError):
             wait(futures, POLL_S, return_when="FIRST_COMPLETED")
-        self._roster.refresh(self._kind)
+        self.roster.refresh(self.kind)
         return [future for future in futures if future.done()]
 
 
@@ -95,8 +93,7 @@ def _results(future: Future[list[CellResult]], unit: Unit) -> list[CellResult] |
         if isinstance(error := future.exception(POLL_S), NoRoomError):
             raise CrosstlsError(f"on a worker, {error}")
         if error:
-            reason = f"on the cluster: {error}"
-            return [CellResult(cell=cell, status="failed", reason=reason) for cell in unit.cells]
+            return unit.failed(f"on the cluster: {error}")
         return future.result(POLL_S)
     except TimeoutError:
         return None

@@ -1,22 +1,18 @@
 """Measures the services of a bundle from this host, over whatever network lies between."""
 
 import hashlib
-import secrets
 import socket
 import statistics
-import sys
 import time
 from collections.abc import Mapping
 from contextlib import AbstractContextManager, nullcontext, suppress
-from dataclasses import dataclass
-from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 from crosstls.base.errors import CrosstlsError
 from crosstls.measure.catalog.offer import Catalog, open_catalogs
-from crosstls.measure.catalog.plugins import Plugins
+from crosstls.measure.catalog.plugins import Plugins, names_in
 from crosstls.measure.endpoints import Credentials, Sampler, configure, start_client
 from crosstls.measure.target import Station, one_by_one
 from crosstls.measure.unit import Unit
@@ -25,19 +21,16 @@ from crosstls.plan.sampling import OUR_PROVIDER, Sampling, Stack
 from crosstls.report.implementations import in_our_provider
 from crosstls.results import Cell, CellResult, Run
 from crosstls.run.conduct import conduct
-from crosstls.run.remote.plugins import client_plugins
 from crosstls.run.remote.server import TESTBED
-from crosstls.schedule import Schedule, share_out
+from crosstls.schedule import Schedule, new_run, share_out
 from crosstls.schedule.estimate import cell_seconds
 from crosstls.schedule.skips import skip_reason
-from crosstls.system.host import describe_host
 from crosstls.system.testbed.local import this_host
 
 _RTT_PROBES = 5
 
 
-@dataclass(frozen=True)
-class Route:
+class Route(NamedTuple):
     """The way to the server, as it is now."""
 
     address: str
@@ -79,7 +72,7 @@ def measure_site(
 ) -> int:
     """Run the bundle's cells with this host's providers, and return the exit status."""
     stack = _like_the_server(stack, bundle)
-    plugins = client_plugins(bundle, libraries)
+    plugins = _plugins(bundle, libraries)
     schedule = _schedule(bundle, site, stack, plugins)
     services = {service.cell: service for service in bundle.services}
     with this_host() as host:
@@ -102,36 +95,20 @@ def measure_site(
             """The servers are already running, so each unit only finds its way to them."""
             route = _reach(bundle)
             blank = partial(blank_result, schedule.run, route.rtt_ms)
-            return nullcontext(Station(partial(open_client, route), blank))
+            return nullcontext((partial(open_client, route), blank))
 
-        return conduct(schedule, out, one_by_one(target))
+        return conduct(schedule, out, partial(one_by_one, target))
 
 
-def run_at(
-    site: str,
-    sampling: Sampling,
-    stack: Stack,
-    catalog: Catalog,
-    plan: Mapping[str, object],
-    **fields: Any,
-) -> Run:
-    """A run over a real network. `plan` says which server it measures, and `fields` the rest."""
-    return Run(
-        started=datetime.now(UTC).replace(microsecond=0),
-        command=("crosstls", *sys.argv[1:]),
-        seed=secrets.randbits(32),
-        # A folder resumes only if all of this is the same.
-        plan={
-            "testbed": TESTBED,
-            "site": site,
-            **plan,
-            "sampling": sampling.model_dump(mode="json"),
-            "providers": stack.providers,
-        },
-        host=describe_host(),
-        software=catalog.inventory.software,
-        **fields,
-    )
+def site_plan(site: str, sampling: Sampling, stack: Stack, **server: object) -> dict[str, object]:
+    """The plan of a run over a real network. A folder resumes only if all of it is the same."""
+    return {
+        "testbed": TESTBED,
+        "site": site,
+        **server,
+        "sampling": sampling.model_dump(mode="json"),
+        "providers": stack.providers,
+    }
 
 
 def blank_result(run: Run, rtt_ms: float, cell: Cell) -> CellResult:
@@ -146,6 +123,25 @@ def blank_result(run: Run, rtt_ms: float, cell: Cell) -> CellResult:
         host=run.host,
         software=run.software,
     )
+
+
+def _plugins(bundle: Bundle, libraries: Mapping[str, Path]) -> Plugins:
+    """The client must name its own copy of each library of the bundle's schemes."""
+    wanted = [name for name, scheme in bundle.schemes.items() if scheme.library]
+    for name in libraries.keys() - wanted:
+        has = ", ".join(wanted) or "none"
+        raise CrosstlsError(f"the bundle has no library scheme {name!r}; it has {has}")
+    schemes = bundle.schemes | {
+        name: bundle.schemes[name].model_copy(update={"library": str(path.absolute())})
+        for name, path in libraries.items()
+    }
+    used = names_in(service.cell for service in bundle.services)
+    absent = {
+        name: f"{name} needs its library, {bundle.schemes[name].library}: add --library {name}=PATH"
+        for name in wanted
+        if name not in libraries
+    }
+    return Plugins(schemes, used, bundle.sampling.timeout, absent)
 
 
 def _like_the_server(stack: Stack, bundle: Bundle) -> Stack:
@@ -206,16 +202,11 @@ def _delayed(cell: Cell, delay_ms: float) -> Cell:
 def _run(bundle: Bundle, site: str, stack: Stack, catalog: Catalog) -> Run:
     roots = "".join(service.trust for service in bundle.services)
     cells = [each.cell for each in bundle.services] + [each.cell for each in bundle.omissions]
-    plan = {
-        "bundle": hashlib.sha256(roots.encode()).hexdigest(),
-        "server": bundle.model_dump(mode="json", include={"address", "host", "software"}),
-    }
-    return run_at(
-        site,
-        bundle.sampling,
-        stack,
-        catalog,
-        plan,
+    digest = hashlib.sha256(roots.encode()).hexdigest()
+    server = bundle.model_dump(mode="json", include={"address", "host", "software"})
+    return new_run(
+        plan=site_plan(site, bundle.sampling, stack, bundle=digest, server=server),
+        software=catalog.inventory.software,
         name=f"{bundle.name}-{site}",
         description=bundle.description,
         baseline=bundle.baseline,

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Iterator
 from contextlib import nullcontext, suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from crosstls.base.errors import CrosstlsError
@@ -17,11 +18,11 @@ from crosstls.report.met import sentences
 from crosstls.results import Algorithm, Cell, Run, load_run
 from crosstls.results.store import default_folder
 from crosstls.run.conduct import RESULTS_FOLDER, conduct, plain_console
-from crosstls.run.remote.client import blank_result, run_at
+from crosstls.run.remote.client import blank_result, site_plan
 from crosstls.run.remote.server import REAL_LINK
 from crosstls.run.remote.survey import Survey, lasting_facts, survey_of
 from crosstls.run.remote.visitor import Visit, greeted, same_page
-from crosstls.schedule import Schedule
+from crosstls.schedule import Schedule, new_run
 from crosstls.system.testbed.local import this_host
 
 DEFAULT_HANDSHAKES = 24
@@ -45,11 +46,11 @@ def measure_foreign(
             run = next(_interrupted(run, out), run)
             (cell,) = run.cells
             blank = blank_result(run, survey.rtt_ms, cell)
-            station = Station(lambda _: nullcontext(visitor), lambda _: blank)
+            station: Station = (lambda _: nullcontext(visitor), lambda _: blank)
             unit = Unit(cells=(cell,), sampling=sampling, stacks={}, seed=run.seed)
             each_s = max(1 / visit.rate, seen["duration_us"] / 1e6)
             schedule = Schedule(run, (unit,), (), {cell.id: sampling.min_handshakes * each_s})
-            return conduct(schedule, out, one_by_one(lambda *_: nullcontext(station)))
+            return conduct(schedule, out, partial(one_by_one, lambda *_: nullcontext(station)))
 
 
 def _interrupted(run: Run, out: Path | None) -> Iterator[Run]:
@@ -97,12 +98,9 @@ def _run(
         "offer": {"groups": list(visit.groups), "signatures": list(visit.signatures)},
         "rate": visit.rate,
     }
-    return run_at(
-        site,
-        sampling,
-        stack,
-        catalog,
-        plan,
+    return new_run(
+        plan=site_plan(site, sampling, stack, **plan),
+        software=catalog.inventory.software,
         name=str(visit.address),
         description=f"{visit.name}{visit.path or ''} at {visit.address}, measured from {site}",
         algorithms={

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from crosstls.base.errors import CrosstlsError, ProbeError
-from crosstls.measure.chains import Authority, authority
+from crosstls.measure.chains import Authority, authority_for
 from crosstls.measure.endpoints import Server, configure, start_server
 from crosstls.plan import Plan
 from crosstls.plan.bundle import Bundle, Omission, Service
@@ -62,11 +62,10 @@ def serving(plan: Plan, place: Place) -> Iterator[Serving]:
     schedule = prepare(plan.model_copy(update={"sweeps": sweeps}), TESTBED)
     cells = [cell for unit in schedule.units for cell in unit.cells if not cell.mutual]
     ports = _assign_ports(cells, place.first_port)
-    stacks = schedule.units[0].stacks
-    with authority(stacks) as chains, this_host(place.listen) as host, ExitStack() as running:
-        chains.learn(schedule.units[0])
+    unit = schedule.units[0]
+    with authority_for(unit) as chains, this_host(place.listen) as host, ExitStack() as running:
         chains.prepare(ports)
-        sides = {name: configure(host, stack) for name, stack in stacks.items()}
+        sides = {name: configure(host, stack) for name, stack in unit.stacks.items()}
         servers = {}
         for cell, port in ports.items():
             try:

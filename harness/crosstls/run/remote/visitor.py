@@ -6,12 +6,12 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 from crosstls.base.errors import CrosstlsError, ProbeError
 from crosstls.base.files import expand_home
 from crosstls.measure.endpoints import Side
 from crosstls.measure.endpoints.client import HEARTBEAT, Client, Listener
+from crosstls.measure.endpoints.negotiated import as_text
 from crosstls.measure.endpoints.options import provider_options, socket_options
 from crosstls.measure.endpoints.peer import Reply
 from crosstls.measure.endpoints.side import START_TIMEOUT_S, put_text
@@ -128,8 +128,8 @@ class Visitor(Client):
         for key, before in self.expected.items():
             if (now := reply["negotiated"][key]) != before:
                 raise ProbeError(
-                    f"the server's {key} changed from {_text(before)} to {_text(now)}. If several "
-                    "machines share its address, measure one of them"
+                    f"the server's {key} changed from {as_text(before)} to {as_text(now)}. "
+                    "If several machines share its address, measure one of them"
                 )
         if self.page_bytes is not None and not same_page(self.page_bytes, reply["response_bytes"]):
             raise ProbeError(
@@ -143,10 +143,6 @@ class Visitor(Client):
         for name in ("response_bytes", "staple_bytes", "handshake_us"):
             if sizes := [each[name] for each in self._timed if name in each]:
                 self._facts["negotiated"][name] = statistics.median_low(sizes)
-
-
-def _text(value: Any) -> str:
-    return "/".join(value) if isinstance(value, list) else str(value)
 
 
 @contextmanager
