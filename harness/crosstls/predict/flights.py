@@ -12,7 +12,7 @@ from crosstls.base.errors import ProbeError
 from crosstls.measure.chains import Chain, authority_for
 from crosstls.measure.endpoints import HOST_NAME, Side, configure
 from crosstls.measure.endpoints.credentials import withdraw_key
-from crosstls.measure.endpoints.options import provider_options, tls_options
+from crosstls.measure.endpoints.options import tls_options
 from crosstls.measure.endpoints.peer import Reply
 from crosstls.measure.endpoints.side import START_TIMEOUT_S
 from crosstls.measure.unit import Unit
@@ -86,8 +86,8 @@ def _observe(side: Side, chain: Chain, timeout: float) -> Flights:
     cell = chain.cell
     server, client = chain.server.place(side), chain.client.place(side)
     arguments = [
-        *("flights", *tls_options(cell, server), *provider_options(side), "--"),
-        *(*tls_options(cell, client), *provider_options(side)),
+        *("flights", *tls_options(cell, server), *side.provider_options(), "--"),
+        *(*tls_options(cell, client), *side.provider_options()),
         f"--name={chain.client.host_name or HOST_NAME}",
     ]
     with side.with_leaves(cell.leaf).probe("probe", arguments) as peer:

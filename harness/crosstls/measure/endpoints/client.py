@@ -11,13 +11,7 @@ from typing import Any, Protocol
 from crosstls.base.errors import ProbeError
 from crosstls.measure.endpoints import negotiated
 from crosstls.measure.endpoints.credentials import HOST_NAME, Credentials, withdraw_key
-from crosstls.measure.endpoints.options import (
-    endpoint,
-    provider_options,
-    socket_options,
-    tls_options,
-    with_long_chains,
-)
+from crosstls.measure.endpoints.options import endpoint, socket_options, tls_options
 from crosstls.measure.endpoints.peer import Peer, Reply
 from crosstls.measure.endpoints.side import START_TIMEOUT_S, Side
 from crosstls.results import Batch, Cell
@@ -179,7 +173,7 @@ def start_client(
         *tls_options(cell, files),
         f"--name={credentials.host_name or HOST_NAME}",
         f"--clients={cell.clients}",
-        *provider_options(side),
+        *side.provider_options(),
         *([] if cell.until == "handshake" else [f"--{cell.until}"]),
         HEARTBEAT,
     ]
@@ -200,6 +194,6 @@ def start_client(
             *("-groups", cell.group, "-verify_return_error", "-verify_hostname", HOST_NAME),
             *("-CAfile", str(files["trust"]), "-no-CApath", "-no-CAstore", "-time"),
         ]
-        with with_long_chains(side).probe("client", ["time", HEARTBEAT, "--", *s_time]) as timer:
+        with side.with_long_chains().probe("client", ["time", HEARTBEAT, "--", *s_time]) as timer:
             timer.receive(START_TIMEOUT_S)
             yield STime(Listener(timer, timeout, watch))

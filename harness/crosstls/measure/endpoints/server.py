@@ -8,13 +8,7 @@ from typing import Any
 
 from crosstls.measure.endpoints import nginx
 from crosstls.measure.endpoints.credentials import Credentials, withdraw_key
-from crosstls.measure.endpoints.options import (
-    endpoint,
-    provider_options,
-    socket_options,
-    tls_options,
-    with_long_chains,
-)
+from crosstls.measure.endpoints.options import endpoint, socket_options, tls_options
 from crosstls.measure.endpoints.peer import Peer
 from crosstls.measure.endpoints.side import START_TIMEOUT_S, Side
 from crosstls.results import Cell
@@ -48,10 +42,10 @@ def start_server(
     listen = endpoint(address, port)
     match cell.server:
         case "probe":
-            arguments = ["server", *socket, *tls_options(cell, files), *provider_options(side)]
+            arguments = ["server", *socket, *tls_options(cell, files), *side.provider_options()]
             arguments += [f"--response={cell.response}", *(["--retry"] if cell.retry else [])]
         case "nginx":
-            side = with_long_chains(side) if cell.mutual else side
+            side = side.with_long_chains() if cell.mutual else side
             arguments = ["supervise", *socket, "--", *nginx.command(side, cell, files, listen)]
         case "s_server":
             arguments = ["supervise", *socket, "--", *_s_server(cell, files, listen)]

@@ -19,6 +19,18 @@ START_TIMEOUT_S = 120.0
 PLUGIN_MODULE = "plugin-scheme.so"
 # Through this variable, one openssl.cnf gives each process the signatures that its cell needs.
 _LEAVES = "CROSSTLS_TLS_LEAVES"
+# Stock OpenSSL does not know the command, and without diagnostics passes over it.
+_LONG_CHAINS = """\
+.include {base}
+[default]
+config_diagnostics = 0
+[init]
+ssl_conf = ssl
+[ssl]
+system_default = tls
+[tls]
+MaxCertList = 16777215
+"""
 
 
 @dataclass(frozen=True)
@@ -35,6 +47,22 @@ class Side:
         """
         optional = " ".join(f"?{name}" for name in names)
         return replace(self, environment={**self.environment, _LEAVES: optional})
+
+    def with_long_chains(self) -> "Side":
+        """For s_time and nginx: accept any chain that TLS can carry, as the probe itself does."""
+        base = self.environment["OPENSSL_CONF"]
+        config = put_text(self.host, "long-chains.cnf", _LONG_CHAINS.format(base=quoted(base)))
+        return replace(self, environment={**self.environment, "OPENSSL_CONF": str(config)})
+
+    def provider_options(self) -> list[str]:
+        """Each algorithm is to be served by the first provider of the stack that has it.
+
+        OpenSSL's key decoders pass over the configuration's preference, so the probe is told too.
+        """
+        if not self.modules:
+            return []
+        preferred = next(iter(self.modules))
+        return [f"--properties=?provider='{preferred}'", f"--providers={' '.join(self.modules)}"]
 
     @contextmanager
     def probe(self, role: str, arguments: Sequence[str], transport: str = "tcp") -> Iterator[Peer]:

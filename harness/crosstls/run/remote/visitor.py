@@ -12,7 +12,7 @@ from crosstls.base.files import expand_home
 from crosstls.measure.endpoints import Side
 from crosstls.measure.endpoints.client import HEARTBEAT, Client, Listener
 from crosstls.measure.endpoints.negotiated import as_text
-from crosstls.measure.endpoints.options import provider_options, socket_options
+from crosstls.measure.endpoints.options import socket_options
 from crosstls.measure.endpoints.peer import Reply
 from crosstls.measure.endpoints.side import START_TIMEOUT_S, put_text
 from crosstls.run.remote.address import Address, page_path, parse_address, redirected, server_name
@@ -191,7 +191,7 @@ def _arguments(side: Side, visit: Visit, address: str, timeout: float) -> list[s
         "client",
         "--ordinary",
         *socket_options(address, visit.address.port, timeout),
-        *provider_options(side),
+        *side.provider_options(),
         f"--name={visit.name}",
         f"--trust={put_text(side.host, 'roots.pem', visit.roots)}",
         f"--interval={1 / visit.rate}",
