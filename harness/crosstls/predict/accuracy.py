@@ -116,19 +116,10 @@ def _scatter(pairs: Sequence[Pair]) -> Figure:
         series.setdefault(" ".join(words), []).append(pair)
     for index, (label, members) in enumerate(sorted(series.items())):
         measured = [pair.measured_ms for pair in members]
-        for axes, values in (
-            (times, [pair.predicted_ms for pair in members]),
-            (errors, [100 * pair.error for pair in members]),
-        ):
-            axes.plot(
-                measured,
-                values,
-                style.marker(index),
-                c=style.colour(index),
-                ms=3.5,
-                alpha=0.7,
-                label=label,
-            )
+        marker, colour = style.marker(index), style.colour(index)
+        look = {"c": colour, "ms": 3.5, "alpha": 0.7, "label": label}
+        times.plot(measured, [pair.predicted_ms for pair in members], marker, **look)
+        errors.plot(measured, [100 * pair.error for pair in members], marker, **look)
     span = [0.9 * min(p.measured_ms for p in pairs), 1.1 * max(p.measured_ms for p in pairs)]
     times.plot(span, span, color=style.MUTED, linewidth=0.7, zorder=0)
     times.set(xscale="log", yscale="log", xlabel="Measured median (ms)", ylabel="Predicted (ms)")

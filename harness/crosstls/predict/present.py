@@ -3,7 +3,6 @@
 import itertools
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 
 from crosstls.base.errors import CrosstlsError
 from crosstls.measure.endpoints.profiles import CHAINLESS
@@ -20,26 +19,24 @@ _CURVE_BITS, _DER_BYTES = (256, 384, 521), 9
 _PLAIN = ("staple", "padding", "send_intermediates", "compression", "repeat")
 
 
-@dataclass(frozen=True)
-class Present:
-    """What the user's server has besides its algorithms, by axis."""
+Present = Mapping[str, object]
+"""What the user's server has besides its algorithms, by axis."""
 
-    choices: Mapping[str, object]
 
-    def among(self, cells: Sequence[Cell], baseline: str | None) -> Cell | None:
-        """The cell of the baseline that is most like the server. Of equals, the plan's first."""
+def present_among(cells: Sequence[Cell], baseline: str | None, choices: Present) -> Cell | None:
+    """The cell of the baseline that is most like the server. Of equals, the plan's first."""
+    levels = (baseline or "").split("/")
 
-        def distance(cell: Cell) -> tuple[bool, int, int]:
-            own = sum(getattr(cell, name) != value for name, value in self.choices.items())
-            usual = sum(getattr(cell, name) != AXES[name].default for name in _PLAIN)
-            is_chainless = cell.certificates in CHAINLESS
-            other_depth = cell.depth != (len(levels) if len(levels) > 1 else DEFAULT_DEPTH)
-            return cell.algorithm != baseline, own, usual + is_chainless + other_depth
+    def distance(cell: Cell) -> tuple[bool, int, int]:
+        own = sum(getattr(cell, name) != value for name, value in choices.items())
+        usual = sum(getattr(cell, name) != AXES[name].default for name in _PLAIN)
+        is_chainless = cell.certificates in CHAINLESS
+        other_depth = cell.depth != (len(levels) if len(levels) > 1 else DEFAULT_DEPTH)
+        return cell.algorithm != baseline, own, usual + is_chainless + other_depth
 
-        # A copy of a chain has that chain's depth, whatever the baseline's is.
-        levels = (baseline or "").split("/")
-        same = (cell for cell in cells if _kinds(cell.chain) == _kinds(levels))
-        return min(same, key=distance, default=None)
+    # A copy of a chain has that chain's depth, whatever the baseline's is.
+    same = (cell for cell in cells if _kinds(cell.chain) == _kinds(levels))
+    return min(same, key=distance, default=None)
 
 
 def _kinds(levels: Sequence[str]) -> list[str]:
@@ -59,11 +56,11 @@ def with_present(plan: Plan, seen: Mapping[str, object]) -> tuple[Plan, Present]
         name, outline = next(iter(outlines_of(plan).items()))
         present = algorithms_of(name, outline.pem)
     if present is None:
-        return plan, Present(choices)
+        return plan, choices
     alone: dict[str, object] = {"algorithms": (present,), "ca": (), "leaf": ()}
     alone |= {name: (value,) for name, value in seen.items()}
     sweeps = (*plan.sweeps, *(sweep.model_copy(update=alone) for sweep in plan.sweeps))
-    return plan.model_copy(update={"baseline": present, "sweeps": sweeps}), Present(choices)
+    return plan.model_copy(update={"baseline": present, "sweeps": sweeps}), choices
 
 
 def algorithms_of(name: str, pem: str) -> str:

@@ -8,7 +8,7 @@ from crosstls.plan.shares import Population, Shares
 from crosstls.predict.candidate import Candidate, Visit
 from crosstls.predict.flights import handshake_of
 from crosstls.predict.forecast import Forecast
-from crosstls.predict.present import Present
+from crosstls.predict.present import Present, present_among
 from crosstls.report import stand_ins
 from crosstls.report.rows import unmeasured
 from crosstls.results import Cell, Run
@@ -78,7 +78,7 @@ def rankings(forecast: Forecast, shares: Shares, present: Present) -> Iterator[R
             if all(cell in predicted for cell, _ in population)
         ]
         if candidates:
-            own = present.among([each[0][0] for each in labels], forecast.run.baseline)
+            own = present_among([each[0][0] for each in labels], forecast.run.baseline, present)
             yield Ranking(
                 setting,
                 sorted(candidates, key=lambda each: each.median_ms),

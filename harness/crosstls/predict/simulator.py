@@ -81,18 +81,10 @@ def _question(cell: Cell, flights: Flights, most_draws: int | None) -> str:
 @lru_cache(maxsize=1024)
 def _conversation(messages: tuple[Message, ...], quic: bool) -> str:
     sent = (windows.Sent(each.bytes, ()) for each in messages) if quic else _over_tcp(messages)
-    return " ".join(
-        str(word)
-        for each, way in zip(messages, sent, strict=True)
-        for word in (
-            each.flight,
-            way.bytes,
-            each.make_us,
-            each.take_us,
-            len(way.writes),
-            *way.writes,
-        )
-    )
+    words: list[int] = []
+    for each, way in zip(messages, sent, strict=True):
+        words += [each.flight, way.bytes, each.make_us, each.take_us, len(way.writes), *way.writes]
+    return " ".join(map(str, words))
 
 
 def _over_tcp(messages: Sequence[Message]) -> Iterator[windows.Sent]:

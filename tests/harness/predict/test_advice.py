@@ -9,7 +9,7 @@ from crosstls.predict.candidate import Candidate, Visit
 from crosstls.predict.flights import Flights, Message
 from crosstls.predict.forecast import predict
 from crosstls.predict.pages import Band
-from crosstls.predict.present import Present
+from crosstls.predict.present import present_among
 from crosstls.predict.ranking import Ranking
 from crosstls.report.rows import Row
 from crosstls.results import Cell
@@ -119,4 +119,4 @@ def test_a_gain_at_every_size_is_claimed():
 )
 def test_the_present_cell_is_the_users_own_wherever_it_stands(others, own, choices):
     cells = [Cell(**{"chain": ["Ed25519"] * 3, "link": LINK} | each) for each in (*others, own)]
-    assert Present(choices).among(cells, "Ed25519") is cells[-1]
+    assert present_among(cells, "Ed25519", choices) is cells[-1]
