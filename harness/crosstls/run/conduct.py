@@ -3,6 +3,7 @@
 import signal
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -30,29 +31,29 @@ def plain_console(*, stderr: bool = False) -> Console:
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False, soft_wrap=True)
 
 
+@dataclass
 class _Keeper(Observer):
-    def __init__(self, store: Store, meter: Meter, sampling: Sampling, console: Console) -> None:
-        self._store = store
-        self._meter = meter
-        self._sampling = sampling
-        self._console = console
-        self.failures = 0
+    store: Store
+    meter: Meter
+    sampling: Sampling
+    console: Console
+    failures: int = 0
 
     def status(self, text: str) -> None:
-        self._meter.status(text)
+        self.meter.status(text)
 
     def batch(self, so_far: CellResult) -> None:
-        share = len(so_far.batches) / self._sampling.all_turns(so_far.cell)
-        (self._store.keep_partial if share < 1 else self._store.keep)(so_far)
-        self._meter.advance(so_far.cell, share)
+        share = len(so_far.batches) / self.sampling.all_turns(so_far.cell)
+        (self.store.keep_partial if share < 1 else self.store.keep)(so_far)
+        self.meter.advance(so_far.cell, share)
 
     def keep(self, result: CellResult) -> None:
-        self._store.keep(result)
-        self._meter.advance(result.cell, 1)
-        if not self._store.is_measured(result.cell):
+        self.store.keep(result)
+        self.meter.advance(result.cell, 1)
+        if not self.store.is_measured(result.cell):
             self.failures += 1
             cell = result.cell
-            self._console.print(f"failed: {cell.algorithm} at {cell.setting}: {result.reason}")
+            self.console.print(f"failed: {cell.algorithm} at {cell.setting}: {result.reason}")
 
 
 def conduct(schedule: Schedule, out: Path | None, executor: Executor) -> int:

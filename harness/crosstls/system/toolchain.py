@@ -8,7 +8,6 @@ import site
 import subprocess
 import sysconfig
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from crosstls.base.errors import CrosstlsError
@@ -17,16 +16,15 @@ from crosstls.base.files import BUNDLED_SOURCE, SOURCE, checkout_build
 _BUILD_SETTINGS = ("CC", "LIBOQS_PREFIX", "OPENSSL_TARBALL")
 
 
-@dataclass(frozen=True)
 class Toolchain:
     """Reading `source` costs nothing. The rest needs the build, which a wheel makes on demand."""
 
-    source: Path
+    source = SOURCE
 
     @functools.cached_property
     def build(self) -> Path:
-        if self.source == BUNDLED_SOURCE:
-            return _build_into_cache(self.source)
+        if SOURCE == BUNDLED_SOURCE:
+            return _build_into_cache()
         build = checkout_build()
         if not _is_built(build):
             raise CrosstlsError(f"{build} holds no finished build; run `make build`")
@@ -43,7 +41,7 @@ class Toolchain:
 
     def complete(self) -> None:
         if self.is_partial:
-            _run_build(self.source, self.build)
+            _run_build(self.build)
             site.addsitedir(sysconfig.get_path("purelib"))  # It may have brought Dask.
             importlib.invalidate_caches()
 
@@ -51,7 +49,7 @@ class Toolchain:
         """Build ngtcp2, and the probe with it, the first time that a cell asks for QUIC."""
         if not (self.build / "ngtcp2").exists():
             options = ["--sweep"] if self.is_partial else []
-            _run_build(self.source, self.build, *options, CROSSTLS_QUIC="1")
+            _run_build(self.build, *options, CROSSTLS_QUIC="1")
 
     def environment(self) -> dict[str, str]:
         """This process's environment as after `. build/env.sh`, with `ip` and `tc` in reach."""
@@ -76,25 +74,25 @@ class Toolchain:
 
 @functools.cache
 def locate() -> Toolchain:
-    return Toolchain(SOURCE)
+    return Toolchain()
 
 
 def _is_built(build: Path) -> bool:
     return (build / "env.sh").is_file() and (build / "openssl").is_dir()
 
 
-def _build_into_cache(source: Path) -> Path:
+def _build_into_cache() -> Path:
     cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-    build = cache / "crosstls" / f"build-{_build_key(source)}"
+    build = cache / "crosstls" / f"build-{_build_key()}"
     if not _is_built(build):
-        _run_build(source, build, "--sweep")
+        _run_build(build, "--sweep")
     return build
 
 
-def _run_build(source: Path, build: Path, *options: str, **settings: str) -> None:
+def _run_build(build: Path, *options: str, **settings: str) -> None:
     settings["CROSSTLS_BUILD"] = str(build)
-    settings |= {"CROSSTLS_VENV": str(_tools_prefix())} if source == BUNDLED_SOURCE else {}
-    command = ["bash", str(source / "scripts" / "build.sh"), *options]
+    settings |= {"CROSSTLS_VENV": str(_tools_prefix())} if SOURCE == BUNDLED_SOURCE else {}
+    command = ["bash", str(SOURCE / "scripts" / "build.sh"), *options]
     if subprocess.run(command, env=os.environ | settings, check=False).returncode:
         raise CrosstlsError("the build failed, for the reason above")
 
@@ -107,9 +105,9 @@ def _tools_prefix() -> Path:
     raise CrosstlsError("the package `ninja` came without its program; reinstall it with pip")
 
 
-def _build_key(source: Path) -> str:
-    digest = hashlib.sha256(repr([source, *map(os.environ.get, _BUILD_SETTINGS)]).encode())
-    for file in sorted(source.rglob("*")):
+def _build_key() -> str:
+    digest = hashlib.sha256(repr([SOURCE, *map(os.environ.get, _BUILD_SETTINGS)]).encode())
+    for file in sorted(SOURCE.rglob("*")):
         if file.is_file():
             digest.update(hashlib.sha256(file.read_bytes()).digest())
     return digest.hexdigest()[:16]

@@ -4,7 +4,7 @@ import time
 from collections import Counter
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import fields
+from dataclasses import dataclass, fields
 from importlib import metadata
 
 from distributed import Client, Future
@@ -34,19 +34,15 @@ def difference(kind: Kind, chosen: Kind) -> str:
     return "; ".join(f"{name} is {own}, not {other}" for name, own, other in pairs if own != other)
 
 
+@dataclass
 class Roster:
-    def __init__(
-        self,
-        client: Client,
-        stacks: Mapping[str, Stack],
-        testbed: str,
-        timeout: float,
-        say: Callable[[str], None],
-    ) -> None:
-        self._client = client
-        self._question = (stacks, testbed)
-        self._timeout = timeout
-        self._say = say
+    client: Client
+    stacks: Mapping[str, Stack]
+    testbed: str
+    timeout: float
+    say: Callable[[str], None]
+
+    def __post_init__(self) -> None:
         self._seen: set[str] = set()
         self._asked: dict[str, Future[Kind]] = {}
         self._answered: dict[str, Kind] = {}
@@ -73,16 +69,16 @@ class Roster:
         while self._answered:
             worker, own = self._answered.popitem()
             if own != kind:
-                self._say(f"Leaving out {worker}: {difference(own, kind)}.")
+                self.say(f"Leaving out {worker}: {difference(own, kind)}.")
                 continue
             with suppress(OSError):  # It has gone again.
-                self._client.run(tasks.enlist, kind.resource, workers=[worker])
+                self.client.run(tasks.enlist, kind.resource, workers=[worker])
                 self.members.add(worker)
 
     def _survey(self) -> None:
-        present = set(self._client.nthreads())
+        present = set(self.client.nthreads())
         for worker in sorted(self.members - present):
-            self._say(f"Lost {worker}; its unfinished cells go to another worker.")
+            self.say(f"Lost {worker}; its unfinished cells go to another worker.")
         self.members &= present
         for worker in sorted(present - self._seen):
             self._ask(worker)
@@ -96,25 +92,25 @@ class Roster:
 
     def _ask(self, worker: str) -> None:
         # Only the standard library goes to a worker that may have no crosstls to unpickle.
-        found = self._client.run(metadata.version, "crosstls", workers=[worker], on_error="return")
+        found = self.client.run(metadata.version, "crosstls", workers=[worker], on_error="return")
         if fault := version_fault(found.get(worker)):
-            self._say(f"Leaving out {worker}: {fault}.")
+            self.say(f"Leaving out {worker}: {fault}.")
             return
-        self._asked[worker] = self._client.submit(
-            tasks.describe, *self._question, workers=[worker], pure=False
+        self._asked[worker] = self.client.submit(
+            tasks.describe, self.stacks, self.testbed, workers=[worker], pure=False
         )
 
     def _hear(self, worker: str, future: Future[Kind]) -> None:
         if error := future.exception():
-            self._say(f"Leaving out {worker}: {error}")
+            self.say(f"Leaving out {worker}: {error}")
         else:
             self._answered[worker] = future.result()
 
     def _require_hope(self) -> None:
         if self.members or self._asked or self._answered:
             self._last_hope = time.monotonic()
-        elif time.monotonic() - self._last_hope > self._timeout:
+        elif time.monotonic() - self._last_hope > self.timeout:
             raise CrosstlsError(
-                f"the cluster has had no usable worker for {self._timeout:g} s. Start one with "
+                f"the cluster has had no usable worker for {self.timeout:g} s. Start one with "
                 "`dask worker`, or wait longer with --timeout"
             )
