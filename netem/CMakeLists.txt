@@ -2,18 +2,14 @@ add_library(netem_common STATIC arguments.c impairment.c)
 target_compile_definitions(netem_common PUBLIC _GNU_SOURCE)
 target_include_directories(netem_common PUBLIC .)
 target_link_libraries(netem_common PUBLIC m)
+link_libraries(netem_common)
 
 add_executable(crosstls-delayline delayline.c port.c tally.c)
-target_link_libraries(crosstls-delayline PRIVATE netem_common)
-
 add_executable(crosstls-rtt rtt.c)
-target_link_libraries(crosstls-rtt PRIVATE netem_common)
-
 add_executable(crosstls-segment segment.c)
-target_link_libraries(crosstls-segment PRIVATE netem_common)
 
 add_executable(crosstls-awake awake.c)
 target_compile_options(crosstls-awake PRIVATE -pthread)
-target_link_libraries(crosstls-awake PRIVATE netem_common -pthread)
+target_link_libraries(crosstls-awake PRIVATE -pthread)
 
 add_subdirectory(simulator)
