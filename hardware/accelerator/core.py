@@ -1,16 +1,21 @@
 """The simulated core."""
 
-import ctypes
 import enum
-from ctypes import c_char_p, c_uint64, c_void_p
+import re
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
+from typing import Any
+
+import cffi
 
 from accelerator import verilate
 from accelerator.software import Software
 from accelerator.tools import HARDWARE
 from crosstls.system.toolchain import locate
+
+_ffi: Any = cffi.FFI()
+_ffi.cdef(re.sub(r"(?m)^(#.*|EXPORT)", "", (HARDWARE / "simulation" / "core.h").read_text()))
 
 
 class Command(enum.IntEnum):
@@ -39,31 +44,6 @@ class Result:
     cycles: int
 
 
-class _Bytes(ctypes.Structure):
-    _fields_ = (("data", c_void_p), ("size", c_uint64))
-
-
-class _Operation(ctypes.Structure):
-    _fields_ = (
-        ("command", c_uint64),
-        ("packets", _Bytes * 3),
-        ("packet_count", c_uint64),
-        ("randomness", _Bytes),
-        ("stall_percent", c_uint64),
-        ("stall_seed", c_uint64),
-        ("reset_after", c_uint64),
-        ("output", c_void_p),
-        ("output_room", c_uint64),
-        ("output_ends", c_uint64 * 2),
-        ("output_count", c_uint64),
-        ("cycles", c_uint64),
-    )
-
-
-def _view(data: bytes) -> _Bytes:
-    return _Bytes(ctypes.cast(c_char_p(data), c_void_p), len(data))
-
-
 def build(software: Software, verilog: Path | None = None) -> Path:
     """The library for one set, which is also a plug-in scheme. `verilog` replaces the sources."""
     name, sources = software.name, verilate.rtl(SET=software.number)
@@ -85,10 +65,8 @@ class Core:
 
     def __init__(self, software: Software, verilog: Path | None = None) -> None:
         self.software = software
-        self._library = ctypes.CDLL(str(build(software, verilog)))
-        self._library.cross_rtl_new.restype = c_void_p
-        self._library.cross_rtl_state.restype = _Bytes
-        self._handle = c_void_p(self._library.cross_rtl_new())
+        self._library = _ffi.dlopen(str(build(software, verilog)))
+        self._handle = self._library.cross_rtl_new()
         self._commands = 0
 
     def run(
@@ -101,23 +79,27 @@ class Core:
     ) -> Result:
         """Each port stalls for `stalls` percent of the time, in a new pattern for each command."""
         self._commands += 1
-        output = ctypes.create_string_buffer(self.software.signature_bytes)
-        operation = _Operation(
-            command=command,
-            packets=tuple(map(_view, packets)),
-            packet_count=len(packets),
-            randomness=_view(randomness),
-            stall_percent=stalls,
-            stall_seed=self._commands,
-            reset_after=reset_after,
-            output=ctypes.addressof(output),
-            output_room=len(output),
-        )
-        status = Status(self._library.cross_rtl_run(self._handle, ctypes.byref(operation)))
-        ends = pairwise([0, *operation.output_ends[: operation.output_count]])
-        return Result(status, [output.raw[start:end] for start, end in ends], operation.cycles)
+        output = bytearray(self.software.signature_bytes)
+        # The core gets bare pointers, which are good for as long as these views last.
+        buffers = (output, randomness, *packets)
+        room, noise, *views = (_ffi.from_buffer("uint8_t[]", each) for each in buffers)
+        fields = {
+            "command": command,
+            "packets": [(view, len(view)) for view in views],
+            "packet_count": len(packets),
+            "randomness": (noise, len(randomness)),
+            "stall_percent": stalls,
+            "stall_seed": self._commands,
+            "reset_after": reset_after,
+            "output": room,
+            "output_room": len(output),
+        }
+        operation = _ffi.new("Operation *", fields)
+        status = Status(self._library.cross_rtl_run(self._handle, operation))
+        ends = pairwise([0, *operation.output_ends[0 : operation.output_count]])
+        return Result(status, [bytes(output[start:end]) for start, end in ends], operation.cycles)
 
     def state(self) -> bytes:
         """Every register and memory."""
         view = self._library.cross_rtl_state(self._handle)
-        return ctypes.string_at(view.data, view.size)
+        return bytes(_ffi.buffer(view.data, view.size))

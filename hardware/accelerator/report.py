@@ -27,8 +27,8 @@ def _table(header: list[str], rows: list[list[str]]) -> str:
     return "\n".join(map(line, [header, rule, *rows]))
 
 
-def _thousands(ours: int, theirs: int) -> str:
-    return f"{ours / 1000:.1f} / {theirs / 1000:.1f}"
+def _thousands(ours: float, theirs: float, form: str = ".1f") -> str:
+    return f"{ours / 1000:{form}} / {theirs / 1000:{form}}"
 
 
 def cycles(measured: dict[str, Cycles]) -> str:
@@ -42,15 +42,7 @@ def area(measured: dict[str, Cycles], mapped: dict[str, Resources]) -> str:
     published, rows = slides.load(), []
     for name, ours in mapped.items():
         row, time = published[name], measured[name]
-        theirs = row.resources
-        products = [
-            f"{ours.kilo_slices * our_cycles / 1000:,.0f}"
-            f" / {row.kilo_slices * their_cycles / 1000:,.0f}"
-            for our_cycles, their_cycles in [
-                (time.sign, row.cycles.sign),
-                (time.verify, row.cycles.verify),
-            ]
-        ]
+        theirs, cited = row.resources, row.cycles
         rows.append(
             [
                 name,
@@ -60,7 +52,8 @@ def area(measured: dict[str, Cycles], mapped: dict[str, Resources]) -> str:
                 f"{ours.kilo_slices:.1f} / {row.kilo_slices:.1f}",
                 f"{ours.depth} / -",
                 f"- / {row.mhz}",
-                *products,
+                _thousands(ours.kilo_slices * time.sign, row.kilo_slices * cited.sign, ",.0f"),
+                _thousands(ours.kilo_slices * time.verify, row.kilo_slices * cited.verify, ",.0f"),
             ]
         )
     header = ["Set", "LUTs", "Flip-flops", "Block RAMs", "k slices", "Depth", "MHz"]

@@ -1,6 +1,7 @@
 // Drives the Verilated core through its ports, and checks that it keeps to their protocol.
 #include "core.h"
 
+#include <array>
 #include <random>
 
 #include "Vtop.h"

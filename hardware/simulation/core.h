@@ -1,7 +1,6 @@
-// The simulated core, one command at a time. accelerator/core.py mirrors these declarations.
+// The simulated core, one command at a time. accelerator/core.py reads this as C.
 #pragma once
 
-#include <array>
 #include <cstdint>
 
 #define EXPORT extern "C" __attribute__((visibility("default")))
@@ -9,14 +8,14 @@
 enum Command { GENERATE, SIGN, VERIFY };
 enum Outcome { WAS_RESET = -1, HUNG = -2, BROKE_PROTOCOL = -3 };
 
-struct Bytes {
+typedef struct {
     const uint8_t *data;
     uint64_t size;
-};
+} Bytes;
 
-struct Operation {
+typedef struct {
     uint64_t command;
-    std::array<Bytes, 3> packets;
+    Bytes packets[3];
     uint64_t packet_count;
     Bytes randomness;
     uint64_t stall_percent;
@@ -25,12 +24,12 @@ struct Operation {
     uint8_t *output;
     uint64_t output_room;
     // Results.
-    std::array<uint64_t, 2> output_ends;
+    uint64_t output_ends[2];
     uint64_t output_count;
     uint64_t cycles; // from the command to the status
-};
+} Operation;
 
-EXPORT void *cross_rtl_new();
+EXPORT void *cross_rtl_new(void);
 // Returns the core's status, or an Outcome.
 EXPORT int cross_rtl_run(void *core, Operation *operation);
 // Every register and memory of the model, as bytes.

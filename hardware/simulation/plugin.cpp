@@ -55,7 +55,8 @@ EXPORT int crypto_sign(unsigned char *sm, unsigned long long *smlen, const unsig
     std::memmove(sm, m, mlen);
     Operation operation{};
     operation.command = SIGN;
-    operation.packets = {{{sk, set->secret_key_bytes}, {sm, mlen}}};
+    operation.packets[0] = {sk, set->secret_key_bytes};
+    operation.packets[1] = {sm, mlen};
     operation.packet_count = 2;
     operation.output = sm + mlen;
     operation.output_room = set->signature_bytes;
