@@ -80,34 +80,32 @@ static void close_part(struct algorithm *part)
 /* Keys, whose `state` is OpenSSL's key */
 
 /* Accepts only the bytes that writing the key would give back. */
-static EVP_PKEY *read_exactly(const struct classical *classical,
-                              const struct classical_encoding *encoding, struct bytes encoded)
+static EVP_PKEY *read_exactly(const struct classical *classical, enum half half,
+                              struct bytes encoded)
 {
-    EVP_PKEY *key = encoding->read(classical, encoded);
+    const struct classical_format *format = classical->kind->format;
+    EVP_PKEY *key = format->read(classical, half, encoded);
     struct buffer again = {NULL, 0};
-    bool ok = key != NULL && encoding->write(classical, key, &again) &&
-              again.length == encoded.length &&
-              CRYPTO_memcmp(again.data, encoded.data, encoded.length) == 0;
+    bool ok = key != NULL && format->write(classical, half, key, &again) &&
+              bytes_equal(BYTES_OF(again), encoded);
 
     OPENSSL_clear_free(again.data, again.length);
     if (ok)
         return key;
     EVP_PKEY_free(key);
     (void)FAIL(classical->algorithm, PROV_R_INVALID_KEY, "the %s half is not %s",
-               classical->kind->name, encoding->description);
+               classical->kind->name, format->descriptions[half]);
     return NULL;
-}
-
-static EVP_PKEY *read_public(const struct key *key, struct bytes encoded)
-{
-    return read_exactly(classical_of(key), &classical_of(key)->kind->format->public_key, encoded);
 }
 
 /* Another of the same kind as `key`. */
 static EVP_PKEY *fresh_key(const struct key *key)
 {
     const struct classical_kind *kind = classical_of(key)->kind;
-    EVP_PKEY *fresh = kind->format->generate(library_of(key), kind);
+    /* OpenSSL reads the last argument for RSA and EC only. */
+    EVP_PKEY *fresh = kind->format == &rsa_format
+                          ? EVP_PKEY_Q_keygen(library_of(key), NULL, kind->type, (size_t)kind->bits)
+                          : EVP_PKEY_Q_keygen(library_of(key), NULL, kind->type, kind->name);
 
     if (fresh == NULL)
         (void)FAIL_HALF(key, PROV_R_FAILED_TO_GENERATE_KEY,
@@ -122,8 +120,8 @@ static bool write_halves(struct key *key)
     const struct classical_format *format = classical->kind->format;
     struct buffer secret_key = {NULL, 0};
     struct buffer public_key = {NULL, 0};
-    bool written = format->secret_key.write(classical, key->state, &secret_key) &&
-                   format->public_key.write(classical, key->state, &public_key);
+    bool written = format->write(classical, SECRET_HALF, key->state, &secret_key) &&
+                   format->write(classical, PUBLIC_HALF, key->state, &public_key);
     bool ok = (written || FAIL_MEMORY(key->algorithm)) &&
               key_set_secret(key, BYTES_OF(secret_key)) &&
               key_adopt_public(key, BYTES_OF(public_key));
@@ -143,20 +141,19 @@ static bool generate(struct key *key, const OSSL_PARAM options[])
 static bool prepare(struct key *key)
 {
     struct classical as_given = *classical_of(key);
-    const struct classical_format *format = as_given.kind->format;
 
     if (key->secret_key.data == NULL) {
-        key->state = read_public(key, key_public(key));
+        key->state = read_exactly(&as_given, PUBLIC_HALF, key_public(key));
         return key->state != NULL;
     }
     /* RFC 5915 makes the point optional, and makers differ. It is all that the longer form adds. */
     as_given.secret_holds_public = key->secret_key.length == as_given.kind->secret_key.most;
-    key->state = read_exactly(&as_given, &format->secret_key, key_secret(key));
+    key->state = read_exactly(&as_given, SECRET_HALF, key_secret(key));
     if (key->state == NULL)
         return false;
     /* An RSA key carries its public numbers, and only using it shows that they fit the secret ones.
      */
-    if (format == &rsa_format && !key_check_by_signing(key))
+    if (as_given.kind->format == &rsa_format && !key_check_by_signing(key))
         return FAIL_HALF(key, PROV_R_INVALID_KEY, "of the private key is damaged");
     return write_halves(key);
 }
@@ -275,7 +272,7 @@ static bool encapsulate(const struct key *key, uint8_t *ciphertext, uint8_t *sha
     EVP_PKEY *own = fresh_key(key);
     struct buffer share = {NULL, 0};
     bool ok = own != NULL &&
-              (curve->kind->format->public_key.write(curve, own, &share) ||
+              (curve->kind->format->write(curve, PUBLIC_HALF, own, &share) ||
                FAIL_MEMORY(key->algorithm)) &&
               derive(key->algorithm, own, key->state, shared_secret);
 
@@ -288,7 +285,8 @@ static bool encapsulate(const struct key *key, uint8_t *ciphertext, uint8_t *sha
 
 static bool decapsulate(const struct key *key, const uint8_t *ciphertext, uint8_t *shared_secret)
 {
-    EVP_PKEY *peer = read_public(key, (struct bytes){ciphertext, key->algorithm->ciphertext_bytes});
+    const struct bytes share = {ciphertext, key->algorithm->ciphertext_bytes};
+    EVP_PKEY *peer = read_exactly(classical_of(key), PUBLIC_HALF, share);
     bool ok = peer != NULL && derive(key->algorithm, key->state, peer, shared_secret);
 
     EVP_PKEY_free(peer);

@@ -20,11 +20,6 @@ static int curve_of(const struct classical *classical)
     return nid != NID_undef ? nid : OBJ_sn2nid(classical->kind->name);
 }
 
-static EVP_PKEY *generate(OSSL_LIB_CTX *library, const struct classical_kind *kind)
-{
-    return EVP_PKEY_Q_keygen(library, NULL, kind->type, kind->name);
-}
-
 /* OpenSSL checks that the point is on the curve. `scalar` may be NULL. */
 static EVP_PKEY *assemble(const struct classical *classical, const BIGNUM *scalar,
                           struct bytes point)
@@ -44,19 +39,6 @@ static EVP_PKEY *assemble(const struct classical *classical, const BIGNUM *scala
     OSSL_PARAM_free(params);
     OSSL_PARAM_BLD_free(builder);
     return key;
-}
-
-static EVP_PKEY *read_public(const struct classical *classical, struct bytes encoded)
-{
-    /* The length rules out the point at infinity, which is one byte. */
-    return encoded.length == classical->kind->public_bytes ? assemble(classical, NULL, encoded)
-                                                           : NULL;
-}
-
-static bool write_public(const struct classical *classical, const EVP_PKEY *key, struct buffer *out)
-{
-    (void)classical;
-    return key_octets(key, OSSL_PKEY_PARAM_ENCODED_PUBLIC_KEY, out);
 }
 
 /* The curve fixes every length in a private key. These are the lengths of contents, but `whole`. */
@@ -105,8 +87,13 @@ static EVP_PKEY *from_scalar(const struct classical *classical, const BIGNUM *sc
     return key;
 }
 
-static EVP_PKEY *read_secret(const struct classical *classical, struct bytes encoded)
+static EVP_PKEY *read_half(const struct classical *classical, enum half half, struct bytes encoded)
 {
+    /* The length rules out the point at infinity, which is one byte. */
+    if (half == PUBLIC_HALF)
+        return encoded.length == classical->kind->public_bytes ? assemble(classical, NULL, encoded)
+                                                               : NULL;
+
     const struct layout layout = layout_of(classical);
     int start = layout.whole - layout.sequence + (int)sizeof version_1 +
                 with_header(layout.scalar) - layout.scalar;
@@ -122,8 +109,12 @@ static EVP_PKEY *read_secret(const struct classical *classical, struct bytes enc
     return key;
 }
 
-static bool write_secret(const struct classical *classical, const EVP_PKEY *key, struct buffer *out)
+static bool write_half(const struct classical *classical, enum half half, const EVP_PKEY *key,
+                       struct buffer *out)
 {
+    if (half == PUBLIC_HALF)
+        return key_octets(key, OSSL_PKEY_PARAM_ENCODED_PUBLIC_KEY, out);
+
     const struct layout layout = layout_of(classical);
     uint8_t *next = OPENSSL_malloc((size_t)layout.whole);
     BIGNUM *scalar = NULL;
@@ -151,8 +142,8 @@ static bool write_secret(const struct classical *classical, const EVP_PKEY *key,
 }
 
 const struct classical_format ec_format = {
-    generate,
-    {"an uncompressed point on that curve", read_public, write_public},
-    {"a DER ECPrivateKey that names that curve, with its own point or none", read_secret,
-     write_secret},
+    read_half,
+    write_half,
+    {"an uncompressed point on that curve",
+     "a DER ECPrivateKey that names that curve, with its own point or none"},
 };

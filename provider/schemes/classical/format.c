@@ -42,39 +42,23 @@ void pkey_free_state(struct key *key)
     EVP_PKEY_free(key->state);
 }
 
-static EVP_PKEY *generate(OSSL_LIB_CTX *library, const struct classical_kind *kind)
+static EVP_PKEY *read_half(const struct classical *classical, enum half half, struct bytes encoded)
 {
-    return EVP_PKEY_Q_keygen(library, NULL, kind->type);
+    return (half == SECRET_HALF ? EVP_PKEY_new_raw_private_key_ex : EVP_PKEY_new_raw_public_key_ex)(
+        classical->algorithm->provider->library, classical->kind->type, NULL, encoded.data,
+        encoded.length);
 }
 
-static EVP_PKEY *read_public(const struct classical *classical, struct bytes encoded)
-{
-    return EVP_PKEY_new_raw_public_key_ex(classical->algorithm->provider->library,
-                                          classical->kind->type, NULL, encoded.data,
-                                          encoded.length);
-}
-
-static EVP_PKEY *read_secret(const struct classical *classical, struct bytes encoded)
-{
-    return EVP_PKEY_new_raw_private_key_ex(classical->algorithm->provider->library,
-                                           classical->kind->type, NULL, encoded.data,
-                                           encoded.length);
-}
-
-static bool write_public(const struct classical *classical, const EVP_PKEY *key, struct buffer *out)
+static bool write_half(const struct classical *classical, enum half half, const EVP_PKEY *key,
+                       struct buffer *out)
 {
     (void)classical;
-    return key_octets(key, OSSL_PKEY_PARAM_PUB_KEY, out);
-}
-
-static bool write_secret(const struct classical *classical, const EVP_PKEY *key, struct buffer *out)
-{
-    (void)classical;
-    return key_octets(key, OSSL_PKEY_PARAM_PRIV_KEY, out);
+    return key_octets(key, half == SECRET_HALF ? OSSL_PKEY_PARAM_PRIV_KEY : OSSL_PKEY_PARAM_PUB_KEY,
+                      out);
 }
 
 const struct classical_format bare_format = {
-    generate,
-    {"a bare public key of that curve", read_public, write_public},
-    {"a bare private key of that curve", read_secret, write_secret},
+    read_half,
+    write_half,
+    {"a bare public key of that curve", "a bare private key of that curve"},
 };

@@ -24,18 +24,15 @@ struct classical {
     bool secret_holds_public; /* whether an ECPrivateKey has its optional publicKey */
 };
 
+enum half { PUBLIC_HALF, SECRET_HALF, HALVES };
+
 /* No function raises an error of its own. A reader may overlook faults, since classical.c compares
  * its input with what the writer makes of the key. */
-struct classical_encoding {
-    const char *description; /* completes "the half is not ..." */
-    EVP_PKEY *(*read)(const struct classical *classical, struct bytes encoded);
-    bool (*write)(const struct classical *classical, const EVP_PKEY *key, struct buffer *out);
-};
-
 struct classical_format {
-    EVP_PKEY *(*generate)(OSSL_LIB_CTX *library, const struct classical_kind *kind);
-    struct classical_encoding public_key;
-    struct classical_encoding secret_key;
+    EVP_PKEY *(*read)(const struct classical *classical, enum half half, struct bytes encoded);
+    bool (*write)(const struct classical *classical, enum half half, const EVP_PKEY *key,
+                  struct buffer *out);
+    const char *descriptions[HALVES]; /* each completes "the half is not ..." */
 };
 
 extern const struct classical_format rsa_format;

@@ -6,7 +6,9 @@
 #include <openssl/param_build.h>
 #include <openssl/rsa.h>
 
-enum { PUBLIC_NUMBERS = 2, ALL_NUMBERS = 8 };
+enum { ALL_NUMBERS = 8 };
+
+static const size_t number_counts[HALVES] = {[PUBLIC_HALF] = 2, [SECRET_HALF] = ALL_NUMBERS};
 
 /* In PKCS#1's order. */
 static const char *const number_names[ALL_NUMBERS] = {
@@ -40,41 +42,40 @@ ASN1_SEQUENCE(rsa_secret) = {
     ASN1_SIMPLE(rsa_secret, numbers[7], CBIGNUM),
 } static_ASN1_SEQUENCE_END(rsa_secret)
 
-static EVP_PKEY *generate(OSSL_LIB_CTX *library, const struct classical_kind *kind)
+static EVP_PKEY *read_half(const struct classical *classical, enum half half, struct bytes encoded)
 /* clang-format on */
 {
-    return EVP_PKEY_Q_keygen(library, NULL, kind->type, (size_t)kind->bits);
-}
-
-static EVP_PKEY *read_numbers(const struct classical *classical, struct bytes encoded,
-                              const ASN1_ITEM *item, size_t count)
-{
+    const ASN1_ITEM *item =
+        half == SECRET_HALF ? ASN1_ITEM_rptr(rsa_secret) : ASN1_ITEM_rptr(rsa_public);
     rsa_secret *parsed = (void *)ASN1_item_d2i(NULL, &encoded.data, (long)encoded.length, item);
     OSSL_PARAM_BLD *builder = OSSL_PARAM_BLD_new();
     bool ok = parsed != NULL && builder != NULL &&
               BN_num_bits(parsed->numbers[0]) == (int)classical->kind->bits &&
               BN_is_odd(parsed->numbers[0]) && BN_is_word(parsed->numbers[1], RSA_F4);
 
-    for (size_t index = 0; ok && index < count; index++)
+    for (size_t index = 0; ok && index < number_counts[half]; index++)
         ok = OSSL_PARAM_BLD_push_BN(builder, number_names[index], parsed->numbers[index]);
 
     OSSL_PARAM *params = ok ? OSSL_PARAM_BLD_to_param(builder) : NULL;
     EVP_PKEY *key =
         key_from_params(classical->algorithm, classical->kind->type,
-                        count == ALL_NUMBERS ? EVP_PKEY_KEYPAIR : EVP_PKEY_PUBLIC_KEY, params);
+                        half == SECRET_HALF ? EVP_PKEY_KEYPAIR : EVP_PKEY_PUBLIC_KEY, params);
     OSSL_PARAM_free(params);
     OSSL_PARAM_BLD_free(builder);
     ASN1_item_free((ASN1_VALUE *)parsed, item);
     return key;
 }
 
-static bool write_numbers(const EVP_PKEY *key, struct buffer *out, const ASN1_ITEM *item,
-                          size_t count)
+static bool write_half(const struct classical *classical, enum half half, const EVP_PKEY *key,
+                       struct buffer *out)
 {
+    const ASN1_ITEM *item =
+        half == SECRET_HALF ? ASN1_ITEM_rptr(rsa_secret) : ASN1_ITEM_rptr(rsa_public);
     rsa_secret *fields = (void *)ASN1_item_new(item);
     bool ok = fields != NULL;
 
-    for (size_t index = 0; ok && index < count; index++)
+    (void)classical;
+    for (size_t index = 0; ok && index < number_counts[half]; index++)
         ok = EVP_PKEY_get_bn_param(key, number_names[index], &fields->numbers[index]);
 
     int length = ok ? ASN1_item_i2d((ASN1_VALUE *)fields, &out->data, item) : 0;
@@ -83,31 +84,9 @@ static bool write_numbers(const EVP_PKEY *key, struct buffer *out, const ASN1_IT
     return length > 0;
 }
 
-static EVP_PKEY *read_public(const struct classical *classical, struct bytes encoded)
-{
-    return read_numbers(classical, encoded, ASN1_ITEM_rptr(rsa_public), PUBLIC_NUMBERS);
-}
-
-static EVP_PKEY *read_secret(const struct classical *classical, struct bytes encoded)
-{
-    return read_numbers(classical, encoded, ASN1_ITEM_rptr(rsa_secret), ALL_NUMBERS);
-}
-
-static bool write_public(const struct classical *classical, const EVP_PKEY *key, struct buffer *out)
-{
-    (void)classical;
-    return write_numbers(key, out, ASN1_ITEM_rptr(rsa_public), PUBLIC_NUMBERS);
-}
-
-static bool write_secret(const struct classical *classical, const EVP_PKEY *key, struct buffer *out)
-{
-    (void)classical;
-    return write_numbers(key, out, ASN1_ITEM_rptr(rsa_secret), ALL_NUMBERS);
-}
-
 const struct classical_format rsa_format = {
-    generate,
-    {"a DER RSAPublicKey of that size with the exponent 65537", read_public, write_public},
-    {"a DER RSAPrivateKey of that size with two primes and the exponent 65537", read_secret,
-     write_secret},
+    read_half,
+    write_half,
+    {"a DER RSAPublicKey of that size with the exponent 65537",
+     "a DER RSAPrivateKey of that size with two primes and the exponent 65537"},
 };
