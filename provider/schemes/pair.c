@@ -117,20 +117,15 @@ bool pair_relay(const struct key *key, size_t part, bool succeeded)
 
 static bool make_empty_parts(struct key *key)
 {
-    const struct pairing *pairing = pairing_of(key);
-    struct pair *pair = key->state = OPENSSL_malloc(sizeof *pair);
-
-    if (pair == NULL)
-        return FAIL_MEMORY(key->algorithm);
-    *pair = (struct pair){{key_new(pairing->of[FIRST]), key_new(pairing->of[SECOND])}};
-    return pair->of[FIRST] != NULL && pair->of[SECOND] != NULL;
+    key->state = key_new(pairing_of(key)->of[FIRST]);
+    key->more_state = key->state != NULL ? key_new(pairing_of(key)->of[SECOND]) : NULL;
+    return key->more_state != NULL;
 }
 
 void pair_free_state(struct key *key)
 {
     key_free(pair_part(key, FIRST));
     key_free(pair_part(key, SECOND));
-    OPENSSL_free(key->state);
 }
 
 /* A part may have rewritten its secret half in the prescribed form. A public half that the key was

@@ -25,11 +25,6 @@ struct pairing {
     } words;
 };
 
-/* A key's `state`. */
-struct pair {
-    struct key *of[PARTS];
-};
-
 /* A key or a signature, taken apart. */
 struct parts {
     struct bytes of[PARTS];
@@ -42,7 +37,7 @@ static inline const struct pairing *pairing_of(const struct key *key)
 
 static inline struct key *pair_part(const struct key *key, size_t part)
 {
-    return ((const struct pair *)key->state)->of[part];
+    return part == FIRST ? key->state : key->more_state;
 }
 
 /* `open_parts` reads the row's words, and opens each part that is not another row. */
@@ -63,5 +58,14 @@ size_t pair_joined_length(const struct pairing *pairing, struct parts parts);
 void pair_join(const struct pairing *pairing, struct parts parts, uint8_t *out);
 /* Returns the result of a call to a part. An error in another name is repeated in the pair's. */
 bool pair_relay(const struct key *key, size_t part, bool succeeded);
+
+/* OpenSSL's ML-DSA and ML-KEM as parts, or ours under `accelerate`. They have no rows of their own.
+ * ML-DSA's secret key is the 32-byte seed, or else FIPS 204's expanded key. */
+bool mldsa_open(struct algorithm *part, bool secret_is_seed);
+extern const struct scheme mlkem_scheme;
+/* The signature options of a scheme that takes a context string and no more. */
+extern const OSSL_PARAM context_string_only[];
+
+extern const struct scheme group_hybrid_scheme;
 
 #endif

@@ -2,8 +2,8 @@
 #include "core/options.h"
 #include "core/provider.h"
 #include "schemes/classical/format.h"
-#include "schemes/composite/signature.h"
 #include "schemes/native.h"
+#include "schemes/pair.h"
 #include "schemes/prehash.h"
 #include "schemes/standard/standard.h"
 

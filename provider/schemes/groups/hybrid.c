@@ -1,7 +1,6 @@
 /* Two key exchanges side by side. Keys, ciphertexts and secrets are those of the first part and
  * then of the second, with no lengths and no KDF: TLS hashes the secret with the transcript. */
 #include "schemes/classical/classical.h"
-#include "schemes/groups/parts.h"
 #include "schemes/liboqs/liboqs.h"
 #include "schemes/native.h"
 #include "schemes/oqs_encoding.h"

@@ -2,8 +2,8 @@
  * X25519MLKEM768, which has no files and follows OpenSSL. */
 #include "core/provider.h"
 #include "schemes/classical/format.h"
-#include "schemes/groups/parts.h"
 #include "schemes/native.h"
+#include "schemes/pair.h"
 #include "schemes/standard/standard.h"
 
 #include <openssl/core_names.h>

@@ -1,8 +1,8 @@
 #include "schemes/standard/standard.h"
 
 #include "core/provider.h"
-#include "schemes/groups/parts.h"
 #include "schemes/native.h"
+#include "schemes/pair.h"
 
 #include <openssl/core_names.h>
 #include <stdio.h>
