@@ -170,22 +170,16 @@ enum der_result der_read_private_key(struct key *key, BIO *in)
     return result;
 }
 
-static int wanted_half(int selection)
-{
-    return (selection & OSSL_KEYMGMT_SELECT_PRIVATE_KEY)
-               ? OSSL_KEYMGMT_SELECT_PRIVATE_KEY
-               : selection & OSSL_KEYMGMT_SELECT_PUBLIC_KEY;
-}
-
 /* A selection of 0 takes whatever there is. */
 int der_does_private(void *provider, int selection)
 {
     (void)provider;
-    return selection == 0 || wanted_half(selection) == OSSL_KEYMGMT_SELECT_PRIVATE_KEY;
+    return selection == 0 || (selection & OSSL_KEYMGMT_SELECT_PRIVATE_KEY);
 }
 
 int der_does_public(void *provider, int selection)
 {
     (void)provider;
-    return selection == 0 || wanted_half(selection) == OSSL_KEYMGMT_SELECT_PUBLIC_KEY;
+    return selection == 0 ||
+           (selection & OSSL_KEYMGMT_SELECT_KEYPAIR) == OSSL_KEYMGMT_SELECT_PUBLIC_KEY;
 }

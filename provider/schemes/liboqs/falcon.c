@@ -2,8 +2,7 @@
  * the byte that starts each key:
  *
  *   SEQUENCE { INTEGER 0, f, g, F, SEQUENCE { h } OPTIONAL } */
-#include "schemes/liboqs/falcon.h"
-
+#include "schemes/liboqs/liboqs.h"
 #include "schemes/oqs_encoding.h"
 
 #include <openssl/asn1.h>

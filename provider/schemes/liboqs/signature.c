@@ -2,7 +2,6 @@
 #include "schemes/liboqs/liboqs.h"
 
 #include "schemes/liboqs/call.h"
-#include "schemes/liboqs/falcon.h"
 #include "schemes/liboqs/version.h"
 #include "schemes/oqs_encoding.h"
 #include "schemes/prehash.h"
