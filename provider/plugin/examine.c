@@ -73,7 +73,8 @@ static void learn_keys(void)
         memset(public_key, FILLS[i], sizeof public_key);
         memset(secret_key, FILLS[i], sizeof secret_key);
         say("step %s\n", library_keypair_name(&library));
-        if (!library_keypair(&library, public_key, secret_key))
+        if (!library_call(
+                &(struct call){&library, KEYPAIR, .out = public_key, .secret_out = secret_key}))
             refuse(library.is_kem ? "crypto_kem_keypair returns an error"
                                   : "crypto_sign_keypair returns an error");
         widen(&public_size, public_key, sizeof public_key, FILLS[i]);
@@ -96,17 +97,19 @@ static void learn_signatures(void)
     const clock_t start = clock();
     say("step crypto_sign\n");
     for (int i = 0; tries_again(i, start); i++) {
-        unsigned long long total = 0;
+        struct call call = {
+            &library,         SIGN, .out = signature, .in = message, .in_size = sizeof message,
+            .key = secret_key};
         randombytes(message, sizeof message);
-        if (!library_wrap(&library, signature, &total, message, sizeof message, secret_key))
+        if (!library_call(&call))
             refuse("crypto_sign returns an error");
-        if (total <= sizeof message || total > sizeof signature)
+        if (call.out_size <= sizeof message || call.out_size > sizeof signature)
             refuse("crypto_sign gives an impossible length");
-        const unsigned char *found = memmem(signature, total, message, sizeof message);
+        const unsigned char *found = memmem(signature, call.out_size, message, sizeof message);
         if (found == NULL)
             refuse("crypto_sign's output does not hold the message as it is, so TLS cannot send "
                    "the signature apart from it");
-        const size_t size = total - sizeof message;
+        const size_t size = call.out_size - sizeof message;
         const size_t place = (size_t)(found - signature);
         same_before &= i == 0 || place == before;
         same_after &= i == 0 || size - place == after;
@@ -158,7 +161,8 @@ static void encapsulate(size_t ciphertext_room, unsigned char fill)
     memset(ciphertext, fill, ciphertext_room);
     memset(sent, fill, sizeof sent);
     say("step crypto_kem_enc\n");
-    if (!library_encapsulate(&library, ciphertext, sent, public_key))
+    if (!library_call(&(struct call){&library, ENCAPSULATE, .out = ciphertext, .secret_out = sent,
+                                     .key = public_key}))
         refuse("crypto_kem_enc returns an error");
 }
 
@@ -166,7 +170,8 @@ static bool decapsulates(unsigned char fill)
 {
     memset(received, fill, sizeof received);
     say("step crypto_kem_dec\n");
-    return library_decapsulate(&library, received, ciphertext, secret_key);
+    return library_call(&(struct call){&library, DECAPSULATE, .secret_out = received,
+                                       .in = ciphertext, .key = secret_key});
 }
 
 /* Returns the ciphertext's size. The secret's is the most that either side writes. */

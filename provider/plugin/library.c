@@ -1,14 +1,32 @@
 #include "library.h"
 
 #include <dlfcn.h>
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/random.h>
 
 #include "stack.h"
 
 /* Some libraries work in the whole of their largest signature before they know the real size. */
 enum { SCRATCH_BYTES = 4096 };
+
+/* NIST's API leaves this function to the caller. A library that brings its own runs that. */
+__attribute__((visibility("default"))) int randombytes(unsigned char *bytes,
+                                                       unsigned long long size)
+{
+    while (size > 0) {
+        const ssize_t got = getrandom(bytes, size, 0);
+        if (got < 0 && errno != EINTR)
+            abort(); /* Callers seldom look at the result. */
+        if (got > 0) {
+            bytes += got;
+            size -= (size_t)got;
+        }
+    }
+    return 0;
+}
 
 static void *find(void *handle, const char *symbol, char fault[LIBRARY_FAULT_BYTES])
 {
@@ -66,15 +84,6 @@ bool library_load(struct library *library, const char *path, char fault[LIBRARY_
     return fault[0] == '\0';
 }
 
-struct call {
-    const struct library *library;
-    enum { KEYPAIR, SIGN, OPEN, ENCAPSULATE, DECAPSULATE } function;
-    unsigned char *out, *secret_out;
-    unsigned long long out_size, in_size;
-    const unsigned char *in, *key;
-    int status;
-};
-
 static void enter_library(void *argument)
 {
     struct call *call = argument;
@@ -97,33 +106,9 @@ static void enter_library(void *argument)
     }
 }
 
-static bool succeeds(struct call *call)
+bool library_call(struct call *call)
 {
     return call_on_large_stack(enter_library, call) && call->status == 0;
-}
-
-bool library_keypair(const struct library *library, unsigned char *public_key,
-                     unsigned char *secret_key)
-{
-    struct call call = {.library = library, .function = KEYPAIR};
-    call.out = public_key;
-    call.secret_out = secret_key;
-    return succeeds(&call);
-}
-
-bool library_wrap(const struct library *library, unsigned char *wrapped,
-                  unsigned long long *wrapped_size, const unsigned char *message,
-                  size_t message_size, const unsigned char *secret_key)
-{
-    struct call call = {.library = library,
-                        .function = SIGN,
-                        .in = message,
-                        .in_size = message_size,
-                        .key = secret_key};
-    call.out = wrapped;
-    const bool done = succeeds(&call);
-    *wrapped_size = call.out_size;
-    return done;
 }
 
 static size_t bytes_before_message(const struct library *library, size_t signature_size)
@@ -136,12 +121,13 @@ bool library_sign(const struct library *library, unsigned char *signature, size_
                   const unsigned char *secret_key)
 {
     unsigned char *wrapped = malloc(message_size + 2 * *size + SCRATCH_BYTES);
-    unsigned long long total = 0;
-    bool done = wrapped != NULL &&
-                library_wrap(library, wrapped, &total, message, message_size, secret_key) &&
-                total >= message_size + library->margin && total - message_size <= *size;
+    struct call call = {
+        library, SIGN, .out = wrapped, .in = message, .in_size = message_size, .key = secret_key};
+    bool done = wrapped != NULL && library_call(&call) &&
+                call.out_size >= message_size + library->margin &&
+                call.out_size - message_size <= *size;
     if (done) {
-        *size = total - message_size;
+        *size = call.out_size - message_size;
         const size_t before = bytes_before_message(library, *size);
         memcpy(signature, wrapped, before);
         memcpy(signature + before, wrapped + before + message_size, *size - before);
@@ -163,32 +149,10 @@ bool library_verify(const struct library *library, const unsigned char *signatur
     memcpy(wrapped, signature, before);
     memcpy(wrapped + before, message, message_size);
     memcpy(wrapped + before + message_size, signature + before, size - before);
-    struct call call = {.library = library,
-                        .function = OPEN,
-                        .out = wrapped + total,
-                        .in = wrapped,
-                        .in_size = total,
-                        .key = public_key};
-    const bool verified = succeeds(&call) && call.out_size == message_size &&
+    struct call call = {
+        library, OPEN, .out = wrapped + total, .in = wrapped, .in_size = total, .key = public_key};
+    const bool verified = library_call(&call) && call.out_size == message_size &&
                           memcmp(call.out, message, message_size) == 0;
     free(wrapped);
     return verified;
-}
-
-bool library_encapsulate(const struct library *library, unsigned char *ciphertext,
-                         unsigned char *shared, const unsigned char *public_key)
-{
-    struct call call = {.library = library, .function = ENCAPSULATE, .key = public_key};
-    call.out = ciphertext;
-    call.secret_out = shared;
-    return succeeds(&call);
-}
-
-bool library_decapsulate(const struct library *library, unsigned char *shared,
-                         const unsigned char *ciphertext, const unsigned char *secret_key)
-{
-    struct call call = {
-        .library = library, .function = DECAPSULATE, .in = ciphertext, .key = secret_key};
-    call.secret_out = shared;
-    return succeeds(&call);
 }

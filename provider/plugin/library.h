@@ -33,14 +33,19 @@ int randombytes(unsigned char *bytes, unsigned long long size);
 bool library_load(struct library *library, const char *path, char fault[LIBRARY_FAULT_BYTES]);
 const char *library_keypair_name(const struct library *library);
 
-/* All that follow call the library on a large stack. */
-bool library_keypair(const struct library *library, unsigned char *public_key,
-                     unsigned char *secret_key);
+/* One call of the API. Each function takes those of the fields that it has a use for. */
+struct call {
+    const struct library *library;
+    enum { KEYPAIR, SIGN, OPEN, ENCAPSULATE, DECAPSULATE } function;
+    unsigned char *out;        /* a public key, a signed or an opened message, or a ciphertext */
+    unsigned char *secret_out; /* a secret key, or a shared secret */
+    const unsigned char *in, *key;
+    unsigned long long out_size, in_size; /* of messages */
+    int status;
+};
 
-/* crypto_sign itself. */
-bool library_wrap(const struct library *library, unsigned char *wrapped,
-                  unsigned long long *wrapped_size, const unsigned char *message,
-                  size_t message_size, const unsigned char *secret_key);
+/* Makes it on a large stack, as the next two do. */
+bool library_call(struct call *call);
 
 /* Signs, and cuts the message out again. `size` gives the room in `signature`, and gets its use. */
 bool library_sign(const struct library *library, unsigned char *signature, size_t *size,
@@ -50,10 +55,5 @@ bool library_sign(const struct library *library, unsigned char *signature, size_
 bool library_verify(const struct library *library, const unsigned char *signature, size_t size,
                     const unsigned char *message, size_t message_size,
                     const unsigned char *public_key);
-
-bool library_encapsulate(const struct library *library, unsigned char *ciphertext,
-                         unsigned char *shared, const unsigned char *public_key);
-bool library_decapsulate(const struct library *library, unsigned char *shared,
-                         const unsigned char *ciphertext, const unsigned char *secret_key);
 
 #endif

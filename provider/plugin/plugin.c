@@ -63,11 +63,12 @@ static bool generate(struct key *key, const OSSL_PARAM options[])
     (void)options;
     if (both == NULL)
         return FAIL_MEMORY(key->algorithm);
+    struct call call = {&plugin->library, KEYPAIR, .out = both,
+                        .secret_out = both + plugin->public_size};
     bool ok = plugin->path == NULL
                   ? made_up_keypair(key->algorithm, both)
-                  : library_keypair(&plugin->library, both, both + plugin->public_size) ||
-                        FAIL(key->algorithm, ERR_R_OPERATION_FAIL, "%s failed",
-                             library_keypair_name(&plugin->library));
+                  : library_call(&call) || FAIL(key->algorithm, ERR_R_OPERATION_FAIL, "%s failed",
+                                                library_keypair_name(&plugin->library));
     ok = ok && key_fill(key, (struct bytes){both, size}, NO_BYTES);
     OPENSSL_clear_free(both, size);
     return ok;
@@ -105,7 +106,9 @@ static bool encapsulate(const struct key *key, uint8_t *ciphertext, uint8_t *sha
     /* The library was tried on zeroed memory, and may leave gaps. */
     memset(ciphertext, 0, plugin->ciphertext_size);
     memset(shared, 0, plugin->shared_size);
-    return library_encapsulate(&plugin->library, ciphertext, shared, key->state) ||
+    struct call call = {&plugin->library, ENCAPSULATE, .out = ciphertext, .secret_out = shared,
+                        .key = key->state};
+    return library_call(&call) ||
            FAIL(key->algorithm, ERR_R_OPERATION_FAIL, "crypto_kem_enc failed");
 }
 
@@ -119,8 +122,9 @@ static bool decapsulate(const struct key *key, const uint8_t *ciphertext, uint8_
         return FAIL_MEMORY(key->algorithm);
     memcpy(padded, ciphertext, plugin->ciphertext_size);
     memset(shared, 0, plugin->shared_size);
-    const bool done = library_decapsulate(&plugin->library, shared, padded,
-                                          (uint8_t *)key->state + plugin->public_size);
+    struct call call = {&plugin->library, DECAPSULATE, .secret_out = shared, .in = padded,
+                        .key = (uint8_t *)key->state + plugin->public_size};
+    const bool done = library_call(&call);
     OPENSSL_free(padded);
     return done || FAIL(key->algorithm, ERR_R_OPERATION_FAIL, "crypto_kem_dec failed");
 }
