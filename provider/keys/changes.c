@@ -1,11 +1,11 @@
 /* Making, dividing, moving, mending and deleting keys. No step overwrites another key. */
 #include "keys/action.h"
-#include "keys/encryption.h"
 #include "keys/library.h"
 #include "keys/status.h"
 #include "keys/worker.h"
 
-#include <openssl/err.h>
+#include <libgen.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -25,11 +25,7 @@ static char *new_state(const struct request *request, const char *key)
 
 static bool folder_is_writable(const char *verb, const char *file)
 {
-    char *folder = path_folder(file);
-    bool ok = eaccess(folder, W_OK) == 0 || FAIL("cannot %s %s: %m", verb, file);
-
-    free(folder);
-    return ok;
+    return eaccess(dirname(strdupa(file)), W_OK) == 0 || FAIL("cannot %s %s: %m", verb, file);
 }
 
 /* These checks only spare the user a long wait: no draft is ever published over another file. */
@@ -54,14 +50,12 @@ static bool may_create(const char *key, const char *state)
 
 static bool may_rewrite(const struct key_file *file)
 {
-    char *real = realpath(file->path, NULL);
-    bool ok = (real != NULL || FAIL("cannot change %s: %m", file->path)) &&
-              folder_is_writable("change", real) &&
-              (file->alone ||
-               FAIL("%s holds more than the key; give the key a file of its own", file->path));
+    char real[PATH_MAX];
 
-    free(real);
-    return ok;
+    return (realpath(file->path, real) != NULL || FAIL("cannot change %s: %m", file->path)) &&
+           folder_is_writable("change", real) &&
+           (file->alone ||
+            FAIL("%s holds more than the key; give the key a file of its own", file->path));
 }
 
 /* Shows the resulting key, below the one that it was split from. */
@@ -82,20 +76,17 @@ static bool write_and_show(const struct action *action, const struct request *re
 
 static bool generate_stateless(const char *algorithm, const struct destination *destination)
 {
-    EVP_PKEY_CTX *context = EVP_PKEY_CTX_new_from_name(NULL, algorithm, PREFER_OURS);
-    EVP_PKEY *key = NULL;
-    struct draft draft = {0};
-    bool ok =
-        worker_start() &&
-        ((context && EVP_PKEY_keygen_init(context) > 0 && EVP_PKEY_generate(context, &key) > 0) ||
-         FAIL("cannot generate %s: %s", destination->path, library_cause())) &&
-        destination_write(destination, key, &draft) && draft_publish(&draft);
+    if (!worker_start())
+        return false;
 
+    EVP_PKEY *key = EVP_PKEY_Q_keygen(NULL, PREFER_OURS, algorithm);
+    struct draft draft = {0};
+    bool ok = (key != NULL || FAIL("cannot generate %s: %s", destination->path, library_cause())) &&
+              destination_write(destination, key, &draft) && draft_publish(&draft);
     if (ok)
         tell("Made %s, a key of %s. It needs no state.", destination->path, algorithm);
     draft_discard(&draft);
     EVP_PKEY_free(key);
-    EVP_PKEY_CTX_free(context);
     return ok;
 }
 
@@ -170,14 +161,12 @@ enum outcome command_split(const struct request *request)
 static char *moved_state(const struct key_file *file, const struct status *status)
 {
     char *key = must(path_resolved(file->path));
-    char *folder = path_folder(key);
     char *state = text_of("%s" STATE_SUFFIX, key);
 
     if (!file_exists(state)) {
         free(state);
-        state = text_of("%s%s", folder, strrchr(status->state, '/'));
+        state = text_of("%s%s", dirname(key), strrchr(status->state, '/'));
     }
-    free(folder);
     free(key);
     return state;
 }
@@ -236,8 +225,7 @@ static bool confirmed(const char *what, const struct status *losing)
 {
     char answer[16] = "";
 
-    (void)fputs("Delete ", stdout);
-    (void)print_plainly(stdout, what);
+    (void)printf("Delete %s", make_plain(strdupa(what)));
     if (losing != NULL && losing->has_range)
         (void)printf(", with %s signatures left", with_commas(losing->remaining).text);
     (void)fputs("? [y/N]: ", stdout);

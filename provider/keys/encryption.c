@@ -1,4 +1,5 @@
-#include "keys/encryption.h"
+/* How a key is encrypted: the AlgorithmIdentifier of PKCS#8's EncryptedPrivateKeyInfo. */
+#include "keys/key_file.h"
 
 #include <openssl/asn1.h>
 #include <openssl/evp.h>

@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
+#include <limits.h>
 #include <openssl/crypto.h>
 #include <stdlib.h>
 #include <string.h>
@@ -90,31 +91,17 @@ bool file_is_same(const char *one, const char *other)
            first.st_ino == second.st_ino;
 }
 
-char *path_folder(const char *path)
-{
-    char *copy = must(strdup(path));
-    char *folder = must(strdup(dirname(copy)));
-
-    free(copy);
-    return folder;
-}
-
 char *path_resolved(const char *path)
 {
     const char *slash = strrchr(path, '/');
     const char *name = slash != NULL ? slash + 1 : path;
     char *whole = realpath(path, NULL);
+    char folder[PATH_MAX];
 
-    if (whole != NULL || errno != ENOENT || *name == '\0')
+    if (whole != NULL || errno != ENOENT || *name == '\0' ||
+        realpath(dirname(strdupa(path)), folder) == NULL)
         return whole;
-
-    char *folder = path_folder(path);
-    char *real = realpath(folder, NULL);
-    if (real != NULL)
-        whole = text_of("%s/%s", strcmp(real, "/") == 0 ? "" : real, name);
-    free(real);
-    free(folder);
-    return whole;
+    return text_of("%s/%s", strcmp(folder, "/") == 0 ? "" : folder, name);
 }
 
 bool path_ends_with(const char *path, const char *ending)
@@ -127,13 +114,12 @@ bool path_ends_with(const char *path, const char *ending)
 /* A folder that may be written but not read cannot be synced, and is left to the kernel. */
 static bool sync_folder_of(const char *path)
 {
-    char *name = path_folder(path);
+    const char *name = dirname(strdupa(path));
     int folder = open(name, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     bool ok = folder < 0 || fsync(folder) == 0 || FAIL("cannot write the folder %s: %m", name);
 
     if (folder >= 0)
         (void)close(folder);
-    free(name);
     return ok;
 }
 
@@ -143,27 +129,24 @@ bool file_remove(const char *path)
            ((unlink(path) == 0 || FAIL("cannot delete %s: %m", path)) && sync_folder_of(path));
 }
 
-static char *temporary_name(const struct draft *draft)
+/* A replacement has a name of its own until it is renamed over the old file. */
+static char *first_name(const struct draft *draft)
 {
-    char *folder = path_folder(draft->path);
-    char *name = text_of("%s/.cross-keys.%ld", folder, (long)getpid());
-
-    free(folder);
-    return name;
+    return draft->replaces
+               ? text_of("%s/.cross-keys.%ld", dirname(strdupa(draft->path)), (long)getpid())
+               : must(strdup(draft->path));
 }
 
 /* FAT and NFS have no files without a name. There, a new file is written under its own. */
 static bool open_draft(struct draft *draft, mode_t mode)
 {
-    char *folder = path_folder(draft->path);
-
     if (access(DESCRIPTORS, X_OK) == 0)
-        draft->descriptor = open(folder, O_TMPFILE | O_RDWR | O_CLOEXEC, mode);
-    free(folder);
+        draft->descriptor =
+            open(dirname(strdupa(draft->path)), O_TMPFILE | O_RDWR | O_CLOEXEC, mode);
     if (draft->descriptor >= 0)
         return true;
 
-    char *name = draft->replaces ? temporary_name(draft) : must(strdup(draft->path));
+    char *name = first_name(draft);
     draft->descriptor = open(name, O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC, mode);
     if (draft->descriptor >= 0)
         draft->temporary = name;
@@ -235,7 +218,7 @@ bool file_would_fit(const char *name, struct blob content)
 static bool give_name(struct draft *draft)
 {
     char *unnamed = text_of(DESCRIPTORS "/%d", draft->descriptor);
-    char *name = draft->replaces ? temporary_name(draft) : must(strdup(draft->path));
+    char *name = first_name(draft);
     bool ok = linkat(AT_FDCWD, unnamed, AT_FDCWD, name, AT_SYMLINK_FOLLOW) == 0;
 
     if (ok)

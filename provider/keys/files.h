@@ -28,7 +28,6 @@ bool file_remove(const char *path);
 
 /* The path from the root and through no link, of a file that need not exist, or NULL. Free it. */
 char *path_resolved(const char *path);
-char *path_folder(const char *path);
 bool path_ends_with(const char *path, const char *ending);
 
 enum draft_kind {

@@ -1,6 +1,5 @@
 #include "keys/key_file.h"
 
-#include "keys/encryption.h"
 #include "keys/library.h"
 #include "keys/report.h"
 

@@ -41,4 +41,8 @@ bool holds_key_or_certificate(struct blob content);
 bool key_encode(EVP_PKEY *key, const struct form *form, struct blob *out);
 void form_clear(struct form *form);
 
+/* encryption.c. Each has a fresh salt and IV, and is NULL on failure. */
+X509_ALGOR *encryption_strong(void);
+X509_ALGOR *encryption_like(const X509_ALGOR *old); /* its cipher, its derivation and its cost */
+
 #endif

@@ -3,6 +3,8 @@
 #include "keys/files.h"
 #include "keys/report.h"
 
+#include <libgen.h>
+#include <limits.h>
 #include <openssl/conf.h>
 #include <openssl/core_names.h>
 #include <openssl/err.h>
@@ -18,19 +20,17 @@ static OSSL_PROVIDER *ours;
 static char *find_modules(void)
 {
     static const char *const places[] = {MODULES_IN_BUILD, MODULES_WHEN_INSTALLED};
-    char *program = realpath("/proc/self/exe", NULL);
-    char *found = NULL;
+    char program[PATH_MAX];
+    const char *folder = realpath("/proc/self/exe", program) != NULL ? dirname(program) : NULL;
 
-    for (size_t index = 0; program && !found && index < sizeof places / sizeof *places; index++) {
-        char *folder = path_folder(program);
+    for (size_t index = 0; folder != NULL && index < sizeof places / sizeof *places; index++) {
         char *module = text_of("%s/%s/cross.so", folder, places[index]);
 
-        found = file_exists(module) ? path_folder(module) : NULL;
+        if (file_exists(module))
+            return dirname(module); /* which only cuts the text short */
         free(module);
-        free(folder);
     }
-    free(program);
-    return found;
+    return NULL;
 }
 
 static bool load_ours(void)

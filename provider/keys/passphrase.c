@@ -78,16 +78,9 @@ static bool read_source(void)
 
 static bool ask(struct passphrase *out, const char *key, bool twice)
 {
-    char *prompt = NULL;
-    size_t length = 0;
-    FILE *text = must(open_memstream(&prompt, &length));
+    char *prompt = make_plain(text_of("Passphrase of %s: ", key));
+    bool ok = EVP_read_pw_string(out->text, sizeof out->text - 1, prompt, twice) == 0;
 
-    (void)fputs("Passphrase of ", text);
-    (void)print_plainly(text, key);
-    (void)fputs(": ", text);
-    (void)fclose(text);
-
-    bool ok = EVP_read_pw_string(out->text, sizeof out->text - 1, must(prompt), twice) == 0;
     free(prompt);
     ERR_clear_error();
     return ok || FAIL("%s", twice ? "the passphrase was not typed twice alike"

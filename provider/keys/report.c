@@ -41,27 +41,27 @@ char *text_of(const char *format, ...)
     return must(length >= 0 ? text : NULL);
 }
 
-int print_plainly(FILE *out, const char *text)
+char *make_plain(char *text)
 {
-    int columns = 0;
+    char *out = text;
 
-    while (*text != '\0') {
+    for (const char *next = text; *next != '\0';) {
         wchar_t character = 0;
-        int bytes = mbtowc(&character, text, MB_CUR_MAX);
-        int width = bytes > 0 ? wcwidth(character) : -1;
+        int bytes = mbtowc(&character, next, MB_CUR_MAX);
 
-        if (out != NULL)
-            (void)fprintf(out, "%.*s", width < 0 ? 1 : bytes, width < 0 ? "?" : text);
-        columns += width < 0 ? 1 : width;
-        text += bytes > 0 ? bytes : 1;
+        if (bytes > 0 && wcwidth(character) >= 0)
+            out = (char *)memmove(out, next, (size_t)bytes) + bytes;
+        else
+            *out++ = '?';
+        next += bytes > 0 ? bytes : 1;
     }
-    return columns;
+    *out = '\0';
+    return text;
 }
 
 void tell_and_free(char *text)
 {
-    (void)print_plainly(stdout, text);
-    (void)putchar('\n');
+    (void)puts(make_plain(text));
     free(text);
 }
 
@@ -69,9 +69,7 @@ void say_and_free(char *text)
 {
     progress_end();
     (void)fflush(stdout);
-    (void)fputs("cross-keys: ", stderr);
-    (void)print_plainly(stderr, text);
-    (void)fputc('\n', stderr);
+    (void)fprintf(stderr, "cross-keys: %s\n", make_plain(text));
     free(text);
 }
 

@@ -19,9 +19,8 @@ void say_and_free(char *text);
 /* Empties OpenSSL's queue of errors, and gives the most telling. Valid until the next call. */
 const char *library_cause(void);
 
-/* A file's name may hold a terminal's escape codes, so this prints "?" for what is not printable.
- * Returns the columns taken. With NULL for `out`, it only counts. */
-int print_plainly(FILE *out, const char *text);
+/* A file's name may hold a terminal's escape codes, so this puts "?" for what is not printable. */
+char *make_plain(char *text);
 
 struct number {
     char text[sizeof "18,446,744,073,709,551,615"];

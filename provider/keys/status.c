@@ -7,6 +7,7 @@
 #include <openssl/params.h>
 #include <stdlib.h>
 #include <string.h>
+#include <wchar.h>
 
 enum { FEW_SIGNATURES = 50 };
 enum column { KEY, SCHEME, SET, PUBLIC_KEY, NEXT, REMAINING, SIGNS, STATE_FILE, ANCHOR, COLUMNS };
@@ -87,18 +88,11 @@ static void fill_row(char **cells, const struct status *key)
     cells[ANCHOR] = text_of("%s", *key->tpm != '\0' ? key->tpm : "none");
 }
 
-static void print_row(char *const *cells, const int *widths)
+static int width_of(const char *cell)
 {
-    for (int column = 0; column < COLUMNS; column++) {
-        int padding = widths[column] - print_plainly(NULL, cells[column]);
-        bool to_the_right = column == NEXT || column == REMAINING;
+    wchar_t characters[STATEFUL_TEXT_ROOM];
 
-        (void)printf("%*s", to_the_right ? padding : 0, "");
-        (void)print_plainly(stdout, cells[column]);
-        if (column + 1 < COLUMNS)
-            (void)printf("%*s  ", to_the_right ? 0 : padding, "");
-    }
-    (void)putchar('\n');
+    return wcswidth(characters, mbstowcs(characters, cell, STATEFUL_TEXT_ROOM));
 }
 
 void status_print_table(const struct status *keys, size_t count)
@@ -114,16 +108,21 @@ void status_print_table(const struct status *keys, size_t count)
         cells[column] = text_of("%s", titles[column]);
     for (size_t row = 0; row < count; row++)
         fill_row(cells + (row + 1) * COLUMNS, &keys[row]);
-    for (size_t cell = 0; cell < total; cell++) {
-        int width = print_plainly(NULL, cells[cell]);
-
-        if (width > widths[cell % COLUMNS])
-            widths[cell % COLUMNS] = width;
-    }
-    for (size_t row = 0; row <= count; row++)
-        print_row(cells + row * COLUMNS, widths);
     for (size_t cell = 0; cell < total; cell++)
+        if (width_of(make_plain(cells[cell])) > widths[cell % COLUMNS])
+            widths[cell % COLUMNS] = width_of(cells[cell]);
+    for (size_t cell = 0; cell < total; cell++) {
+        size_t column = cell % COLUMNS;
+        int padding = widths[column] - width_of(cells[cell]);
+
+        if (column == NEXT || column == REMAINING)
+            (void)printf("%*s%s  ", padding, "", cells[cell]);
+        else if (column + 1 < COLUMNS)
+            (void)printf("%s%*s  ", cells[cell], padding, "");
+        else
+            (void)puts(cells[cell]);
         free(cells[cell]);
+    }
     free(cells);
 }
 
