@@ -1,6 +1,7 @@
-#include "schemes/stateful/keygen.h"
-
+/* Reads a request from the options of key generation, and hands it to its action. */
 #include "schemes/stateful/actions.h"
+
+#include "core/options.h"
 #include "schemes/stateful/files.h"
 
 #include <openssl/params.h>
@@ -8,6 +9,8 @@
 #include <strings.h>
 
 #define FAIL_REQUEST(algorithm, ...) FAIL(algorithm, PROV_R_INVALID_DATA, __VA_ARGS__)
+#define FAIL_KEY_FILE(key)                                                                         \
+    FAIL((key)->algorithm, ERR_R_OPERATION_FAIL, "the key file was not written")
 #define BIT(option) (1U << (option))
 
 enum option {
@@ -61,6 +64,34 @@ static const struct action {
     {"readdress", action_readdress, BIT(FROM) | BIT(TPM), OF_A_KEY_FILE},
     {"retire", action_retire, BIT(FROM), OF_A_KEY_FILE},
 };
+
+struct stateful_caller caller_among(const OSSL_PARAM options[])
+{
+    const OSSL_PARAM *given = OSSL_PARAM_locate_const(options, STATEFUL_OPTION_CALLER);
+    const void *caller = NULL;
+
+    if (given == NULL || given->data_size != sizeof caller ||
+        !OSSL_PARAM_get_octet_ptr(given, &caller, NULL) || caller == NULL)
+        return (struct stateful_caller){0};
+    return *(const struct stateful_caller *)caller;
+}
+
+bool request_write_key(const struct request *request, const struct key *key)
+{
+    const struct stateful_caller *caller = &request->caller;
+
+    return caller->write_key == NULL ||
+           caller->write_key(caller->context, key->secret_key.data, key->secret_key.length) ||
+           FAIL_KEY_FILE(key);
+}
+
+bool request_publish_key(const struct request *request, const struct key *key)
+{
+    const struct stateful_caller *caller = &request->caller;
+
+    return caller->publish_key == NULL || caller->publish_key(caller->context) ||
+           FAIL_KEY_FILE(key);
+}
 
 static const struct action *find_action(const struct algorithm *algorithm, const char *name)
 {
@@ -138,12 +169,9 @@ bool stateful_keygen(struct key *key, const OSSL_PARAM options[])
     const char *values[OPTION_COUNT];
     struct secret secret = {0};
 
-    for (size_t option = 0; option < OPTION_COUNT; option++) {
-        const OSSL_PARAM *given =
-            OSSL_PARAM_locate_const(options, stateful_keygen_options[option].key);
-
-        values[option] = given != NULL ? given->data : NULL;
-    }
+    for (size_t option = 0; option < OPTION_COUNT; option++)
+        values[option] =
+            (const char *)param_value(options, stateful_keygen_options[option].key).data;
 
     const struct request request = {
         .from = values[FROM],

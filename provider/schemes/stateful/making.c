@@ -60,7 +60,8 @@ static bool begin_state(struct state_file *file, struct log *log, const struct k
 
 static void abandon_state(struct state_file *file, const struct request *request)
 {
-    request_withdraw_key(request);
+    if (request->caller.withdraw_key != NULL)
+        request->caller.withdraw_key(request->caller.context);
     remove_state(file);
 }
 

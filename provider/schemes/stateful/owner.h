@@ -4,8 +4,8 @@
 #ifndef PROVIDER_SCHEMES_STATEFUL_OWNER_H
 #define PROVIDER_SCHEMES_STATEFUL_OWNER_H
 
+#include "schemes/stateful/actions.h"
 #include "schemes/stateful/log.h"
-#include "schemes/stateful/request.h"
 
 /* Whether the request's key file may change the state, which is or was at `file->path`. Sets
  * `owner`, of STATE_PATH_ROOM bytes, to the key file that the log should name from now on. */

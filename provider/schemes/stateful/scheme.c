@@ -1,12 +1,11 @@
 /* HSS, XMSS and XMSS^MT from libstateful, behind a state and a log that let no index sign twice. */
 #include "scheme.h"
 
+#include "core/oid.h"
 #include "schemes/oqs_encoding.h"
-#include "schemes/stateful/keygen.h"
+#include "schemes/stateful/actions.h"
 #include "schemes/stateful/ledger.h"
 #include "schemes/stateful/message.h"
-#include "schemes/stateful/openssl_lms.h"
-#include "schemes/stateful/request.h"
 #include "schemes/stateful/status.h"
 #include "schemes/stateful/trees.h"
 
@@ -202,6 +201,52 @@ static bool get_params(const struct key *key, OSSL_PARAM params[])
     return half == NULL || status_answer(key->algorithm, &half->secret, params);
 }
 
+/* OpenSSL 4.1, if built with enable-lms, has a verifier named LMS under the OID of our HSS. The two
+ * then share their names, and a property query sends its keys to us. It takes the bare LMS of RFC
+ * 8554, without the word that starts an HSS key or signature. What follows keeps that working,
+ * where OpenSSL has it. */
+enum { WORD_BYTES = 4, SHORT_KEY_BYTES = 48, LONG_KEY_BYTES = 56 };
+
+static const uint8_t one_level[WORD_BYTES] = {0, 0, 0, 1};
+
+static bool stands_in(const struct key *key)
+{
+    return OPENSSL_HAS_LMS && strcmp(key->algorithm->name, "HSS") == 0;
+}
+
+/* Also takes a bare LMS public key. */
+static bool import(struct key *key, struct bytes secret_key, struct bytes public_key)
+{
+    uint8_t whole[WORD_BYTES + LONG_KEY_BYTES];
+
+    if (stands_in(key) && public_key.data != NULL &&
+        (public_key.length == SHORT_KEY_BYTES || public_key.length == LONG_KEY_BYTES)) {
+        memcpy(mempcpy(whole, one_level, WORD_BYTES), public_key.data, public_key.length);
+        public_key = (struct bytes){whole, WORD_BYTES + public_key.length};
+    }
+    return key_fill(key, secret_key, public_key);
+}
+
+/* Also takes a bare LMS signature. */
+static bool verify(struct key *key, struct input input, struct bytes signature)
+{
+    size_t length = WORD_BYTES + signature.length;
+
+    /* A bare signature is three words, and hashes of 24 or 32 bytes. */
+    if (!stands_in(key) || signature.length % 8 != WORD_BYTES ||
+        memcmp(key_public(key).data, one_level, WORD_BYTES) != 0)
+        return message_verify(key, input, signature);
+
+    uint8_t *whole = OPENSSL_zalloc(length); /* which starts with the count of signed keys, 0 */
+    if (whole == NULL)
+        return FAIL_MEMORY(key->algorithm);
+    memcpy(whole + WORD_BYTES, signature.data, signature.length);
+
+    bool valid = message_verify(key, input, (struct bytes){whole, length});
+    OPENSSL_free(whole);
+    return valid;
+}
+
 static const OSSL_PARAM signature_options[] = {
     OSSL_PARAM_octet_ptr(STATEFUL_OPTION_CALLER, NULL, 0), OSSL_PARAM_END};
 
@@ -209,7 +254,7 @@ const struct scheme stateful_keys_scheme = {
     .open = open_row,
     .keygen_options = stateful_keygen_options,
     .generate = stateful_keygen,
-    .import = openssl_lms_import,
+    .import = import,
     .prepare = prepare,
     .check = check,
     .free_state = free_state,
@@ -221,5 +266,5 @@ const struct scheme stateful_keys_scheme = {
     .why_no_handshake = "a stateful key signs certificates, CRLs and files, and never handshakes, "
                         "since any client could use up its indexes",
     .sign = sign,
-    .verify = openssl_lms_verify,
+    .verify = verify,
 };
