@@ -92,8 +92,6 @@ static bool generate_stateless(const char *algorithm, const struct destination *
 
 static bool choose_encryption(struct form *form, const char *key)
 {
-    if (!passphrase_has_source())
-        return true;
     form->encryption = encryption_strong();
     return (form->encryption != NULL || FAIL("cannot encrypt %s: %s", key, library_cause())) &&
            passphrase_for_new(&form->passphrase, key);
@@ -112,7 +110,7 @@ static bool generate(const struct request *request, const char *name)
     char *state = stateful ? new_state(request, key) : NULL;
     const struct action action = {
         "generate", "generate", name, state, {key, DRAFT_NEW_SECRET, &form}};
-    bool ok = may_create(key, state) && choose_encryption(&form, key) &&
+    bool ok = may_create(key, state) && (options[PASS] == NULL || choose_encryption(&form, key)) &&
               (stateful ? write_and_show(&action, request)
                         : generate_stateless(name, &action.destination));
     form_clear(&form);

@@ -9,6 +9,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#define SOURCE_ASK "ask"
 #define FAIL_LENGTH() FAIL("a passphrase may have at most %d bytes", PASSPHRASE_ROOM - 1)
 
 static const char *source;
@@ -39,11 +40,6 @@ bool passphrase_set_source(char *typed)
     bool ok = keep(text);
     OPENSSL_cleanse(text, strlen(text));
     return ok;
-}
-
-bool passphrase_has_source(void)
-{
-    return source != NULL;
 }
 
 /* The first line. As for openssl, a carriage return at its end is part of the passphrase. */

@@ -3,8 +3,6 @@
 
 #include <stdbool.h>
 
-#define SOURCE_ASK "ask"
-
 enum { PASSPHRASE_ROOM = 1024 }; /* as in openssl's commands, which must open the same keys */
 
 struct passphrase {
@@ -13,7 +11,6 @@ struct passphrase {
 
 /* Takes the value of --pass, and blanks a passphrase in it, which `ps` would show. */
 bool passphrase_set_source(char *source);
-bool passphrase_has_source(void);
 /* Without a source, it asks at a terminal if it `may_ask`. */
 bool passphrase_of(struct passphrase *out, const char *key, bool may_ask);
 bool passphrase_for_new(struct passphrase *out, const char *key);
