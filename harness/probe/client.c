@@ -5,7 +5,6 @@
 
 #include "batch.h"
 #include "capture.h"
-#include "ordinary.h"
 #include "output.h"
 #include "watchdog.h"
 
@@ -30,6 +29,22 @@ static void trace_one(const struct target *target, bool with_packets)
     if (with_packets)
         put_capture();
     end_line();
+}
+
+/* In the server's order. */
+static void put_certificates(const SSL *ssl)
+{
+    const STACK_OF(X509) *sent = SSL_get_peer_cert_chain(ssl);
+    open_list("sent");
+    for (int i = 0; i < sk_X509_num(sent); i++) {
+        unsigned char *der = NULL;
+        const int size = i2d_X509(sk_X509_value(sent, i), &der);
+        open_object(NULL);
+        put_base64("der", allocated(der), (size_t)size);
+        close_object();
+        OPENSSL_free(der);
+    }
+    close_list();
 }
 
 /* One connection, and all that it shows of the server. Returns its ticket, or NULL. */

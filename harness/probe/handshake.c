@@ -5,8 +5,8 @@
 
 #include <openssl/err.h>
 
-#include "ordinary.h"
 #include "output.h"
+#include "stapling.h"
 
 /* How often a ticket is asked for, where connections can break. */
 enum { TICKET_ATTEMPTS = 20 };

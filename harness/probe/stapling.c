@@ -1,5 +1,6 @@
 #include "stapling.h"
 
+#include <openssl/err.h>
 #include <openssl/ocsp.h>
 
 #include "output.h"
@@ -77,4 +78,48 @@ const char *check_staple(SSL *ssl, const X509 *leaf, X509 *issuer)
     OCSP_BASICRESP_free(basic);
     OCSP_RESPONSE_free(response);
     return fault;
+}
+
+/* A response may name its certificate by either hash. */
+static int stapled_status(OCSP_BASICRESP *basic, const STACK_OF(X509) * chain)
+{
+    const EVP_MD *const hashes[] = {EVP_sha1(), EVP_sha256()};
+    int status = V_OCSP_CERTSTATUS_UNKNOWN;
+    for (size_t i = 0; i < 2 && status == V_OCSP_CERTSTATUS_UNKNOWN; i++) {
+        OCSP_CERTID *id =
+            OCSP_cert_to_id(hashes[i], sk_X509_value(chain, 0), sk_X509_value(chain, 1));
+        if (id != NULL)
+            OCSP_resp_find_status(basic, id, &status, NULL, NULL, NULL, NULL);
+        OCSP_CERTID_free(id);
+    }
+    return status;
+}
+
+int heed_staple(SSL *ssl, void *unused)
+{
+    (void)unused;
+    const unsigned char *der = NULL;
+    const long size = SSL_get_tlsext_status_ocsp_resp(ssl, &der);
+    STACK_OF(X509) *chain = SSL_get0_verified_chain(ssl);
+    if (size <= 0 || sk_X509_num(chain) < 2)
+        return 1;
+    OCSP_RESPONSE *response = d2i_OCSP_RESPONSE(NULL, &der, size);
+    OCSP_BASICRESP *basic = response != NULL ? OCSP_response_get1_basic(response) : NULL;
+    X509_STORE *roots = SSL_CTX_get_cert_store(SSL_get_SSL_CTX(ssl));
+    const int revoked = basic != NULL &&
+                        OCSP_basic_verify(basic, chain, roots, OCSP_TRUSTOTHER) == 1 &&
+                        stapled_status(basic, chain) == V_OCSP_CERTSTATUS_REVOKED;
+    OCSP_BASICRESP_free(basic);
+    OCSP_RESPONSE_free(response);
+    ERR_clear_error();
+    if (revoked)
+        die("the server's own OCSP staple says that its certificate is revoked");
+    return 1;
+}
+
+size_t staple_bytes(SSL *ssl)
+{
+    const unsigned char *der = NULL;
+    const long size = SSL_get_tlsext_status_ocsp_resp(ssl, &der);
+    return size > 0 ? (size_t)size : 0;
 }

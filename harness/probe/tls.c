@@ -6,8 +6,8 @@
 #include <openssl/err.h>
 
 #include "certificates.h"
-#include "ordinary.h"
 #include "output.h"
+#include "stapling.h"
 
 /* The protocol's limit on a Certificate message. Stock OpenSSL stops at 100 KiB. */
 enum { MAX_CERTIFICATE_LIST = (1 << 24) - 1 };
@@ -103,6 +103,20 @@ static void set_compression(SSL_CTX *context, const char *name, bool is_server)
         die("this OpenSSL has no %s certificate compression", name);
     if (is_server)
         compress_chain(context, algorithm);
+}
+
+/* For a server that is not ours: asks for a staple and for SCTs, and demands neither. Any
+ * certificate in the trust file ends a chain, as in curl. */
+static void be_ordinary(SSL_CTX *context)
+{
+    X509_STORE_set_flags(SSL_CTX_get_cert_store(context), X509_V_FLAG_PARTIAL_CHAIN);
+    SSL_CTX_set_tlsext_status_type(context, TLSEXT_STATUSTYPE_ocsp);
+    SSL_CTX_set_tlsext_status_cb(context, heed_staple);
+    /* Without callbacks the extension is sent empty, and its answer is taken unread. */
+    if (SSL_CTX_add_custom_ext(context, TLSEXT_TYPE_signed_certificate_timestamp,
+                               SSL_EXT_CLIENT_HELLO | SSL_EXT_TLS1_3_CERTIFICATE, NULL, NULL, NULL,
+                               NULL, NULL) != 1)
+        die("cannot ask for SCTs");
 }
 
 SSL_CTX *new_context(const SSL_METHOD *method, const struct options *options)
