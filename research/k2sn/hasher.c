@@ -1,4 +1,4 @@
-#include "hasher.h"
+#include "internal.h"
 
 #include <openssl/evp.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "one_time.h"
+#include "internal.h"
 
 #include <openssl/crypto.h>
 #include <openssl/sha.h>

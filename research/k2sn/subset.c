@@ -1,6 +1,6 @@
 /* The 1-cover-free family: a 256-bit message is the rank of a half of the components, in
  * colexicographic order (Cover's enumerative coding). Messages are public. */
-#include "one_time.h"
+#include "internal.h"
 
 /* 32-bit limbs, lowest first. A binomial has at most 257 bits, and a factor 9 more. */
 enum { LIMBS = 9 };

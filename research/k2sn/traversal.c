@@ -1,7 +1,7 @@
 /* The traversal of Buchmann, Dahmen and Schneider, which the paper signs with, and liboqs's XMSS
  * too. A left node of a path is the parent of two nodes of earlier paths. A right one is computed
  * ahead, a few leaves with each signature. */
-#include "tree.h"
+#include "internal.h"
 
 #include <limits.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* The paper's algorithms 4 to 6. */
-#include "tree.h"
+#include "internal.h"
 
 #include <stdlib.h>
 #include <string.h>
