@@ -26,8 +26,11 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 
 _AXES = [axis for axis in (*LINK_AXES.values(), *AXES.values()) if axis.help]
 # In this order, so that --delays and --mtu apply to the links that --links chose.
-_LISTS = {"--algs": "algorithms", "--links": "links"}
-_LISTS |= {axis.flag: axis.key for axis in _AXES if not axis.single}
+_LISTS = {"algorithms": "--algs", "links": "--links"}
+_LISTS |= {axis.key: axis.flag for axis in _AXES if not axis.single}
+_KEYS = (*Sampling.model_fields, "baseline", "seed", "capture", "accelerate")
+_VALUES = {key: f"--{key.replace('_', '-')}" for key in _KEYS}
+_VALUES |= {axis.key: axis.flag for axis in _AXES if axis.single}
 _NAMES = ("algorithms", "links", "groups", "certificates")
 _SIZES = ("response", "padding")
 # A bare number, a comma, and a number with a unit: `1,5MB`. Some can only be lists: nobody writes a
@@ -36,14 +39,6 @@ _PLAIN_LIST = r"0,[1-9]\d+ ?kb|0,[1-9]\d*0 ?ms|(?<=\d,)\d+,\d+ ?(?:ms|%)"
 _DECIMAL_COMMA = re.compile(rf"(?i)(?<![\d.])(?!{_PLAIN_LIST})(\d+),(\d+) ?([a-z%\u00b5]+)")
 _THOUSANDS = r"\d,0\d\d"
 _THOUSANDS_OF_BYTES = rf"{_THOUSANDS}|(?<![\d.])[1-9]\d?,\d{{3}}(?!\d)"
-_VALUES = (
-    *Sampling.model_fields,
-    "baseline",
-    "seed",
-    "capture",
-    "accelerate",
-    *(a.key for a in _AXES if a.single),
-)
 
 
 def _complete_plan(_: click.Context, __: click.Parameter, typed: str) -> list[CompletionItem]:
@@ -151,12 +146,12 @@ def chosen_plan(values: Mapping[str, Any]) -> Plan:
 def with_options(plan: Plan, values: Mapping[str, Any]) -> Plan:
     if plan.shares.links and values["delay"] is not None and values["links"] is None:
         plan = override(plan, "links", [LinkProfile()], "--delays")
-    for flag, key in _LISTS.items():
+    for key, flag in _LISTS.items():
         if values[key] is not None:
             plan = override(plan, key, _items(values[key], key, flag), flag)
-    for key in _VALUES:
+    for key, flag in _VALUES.items():
         if values.get(key) is not None:
-            plan = override(plan, key, values[key], _flag(key))
+            plan = override(plan, key, values[key], flag)
     if values["provider"]:
         plan = override(plan, "stacks", stack_of(values["provider"]), "--provider")
     return plan
@@ -164,16 +159,11 @@ def with_options(plan: Plan, values: Mapping[str, Any]) -> Plan:
 
 def as_typed(values: Mapping[str, Any]) -> list[str]:
     """The options that give `with_options` these values."""
-    flags = {key: flag for flag, key in _LISTS.items()} | {key: _flag(key) for key in _VALUES}
     words: list[str] = []
-    for key, flag in flags.items():
+    for key, flag in (_LISTS | _VALUES).items():
         if (value := values.get(key)) is not None:
             words += [flag] if value is True else [flag, value]
     return words + [word for module in values["provider"] for word in ("--provider", module)]
-
-
-def _flag(key: str) -> str:
-    return f"--{key.replace('_', '-')}"
 
 
 def _items(typed: str, key: str, flag: str) -> list[str]:

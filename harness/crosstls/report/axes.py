@@ -85,6 +85,7 @@ JITTER, CONGESTION = _OF_LINK["jitter_ms"], _OF_LINK["congestion_control"]
 
 CARRIED = (DEPTH, *(OF_CELL[name] for name, axis in AXES.items() if axis.carried))
 _UNUSUAL = [OF_CELL[name] for name, axis in AXES.items() if axis.usual and name != "repeat"]
+_PLAIN_ENDS = {SERVER: "probe", PROBE: "probe", CLIENTS: 1}
 SUBJECT = (
     ALGORITHM,
     STACK,
@@ -123,10 +124,7 @@ class Grouping:
                 label += "'"
             taken.add(label)
             self._labels[key] = label
-
-    @property
-    def labels(self) -> list[str]:
-        return list(self._labels.values())
+        self.labels = list(self._labels.values())
 
     def label(self, row: Row) -> str:
         return self._labels[self._key(row)]
@@ -165,12 +163,7 @@ def setting(rows: Sequence[Row]) -> str:
     axes += [DELAY, *filter(optional.get, optional), MTU]
     if any(row.cell.transport == "tcp" for row in rows):
         axes += [WINDOW, CONGESTION, OFFLOAD]
-    if first.cell.server != "probe":
-        axes.append(SERVER)
-    if first.cell.probe != "probe":
-        axes.append(PROBE)
-    if first.cell.clients > 1:
-        axes.append(CLIENTS)
+    axes += [axis for axis, usual in _PLAIN_ENDS.items() if axis.value(first) != usual]
     shared = describe(first, (axis for axis in axes if not axis.varies(rows)))
     emulators = dict.fromkeys(EMULATOR.describe(row) for row in rows if row.emulator != "none")
     cpu = "" if CPU.varies(rows) else CPU.describe(first)

@@ -36,10 +36,7 @@ class Normalized:
                 subject: {conditions.label(row): row for row in own}
                 for subject, own in axes.subjects(sweep).split(sweep).items()
             }
-            chosen = {
-                category: choose(table, conditions.labels, category, asked)
-                for category in {row.category for row in sweep}
-            }
+            chosen = {each: _choose(table, each, asked) for each in {row.category for row in sweep}}
             for row in sweep:
                 own = chosen[row.category]
                 self._found[row.run, row.cell] = own, table[own.subject].get(conditions.label(row))
@@ -65,23 +62,16 @@ def delay_sweeps(rows: Sequence[Row]) -> list[Sequence[Row]]:
     return [*sweeps, rest] if rest else sweeps
 
 
-def choose(
-    table: Table, series: Sequence[str], category: int | None, asked: str | None
-) -> Baseline:
+def _choose(table: Table, category: int | None, asked: str | None) -> Baseline:
     """The wanted algorithm if it was measured in every series, and otherwise the next best."""
     wanted = asked or PAPER_BASELINES.get(category or 1, LEVEL_1)
-    preference = [wanted, *FALLBACKS]
+    cells = {subject: next(iter(rows.values())).cell for subject, rows in table.items()}
 
     def rank(subject: str) -> tuple[int, int, bool, int]:
-        cell = _cell(table[subject])
-        gaps = sum(label not in table[subject] for label in series)
-        place = [*preference, cell.algorithm].index(cell.algorithm)
+        cell = cells[subject]
+        place = [wanted, *FALLBACKS, cell.algorithm].index(cell.algorithm)
         # Of an algorithm's variants, the plainest.
-        return gaps, place, cell.certificates != "bare", subject.count(", ")
+        return -len(table[subject]), place, cell.certificates != "bare", subject.count(", ")
 
     subject = min(table, key=rank)
-    return Baseline(subject, wanted, _cell(table[subject]).algorithm != wanted)
-
-
-def _cell(rows: Mapping[str, Row]) -> Cell:
-    return next(iter(rows.values())).cell
+    return Baseline(subject, wanted, cells[subject].algorithm != wanted)

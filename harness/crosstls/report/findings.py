@@ -41,7 +41,8 @@ def _speeds(rows: Sequence[Row]) -> Iterator[str]:
         races = axes.split(rows, (*axes.CONDITION, axes.UNTIL))
         names = axes.subjects(rows, axes.UNTIL)
     for setting, own in evenly(list(races.items()), _MOST_SETTINGS):
-        yield _opening(setting) + _race(own, names) + _tails(own, names) + _doubt(own)
+        opening = f"{setting}: " if setting else ""
+        yield opening + _race(own, names) + _tails(own, names) + _doubt(own)
     if len(races) > _MOST_SETTINGS:
         yield f"Those are {_MOST_SETTINGS} of {len(races)} settings; the table has them all."
 
@@ -120,9 +121,8 @@ def _doubt(rows: Sequence[Row]) -> str:
     noisy = sum(bool(row.stats.noise) for row in rows)
     if len(rows) == 1:
         return " The cell is noisy." * noisy
-    return f" Of these {len(rows)} cells, {noisy} {'are' if noisy > 1 else 'is'} noisy." * bool(
-        noisy
-    )
+    verb = "are" if noisy > 1 else "is"
+    return f" Of these {len(rows)} cells, {noisy} {verb} noisy." if noisy else ""
 
 
 def _crossings(rows: Sequence[Row]) -> Iterator[str]:
@@ -162,10 +162,6 @@ def _large_hellos(rows: Sequence[Row]) -> Iterator[str]:
 
 def _bytes(count: int) -> str:
     return f"{count:,} byte{'' if count == 1 else 's'}"
-
-
-def _opening(setting: str) -> str:
-    return f"{setting}: " if setting else ""
 
 
 def _verb(subjects: Sequence[str], singular: str, plural: str) -> str:

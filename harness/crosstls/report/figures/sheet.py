@@ -68,10 +68,9 @@ class Sheet:
 
     def thin(self, items: Sequence[Item], most: int, what: str) -> list[Item]:
         """At most `most` evenly spaced items, with a note if some had to go."""
-        if len(items) <= most:
-            return list(items)
         note = f"Shows {most} of {len(items)} {what}; results.csv has them all."
-        self.notes += [note] * (note not in self.notes)
+        if len(items) > most and note not in self.notes:
+            self.notes.append(note)
         return evenly(items, most)
 
     def finish(self, width: float, height: float, legend: Sequence[Artist] = ()) -> "Sheet":
