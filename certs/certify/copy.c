@@ -5,6 +5,7 @@
 #include <openssl/rand.h>
 
 #include "certify.h"
+#include "sct.h"
 
 /* The extension that issue.sh pads with. */
 #define PADDING_OID "1.3.6.1.4.1.32473.1"
@@ -52,18 +53,10 @@ static bool pad(X509 *certificate, int size)
 {
     if (size == 0)
         return true;
-    ASN1_OBJECT *oid = OBJ_txt2obj(PADDING_OID, 1);
-    ASN1_OCTET_STRING *noise = ASN1_OCTET_STRING_new();
-    ASN1_OCTET_STRING *value = NULL;
-    if (noise != NULL && ASN1_OCTET_STRING_set(noise, NULL, size) == 1 &&
-        RAND_bytes(noise->data, size) == 1)
-        value = ASN1_item_pack(noise, ASN1_ITEM_rptr(ASN1_OCTET_STRING), NULL);
-    const bool added =
-        oid != NULL && value != NULL &&
-        add_extension(certificate, X509_EXTENSION_create_by_OBJ(NULL, oid, 0, value));
-    ASN1_OCTET_STRING_free(value);
-    ASN1_OCTET_STRING_free(noise);
-    ASN1_OBJECT_free(oid);
+    struct writer noise = {.data = OPENSSL_malloc((size_t)size), .size = (size_t)size};
+    const bool added = noise.data != NULL && RAND_bytes(noise.data, size) == 1 &&
+                       add_octets(certificate, PADDING_OID, &noise);
+    writer_free(&noise);
     return added;
 }
 

@@ -68,19 +68,18 @@ static void write_sct(struct writer *list, const struct writer *entry, const str
     write_vector(list, &sct, 2);
 }
 
-static bool add_extension(X509 *leaf, const struct writer *value)
+bool add_octets(X509 *certificate, const char *oid, const struct writer *value)
 {
-    ASN1_OCTET_STRING *inner = ASN1_OCTET_STRING_new();
-    ASN1_OCTET_STRING *outer = NULL;
-    X509_EXTENSION *extension = NULL;
-    if (inner != NULL && ASN1_OCTET_STRING_set(inner, value->data, (int)value->size) == 1)
-        outer = ASN1_item_pack(inner, ASN1_ITEM_rptr(ASN1_OCTET_STRING), NULL);
-    if (outer != NULL)
-        extension = X509_EXTENSION_create_by_NID(NULL, NID_ct_precert_scts, 0, outer);
-    const bool added = extension != NULL && X509_add_ext(leaf, extension, -1) == 1;
+    ASN1_OCTET_STRING inner = {.length = (int)value->size, .data = value->data};
+    ASN1_OCTET_STRING *outer = ASN1_item_pack(&inner, ASN1_ITEM_rptr(ASN1_OCTET_STRING), NULL);
+    ASN1_OBJECT *object = OBJ_txt2obj(oid, 0);
+    X509_EXTENSION *extension =
+        outer != NULL ? X509_EXTENSION_create_by_OBJ(NULL, object, 0, outer) : NULL;
+    const bool added =
+        !value->failed && extension != NULL && X509_add_ext(certificate, extension, -1) == 1;
     X509_EXTENSION_free(extension);
+    ASN1_OBJECT_free(object);
     ASN1_OCTET_STRING_free(outer);
-    ASN1_OCTET_STRING_free(inner);
     return added;
 }
 
@@ -98,7 +97,7 @@ const char *sct_embed(X509 *leaf, const X509 *issuer, const struct witnesses *lo
     for (int i = 0; i < logs->count; i++)
         write_sct(&list, &entry, &logs->each[i]);
     write_vector(&value, &list, 2);
-    const bool added = !value.failed && add_extension(leaf, &value);
+    const bool added = add_octets(leaf, SN_ct_precert_scts, &value);
     writer_free(&value);
     writer_free(&entry);
     return added ? NULL : "a log cannot sign";

@@ -14,4 +14,7 @@ const char *sct_check(X509 *leaf, const X509 *issuer, const struct witnesses *lo
 /* How many SCTs the leaf has, whoever signed them. */
 int sct_count(const X509 *leaf);
 
+/* Adds an extension that is not critical, and holds an OCTET STRING, as that of SCTs does. */
+bool add_octets(X509 *certificate, const char *oid, const struct writer *value);
+
 #endif
