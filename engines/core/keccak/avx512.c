@@ -103,6 +103,8 @@ static NOINLINE void permute_even(word *state)
     }
 }
 
+#define permute_lanes(state, lanes) (((lanes) & ~FAST_LANES) != 0 ? permute : permute_even)(state)
+
 #define IN_LANES avx512
 #include "lanes.h"
 

@@ -4,10 +4,10 @@
 
 #include "hash/queue.h"
 
-/* A file that defines FAST_LANES also has `transpose`, and permute_even for those lanes alone. */
+/* A file that defines FAST_LANES also has `transpose`, and a faster way to permute those alone. */
 #ifndef FAST_LANES
 #define FAST_LANES ((1U << LANES) - 1)
-#define permute_even permute
+#define permute_lanes(state, lanes) permute(state)
 
 /* Writes the first `words` of each of some lanes, and perhaps more, to its block. */
 INLINE void transpose(uint8_t (*blocks)[QUEUE_BLOCK_BYTES], const word *state, size_t words,
@@ -158,7 +158,7 @@ INLINE unsigned absorb_seeds(cthash_queue *queue, word *state, unsigned fresh)
 INLINE void permute_busy(cthash_queue *queue, word *state)
 {
     if (LANES == 1 || LANES >= 8 || (queue->busy & (queue->busy - 1)) != 0 || queue->busy == 0) {
-        (queue->busy & SLOW_LANES ? permute : permute_even)(state);
+        permute_lanes(state, queue->busy);
         return;
     }
     const size_t lane = (size_t)__builtin_ctz(queue->busy);
