@@ -163,11 +163,8 @@ void start_clients(const struct target *target)
     find_signer(&all.signers, target->context, target->options);
     if (pthread_barrier_init(&all.barrier, NULL, (unsigned)all.count + 1) != 0)
         die("out of memory");
-    for (int i = 0; i < all.count; i++) {
-        pthread_t thread;
-        if (pthread_create(&thread, NULL, work, &all.each[i]) != 0)
-            die("cannot start %d client threads", all.count);
-    }
+    for (int i = 0; i < all.count; i++)
+        start_thread(work, &all.each[i]);
 }
 
 /* Clients that start together are not yet spread out as in a long run, where some always sit in a

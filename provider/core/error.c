@@ -23,26 +23,24 @@ static void queue(const struct provider *provider, struct place place, int reaso
     va_end(subject_and_cause);
 }
 
+/* Declares `cause`, with the text that the function's own `format` and arguments give. */
+#define FORMAT_CAUSE(cause, format)                                                                \
+    char cause[CAUSE_BYTES];                                                                       \
+    va_list arguments;                                                                             \
+    va_start(arguments, format);                                                                   \
+    (void)vsnprintf(cause, sizeof(cause), format, arguments);                                      \
+    va_end(arguments)
+
 void error_raise(const struct algorithm *algorithm, struct place place, int reason,
                  const char *format, ...)
 {
-    char cause[CAUSE_BYTES];
-    va_list arguments;
-
-    va_start(arguments, format);
-    (void)vsnprintf(cause, sizeof cause, format, arguments);
-    va_end(arguments);
+    FORMAT_CAUSE(cause, format);
     queue(algorithm->provider, place, reason, algorithm->name, cause);
 }
 
 void error_at_load(const struct provider *provider, struct place place, const char *format, ...)
 {
-    char cause[CAUSE_BYTES];
-    va_list arguments;
-
-    va_start(arguments, format);
-    (void)vsnprintf(cause, sizeof cause, format, arguments);
-    va_end(arguments);
+    FORMAT_CAUSE(cause, format);
     queue(provider, place, ERR_R_INIT_FAIL, MODULE_NAME " provider", cause);
     if (!provider->quiet)
         (void)fprintf(stderr, MODULE_NAME " provider not loaded: %s\n", cause);
@@ -50,12 +48,7 @@ void error_at_load(const struct provider *provider, struct place place, const ch
 
 void error_warn(const char *format, ...)
 {
-    char cause[CAUSE_BYTES];
-    va_list arguments;
-
-    va_start(arguments, format);
-    (void)vsnprintf(cause, sizeof cause, format, arguments);
-    va_end(arguments);
+    FORMAT_CAUSE(cause, format);
     (void)fprintf(stderr, MODULE_NAME " provider: %s\n", cause);
 }
 

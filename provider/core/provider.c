@@ -2,7 +2,6 @@
 #include "core/provider.h"
 
 #include "core/pool.h"
-#include "core/tls.h"
 #include "scheme.h"
 
 #include <dlfcn.h>

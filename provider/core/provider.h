@@ -41,6 +41,10 @@ typedef OSSL_ALGORITHM *operation_entries(const struct algorithm *algorithm, OSS
 operation_entries keymgmt_entries, signature_entries, kem_entries, exchange_entries,
     encoder_entries, decoder_entries;
 
+/* Applies OQS_CODEPOINT_*, then clears the code points that `tls_algorithms` leaves out. */
+bool tls_configure(struct provider *provider);
+OSSL_FUNC_provider_get_capabilities_fn tls_capabilities;
+
 /* The entry's function is NULL if the table lacks it, or is NULL itself. */
 const OSSL_DISPATCH *dispatch_find(const OSSL_DISPATCH *table, int id);
 

@@ -1,5 +1,5 @@
-#include "core/tls.h"
-
+/* Which algorithms TLS 1.3 is offered, and under which code points. */
+#include "core/provider.h"
 #include "scheme.h"
 
 #include <fnmatch.h>
@@ -190,56 +190,27 @@ bool tls_configure(struct provider *provider)
     return check_code_points_differ(provider);
 }
 
+/* What a signature and a group both declare, under names that differ only in `kind`. */
+#define IN_TLS_1_3(kind, algorithm)                                                                \
+    OSSL_PARAM_uint(OSSL_CAPABILITY_TLS_##kind##_SECURITY_BITS,                                    \
+                    &(unsigned){algorithm_security_bits(algorithm)}),                              \
+        OSSL_PARAM_int(OSSL_CAPABILITY_TLS_##kind##_MIN_TLS, &(int){TLS1_3_VERSION}),              \
+        OSSL_PARAM_int(OSSL_CAPABILITY_TLS_##kind##_MAX_TLS, &(int){ANY_LATER}),                   \
+        OSSL_PARAM_int(OSSL_CAPABILITY_TLS_##kind##_MIN_DTLS, &(int){IF_DTLS(DTLS_1_3)}),          \
+        OSSL_PARAM_int(OSSL_CAPABILITY_TLS_##kind##_MAX_DTLS, &(int){IF_DTLS(ANY_LATER)})
+#define IF_DTLS(version) (is_openssl_4_1_or_later() ? (version) : NEVER)
+#define TEXT(name, text)                                                                           \
+    OSSL_PARAM_construct_utf8_string(OSSL_CAPABILITY_TLS_##name, (char *)(text), 0)
+
 static int announce_signature(const struct algorithm *algorithm, OSSL_CALLBACK *callback,
                               void *argument)
 {
-    char *name = (char *)(*algorithm->alias != '\0' ? algorithm->alias : algorithm->name);
-    char *object_name = (char *)algorithm->object_name; /* libssl finds the OID by it */
-    unsigned code_point = algorithm->code_point;
-    unsigned security_bits = algorithm_security_bits(algorithm);
-    int oldest = TLS1_3_VERSION;
-    int any_later = ANY_LATER;
-    int oldest_dtls = is_openssl_4_1_or_later() ? DTLS_1_3 : NEVER;
-    int newest_dtls = is_openssl_4_1_or_later() ? ANY_LATER : NEVER;
     const OSSL_PARAM params[] = {
-        OSSL_PARAM_construct_utf8_string(OSSL_CAPABILITY_TLS_SIGALG_IANA_NAME, name, 0),
-        OSSL_PARAM_construct_utf8_string(OSSL_CAPABILITY_TLS_SIGALG_NAME, object_name, 0),
-        OSSL_PARAM_construct_utf8_string(OSSL_CAPABILITY_TLS_SIGALG_OID,
-                                         (char *)algorithm->oid_text, 0),
-        OSSL_PARAM_uint(OSSL_CAPABILITY_TLS_SIGALG_CODE_POINT, &code_point),
-        OSSL_PARAM_uint(OSSL_CAPABILITY_TLS_SIGALG_SECURITY_BITS, &security_bits),
-        OSSL_PARAM_int(OSSL_CAPABILITY_TLS_SIGALG_MIN_TLS, &oldest),
-        OSSL_PARAM_int(OSSL_CAPABILITY_TLS_SIGALG_MAX_TLS, &any_later),
-        OSSL_PARAM_int(OSSL_CAPABILITY_TLS_SIGALG_MIN_DTLS, &oldest_dtls),
-        OSSL_PARAM_int(OSSL_CAPABILITY_TLS_SIGALG_MAX_DTLS, &newest_dtls),
-        OSSL_PARAM_END,
-    };
-
-    return callback(params, argument);
-}
-
-static int announce_group(const struct algorithm *algorithm, const char *name,
-                          OSSL_CALLBACK *callback, void *argument)
-{
-    char *key_type = (char *)algorithm->name;
-    unsigned code_point = algorithm->code_point;
-    unsigned security_bits = algorithm_security_bits(algorithm);
-    unsigned is_kem = 1;
-    int oldest = TLS1_3_VERSION;
-    int any_later = ANY_LATER;
-    int oldest_dtls = is_openssl_4_1_or_later() ? DTLS_1_3 : NEVER;
-    int newest_dtls = is_openssl_4_1_or_later() ? ANY_LATER : NEVER;
-    const OSSL_PARAM params[] = {
-        OSSL_PARAM_construct_utf8_string(OSSL_CAPABILITY_TLS_GROUP_NAME, (char *)name, 0),
-        OSSL_PARAM_construct_utf8_string(OSSL_CAPABILITY_TLS_GROUP_NAME_INTERNAL, key_type, 0),
-        OSSL_PARAM_construct_utf8_string(OSSL_CAPABILITY_TLS_GROUP_ALG, key_type, 0),
-        OSSL_PARAM_uint(OSSL_CAPABILITY_TLS_GROUP_ID, &code_point),
-        OSSL_PARAM_uint(OSSL_CAPABILITY_TLS_GROUP_SECURITY_BITS, &security_bits),
-        OSSL_PARAM_uint(OSSL_CAPABILITY_TLS_GROUP_IS_KEM, &is_kem),
-        OSSL_PARAM_int(OSSL_CAPABILITY_TLS_GROUP_MIN_TLS, &oldest),
-        OSSL_PARAM_int(OSSL_CAPABILITY_TLS_GROUP_MAX_TLS, &any_later),
-        OSSL_PARAM_int(OSSL_CAPABILITY_TLS_GROUP_MIN_DTLS, &oldest_dtls),
-        OSSL_PARAM_int(OSSL_CAPABILITY_TLS_GROUP_MAX_DTLS, &newest_dtls),
+        TEXT(SIGALG_IANA_NAME, *algorithm->alias != '\0' ? algorithm->alias : algorithm->name),
+        TEXT(SIGALG_NAME, algorithm->object_name), /* libssl finds the OID by it */
+        TEXT(SIGALG_OID, algorithm->oid_text),
+        OSSL_PARAM_uint(OSSL_CAPABILITY_TLS_SIGALG_CODE_POINT, &(unsigned){algorithm->code_point}),
+        IN_TLS_1_3(SIGALG, algorithm),
         OSSL_PARAM_END,
     };
 
@@ -247,12 +218,20 @@ static int announce_group(const struct algorithm *algorithm, const char *name,
 }
 
 /* libssl takes a second entry with the same code point for another name of the first. */
-static int announce_group_names(const struct algorithm *algorithm, OSSL_CALLBACK *callback,
-                                void *argument)
+static int announce_group(const struct algorithm *algorithm, const char *name,
+                          OSSL_CALLBACK *callback, void *argument)
 {
-    return announce_group(algorithm, algorithm->name, callback, argument) &&
-           (*algorithm->alias == '\0' ||
-            announce_group(algorithm, algorithm->alias, callback, argument));
+    const OSSL_PARAM params[] = {
+        TEXT(GROUP_NAME, name),
+        TEXT(GROUP_NAME_INTERNAL, algorithm->name),
+        TEXT(GROUP_ALG, algorithm->name),
+        OSSL_PARAM_uint(OSSL_CAPABILITY_TLS_GROUP_ID, &(unsigned){algorithm->code_point}),
+        OSSL_PARAM_uint(OSSL_CAPABILITY_TLS_GROUP_IS_KEM, &(unsigned){1}),
+        IN_TLS_1_3(GROUP, algorithm),
+        OSSL_PARAM_END,
+    };
+
+    return *name == '\0' || callback(params, argument);
 }
 
 int tls_capabilities(void *provctx, const char *capability, OSSL_CALLBACK *cb, void *arg)
@@ -270,7 +249,8 @@ int tls_capabilities(void *provctx, const char *capability, OSSL_CALLBACK *cb, v
         if (signatures && can_sign_handshake(algorithm) && !announce_signature(algorithm, cb, arg))
             return 0;
         if (groups && algorithm_exchanges_keys(algorithm) && algorithm->code_point != 0 &&
-            !announce_group_names(algorithm, cb, arg))
+            !(announce_group(algorithm, algorithm->name, cb, arg) &&
+              announce_group(algorithm, algorithm->alias, cb, arg)))
             return 0;
     }
     return 1;

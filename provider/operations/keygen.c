@@ -1,6 +1,6 @@
-#include "operations/keygen.h"
-
+/* The key manager's generation functions. */
 #include "core/options.h"
+#include "operations/keymgmt.h"
 
 #include <openssl/params.h>
 #include <string.h>

@@ -3,7 +3,6 @@
 
 #include "core/options.h"
 #include "core/provider.h"
-#include "operations/keygen.h"
 
 #include <openssl/core_names.h>
 #include <openssl/params.h>
