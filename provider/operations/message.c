@@ -148,8 +148,9 @@ bool message_copy(struct message *copy, const OSSL_PARAM options[], const struct
     }
     if (message->prehash == NULL)
         return message->kept == NULL || keep(copy, kept_bytes(message));
-    copy->prehash = EVP_MD_CTX_dup(message->prehash);
-    return copy->prehash != NULL || FAIL_PREHASH(message);
+    copy->prehash = EVP_MD_CTX_new();
+    return (copy->prehash != NULL && EVP_MD_CTX_copy_ex(copy->prehash, message->prehash)) ||
+           FAIL_PREHASH(message);
 }
 
 void message_clear(struct message *message)

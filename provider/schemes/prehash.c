@@ -31,7 +31,12 @@ static void *start(const struct key *key, const OSSL_PARAM options[])
 
 static void *duplicate(const void *state)
 {
-    return EVP_MD_CTX_dup(state);
+    EVP_MD_CTX *copy = EVP_MD_CTX_new();
+
+    if (copy != NULL && EVP_MD_CTX_copy_ex(copy, state))
+        return copy;
+    EVP_MD_CTX_free(copy);
+    return NULL;
 }
 
 static bool add(void *state, struct bytes piece)
