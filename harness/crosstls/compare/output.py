@@ -134,5 +134,5 @@ def _panel(plot: Axes, found: list[Difference], names: list[str], tolerance: flo
     if tolerance is not None:
         plot.axvspan(max(1 - tolerance, 1e-3), 1 + tolerance, **_BAND)
     plot.plot([each.value for each in ratios], lines, linestyle="none", **marks.look(0))
-    marks.whiskers(plot, lines, ratios, style.colour(0), horizontal=True)
+    marks.whiskers(plot, zip(lines, ratios, strict=True), style.colour(0), horizontal=True)
     plot.set_xlabel("Ratio")

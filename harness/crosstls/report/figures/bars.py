@@ -58,6 +58,7 @@ class Bars:
         self.sheet = sheet
         conditions = axes.conditions(rows)
         self.series = sheet.thin(conditions.labels, _MOST_SERIES, "settings")
+        self.colours = dict(zip(self.series, style.colours(len(self.series)), strict=True))
         self.groups = [
             Group(
                 standings.marked(sheet.brief(label), standings.of(own)),
@@ -110,7 +111,6 @@ class Bars:
 
     def _panel(self, plot: Axes, groups: Sequence[Group], height: Height) -> None:
         width = _GROUP_WIDTH / len(self.series)
-        colours = style.colours(len(self.series))
         bars: list[tuple[float, Estimate]] = []
         fills, hatches, gaps = [], [], []
         for centre, group in zip(_positions(groups), groups, strict=True):
@@ -118,23 +118,19 @@ class Bars:
                 at = centre + (index + 0.5) * width - _GROUP_WIDTH / 2
                 if (row := group.rows.get(series)) and (estimate := height(row)):
                     bars.append((at, estimate))
-                    fills.append(colours[index])
+                    fills.append(self.colours[series])
                     hatches.append(_NOISY_HATCH if row.stats.noise else "")
                 else:
                     gaps.append(at)
         plot.plot(gaps, [0.025] * len(gaps), transform=plot.get_xaxis_transform(), **_GAP_LOOK)
         if bars:
-            positions, estimates = [at for at, _ in bars], [each for _, each in bars]
-            values = [each.value for each in estimates]
+            positions, values = [at for at, _ in bars], [each.value for _, each in bars]
             plot.bar(positions, values, width, color=fills, hatch=hatches, ec="white", linewidth=0)
-            marks.whiskers(plot, positions, estimates)
+            marks.whiskers(plot, bars)
 
     def _legend(self, groups: Sequence[Group], gaps: bool) -> list[Patch | Line2D]:
-        colours = style.colours(len(self.series))
         legend: list[Patch | Line2D] = [
-            Patch(color=colour, label=label)
-            for colour, label in zip(colours, self.series, strict=True)
-            if label
+            Patch(color=colour, label=label) for label, colour in self.colours.items() if label
         ]
         if any(row.stats.noise for group in groups for row in group.rows.values()):
             legend.append(Patch(fc=style.MUTED, ec="white", hatch=_NOISY_HATCH, label="noisy"))

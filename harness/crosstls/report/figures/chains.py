@@ -77,8 +77,9 @@ def heat_map(rows: Sequence[Row]) -> Sheet:
     }
     issuers = ["/".join(marked.get(name, name) for name in each.split("/")) for each in issuers]
     leaves = [marked[leaf] for leaf in leaves]
-    grid[0, 0].set_yticks(range(len(issuers)), issuers)
-    grid[-1, 0].set_xticks(range(len(leaves)), leaves)
+    for plot in grid.flat:
+        plot.set_xticks(range(len(leaves)), leaves, rotation=35, ha="right", rotation_mode="anchor")
+        plot.set_yticks(range(len(issuers)), issuers)
     sheet.notes.append(
         "Darker is slower, on one scale for each row of panels; a pure chain has a frame. A star "
         "marks a mixed chain that is faster than both of its pure chains, beyond their 95% "
@@ -156,8 +157,6 @@ def _map(
         linewidth=0.8,
         zorder=0,
     )
-    plot.set_xticks(range(len(leaves)), leaves, rotation=35, ha="right", rotation_mode="anchor")
-    plot.set_yticks(range(len(issuers)), issuers)
     plot.set_ylim(len(issuers) - 0.5, -0.5)
     plot.tick_params(length=0, labelsize=8.5)
     plot.spines[:].set_visible(False)

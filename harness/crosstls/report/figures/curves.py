@@ -1,6 +1,6 @@
 """Curves along a numeric axis: loss, padding, the number of clients, and the reply's size."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -61,17 +61,13 @@ class Curves:
             by_subject = subjects.split(sorted(own, key=self.along.value))
             plots[0].set_title(title)
             curves = [(by_subject.get(label, []), looks[label]) for label in labels]
-            by_unit: dict[str, list[Estimate]] = {}
+            by_unit: dict[str, list[Estimate]] = defaultdict(list)
             for plot, metric in zip(plots, metrics, strict=True):
-                by_unit.setdefault(metric.unit, []).extend(
-                    self._panel(plot, metric, curves, values)
-                )
+                by_unit[metric.unit] += self._panel(plot, metric, curves, values)
             for plot, metric in zip(plots, metrics, strict=True):
                 self._scale(plot, by_unit[metric.unit])
-        legend = [Line2D([], [], label=label, **looks[label]) for label in labels]
-        if self.mark:
-            for key in legend:
-                key.set_marker("none")
+        shape: Look = {"marker": "none"} if self.mark else {}
+        legend = [Line2D([], [], label=label, **looks[label] | shape) for label in labels]
         marks.explain(sheet)
         width = max(8, 4.1 * len(metrics))
         return sheet.finish(width, 3.3 * len(conditions), [*legend, *more_keys])
@@ -103,12 +99,11 @@ class Curves:
                 for row in curve
                 if (estimate := metric.of(row))
             ]
-            estimates = [estimate for _, _, estimate in found]
             line: Look = look | {"marker": "none"}
-            plot.plot([at for at, _, _ in found], [each.value for each in estimates], **line)
-            for point in found:
-                marks.points(plot, [point], look | (self.mark(point[1]) if self.mark else {}))
-            everything += estimates
+            plot.plot([at for at, _, _ in found], [each.value for _, _, each in found], **line)
+            for at, row, _ in found:
+                own_look = look | (self.mark(row) if self.mark else {})
+                everything += marks.points(plot, metric, [(at, row)], own_look)
         if not everything:  # As for the CPU time of a remote server, beside a local run.
             plot.set_axis_off()
         if self.ticks:

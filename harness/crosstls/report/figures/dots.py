@@ -89,13 +89,8 @@ def _dots(
     for index, label in enumerate(series.labels):
         # Each series has its own place in a line, so that equal values do not hide each other.
         shift = (index - (count - 1) / 2) * min(0.28, 0.8 / count)
-        found = [
-            (line + shift, row, estimate)
-            for line, row in placed
-            if series.label(row) == label and (estimate := metric.of(row))
-        ]
-        marks.points(plot, found, marks.look(index), horizontal=True)
-        everything += [estimate for _, _, estimate in found]
+        own = [(line + shift, row) for line, row in placed if series.label(row) == label]
+        everything += marks.points(plot, metric, own, marks.look(index), horizontal=True)
     plot.set_xlabel(metric.label)
     return everything
 

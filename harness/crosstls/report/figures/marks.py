@@ -1,6 +1,6 @@
 """Estimates as marks with whiskers, and their keys for a legend."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -57,14 +57,13 @@ def _seen(cpu: Estimate | None) -> Estimate | None:
 
 def whiskers(
     plot: Axes,
-    positions: Sequence[float],
-    estimates: Sequence[Estimate],
+    placed: Iterable[tuple[float, Estimate]],
     colour: str = style.INK,
     horizontal: bool = False,
 ) -> None:
     """Draw the intervals. One that is very wide runs off the plot rather than flatten it."""
     known, unknown = [], []
-    for at, each in zip(positions, estimates, strict=True):
+    for at, each in placed:
         known.append((at, each.low, each.high))
         for bound, factor in zip(each.bounds, (1 / _OPEN_ARM, _OPEN_ARM), strict=True):
             if bound is None:
@@ -80,12 +79,12 @@ def label_bars(
     plot: Axes, names: Sequence[str], estimates: Sequence[Estimate], gap: float, **text: Any
 ) -> None:
     """Give horizontal bars their names from the top down, their whiskers, and their numbers."""
-    places, edge = range(len(names)), reach(estimates)[1]
-    whiskers(plot, places, estimates, horizontal=True)
+    edge = reach(estimates)[1]
+    whiskers(plot, enumerate(estimates), horizontal=True)
     for place, each in enumerate(estimates):
         tip, number = (min(each.high, edge), place), significant(each.value)
         plot.annotate(number, tip, (gap, 0), textcoords="offset points", va="center", **text)
-    plot.set_yticks(places, names, size=8.5)
+    plot.set_yticks(range(len(names)), names, size=8.5)
     plot.set(xlim=(0, edge * 1.12), ylim=(len(names) - 0.4, -0.6))
     plot.tick_params(axis="y", length=0)
     plot.grid(axis="x")
@@ -93,19 +92,21 @@ def label_bars(
 
 def points(
     plot: Axes,
-    found: Sequence[tuple[float, Row, Estimate]],
+    metric: Metric,
+    placed: Iterable[tuple[float, Row]],
     own_look: dict[str, Any],
     horizontal: bool = False,
-) -> None:
-    """Draw each estimate at its position, with its whiskers. A noisy cell's mark is hollow."""
+) -> list[Estimate]:
+    """Draw and return the estimates that the rows have. A noisy cell's mark is hollow."""
+    found = [(at, row, estimate) for at, row in placed if (estimate := metric.of(row))]
     for noisy, fill in ((False, {}), (True, {"markerfacecolor": "white", "gid": _HOLLOW})):
         own = [(at, each.value) for at, row, each in found if bool(row.stats.noise) == noisy]
         if own:
             coordinates = list(zip(*own, strict=True))[:: -1 if horizontal else 1]
             dots: dict[str, Any] = own_look | fill | {"linestyle": "none"}
             plot.plot(*coordinates, zorder=3, **dots)
-    positions, estimates = [at for at, _, _ in found], [each for _, _, each in found]
-    whiskers(plot, positions, estimates, own_look["color"], horizontal)
+    whiskers(plot, ((at, each) for at, _, each in found), own_look["color"], horizontal)
+    return [each for _, _, each in found]
 
 
 def explain(sheet: Sheet) -> None:

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
@@ -22,7 +21,6 @@ _MOST_LINEAR_TRIPS = 10
 _LOGARITHMIC_TRIPS = (1, 2, 3, 4, 6, *(2**power for power in range(3, 20)))
 _SLOW_START = "TCP's slow start"
 _STEP_COLOUR = "#c3cad3"
-_LIMIT_LOOK: dict[str, Any] = {"color": style.INK, "linewidth": 0.9}
 
 
 def draw(all_rows: Sequence[Row]) -> Iterator[Sheet]:
@@ -83,12 +81,9 @@ def _scales(plot: Axes, rows: Sequence[Row]) -> None:
 
 def _points(plot: Axes, rows: Sequence[Row], families: Sequence[str]) -> None:
     for index, family in enumerate(families):
-        found = [
-            (row.samples.bytes_received / 1000, row, row.samples.median_ms)
-            for row in rows
-            if stand_ins.family(row) == family
-        ]
-        marks.points(plot, found, marks.look(index))
+        own = [row for row in rows if stand_ins.family(row) == family]
+        placed = [(row.samples.bytes_received / 1000, row) for row in own]
+        marks.points(plot, marks.MEDIAN, placed, marks.look(index))
 
 
 def _round_trips(plot: Axes, rtt: float) -> None:
@@ -123,5 +118,4 @@ def _amplification(plot: Axes, rows: Sequence[Row]) -> Iterator[Line2D]:
     """QUIC paces its packets, so its later steps have no fixed places."""
     for limit in dict.fromkeys(map(flights.first_limit, rows)):
         if limit and limit.name == AMPLIFICATION_LIMIT:
-            plot.axvline(limit.size / 1000, **_LIMIT_LOOK)
-            yield Line2D([], [], label=limit.name, **_LIMIT_LOOK)
+            yield plot.axvline(limit.size / 1000, label=limit.name, color=style.INK, linewidth=0.9)
