@@ -20,10 +20,6 @@ _LABEL = "(CERTIFICATE|PUBLIC KEY|IMITATED MTC LANDMARK)"
 _CERTIFICATES = rf"^(-----BEGIN {_LABEL}-----[A-Za-z0-9+/=\s]+-----END {_LABEL}-----\s*)+$"
 
 
-class BundleError(CrosstlsError):
-    """The bundle cannot be read or written."""
-
-
 class Service(Record):
     """A cell that is being served."""
 
@@ -68,7 +64,7 @@ class Bundle(Record):
 def read_bundle(path: Path) -> Bundle:
     fields = _fields(path)
     if (version := fields["bundle_format"]) != FORMAT:
-        raise BundleError(
+        raise CrosstlsError(
             f"{path} has format {version}, and this release reads up to {FORMAT}: upgrade crosstls"
         )
     try:
@@ -77,18 +73,18 @@ def read_bundle(path: Path) -> Bundle:
         first = error.errors()[0]
         key = ".".join(map(str, first["loc"]))
         fault = "not PEM certificates" if key.endswith(".trust") else first["msg"]
-        raise BundleError(f"{path} is damaged: {key}: {fault}; copy it again") from None
+        raise CrosstlsError(f"{path} is damaged: {key}: {fault}; copy it again") from None
 
 
 def require_replaceable(path: Path) -> None:
     """A bundle dies with its server's keys and may be replaced. No other file may."""
     if not path.parent.is_dir():
-        raise BundleError(f"cannot write {path}: there is no folder {path.parent}")
+        raise CrosstlsError(f"cannot write {path}: there is no folder {path.parent}")
     if path.exists():
         try:
             _fields(path)
-        except BundleError:
-            raise BundleError(f"{path} exists and is no bundle; name another file") from None
+        except CrosstlsError:
+            raise CrosstlsError(f"{path} exists and is no bundle; name another file") from None
 
 
 def write_bundle(path: Path, bundle: Bundle) -> None:
@@ -100,10 +96,8 @@ def _fields(path: Path) -> dict[str, object]:
     origin = "`crosstls serve` writes one"
     try:
         fields = json.loads(read_bytes(path, MAX_BYTES >> 20, "a bundle"))
-    except CrosstlsError as error:
-        raise BundleError(str(error)) from None
     except (ValueError, RecursionError) as error:
-        raise BundleError(f"{path} is no bundle, or is cut short ({error}); {origin}") from None
+        raise CrosstlsError(f"{path} is no bundle, or is cut short ({error}); {origin}") from None
     if not isinstance(fields, dict) or not isinstance(fields.get("bundle_format"), int):
-        raise BundleError(f"{path} is no bundle; {origin}")
+        raise CrosstlsError(f"{path} is no bundle; {origin}")
     return fields

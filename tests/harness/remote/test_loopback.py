@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from crosstls.base.errors import CrosstlsError
-from crosstls.plan.bundle import BundleError, read_bundle
+from crosstls.plan.bundle import read_bundle
 from crosstls.report.implementations import implementation
 from crosstls.report.rows import load_study
 from crosstls.results import iter_results, load_run
@@ -204,7 +204,7 @@ def test_the_advertised_address():
     ],
 )
 def test_a_damaged_bundle_is_refused(bundle, tmp_path, edit, message):
-    with pytest.raises(BundleError, match=message):
+    with pytest.raises(CrosstlsError, match=message):
         read_bundle(edited(bundle, tmp_path, edit))
 
 
@@ -214,7 +214,7 @@ def test_a_bundle_survives_windows_but_not_truncation(bundle, tmp_path):
         copy.write_text(bundle.read_text(), encoding=encoding, newline="\r\n")
         assert read_bundle(copy) == read_bundle(bundle)
     copy.write_bytes(bundle.read_bytes()[:1000])
-    with pytest.raises(BundleError, match="cut short"):
+    with pytest.raises(CrosstlsError, match="cut short"):
         read_bundle(copy)
 
 
