@@ -4,6 +4,7 @@ import itertools
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import cache, partial
 from typing import Any
 
 from crosstls.base.spelling import is_pattern
@@ -32,9 +33,8 @@ def expand(plan: Plan, algorithms: Sequence[str], groups: Sequence[str]) -> list
 class _Expansion:
     def __init__(self, plan: Plan, algorithms: Sequence[str], groups: Sequence[str]) -> None:
         self._plan = plan
-        self._algorithms = algorithms
+        self._resolve = cache(partial(resolve_algorithms, offered=algorithms))
         self._groups = groups
-        self._resolved: dict[str, list[str]] = {}
         self._chains_made = 0
 
     def axes(self, sweep: Sweep) -> dict[str, list[Any]]:
@@ -89,10 +89,6 @@ class _Expansion:
         return itertools.product(*levels)
 
     def _names(self, key: str, spellings: Sequence[str]) -> list[str]:
-        for spelling in spellings:
-            if spelling not in self._resolved:
-                with self._plan.reading(key):
-                    self._resolved[spelling] = resolve_algorithms(
-                        spelling.strip(), self._algorithms
-                    )
-        return list(dict.fromkeys(name for each in spellings for name in self._resolved[each]))
+        with self._plan.reading(key):
+            names = [name for each in spellings for name in self._resolve(each.strip())]
+        return list(dict.fromkeys(names))

@@ -151,9 +151,7 @@ def _anchored(plan: Plan, folder: Path) -> Plan:
         return str((folder / expand_home(path)).absolute())
 
     def anchored(settings: dict[str, str]) -> dict[str, str]:
-        return (
-            settings | {"module": anchor(settings["module"])} if "module" in settings else settings
-        )
+        return {key: anchor(text) if key == "module" else text for key, text in settings.items()}
 
     stacks = {
         name: {provider: anchored(settings) for provider, settings in providers.items()}
