@@ -9,7 +9,7 @@ from typing import Any
 
 from crosstls.base.errors import CrosstlsError
 from crosstls.base.spelling import fold
-from crosstls.measure.catalog.offer import Catalog, Trial, open_catalogs
+from crosstls.measure.catalog.offer import Catalog, open_catalogs
 from crosstls.measure.unit import Unit
 from crosstls.plan import Plan
 from crosstls.plan.names.known import canonical_name, known_facts
@@ -72,7 +72,9 @@ def prepare(plan: Plan, testbed: str = "auto", *, spread: bool = False) -> Sched
         names = _distinct(name for cell in cells for name in cell.chain)
         for catalog in catalogs.values():
             catalog.adopt(signatures, own_groups)
-        trials = _try_out(names, list(catalogs.values()))
+            catalog.try_out(names)
+        facts = {name: _facts(name, catalogs.values()) for name in names}
+        facts |= {cell.group: own.facts for cell in cells if (own := own_groups.get(cell.group))}
         missing = missing_congestion_controls(cells, testbed)
         reasons = {
             cell: plugins.fault(cell)
@@ -104,8 +106,7 @@ def prepare(plan: Plan, testbed: str = "auto", *, spread: bool = False) -> Sched
         | inputs.digests(outlines, plugins),
         baseline=baseline,
         software=_whole([each.software for each in inventories]),
-        algorithms={name: _facts(name, trials) for name in names}
-        | {cell.group: own.facts for cell in cells if (own := own_groups.get(cell.group))},
+        algorithms=facts,
         cells=tuple(cells),
     )
     stacks = {name: plugins.added_to(stack) for name, stack in plan.provider_stacks().items()}
@@ -168,17 +169,10 @@ def _even_parts(block: list[Cell]) -> Iterator[list[Cell]]:
         yield block[index * len(block) // parts : (index + 1) * len(block) // parts]
 
 
-def _try_out(names: Sequence[str], catalogs: Sequence[Catalog]) -> dict[str, Trial]:
-    """The trial of each name in the first stack that offers it."""
-    trials: dict[str, Trial] = {}
-    for catalog in reversed(catalogs):
-        catalog.try_out(names)
-        trials |= {name: trial for name in names if (trial := catalog.trial(name))}
-    return trials
-
-
-def _facts(name: str, trials: Mapping[str, Trial]) -> Algorithm:
-    facts = trials[name].facts if name in trials else known_facts(name)
+def _facts(name: str, catalogs: Iterable[Catalog]) -> Algorithm:
+    """As the first stack that offers the algorithm has them."""
+    tried = (trial.facts for catalog in catalogs if (trial := catalog.trial(name)))
+    facts = next(tried, None) or known_facts(name)
     assert facts, "a name resolves only if it is offered or known"
     return facts
 
