@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from crosstls.base.errors import CrosstlsError
+from crosstls.check import scope
 from crosstls.check.condition import Condition, Parser, Values
-from crosstls.check.scope import Scopes
 from crosstls.report import axes, stand_ins
 from crosstls.report.baseline import Normalized
 from crosstls.report.records import place, records
@@ -32,9 +32,8 @@ def check(study: Study, conditions: Sequence[str]) -> tuple[list[str], list[str]
         name = ", ".join(filter(None, (subjects.label(row), settings.label(row))))
         faults += [f"{name}: {fault}" for fault in _faults(row, values, parsed)]
         noisy += [name] if values["noise"] else []
-    scopes = Scopes(table, place(rows[0]).keys())
     for text, condition in parsed.items():
-        if absent := next(scopes.absent(condition), None):
+        if absent := next(scope.absent(condition, table, place(rows[0]).keys()), None):
             faults.append(f"missing: the run has no cell that `{text}` is about: none has {absent}")
     notes = list(stand_ins.notes(rows))
     if noisy:

@@ -1,7 +1,6 @@
 """Whether a run has the cells that a budget is about."""
 
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence, Set
 
 from crosstls.check.condition import Combination, Condition, Values
 
@@ -14,39 +13,32 @@ _FACTS = {
 }
 
 
-@dataclass(frozen=True)
-class Scopes:
-    table: Sequence[Values]
-    planned: Collection[str]
-    """The columns that a plan chooses."""
+def absent(condition: Condition, table: Sequence[Values], planned: Set[str]) -> Iterator[Condition]:
+    """Each choice of cells in `condition` that matches none. A plan chooses the `planned` columns.
 
-    def absent(self, condition: Condition) -> Iterator[Condition]:
-        """Each choice of cells in `condition` that matches none.
+    `(algorithm == A or algorithm == B) and median_ms > 5` is a budget for A and one for B.
+    """
+    scopes = _scopes(_without_not(condition), [], planned)
+    return (scope for scope in scopes if not any(map(scope.holds, table)))
 
-        `(algorithm == A or algorithm == B) and median_ms > 5` is a budget for A and one for B.
-        """
-        return self._absent(_without_not(condition), [])
 
-    def _absent(self, condition: Condition, context: list[Condition]) -> Iterator[Condition]:
-        if not isinstance(condition, Combination) or condition.word == "not":
+def _scopes(
+    condition: Condition, context: list[Condition], planned: Set[str]
+) -> Iterator[Condition]:
+    if not isinstance(condition, Combination) or condition.word == "not":
+        return
+    scope = []
+    if condition.word == "and":
+        scope = [part for part in condition.parts if set(part.columns()) <= planned | _FACTS]
+        if len(scope) == len(condition.parts):  # It forbids a fact of the planned cells.
+            scope = [part for part in scope if set(part.columns()) <= planned]
+        if len(scope) == len(condition.parts):  # It forbids such cells, and sets no budget.
             return
-        scope = []
-        if condition.word == "and":
-            scope = [part for part in condition.parts if all(map(self._picks, part.columns()))]
-            if len(scope) == len(condition.parts):  # It forbids a fact of the planned cells.
-                scope = [each for each in scope if set(each.columns()) <= set(self.planned)]
-            if len(scope) == len(condition.parts):  # It forbids such cells, and sets no budget.
-                return
-        for choice in _choices(Combination("and", scope)):
-            whole = Combination("and", [*context, choice])
-            if not any(map(whole.holds, self.table)):
-                yield whole
-        for part in condition.parts:
-            if part not in scope:
-                yield from self._absent(part, context + scope)
-
-    def _picks(self, column: str) -> bool:
-        return column in self.planned or column in _FACTS
+    for choice in _choices(Combination("and", scope)):
+        yield Combination("and", [*context, choice])
+    for part in condition.parts:
+        if part not in scope:
+            yield from _scopes(part, context + scope, planned)
 
 
 def _choices(scope: Condition) -> Iterator[Condition]:
