@@ -1,15 +1,9 @@
 #include "cubic.h"
 
-#include <limits.h>
 #include <math.h>
 
 static const double BETA = 0.7, C = 0.4;
 enum { HYSTART_LEAST_WINDOW = 16, HYSTART_SAMPLES = 8, TRAIN_GAP_MS = 2 };
-
-struct cubic new_cubic(int initial_window)
-{
-    return (struct cubic){.window = initial_window, .threshold = INT_MAX, .least_rtt_ns = NEVER};
-}
 
 void cubic_watch(struct cubic *cubic, int64_t now, int64_t rtt_ns, int oldest, int next)
 {

@@ -15,8 +15,6 @@ struct cubic {
     int64_t round_start_ns, train_end_ns, round_rtt_ns;
 };
 
-struct cubic new_cubic(int initial_window);
-
 /* Ends slow start if the acknowledgements show that the link is full. The last two arguments number
  * the first segment that is not acknowledged, and the first that is not sent. */
 void cubic_watch(struct cubic *cubic, int64_t now, int64_t rtt_ns, int oldest, int next);

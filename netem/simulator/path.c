@@ -12,12 +12,11 @@ void path_open(struct path *path, const struct scenario *scenario, uint64_t seed
 {
     path->link = scenario->link;
     path->link.random = seed;
-    path->host_free_ns = path->carried = path->first = path->last = 0;
+    path->host_free_ns = path->first = path->last = 0;
 }
 
 int64_t path_cross(struct path *path, int64_t now, int ip_bytes, bool may_be_lost)
 {
-    path->carried++;
     if (may_be_lost && path->link.loss > 0 && impairment_drops(&path->link))
         return NEVER;
     path->host_free_ns = most(now, path->host_free_ns) + PACKET_GAP_NS;

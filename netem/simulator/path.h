@@ -24,7 +24,7 @@ struct packet {
 
 struct path {
     struct impairment link;
-    int64_t host_free_ns, carried;
+    int64_t host_free_ns;
     int64_t first, last;
     struct packet packets[MAX_PACKETS];
 };

@@ -15,9 +15,9 @@ enum { LEAST_BURST = 10 * DATAGRAM_BYTES, MOST_BURST = 65536, DATAGRAM_NS = 4000
 
 struct end {
     const struct scenario *scenario;
-    enum role role;
     struct path *out;
     const struct script *script, *peer_script;
+    enum role role;
     int step;
     int64_t now;                     /* It is busy until then. */
     int64_t written, sent, received; /* Offsets in the streams. */
@@ -218,45 +218,40 @@ static void be_sent_back(struct end *client, struct end *server)
     server->proven = true;
 }
 
-static void open_end(struct end *end, const struct scenario *scenario, enum role role,
-                     const struct script scripts[2], struct path *out)
-{
-    *end = (struct end){.scenario = scenario,
-                        .role = role,
-                        .out = out,
-                        .script = &scripts[role],
-                        .peer_script = &scripts[1 - role],
-                        .window = INITIAL_WINDOW,
-                        .ack_due_ns = NEVER,
-                        .paced_until_ns = NEVER,
-                        .probe_ns = NEVER};
-}
-
 struct outcome simulate_quic(const struct scenario *scenario, uint64_t seed)
 {
     static struct script scripts[2];
     static struct path paths[2];
-    struct end client;
-    struct end server;
+    struct end ends[2];
+    struct end *client = &ends[CLIENT];
+    struct end *server = &ends[SERVER];
     write_scripts(scenario, scripts);
-    path_open(&paths[CLIENT], scenario, seed);
-    path_open(&paths[SERVER], scenario, ~seed);
-    open_end(&client, scenario, CLIENT, scripts, &paths[CLIENT]);
-    open_end(&server, scenario, SERVER, scripts, &paths[SERVER]);
-    run_program(&client);
+    for (enum role role = CLIENT; role <= SERVER; role++) {
+        path_open(&paths[role], scenario, role == CLIENT ? seed : ~seed);
+        ends[role] = (struct end){.scenario = scenario,
+                                  .role = role,
+                                  .out = &paths[role],
+                                  .script = &scripts[role],
+                                  .peer_script = &scripts[1 - role],
+                                  .window = INITIAL_WINDOW,
+                                  .ack_due_ns = NEVER,
+                                  .paced_until_ns = NEVER,
+                                  .probe_ns = NEVER};
+    }
+    run_program(client);
     if (scenario->retry)
-        be_sent_back(&client, &server);
-    take_turn(&client, &server, client.now);
-    const int64_t hello_bytes = client.bytes_sent;
-    while (client.step < client.script->count) {
-        const int64_t client_due = next_turn(&client, &server);
-        const int64_t server_due = next_turn(&server, &client);
+        be_sent_back(client, server);
+    take_turn(client, server, client->now);
+    const int64_t hello_bytes = client->bytes_sent;
+    while (client->step < client->script->count) {
+        const int64_t client_due = next_turn(client, server);
+        const int64_t server_due = next_turn(server, client);
         if (least(client_due, server_due) == NEVER)
             return (struct outcome){.time_ns = NEVER};
         if (client_due <= server_due)
-            take_turn(&client, &server, client_due);
+            take_turn(client, server, client_due);
         else
-            take_turn(&server, &client, server_due);
+            take_turn(server, client, server_due);
     }
-    return (struct outcome){client.now, client.bytes_received, hello_bytes};
+    return (struct outcome){client->now, client->bytes_received, hello_bytes};
 }

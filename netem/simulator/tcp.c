@@ -34,10 +34,10 @@ static void send_packet(struct end *end, int64_t now, int segment, bool may_be_l
 /* Returns whether anything left. */
 static bool send_data(struct end *end, int64_t now)
 {
-    const int64_t before = end->out.carried;
-    for (int segment; (segment = sender_next(&end->sender, now)) >= 0;)
+    int sent = 0;
+    for (int segment; (segment = sender_next(&end->sender, now)) >= 0; sent++)
         send_packet(end, now, segment, true);
-    return end->out.carried > before;
+    return sent > 0;
 }
 
 /* libssl reads a record's header, and then its body. Returns whether all that it needs has come. */

@@ -1,5 +1,7 @@
 #include "tcp_sender.h"
 
+#include <limits.h>
+
 enum { LEAST_TIMEOUT_MS = 200, MOST_TIMEOUT_MS = 120000, DUPLICATE_ACKS = 3 };
 /* The kernel's timers count whole ticks, and fire about this late. */
 enum { TIMER_SLACK_MS = 6 };
@@ -11,18 +13,17 @@ enum { BUFFER_PER_SEGMENT = 8704, BURST_OVERHEAD = 832, LARGEST_BURST = 65160, S
 struct sender new_sender(struct segment *segments, int mss, int initial_window, int64_t rtt_ns,
                          int64_t window_end)
 {
-    struct sender sender = {.mss = mss,
-                            .initial_window = initial_window,
-                            .segments = segments,
-                            .window_end = window_end,
-                            .buffer = BUFFER_PER_SEGMENT * most(initial_window, 10),
-                            .widest_offer = window_end,
-                            .cubic = new_cubic(initial_window),
-                            .rtt_ns = rtt_ns,
-                            .rtt_variation_ns = rtt_ns / 2,
-                            .timer_ns = NEVER};
-    sender.cubic.least_rtt_ns = rtt_ns;
-    return sender;
+    return (struct sender){
+        .mss = mss,
+        .initial_window = initial_window,
+        .segments = segments,
+        .window_end = window_end,
+        .buffer = BUFFER_PER_SEGMENT * most(initial_window, 10),
+        .widest_offer = window_end,
+        .cubic = {.window = initial_window, .threshold = INT_MAX, .least_rtt_ns = rtt_ns},
+        .rtt_ns = rtt_ns,
+        .rtt_variation_ns = rtt_ns / 2,
+        .timer_ns = NEVER};
 }
 
 static int64_t burst_bytes(const struct sender *sender)
