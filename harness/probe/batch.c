@@ -49,7 +49,9 @@ struct batch {
     long wanted;
     long long wanted_us;
     long long settled_us, deadline_us;
-    long made, counted, unfinished;
+    long made, counted, unfinished, failures;
+    long long cycles_us; /* Of those that are counted. */
+    const char *failure;
 };
 
 static struct {
@@ -180,23 +182,17 @@ static long long settling_us(void)
     return 2 * found_us < MAX_SETTLING_US ? (long long)(2 * found_us) : MAX_SETTLING_US;
 }
 
-struct totals {
-    long long cycles_us;
-    long failures;
-    const char *failure;
-};
-
 /* A broken connection gets no line, but the time that it took counts against the rate. */
-static void put_cycles(struct client *client, struct totals *totals)
+static void put_cycles(struct client *client)
 {
     for (const struct cycle *cycle = client->cycles; client->count > 0; client->count--, cycle++) {
-        totals->cycles_us += cycle->cycle_us;
+        all.batch.cycles_us += cycle->cycle_us;
         all.cycles++;
         all.sum_us += (double)cycle->cycle_us;
         all.sum_of_squares += (double)cycle->cycle_us * (double)cycle->cycle_us;
         if (cycle->measured.broken != NULL) {
-            totals->failures++;
-            totals->failure = cycle->measured.broken;
+            all.batch.failures++;
+            all.batch.failure = cycle->measured.broken;
             continue;
         }
         put_measurement(&cycle->measured);
@@ -225,15 +221,14 @@ void run_batch(long count, double seconds)
     const double cpu_us = (double)(clock_us(CLOCK_PROCESS_CPUTIME_ID) - cpu_before_us);
 
     set_heartbeat(false);
-    struct totals totals = {0};
     for (int i = 0; i < all.count; i++)
-        put_cycles(&all.each[i], &totals);
-    put_number("wall_us", totals.cycles_us / all.count);
+        put_cycles(&all.each[i]);
+    put_number("wall_us", all.batch.cycles_us / all.count);
     put_number("cpu_us", llround(cpu_us * (double)all.batch.counted / (double)all.batch.made));
     put_number("elapsed_us", elapsed_us);
     put_number("made", all.batch.made);
-    put_number("failures", totals.failures);
-    put_text("failure", totals.failure);
+    put_number("failures", all.batch.failures);
+    put_text("failure", all.batch.failure);
     put_signers(&all.signers);
     end_line();
 }
