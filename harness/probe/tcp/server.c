@@ -52,10 +52,8 @@ static bool add_thread(void)
     pthread_t thread;
     atomic_fetch_add(&server.idle_threads, 1);
     if (atomic_fetch_add(&server.threads, 1) < MAX_THREADS &&
-        pthread_create(&thread, NULL, accept_forever, NULL) == 0) {
-        pthread_detach(thread);
+        pthread_create(&thread, NULL, accept_forever, NULL) == 0)
         return true;
-    }
     atomic_fetch_sub(&server.threads, 1);
     atomic_fetch_sub(&server.idle_threads, 1);
     return false;
