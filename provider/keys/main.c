@@ -199,23 +199,10 @@ static bool is_complete(const struct entry *entry, const struct request *request
     return true;
 }
 
-static enum outcome run_with_key(const struct entry *entry, struct request request)
-{
-    struct key_file file;
-
-    if (entry->key == WANT_NO_KEY)
-        return entry->run(&request);
-    request.key = &file;
-
-    enum outcome outcome =
-        key_file_open(&file, request.arguments[0], entry->key) ? entry->run(&request) : FAILED;
-    key_file_close(&file);
-    return outcome;
-}
-
 static enum outcome run(const struct entry *entry, int count, char **words)
 {
-    struct request request = {0};
+    struct key_file file = {0};
+    struct request request = {.key = entry->key != WANT_NO_KEY ? &file : NULL};
 
     if (!read_options(entry, count, words, &request) ||
         (request.options[HELP] == NULL && !is_complete(entry, &request, count - optind))) {
@@ -227,7 +214,10 @@ static enum outcome run(const struct entry *entry, int count, char **words)
         return DONE;
     }
 
-    enum outcome outcome = library_open() ? run_with_key(entry, request) : FAILED;
+    bool ready = library_open() &&
+                 (request.key == NULL || key_file_open(&file, request.arguments[0], entry->key));
+    enum outcome outcome = ready ? entry->run(&request) : FAILED;
+    key_file_close(&file);
     library_close();
     return outcome;
 }

@@ -93,18 +93,12 @@ static bool read_piece(struct message *message, uint64_t offset, uint8_t *buffer
     return is_unchanged(message);
 }
 
-static int read_for_provider(void *argument, uint64_t offset, unsigned char *buffer, size_t room,
-                             size_t *length)
+int message_read(void *argument, uint64_t offset, uint8_t *buffer, size_t room, size_t *length)
 {
     struct message *message = argument;
 
     message->failed = !read_piece(message, offset, buffer, room, length);
     return !message->failed;
-}
-
-cross_message_source message_source(struct message *message)
-{
-    return (cross_message_source){read_for_provider, message};
 }
 
 void message_close(struct message *message)

@@ -20,7 +20,8 @@ struct message {
 
 /* "-" is the standard input. Close the message whether this succeeds or not. */
 bool message_open(struct message *message, const char *name, bool signing);
-cross_message_source message_source(struct message *message);
+/* The `read` of a cross_message_source, whose argument is the message. */
+int message_read(void *argument, uint64_t offset, uint8_t *buffer, size_t room, size_t *length);
 void message_close(struct message *message);
 
 #endif

@@ -28,6 +28,7 @@ static bool start(EVP_MD_CTX *context, const struct key_file *file, struct messa
 {
     int takes_mu = is_ml_dsa(EVP_PKEY_get0_type_name(file->key));
     const OSSL_PARAM mu[] = {OSSL_PARAM_int(OSSL_SIGNATURE_PARAM_MU, &takes_mu), OSSL_PARAM_END};
+    const cross_message_source source = {message_read, message};
     EVP_PKEY_CTX *operation = NULL;
     bool started =
         (message->signing ? EVP_DigestSignInit_ex : EVP_DigestVerifyInit_ex)(
@@ -35,7 +36,7 @@ static bool start(EVP_MD_CTX *context, const struct key_file *file, struct messa
 
     if (started && message->signing && key_is_stateful(file->key))
         (void)show_tree_building(operation);
-    if (started && (takes_mu || cross_set_message_source(operation, message_source(message))))
+    if (started && (takes_mu || cross_set_message_source(operation, source)))
         return true;
     return FAIL("%s is a key of %s, which the provider does not sign with; try `openssl pkeyutl`",
                 file->path, EVP_PKEY_get0_type_name(file->key));
@@ -47,7 +48,6 @@ static bool gather(struct input *input, const struct key_file *file, struct mess
 {
     static const uint8_t no_context[2];
     static uint8_t piece[PIECE_BYTES];
-    const cross_message_source source = message_source(message);
     size_t length = sizeof piece;
 
     input->length = is_ml_dsa(EVP_PKEY_get0_type_name(file->key)) ? MU_BYTES : 0;
@@ -61,7 +61,7 @@ static bool gather(struct input *input, const struct key_file *file, struct mess
               EVP_DigestInit(hash, EVP_shake256()) && EVP_DigestUpdate(hash, input->mu, MU_BYTES) &&
               EVP_DigestUpdate(hash, no_context, sizeof no_context);
     for (uint64_t offset = 0; ok && length != 0; offset += length)
-        ok = source.read(source.argument, offset, piece, sizeof piece, &length) &&
+        ok = message_read(message, offset, piece, sizeof piece, &length) &&
              EVP_DigestUpdate(hash, piece, length);
     ok = ok && EVP_DigestFinalXOF(hash, input->mu, MU_BYTES);
     EVP_MD_CTX_free(hash);
