@@ -26,8 +26,7 @@ static void work_until(size_t deadline_ns)
         continue;
 }
 
-static bool derive(const struct key *key, unsigned char *out, size_t out_size,
-                   const unsigned char *message, size_t message_size)
+static bool derive(const struct key *key, unsigned char *out, size_t out_size, struct bytes message)
 {
     static const unsigned char COUNTER[16];
     const size_t key_size = PLUGIN_OF(key->algorithm)->public_size;
@@ -39,7 +38,7 @@ static bool derive(const struct key *key, unsigned char *out, size_t out_size,
     const bool done = hash != NULL && stream != NULL && EVP_DigestInit(hash, EVP_sha256()) == 1 &&
                       EVP_DigestUpdate(hash, key->public_key.data,
                                        key_size < KEY_BYTES_HASHED ? key_size : KEY_BYTES_HASHED) &&
-                      EVP_DigestUpdate(hash, message, message_size) == 1 &&
+                      EVP_DigestUpdate(hash, message.data, message.length) == 1 &&
                       EVP_DigestFinal(hash, seed, NULL) == 1 &&
                       EVP_EncryptInit(stream, EVP_aes_256_ctr(), seed, COUNTER) == 1 &&
                       EVP_EncryptUpdate(stream, out, &written, out, (int)out_size) == 1;
@@ -56,23 +55,22 @@ bool made_up_keypair(const struct algorithm *algorithm, unsigned char *public_ke
     return done;
 }
 
-bool made_up_sign(const struct key *key, unsigned char *signature, const unsigned char *message,
-                  size_t message_size)
+bool made_up_sign(struct key *key, struct input input, uint8_t *signature, size_t *length)
 {
     const size_t deadline_ns = cpu_ns() + PLUGIN_OF(key->algorithm)->sign_ns;
-    const bool done = derive(key, signature, key->algorithm->signature.most, message, message_size);
+    *length = key->algorithm->signature.most;
+    const bool done = derive(key, signature, *length, input.message);
     work_until(deadline_ns);
-    return done;
+    return done || FAIL_MEMORY(key->algorithm);
 }
 
-bool made_up_verify(const struct key *key, const unsigned char *signature, size_t size,
-                    const unsigned char *message, size_t message_size)
+bool made_up_verify(const struct key *key, struct bytes message, struct bytes signature)
 {
     const size_t deadline_ns = cpu_ns() + PLUGIN_OF(key->algorithm)->verify_ns;
-    unsigned char *expected =
-        size == PLUGIN_OF(key->algorithm)->signature_size ? OPENSSL_malloc(size) : NULL;
-    const bool verified = expected != NULL && derive(key, expected, size, message, message_size) &&
-                          memcmp(expected, signature, size) == 0;
+    const size_t size = key->algorithm->signature.most;
+    unsigned char *expected = signature.length == size ? OPENSSL_malloc(size) : NULL;
+    const bool verified = expected != NULL && derive(key, expected, size, message) &&
+                          memcmp(expected, signature.data, size) == 0;
     OPENSSL_free(expected);
     work_until(deadline_ns);
     return verified;
@@ -81,8 +79,8 @@ bool made_up_verify(const struct key *key, const unsigned char *signature, size_
 static bool share(const struct key *key, const unsigned char *ciphertext, unsigned char *shared)
 {
     const struct plugin *plugin = PLUGIN_OF(key->algorithm);
-    return derive(key, shared, plugin->shared_size, ciphertext, plugin->ciphertext_size) ||
-           FAIL_MEMORY(key->algorithm);
+    const struct bytes sent = {ciphertext, plugin->ciphertext_size};
+    return derive(key, shared, plugin->shared_size, sent) || FAIL_MEMORY(key->algorithm);
 }
 
 bool made_up_encapsulate(const struct key *key, unsigned char *ciphertext, unsigned char *shared)

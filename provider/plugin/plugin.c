@@ -19,26 +19,6 @@ void engines_describe(struct provider *provider)
     (void)snprintf(provider->build_info, sizeof provider->build_info, PROVIDER_VERSION);
 }
 
-static const struct scheme kem_scheme;
-
-static bool open_row(struct algorithm *algorithm)
-{
-    const struct plugin *plugin = PLUGIN_OF(algorithm);
-    algorithm->name = plugin->name;
-    algorithm->oid_text = plugin->oid;
-    algorithm->code_point = (unsigned)plugin->code_point;
-    algorithm->key_bits = 8 * (unsigned)plugin->public_size;
-    algorithm->public_key = EXACTLY(plugin->public_size);
-    algorithm->secret_key = EXACTLY(plugin->public_size + plugin->secret_size);
-    algorithm->ciphertext_bytes = plugin->ciphertext_size;
-    algorithm->shared_secret_bytes = plugin->shared_size;
-    if (plugin->ciphertext_size != 0)
-        algorithm->scheme = &kem_scheme;
-    else
-        algorithm->signature = (struct lengths){1, plugin->signature_size};
-    return true;
-}
-
 static bool prepare(struct key *key)
 {
     const struct bytes whole = key->secret_key.data != NULL ? key_secret(key) : key_public(key);
@@ -79,8 +59,6 @@ static bool sign(struct key *key, struct input input, uint8_t *signature, size_t
     const struct plugin *plugin = PLUGIN_OF(key->algorithm);
     const struct bytes text = input.message;
     *length = plugin->signature_size;
-    if (plugin->path == NULL)
-        return made_up_sign(key, signature, text.data, text.length) || FAIL_MEMORY(key->algorithm);
     return library_sign(&plugin->library, signature, length, text.data, text.length,
                         (uint8_t *)key->state + plugin->public_size) ||
            FAIL(key->algorithm, ERR_R_OPERATION_FAIL, "crypto_sign failed, or gave over %zu bytes",
@@ -92,7 +70,7 @@ static bool verify(struct key *key, struct input input, struct bytes signature)
     const struct plugin *plugin = PLUGIN_OF(key->algorithm);
     const struct bytes text = input.message;
     return (plugin->path == NULL
-                ? made_up_verify(key, signature.data, signature.length, text.data, text.length)
+                ? made_up_verify(key, text, signature)
                 : library_verify(&plugin->library, signature.data, signature.length, text.data,
                                  text.length, key->state)) ||
            FAIL(key->algorithm, PROV_R_INVALID_DATA, "the signature does not verify");
@@ -101,8 +79,6 @@ static bool verify(struct key *key, struct input input, struct bytes signature)
 static bool encapsulate(const struct key *key, uint8_t *ciphertext, uint8_t *shared)
 {
     const struct plugin *plugin = PLUGIN_OF(key->algorithm);
-    if (plugin->path == NULL)
-        return made_up_encapsulate(key, ciphertext, shared);
     /* The library was tried on zeroed memory, and may leave gaps. */
     memset(ciphertext, 0, plugin->ciphertext_size);
     memset(shared, 0, plugin->shared_size);
@@ -115,8 +91,6 @@ static bool encapsulate(const struct key *key, uint8_t *ciphertext, uint8_t *sha
 static bool decapsulate(const struct key *key, const uint8_t *ciphertext, uint8_t *shared)
 {
     const struct plugin *plugin = PLUGIN_OF(key->algorithm);
-    if (plugin->path == NULL)
-        return made_up_decapsulate(key, ciphertext, shared);
     uint8_t *padded = OPENSSL_zalloc(plugin->ciphertext_size + BLANK_BYTES);
     if (padded == NULL)
         return FAIL_MEMORY(key->algorithm);
@@ -129,22 +103,37 @@ static bool decapsulate(const struct key *key, const uint8_t *ciphertext, uint8_
     return done || FAIL(key->algorithm, ERR_R_OPERATION_FAIL, "crypto_kem_dec failed");
 }
 
-static const struct scheme kem_scheme = {
-    .generate = generate,
-    .prepare = prepare,
-    .check = key_check_by_exchange,
-    .free_state = free_state,
-    .encapsulate = encapsulate,
-    .decapsulate = decapsulate,
-};
+static bool open_row(struct algorithm *algorithm)
+{
+    struct plugin *plugin = algorithm->provider->settings.own;
+    const bool made_up = plugin->path == NULL;
+    algorithm->name = plugin->name;
+    algorithm->oid_text = plugin->oid;
+    algorithm->code_point = (unsigned)plugin->code_point;
+    algorithm->key_bits = 8 * (unsigned)plugin->public_size;
+    algorithm->public_key = EXACTLY(plugin->public_size);
+    algorithm->secret_key = EXACTLY(plugin->public_size + plugin->secret_size);
+    algorithm->ciphertext_bytes = plugin->ciphertext_size;
+    algorithm->shared_secret_bytes = plugin->shared_size;
+    plugin->scheme = *algorithm->scheme;
+    algorithm->scheme = &plugin->scheme;
+    if (plugin->ciphertext_size != 0) {
+        plugin->scheme.check = key_check_by_exchange;
+        plugin->scheme.encapsulate = made_up ? made_up_encapsulate : encapsulate;
+        plugin->scheme.decapsulate = made_up ? made_up_decapsulate : decapsulate;
+    } else {
+        algorithm->signature = (struct lengths){1, plugin->signature_size};
+        plugin->scheme.check = key_check_by_signing;
+        plugin->scheme.refuses_digest = true;
+        plugin->scheme.sign = made_up ? made_up_sign : sign;
+        plugin->scheme.verify = verify;
+    }
+    return true;
+}
 
 const struct scheme plugin_scheme = {
     .open = open_row,
     .generate = generate,
     .prepare = prepare,
-    .check = key_check_by_signing,
     .free_state = free_state,
-    .refuses_digest = true,
-    .sign = sign,
-    .verify = verify,
 };
