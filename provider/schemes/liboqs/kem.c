@@ -10,34 +10,29 @@
 
 enum { NAME_BYTES = 32 };
 
-static OQS_KEM *find_as(const char *name, const char *name_in_liboqs)
+static OQS_KEM *find(const char *prefix, const char *name)
 {
-    OQS_KEM *kem = OQS_KEM_new(name_in_liboqs);
+    char name_in_liboqs[NAME_BYTES];
 
+    (void)snprintf(name_in_liboqs, sizeof name_in_liboqs, "%s%s", prefix, name);
+
+    OQS_KEM *kem = OQS_KEM_new(name_in_liboqs);
     if (kem == NULL || (kem->length_shared_secret <= LIBOQS_MAX_SECRET_BYTES &&
-                        liboqs_version_fits(name, (struct liboqs_sizes){kem->length_public_key,
-                                                                        kem->length_secret_key,
-                                                                        kem->length_ciphertext})))
+                        liboqs_version_fits(name, kem->length_public_key, kem->length_secret_key,
+                                            kem->length_ciphertext)))
         return kem;
     OQS_KEM_free(kem);
     return NULL;
-}
-
-/* Later releases give FrodoKEM's name to a salted version, and call this one eFrodoKEM. */
-static OQS_KEM *find(const char *name)
-{
-    OQS_KEM *kem = find_as(name, name);
-    char later_name[NAME_BYTES];
-
-    (void)snprintf(later_name, sizeof later_name, "e%s", name);
-    return kem != NULL ? kem : find_as(name, later_name);
 }
 
 static bool open_kem(struct algorithm *algorithm)
 {
     OQS_init();
 
-    OQS_KEM *kem = find(algorithm->variant);
+    OQS_KEM *kem = find("", algorithm->variant);
+    /* Later releases give FrodoKEM's name to a salted version, and call this one eFrodoKEM. */
+    if (kem == NULL)
+        kem = find("e", algorithm->variant);
     if (kem == NULL)
         return false;
     algorithm->detail = kem;

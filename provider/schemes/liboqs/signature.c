@@ -40,9 +40,8 @@ static bool open_scheme(struct algorithm *algorithm)
     OQS_SIG *scheme = OQS_SIG_new(algorithm->variant);
     if (scheme == NULL)
         return false;
-    if (!liboqs_version_fits(algorithm->variant, (struct liboqs_sizes){scheme->length_public_key,
-                                                                       scheme->length_secret_key,
-                                                                       scheme->length_signature})) {
+    if (!liboqs_version_fits(algorithm->variant, scheme->length_public_key,
+                             scheme->length_secret_key, scheme->length_signature)) {
         OQS_SIG_free(scheme);
         return false;
     }

@@ -6,14 +6,9 @@
 
 #include "core/algorithm.h"
 
-struct liboqs_sizes {
-    size_t public_key;
-    size_t secret_key;
-    size_t output; /* a signature at its longest, or a ciphertext */
-};
-
-/* Whether liboqs's algorithm, having these sizes, may be the version that `name` meant in 0.13. */
-bool liboqs_version_fits(const char *name, struct liboqs_sizes sizes);
+/* Whether liboqs's algorithm, having these sizes, may be the version that `name` meant in 0.13.
+ * `output` is a signature at its longest, or a ciphertext. */
+bool liboqs_version_fits(const char *name, size_t public_key, size_t secret_key, size_t output);
 
 /* Each kind of call once, with fixed random bytes. It runs as a `struct liboqs_call`'s work. */
 struct liboqs_trial {
