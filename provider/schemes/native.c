@@ -231,14 +231,9 @@ static bool next_piece(void *input, uint64_t offset, const uint8_t **bytes, size
 
 /* Signatures */
 
-/* `message` points into the rest. */
-struct request {
-    struct input input;
-    engine_source source;
-    engine_message message;
-};
-
-static bool make_request(const struct algorithm *algorithm, struct input input, struct request *out)
+/* `source` must outlive the message. */
+static bool make_message(const struct algorithm *algorithm, struct input input,
+                         const engine_source *source, engine_message *message)
 {
     const struct native *native = native_of(algorithm);
     engine_encoding encoding =
@@ -248,12 +243,10 @@ static bool make_request(const struct algorithm *algorithm, struct input input, 
     if (encoding == ENGINE_INTERNAL && context.length != 0 && !native->ignores_unused_context)
         return FAIL(algorithm, PROV_R_NOT_SUPPORTED,
                     "a context string has no place with message-encoding 0");
-    out->input = input;
-    out->source = (engine_source){next_piece, &out->input};
-    out->message = (engine_message){
+    *message = (engine_message){
         .bytes = input.message.data,
         .length = input.message.length,
-        .source = input.reader != NULL ? &out->source : NULL,
+        .source = input.reader != NULL ? source : NULL,
         .context = context.data,
         .context_length = encoding < ENGINE_INTERNAL ? context.length : 0,
         .encoding = encoding,
@@ -264,10 +257,11 @@ static bool make_request(const struct algorithm *algorithm, struct input input, 
 bool native_sign_with(struct key *key, struct input input, engine_signing how, uint8_t *signature,
                       size_t *length)
 {
-    struct request request;
+    const engine_source source = {next_piece, &input};
+    engine_message message;
 
-    if (!make_request(key->algorithm, input, &request) ||
-        !succeeded(key->algorithm, engine_sign_with(key->state, signature, &request.message, &how)))
+    if (!make_message(key->algorithm, input, &source, &message) ||
+        !succeeded(key->algorithm, engine_sign_with(key->state, signature, &message, &how)))
         return false;
     *length = key->algorithm->signature.most;
     return true;
@@ -280,11 +274,12 @@ bool native_sign(struct key *key, struct input input, uint8_t *signature, size_t
 
 static bool verify(struct key *key, struct input input, struct bytes signature)
 {
-    struct request request;
+    const engine_source source = {next_piece, &input};
+    engine_message message;
 
-    return make_request(key->algorithm, input, &request) &&
+    return make_message(key->algorithm, input, &source, &message) &&
            succeeded(key->algorithm,
-                     engine_verify(key->state, signature.data, signature.length, &request.message));
+                     engine_verify(key->state, signature.data, signature.length, &message));
 }
 
 /* KEMs */
