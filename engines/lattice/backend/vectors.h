@@ -37,12 +37,12 @@ INLINE void scatter_blocks(uint8_t *bytes, unsigned stride, u8 value);
 INLINE u32 join_pairs(v16 value, unsigned bits);
 
 /* Hides a constant, or gcc makes a multiplication by it into a slower row of shifts and sums. */
-#if defined(__aarch64__)
+#if defined(CT_CHECK_MSAN) || (BACKEND_BYTES == 64 && !defined(__AVX512F__))
+#define HIDE(vector) ((void)0) /* MSan reports any secret in assembly, and SIMDe has no register. */
+#elif defined(__aarch64__)
 #define HIDE(vector) __asm__("" : "+w"(vector))
-#elif BACKEND_BYTES < 64 || defined(__AVX512F__)
-#define HIDE(vector) __asm__("" : "+v"(vector))
 #else
-#define HIDE(vector) ((void)0)
+#define HIDE(vector) __asm__("" : "+v"(vector))
 #endif
 
 INLINE v16 all16(int value)

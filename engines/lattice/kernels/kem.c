@@ -108,6 +108,7 @@ static bool uniform(cthash_job *job, const uint8_t *block)
     enum { CANDIDATES = SHAKE128_RATE * 8 / 12 };
     kem_poly *f = job->output;
     size_t count = job->length;
+    job->length = 0; /* A finished job keeps nothing of its key, and so needs no wiping. */
     ct_declassify(block, QUEUE_BLOCK_BYTES); /* The matrix is public. */
     UNROLL
     for (size_t i = 0; i < CANDIDATES; i += LANES16) {
