@@ -1,4 +1,4 @@
-add_library(netem_common STATIC arguments.c impairment.c)
+add_library(netem_common STATIC arguments.c impairment.c ring.c)
 target_compile_definitions(netem_common PUBLIC _GNU_SOURCE)
 target_include_directories(netem_common PUBLIC .)
 target_link_libraries(netem_common PUBLIC m)

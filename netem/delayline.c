@@ -86,8 +86,8 @@ static bool wait_until(int64_t due_ns, int timer, const struct port ports[2], in
     if (timerfd_settime(timer, TFD_TIMER_ABSTIME, &alarm, NULL) != 0)
         err(EXIT_FAILURE, "cannot set the timer");
 
-    struct pollfd events[] = {{.fd = ports[0].socket, .events = POLLIN},
-                              {.fd = ports[1].socket, .events = POLLIN},
+    struct pollfd events[] = {{.fd = ports[0].ring.socket, .events = POLLIN},
+                              {.fd = ports[1].ring.socket, .events = POLLIN},
                               {.fd = timer, .events = POLLIN},
                               {.fd = input, .events = POLLIN}};
     if (poll(events, 4, -1) < 0 && errno != EINTR)
@@ -114,40 +114,25 @@ static bool answer(struct tally *tally, const struct port ports[2])
 
 static struct impairment parse_options(int argc, char **argv)
 {
-    static const struct option OPTIONS[] = {{"delay", required_argument, NULL, 'd'},
-                                            {"jitter", required_argument, NULL, 'j'},
-                                            {"loss", required_argument, NULL, 'l'},
-                                            {"rate", required_argument, NULL, 'r'},
-                                            {"seed", required_argument, NULL, 's'},
-                                            {"help", no_argument, NULL, 'h'},
-                                            {0}};
-    struct impairment path = {0};
-    for (int option; (option = getopt_long(argc, argv, "h", OPTIONS, NULL)) != -1;) {
-        switch (option) {
-        case 'd':
-            path.delay_ns = number_argument("--delay", optarg, 0, 1e4) * NS_PER_MS;
-            break;
-        case 'j':
-            path.jitter_ns = number_argument("--jitter", optarg, 0, 1e3) * NS_PER_MS;
-            break;
-        case 'l':
-            path.loss = number_argument("--loss", optarg, 0, 100) / 100;
-            break;
-        case 'r':
-            path.rate = floor(number_argument("--rate", optarg, 0, 1e12));
-            break;
-        case 's':
-            path.random = (uint64_t)number_argument("--seed", optarg, 0, UINT32_MAX);
-            break;
-        case 'h':
-            exit(puts(USAGE) < 0);
-        default:
-            exit(EXIT_USAGE);
-        }
+    enum { DELAY, JITTER, LOSS, RATE, SEED, NUMBERS };
+    static const char *const NAMES[] = {"--delay", "--jitter", "--loss", "--rate", "--seed"};
+    static const double MOST[] = {1e4, 1e3, 100, 1e12, UINT32_MAX};
+    struct option known[NUMBERS + 2] = {[NUMBERS] = {"help", no_argument, NULL, 'h'}};
+    double given[NUMBERS] = {0};
+    for (int i = 0; i < NUMBERS; i++)
+        known[i] = (struct option){NAMES[i] + 2, required_argument, NULL, i};
+    for (int option; (option = getopt_long(argc, argv, "h", known, NULL)) != -1;) {
+        if (option >= NUMBERS)
+            exit(option == 'h' ? puts(USAGE) < 0 : EXIT_USAGE);
+        given[option] = number_argument(NAMES[option], optarg, 0, MOST[option]);
     }
     if (argc - optind != 2)
         errx(EXIT_USAGE, "give two devices; see --help");
-    return path;
+    return (struct impairment){.delay_ns = given[DELAY] * NS_PER_MS,
+                               .jitter_ns = given[JITTER] * NS_PER_MS,
+                               .loss = given[LOSS] / 100,
+                               .rate = floor(given[RATE]),
+                               .random = (uint64_t)given[SEED]};
 }
 
 int main(int argc, char **argv)

@@ -2,16 +2,14 @@
 #ifndef NETEM_PORT_H
 #define NETEM_PORT_H
 
-#include <stdbool.h>
-#include <stddef.h>
 #include <stdint.h>
+
+#include "ring.h"
 
 struct port {
     const char *device;
-    int socket;
-    /* Frames arrive in a mapped ring: without root, a socket buffer is too small for a burst. */
-    uint8_t *ring;
-    size_t slot_bytes, slots, next_slot;
+    struct ring ring; /* Without root, a socket buffer is too small for a burst. */
+    size_t next_slot;
     int64_t empty_ns; /* When the ring was last found empty. */
     bool overflowed;  /* A frame has said that others before it found the ring full. */
 };

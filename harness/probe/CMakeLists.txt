@@ -3,9 +3,8 @@ find_package(Threads REQUIRED)
 # All but the transport, of which each program adds one.
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_library(probe_common OBJECT ${sources})
-target_compile_definitions(probe_common PUBLIC _GNU_SOURCE)
 target_include_directories(probe_common PUBLIC .)
-target_link_libraries(probe_common PUBLIC crosstls_evidence OpenSSL::SSL OpenSSL::Crypto Threads::Threads m)
+target_link_libraries(probe_common PUBLIC crosstls_evidence netem_common OpenSSL::SSL OpenSSL::Crypto Threads::Threads m)
 
 add_executable(crosstls-probe tcp/client.c tcp/server.c)
 target_link_libraries(crosstls-probe PRIVATE probe_common)

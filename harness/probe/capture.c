@@ -5,41 +5,28 @@
 #include <net/if.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include <linux/if_ether.h>
-#include <linux/if_packet.h>
-
 #include "output.h"
+#include "ring.h"
 
-/* The kernel fills a ring that is read only afterwards, so recording hardly slows the handshake.
- * It holds about 10,000 packets at an MTU of 1500. */
-enum { BLOCK_BYTES = 1 << 20, BLOCKS = 16, SLOT_OVERHEAD = 128 };
 enum { MAX_LINGER_US = 10000000, IPV6_HEADER_BYTES = 40 };
-
-struct buffer {
-    FILE *stream;
-    char *bytes;
-    size_t size;
-};
 
 /* A process makes one at a time. */
 static struct {
     SSL_CTX *context;
-    int socket;
-    bool loopback;
-    unsigned char *ring;
-    size_t slot_bytes;
-    unsigned missed;
-    struct buffer packets, keys;
+    struct ring ring; /* Read only afterwards, so recording hardly slows the handshake. */
+    long long missed;
+    FILE *packets, *keys; /* They write to these two: */
+    char *pcap, *key_log;
+    size_t pcap_bytes, key_log_bytes;
 } capture;
 
 static void log_key(const SSL *ssl, const char *line)
 {
     (void)ssl;
-    (void)fprintf(capture.keys.stream, "%s\n", line);
+    (void)fprintf(capture.keys, "%s\n", line);
 }
 
 static bool same_host(const struct sockaddr *one, const struct sockaddr *other)
@@ -54,71 +41,35 @@ static bool same_host(const struct sockaddr *one, const struct sockaddr *other)
 }
 
 /* Connecting a UDP socket sends nothing, but picks the source address, and with it the device. */
-static struct ifreq find_device(const struct addrinfo *address, bool *loopback)
+static void open_ring(const struct addrinfo *address)
 {
     struct sockaddr_storage source = {0};
     struct ifaddrs *devices = NULL;
-    struct ifreq found = {0};
     const int fd = socket(address->ai_family, SOCK_DGRAM | SOCK_CLOEXEC, 0);
     if (fd < 0 || connect(fd, address->ai_addr, address->ai_addrlen) != 0 ||
         getsockname(fd, (struct sockaddr *)&source, &(socklen_t){sizeof source}) != 0 ||
         getifaddrs(&devices) != 0)
         die("cannot find the device to capture on: %s", strerror(errno));
-    for (const struct ifaddrs *device = devices; device != NULL; device = device->ifa_next) {
-        if (same_host(device->ifa_addr, (struct sockaddr *)&source)) {
-            (void)snprintf(found.ifr_name, sizeof found.ifr_name, "%s", device->ifa_name);
-            *loopback = device->ifa_flags & IFF_LOOPBACK;
-        }
+    const struct ifaddrs *device = devices;
+    while (device != NULL && !same_host(device->ifa_addr, (struct sockaddr *)&source))
+        device = device->ifa_next;
+    if (device == NULL)
+        die("cannot find the device to capture on");
+    /* A loopback device shows each packet twice, going out and coming in. */
+    if (!ring_open(&capture.ring, device->ifa_name, false, !(device->ifa_flags & IFF_LOOPBACK))) {
+        if (errno == EPERM)
+            die("capturing packets takes the NET_RAW capability, which a testbed's hosts have");
+        die("cannot capture on %s: %s", device->ifa_name, strerror(errno));
     }
-    if (ioctl(fd, SIOCGIFMTU, &found) != 0)
-        die("cannot find the device to capture on: %s", strerror(errno));
     freeifaddrs(devices);
     close(fd);
-    return found;
-}
-
-static void open_ring(const struct ifreq *device)
-{
-    capture.slot_bytes = TPACKET_ALIGN((size_t)device->ifr_mtu + SLOT_OVERHEAD);
-    const struct tpacket_req layout = {.tp_block_size = BLOCK_BYTES,
-                                       .tp_block_nr = BLOCKS,
-                                       .tp_frame_size = (unsigned)capture.slot_bytes,
-                                       .tp_frame_nr =
-                                           (unsigned)(BLOCK_BYTES / capture.slot_bytes) * BLOCKS};
-    const struct sockaddr_ll link = {.sll_family = AF_PACKET,
-                                     .sll_protocol = htons(ETH_P_ALL),
-                                     .sll_ifindex = (int)if_nametoindex(device->ifr_name)};
-    const int fd = capture.socket = socket(AF_PACKET, SOCK_DGRAM | SOCK_CLOEXEC, 0);
-    if (fd < 0 && errno == EPERM)
-        die("capturing packets takes the NET_RAW capability, which a testbed's hosts have");
-    /* A loopback device shows each packet twice, going out and coming in. */
-    if (fd < 0 || setsockopt(fd, SOL_PACKET, PACKET_VERSION, &(int){TPACKET_V2}, sizeof(int)) ||
-        setsockopt(fd, SOL_PACKET, PACKET_IGNORE_OUTGOING, &(int){capture.loopback}, sizeof(int)) ||
-        setsockopt(fd, SOL_PACKET, PACKET_RX_RING, &layout, sizeof layout) ||
-        bind(fd, (const struct sockaddr *)&link, sizeof link))
-        die("cannot capture on %s: %s", device->ifr_name, strerror(errno));
-    capture.ring = mmap(NULL, BLOCKS * BLOCK_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
-    if (capture.ring == MAP_FAILED)
-        die("cannot capture on %s: %s", device->ifr_name, strerror(errno));
-}
-
-static void open_buffer(struct buffer *buffer)
-{
-    buffer->stream = allocated(open_memstream(&buffer->bytes, &buffer->size));
-}
-
-static void close_buffer(struct buffer *buffer)
-{
-    if (ferror(buffer->stream) || fclose(buffer->stream) != 0)
-        die("out of memory");
 }
 
 void start_capture(const struct target *target)
 {
-    const struct ifreq device = find_device(target->address, &capture.loopback);
-    open_ring(&device);
-    open_buffer(&capture.packets);
-    open_buffer(&capture.keys);
+    open_ring(target->address);
+    capture.packets = allocated(open_memstream(&capture.pcap, &capture.pcap_bytes));
+    capture.keys = allocated(open_memstream(&capture.key_log, &capture.key_log_bytes));
     capture.context = target->context;
     SSL_CTX_set_keylog_callback(capture.context, log_key);
 }
@@ -146,21 +97,17 @@ static void write_pcap(int port)
         uint16_t major, minor;
         uint32_t reserved[2], longest_packet, link_type;
     } header = {0xa1b2c3d4, 2, 4, {0}, 1 << 18, 101};
-    (void)fwrite(&header, sizeof header, 1, capture.packets.stream);
+    (void)fwrite(&header, sizeof header, 1, capture.packets);
 
-    const size_t per_block = BLOCK_BYTES / capture.slot_bytes;
-    for (size_t i = 0; i < per_block * BLOCKS; i++) {
-        const unsigned char *start =
-            capture.ring + i / per_block * BLOCK_BYTES + i % per_block * capture.slot_bytes;
-        const struct tpacket2_hdr *slot = (const struct tpacket2_hdr *)start;
-        if (!(__atomic_load_n(&slot->tp_status, __ATOMIC_ACQUIRE) & TP_STATUS_USER))
-            return;
-        if (!has_port(start + slot->tp_net, slot->tp_snaplen, port))
+    const struct tpacket2_hdr *slot = NULL;
+    for (size_t i = 0; i < capture.ring.slots && (slot = ring_slot(&capture.ring, i)); i++) {
+        const unsigned char *packet = (const unsigned char *)slot + slot->tp_net;
+        if (!has_port(packet, slot->tp_snaplen, port))
             continue;
         const uint32_t record[] = {slot->tp_sec, slot->tp_nsec / 1000, slot->tp_snaplen,
                                    slot->tp_len};
-        (void)fwrite(record, sizeof record, 1, capture.packets.stream);
-        (void)fwrite(start + slot->tp_net, slot->tp_snaplen, 1, capture.packets.stream);
+        (void)fwrite(record, sizeof record, 1, capture.packets);
+        (void)fwrite(packet, slot->tp_snaplen, 1, capture.packets);
     }
 }
 
@@ -168,21 +115,22 @@ void stop_capture(int port, long long linger_us)
 {
     SSL_CTX_set_keylog_callback(capture.context, NULL);
     usleep((useconds_t)(linger_us < MAX_LINGER_US ? linger_us : MAX_LINGER_US));
-    struct tpacket_stats counts = {0};
-    getsockopt(capture.socket, SOL_PACKET, PACKET_STATISTICS, &counts, &(socklen_t){sizeof counts});
-    capture.missed = counts.tp_drops;
+    capture.missed = ring_overflow(&capture.ring);
+    if (capture.missed < 0)
+        die("cannot count the packets that the capture missed: %s", strerror(errno));
     write_pcap(port);
-    munmap(capture.ring, BLOCKS * BLOCK_BYTES);
-    close(capture.socket);
-    close_buffer(&capture.packets);
-    close_buffer(&capture.keys);
+    munmap(capture.ring.memory, capture.ring.bytes);
+    close(capture.ring.socket);
+    if (ferror(capture.packets) || ferror(capture.keys) || fclose(capture.packets) != 0 ||
+        fclose(capture.keys) != 0)
+        die("out of memory");
 }
 
 void put_capture(void)
 {
-    put_base64("pcap", capture.packets.bytes, capture.packets.size);
+    put_base64("pcap", capture.pcap, capture.pcap_bytes);
     put_number("packets_missed", capture.missed);
-    put_text("key_log", capture.keys.bytes);
-    free(capture.packets.bytes);
-    free(capture.keys.bytes);
+    put_text("key_log", capture.key_log);
+    free(capture.pcap);
+    free(capture.key_log);
 }

@@ -61,22 +61,29 @@ static const char *check_status(OCSP_BASICRESP *basic, const X509 *leaf, const X
                : "the OCSP response is out of date";
 }
 
-const char *check_staple(SSL *ssl, const X509 *leaf, X509 *issuer)
+/* NULL unless the server stapled a successful response. The caller frees it. */
+static OCSP_BASICRESP *read_staple(SSL *ssl)
 {
     const unsigned char *der = NULL;
     const long size = SSL_get_tlsext_status_ocsp_resp(ssl, &der);
-    if (size <= 0)
-        return "the server stapled no OCSP response";
-    OCSP_RESPONSE *response = d2i_OCSP_RESPONSE(NULL, &der, size);
+    OCSP_RESPONSE *response = size > 0 ? d2i_OCSP_RESPONSE(NULL, &der, size) : NULL;
     OCSP_BASICRESP *basic = NULL;
     if (response != NULL && OCSP_response_status(response) == OCSP_RESPONSE_STATUS_SUCCESSFUL)
         basic = OCSP_response_get1_basic(response);
+    OCSP_RESPONSE_free(response);
+    return basic;
+}
+
+const char *check_staple(SSL *ssl, const X509 *leaf, X509 *issuer)
+{
+    if (staple_bytes(ssl) == 0)
+        return "the server stapled no OCSP response";
+    OCSP_BASICRESP *basic = read_staple(ssl);
     const char *fault =
         basic != NULL ? check_signature(basic, issuer) : "the OCSP response is malformed";
     if (fault == NULL)
         fault = check_status(basic, leaf, issuer);
     OCSP_BASICRESP_free(basic);
-    OCSP_RESPONSE_free(response);
     return fault;
 }
 
@@ -98,19 +105,13 @@ static int stapled_status(OCSP_BASICRESP *basic, const STACK_OF(X509) * chain)
 int heed_staple(SSL *ssl, void *unused)
 {
     (void)unused;
-    const unsigned char *der = NULL;
-    const long size = SSL_get_tlsext_status_ocsp_resp(ssl, &der);
     STACK_OF(X509) *chain = SSL_get0_verified_chain(ssl);
-    if (size <= 0 || sk_X509_num(chain) < 2)
-        return 1;
-    OCSP_RESPONSE *response = d2i_OCSP_RESPONSE(NULL, &der, size);
-    OCSP_BASICRESP *basic = response != NULL ? OCSP_response_get1_basic(response) : NULL;
+    OCSP_BASICRESP *basic = sk_X509_num(chain) >= 2 ? read_staple(ssl) : NULL;
     X509_STORE *roots = SSL_CTX_get_cert_store(SSL_get_SSL_CTX(ssl));
     const int revoked = basic != NULL &&
                         OCSP_basic_verify(basic, chain, roots, OCSP_TRUSTOTHER) == 1 &&
                         stapled_status(basic, chain) == V_OCSP_CERTSTATUS_REVOKED;
     OCSP_BASICRESP_free(basic);
-    OCSP_RESPONSE_free(response);
     ERR_clear_error();
     if (revoked)
         die("the server's own OCSP staple says that its certificate is revoked");

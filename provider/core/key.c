@@ -68,10 +68,8 @@ struct key *key_copy(const struct key *key, int selection)
 
 static bool take(const struct key *key, struct buffer *half, uint8_t *memory, size_t length)
 {
-    if (memory == NULL)
-        return FAIL_MEMORY(key->algorithm);
-    *half = (struct buffer){memory, length};
-    return true;
+    *half = (struct buffer){memory, memory != NULL ? length : 0};
+    return memory != NULL || FAIL_MEMORY(key->algorithm);
 }
 
 bool key_allocate_public(struct key *key, size_t length)
@@ -82,7 +80,6 @@ bool key_allocate_public(struct key *key, size_t length)
 bool key_allocate_secret(struct key *key, size_t length)
 {
     OPENSSL_secure_clear_free(key->secret_key.data, key->secret_key.length);
-    key->secret_key = (struct buffer){NULL, 0};
     return take(key, &key->secret_key, OPENSSL_secure_malloc(length), length);
 }
 

@@ -78,7 +78,7 @@ def test_a_stall_counts_from_the_oldest_frame_of_either_direction(link, order):
 
 
 def test_frames_that_find_no_room_are_counted(link):
-    counts = send_while_stopped(link, 12_000, 0)
+    counts = send_while_stopped(link, 14_000, 0)
     assert counts["lost"] == 0
     assert counts["dropped"] > 2000
-    assert counts["frames"] + counts["dropped"] >= 12_000
+    assert counts["frames"] + counts["dropped"] >= 14_000
