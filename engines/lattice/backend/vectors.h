@@ -38,7 +38,8 @@ INLINE u32 join_pairs(v16 value, unsigned bits);
 
 /* Hides a constant, or gcc makes a multiplication by it into a slower row of shifts and sums. */
 #if defined(CT_CHECK_MSAN) || (BACKEND_BYTES == 64 && !defined(__AVX512F__))
-#define HIDE(vector) ((void)0) /* MSan reports any secret in assembly, and SIMDe has no register. */
+/* MSan reports any secret in assembly, and SIMDe has no register. */
+#define HIDE(vector) ((void)0)
 #elif defined(__aarch64__)
 #define HIDE(vector) __asm__("" : "+w"(vector))
 #else
