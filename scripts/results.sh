@@ -6,7 +6,7 @@
 # shellcheck source=scripts/lib/common.sh
 source "$(dirname "$0")/lib/common.sh"
 
-readonly STUDIES=(window merkle-trees last-byte quic composite key-exchange slh-dsa stateful carried)
+readonly STUDIES=(default window merkle-trees last-byte quic composite key-exchange slh-dsa stateful carried)
 
 # bench ARGUMENT...: primitives, by the thread's CPU clock.
 bench() {

@@ -124,9 +124,11 @@ def rates():
     yield "`crosstls bench`", "Handshakes a second", "Ratio", "By CPU time"
     mean = records("engines/handshakes.csv")[-1]
     loaded = record("classical/handshakes.csv", chain="Ed25519, default settings")
+    preferred = record("classical/handshakes.csv", chain="Ed25519, preferred")
     for command, label, row in (
         ("engines", "CROSS on our engine, over liboqs", mean),
         ("classical", "Ed25519 with the provider loaded, over without", loaded),
+        ("classical", "The same with `prefer.cnf`, which adds SLH-DSA", preferred),
     ):
         yield f"`{command}`", label, *(text(stored(row, each)) for each in ("ratio", "by CPU"))
 

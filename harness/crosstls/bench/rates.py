@@ -36,12 +36,15 @@ def engines(sets: list[str], stacks: dict[str, Providers], turns: int) -> Table:
 
 
 def classical(turns: int) -> Table:
-    usual = {"default settings": {"cross": {"accelerate": "none"}}}
-    narrow = {
-        "tls_algorithms = CROSS*": {"cross": {"accelerate": "none", "tls_algorithms": "CROSS*"}}
+    # A stack prefers its first provider. Preferring ours adds SLH-DSA's twelve entries to TLS.
+    cross = {"accelerate": "none"}
+    usual: dict[str, Providers] = {"default settings": {"default": {}, "cross": cross}}
+    others: dict[str, Providers] = {
+        "preferred": {"cross": cross},
+        "tls_algorithms = CROSS*": {"cross": cross | {"tls_algorithms": "CROSS*"}},
+        "absent on both sides": {},
     }
-    control: dict[str, Providers] = {"absent on both sides": {}}
-    chains = {"Ed25519": usual | narrow | control, "ECDSA-P256": usual}
+    chains = {"Ed25519": usual | others, "ECDSA-P256": usual}
     records: list[Record] = []
     for name, rows in chains.items():
         stacks = {f"row{index}": each for index, each in enumerate(rows.values())}
