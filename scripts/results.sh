@@ -35,7 +35,7 @@ take() {
     # With their plans' own sampling, a cell or two of these is flagged.
     window) study window --min-handshakes 15 ;;
     slh-dsa | stateful) study "$1" --seconds 2.5 ;;
-    mixed-chains) study mixed-chains --groups X25519MLKEM768 --seconds 1 ;;
+    mixed-chains) study mixed-chains --groups X25519MLKEM768 --seconds 2 ;;
     accuracy)
         study accuracy
         crosstls predict accuracy --against "$new" --out "$new/predicted"
