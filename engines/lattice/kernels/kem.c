@@ -110,7 +110,12 @@ static bool uniform(cthash_job *job, const uint8_t *block)
     size_t count = job->length;
     job->length = 0; /* A finished job keeps nothing of its key, and so needs no wiping. */
     ct_declassify(block, QUEUE_BLOCK_BYTES); /* The matrix is public. */
+    /* Unrolled fully, one lane has constant shifts. A firmware has no room for that. */
+#ifdef ENGINE_SET
     UNROLL
+#else
+    UNROLL_FULLY
+#endif
     for (size_t i = 0; i < CANDIDATES; i += LANES16) {
         const v16 candidates = unpack16(block, i, 12);
         count +=
