@@ -116,6 +116,8 @@ def relay(port, lose):
                 middle.sendto(datagram, ("127.0.0.1", port))
 
     with socket.socket(type=socket.SOCK_DGRAM) as middle:
+        # The default buffer is smaller than a large chain, and would lose datagrams unasked.
+        middle.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1 << 22)
         middle.bind(("127.0.0.1", 0))
         thread = threading.Thread(target=carry)
         thread.start()
@@ -126,6 +128,7 @@ def relay(port, lose):
             thread.join()
 
 
+@pytest.mark.alone
 def test_a_connection_that_breaks_is_counted(pair):
     def lose(connection, datagram):
         """Once the window is wide, more can arrive behind a gap than ngtcp2 will keep."""
