@@ -33,6 +33,7 @@ INLINE void butterfly(vector *a, vector *b, twiddle w)
 }
 
 #define inverse_butterfly(...) abort()
+#define settle(a, b, layer) (void)(layer)
 #include "../../engines/lattice/kernels/ntt.h"
 
 /* Each of four values takes a stage before any takes the next. */
@@ -64,10 +65,10 @@ INLINE void interleaved_layer(STORED *f, unsigned layer)
 static NOINLINE void ntt(STORED *f)
 {
     if (STEP == 3)
-        transform(f, 0);
+        transform(f, 1, 0, false);
     UNROLL
     for (unsigned layer = 0; STEP < 3 && layer < LAYERS; layer++)
-        STEP == 2 ? interleaved_layer(f, layer) : pass(f, 0, layer, layer + 1, false);
+        STEP == 2 ? interleaved_layer(f, layer) : pass(f, layer, layer + 1, false);
 }
 #endif
 

@@ -8,7 +8,6 @@ typedef struct operands {
     kem_factor factors[4];
     dsa_poly g[16];
     _Alignas(ALIGNMENT) uint8_t bytes[PACKED_BYTES(20) + SLACK_BYTES];
-    uint64_t hints[N / 64];
     size_t result;
 } operands;
 
@@ -156,9 +155,59 @@ static void check_dsa_arithmetic(void)
     BOTH32(dsa->widen(it->g, it->f));
 }
 
+/* Algorithm 36, as written. */
+static int32_t decompose(int32_t r, int32_t gamma2, int32_t *low)
+{
+    r = (r + DSA_Q) % DSA_Q;
+    *low = (r + gamma2 - 1) % (2 * gamma2) - (gamma2 - 1);
+    if (r - *low != DSA_Q - 1)
+        return (r - *low) / (2 * gamma2);
+    --*low;
+    return 0;
+}
+
+static void check_rounding(const dsa_rounding *by, int32_t beta, int32_t sign, bool outside)
+{
+    const int32_t gamma2 = by->gamma2, bound = gamma2 - beta;
+    int32_t low = 0;
+    size_t count = 0;
+
+    /* Each coefficient is within one of a multiple of γ2, where Decompose changes. */
+    for (size_t i = 0; i < 2 * N; i++) {
+        const int32_t multiple = i < N ? extreme(i, 0, 2 * by->steps) : extreme(i, -1, 1);
+        in->g[i / N].at[i % N] =
+            (multiple * gamma2 + (int32_t)(next_random() % 3) - 1 + DSA_Q) % DSA_Q;
+    }
+    BOTH(dsa->pack_high_bits(it->bytes, it->g, by), bytes, PACKED_BYTES(by->bits));
+    fill16(&in->small, 1, -beta, beta);
+    if (outside)
+        BOTH32(it->result = dsa->subtract_and_check(it->g, &it->small, bound, by));
+    BOTH(it->result = dsa->make_hints(it->f, it->g, it->g + 1, by), f->at, 0);
+    for (size_t i = 0; i < N; i++) {
+        const int32_t r = in->g[0].at[i];
+        if (decompose(r, gamma2, &low) != decompose(r + in->g[1].at[i], gamma2, &low)) {
+            CHECK(twins[0].f->at[count] == (int16_t)i && twins[1].f->at[count] == (int16_t)i);
+            count++;
+        }
+    }
+    CHECK(in->result % N == count % N);
+
+    /* One coefficient is just inside a bound, or just outside, at each multiple of 2γ2 in turn. */
+    memset(in->g, 0, 2 * sizeof *in->g);
+    in->g[1].at[trial % N] = (sign * (gamma2 - 1 + outside) + DSA_Q) % DSA_Q;
+    BOTH(it->result = dsa->make_hints(it->f, it->g, it->g + 1, by), f->at, 0);
+    CHECK(in->result == (outside ? N : 0));
+    for (int32_t high = 0; high < by->steps; high++) {
+        const int32_t r = high * 2 * gamma2 + sign * (bound - 1 + outside);
+        memset(in->g, 0, sizeof *in->g);
+        in->g->at[trial % N] = (r + in->small.at[trial % N] + DSA_Q) % DSA_Q;
+        BOTH32(it->result = dsa->subtract_and_check(it->g, &it->small, bound, by));
+        CHECK(in->result == !outside);
+    }
+}
+
 static void check_dsa_set(const lattice_params *set)
 {
-    const dsa_rounding *by = &set->rounding;
     const int16_t eta = (int16_t)set->eta;
     fill_bytes();
     BOTH16(it->result = sample(dsa->bounded[eta == 4], it->f, it->bytes));
@@ -179,20 +228,7 @@ static void check_dsa_set(const lattice_params *set)
     fill16(&in->small, 1, -set->beta, set->beta);
     BOTH32(it->result = dsa->add_and_check(it->g, &it->small, bound));
 
-    /* Each coefficient is within one of a multiple of γ2, where Decompose changes. */
-    for (size_t i = 0; i < 2 * N; i++) {
-        const int32_t multiple = i < N ? extreme(i, 0, 2 * by->steps) : extreme(i, -1, 1);
-        in->g[i / N].at[i % N] =
-            (multiple * by->gamma2 + (int32_t)(next_random() % 3) - 1 + DSA_Q) % DSA_Q;
-    }
-    BOTH(dsa->pack_high_bits(it->bytes, it->g, by), bytes, PACKED_BYTES(by->bits));
-    BOTH(it->result = dsa->make_hints(it->hints, it->g, it->g + 1, by), hints, N / 8);
-    BOTH32(it->result = dsa->subtract_and_check(it->g, &it->small, by->gamma2 - set->beta, by));
-    WITHIN(in->g, 0, DSA_Q - 1);
-    memset(&in->g[1], 0, sizeof *in->g);
-    in->g[1].at[trial % N] = (sign * (by->gamma2 - 1 + outside) + DSA_Q) % DSA_Q;
-    BOTH(it->result = dsa->make_hints(it->hints, it->g, it->g + 1, by), hints, N / 8);
-    CHECK(in->result == !outside);
+    check_rounding(&set->rounding, set->beta, sign, outside);
 }
 
 int main(void)

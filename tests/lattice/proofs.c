@@ -80,6 +80,20 @@ void prove_decompose(void)
         const decomposed got = dsa_decompose(r, both[i]);
         assert(got.high == (high == both[i].steps ? 0 : high));
         assert(got.low == (high == both[i].steps ? r - DSA_Q : r - high * 2 * gamma2));
+        assert(dsa_high_bits((v16)dsa_coarse(r, gamma2 - 1), both[i]) == got.high);
+    }
+}
+
+/* The same of a difference with c·s2, which is not reduced. */
+void prove_unreduced_rounding(void)
+{
+    static const dsa_rounding both[] = {DSA_ROUNDING(44, 6), DSA_ROUNDING(16, 4)};
+    for (size_t i = 0; i < 2; i++) {
+        const int32_t beta = any(1, 196), r = any(-beta, DSA_Q - 1 + beta), gamma2 = both[i].gamma2;
+        const decomposed wanted = dsa_decompose(dsa_reduce(r), both[i]);
+        assert(dsa_high_bits((v16)dsa_coarse(r, gamma2 - 1), both[i]) == wanted.high);
+        assert((dsa_low_excess(r, gamma2 - beta, both[i]) < 0) ==
+               (size(wanted.low) >= gamma2 - beta));
     }
 }
 

@@ -70,10 +70,64 @@ static void mix(const cthash_keccak *keccak)
     CHECK(memcmp(fed.state, sponge.state, sizeof fed.state) == 0);
 }
 
+/* A stream wants as many blocks as its length says. */
+static bool take_block(cthash_job *job, const uint8_t *block)
+{
+    memcpy(job->output, block, SHAKE128_RATE);
+    job->output = (uint8_t *)job->output + SHAKE128_RATE;
+    return --job->length > 0;
+}
+
+/* Streams may be too few for the laps or too many, and may end early or late. */
+static void dash(const cthash_keccak *keccak)
+{
+    enum { MOST_BLOCKS = 5, SEED_BYTES = 32, DIGEST_BYTES = 32 };
+    static uint8_t input[4 * ROOM], wanted[JOBS][MOST_BLOCKS * SHAKE128_RATE],
+        got[JOBS][sizeof *wanted];
+    const size_t laps = 1 + next_random() % 4, count = 1 + next_random() % 16;
+    const size_t words = (3 * laps - 1) * SHAKE256_RATE / 8 + next_random() % 40;
+    cthash_queue queue;
+    cthash_job jobs[JOBS];
+    cthash_sponge sponge;
+    fill_random(input, sizeof input);
+    memset(wanted, 0, sizeof wanted);
+    memset(got, 0, sizeof got);
+    cthash_queue_init(&queue, keccak);
+
+    for (size_t n = 0; n < count; n++) {
+        const uint8_t index = (uint8_t)n;
+        cthash_job *job = &jobs[n];
+        if (n == 0) {
+            *job = cthash_job_of(SHAKE256_RATE, input + SEED_BYTES, words, 0);
+            job->length = DIGEST_BYTES;
+        } else {
+            *job = cthash_job_of(SHAKE128_RATE, NULL, 0, 0);
+            job->head = input;
+            job->head_words = SEED_BYTES / 8;
+            job->take = take_block;
+            job->length = next_random() % 4 ? 3 : 1 + next_random() % MOST_BLOCKS;
+        }
+        job->last = cthash_last_word(index, 1, SHAKE_SUFFIX);
+        job->output = got[n];
+        cthash_queue_add(&queue, job);
+
+        cthash_init(&sponge, keccak, job->rate);
+        cthash_absorb(&sponge, n == 0 ? job->body : input, n == 0 ? 8 * words : SEED_BYTES);
+        cthash_absorb(&sponge, &index, 1);
+        cthash_finish(&sponge, SHAKE_SUFFIX);
+        cthash_squeeze(&sponge, wanted[n], job->length * (n == 0 ? 1 : SHAKE128_RATE));
+    }
+    cthash_queue_dash(&queue, laps);
+    cthash_queue_wait(&queue, jobs, count);
+    CHECK(memcmp(got, wanted, sizeof got) == 0);
+}
+
 int main(void)
 {
     for (size_t i = 0; engine_backend_for(WORK_ARITHMETIC, i) != NULL; i++) {
-        for (size_t trial = 0; trial < 300; trial++)
+        for (size_t trial = 0; trial < 300; trial++) {
             mix(engine_backend_for(WORK_ARITHMETIC, i)->keccak);
+            dash(engine_backend_for(WORK_ARITHMETIC, i)->keccak);
+        }
     }
 }

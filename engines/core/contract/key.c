@@ -52,10 +52,13 @@ static engine_status load(engine_key **result, const engine_set *set, engine_for
     engine_key *key = malloc(sizeof *key + (form == FROM_PUBLIC ? length : 0));
     if (key == NULL)
         return ENGINE_ERROR_MEMORY;
-    *key = (engine_key){.set = *set,
-                        .options = options != NULL ? *options : (engine_options){0},
-                        .has_secret = form != FROM_PUBLIC,
-                        .public_length = set->public_key_bytes};
+    /* Field by field, or gcc clears and copies all, with instructions that are slow to start. */
+    static const engine_options defaults;
+    key->set = *set;
+    key->options = *(options != NULL ? options : &defaults);
+    key->has_secret = form != FROM_PUBLIC;
+    key->public_length = set->public_key_bytes;
+    atomic_init(&key->native, NULL);
     status = fill(key, form, bytes, length);
     if (status == ENGINE_OK)
         *result = key;

@@ -25,4 +25,4 @@ INLINE word rotate_left(word value, int n)
 #define IN_LANES avx2
 #include "lanes.h"
 
-const keccak_lanes cthash_lanes_avx2 = {LANES, permute_states, hash, absorb, step};
+const keccak_lanes cthash_lanes_avx2 = {LANES, permute_states, hash, absorb, step, NULL};

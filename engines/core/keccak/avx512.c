@@ -58,7 +58,22 @@ INLINE void scatter_two(uint8_t *const outputs[], size_t offset, const word pair
     store_quarters(outputs + 1, offset, _mm512_unpackhi_epi64(pair[0], pair[1]));
 }
 
-#define FAST_LANES 0x55U /* for queue.h */
+/* For queue.h. */
+#define FAST_LANES 0x55U
+#define add_masked(sum, value, mask) TERNARY(sum, mask, value, A ^ (B & C))
+
+/* Quarter i of from[j] becomes quarter j of to[i]. */
+INLINE void transpose_quarters(word to[4], const word from[4])
+{
+    const word a = _mm512_shuffle_i64x2(from[0], from[1], 0x88);
+    const word b = _mm512_shuffle_i64x2(from[2], from[3], 0x88);
+    const word c = _mm512_shuffle_i64x2(from[0], from[1], 0xdd);
+    const word d = _mm512_shuffle_i64x2(from[2], from[3], 0xdd);
+    to[0] = _mm512_shuffle_i64x2(a, b, 0x88);
+    to[1] = _mm512_shuffle_i64x2(c, d, 0x88);
+    to[2] = _mm512_shuffle_i64x2(a, b, 0xdd);
+    to[3] = _mm512_shuffle_i64x2(c, d, 0xdd);
+}
 
 /* As in queue.h, but eight words at a time, with whole vectors. */
 INLINE void transpose(uint8_t (*blocks)[QUEUE_BLOCK_BYTES], const word *state, size_t words,
@@ -69,19 +84,15 @@ INLINE void transpose(uint8_t (*blocks)[QUEUE_BLOCK_BYTES], const word *state, s
         for (size_t odd = 0; odd < 2; odd++) {
             if ((lanes & FAST_LANES << odd) == 0)
                 continue;
-            word pairs[4];
+            word pairs[4], rows[4];
             UNROLL
             for (size_t i = 0; i < 4; i++)
                 pairs[i] = odd ? _mm512_unpackhi_epi64(state[2 * i], state[2 * i + 1])
                                : _mm512_unpacklo_epi64(state[2 * i], state[2 * i + 1]);
-            const word a = _mm512_shuffle_i64x2(pairs[0], pairs[1], 0x88);
-            const word b = _mm512_shuffle_i64x2(pairs[2], pairs[3], 0x88);
-            const word c = _mm512_shuffle_i64x2(pairs[0], pairs[1], 0xdd);
-            const word d = _mm512_shuffle_i64x2(pairs[2], pairs[3], 0xdd);
-            _mm512_storeu_si512(&blocks[odd][8 * first], _mm512_shuffle_i64x2(a, b, 0x88));
-            _mm512_storeu_si512(&blocks[odd + 2][8 * first], _mm512_shuffle_i64x2(c, d, 0x88));
-            _mm512_storeu_si512(&blocks[odd + 4][8 * first], _mm512_shuffle_i64x2(a, b, 0xdd));
-            _mm512_storeu_si512(&blocks[odd + 6][8 * first], _mm512_shuffle_i64x2(c, d, 0xdd));
+            transpose_quarters(rows, pairs);
+            UNROLL
+            for (size_t i = 0; i < 4; i++)
+                _mm512_storeu_si512(&blocks[odd + 2 * i][8 * first], rows[i]);
         }
     }
 }
@@ -89,18 +100,32 @@ INLINE void transpose(uint8_t (*blocks)[QUEUE_BLOCK_BYTES], const word *state, s
 #include "paired_permutation.h"
 #include "ternary_permutation.h"
 
-/* The states in the even lanes alone, in a sixth less time. The odd lanes get garbage. */
-static NOINLINE void permute_even(word *state)
+/* The states of some of the even lanes, and zeros for the others. */
+INLINE columns load_even(const word *state, unsigned lanes)
 {
     columns a;
     EACH_REGISTER (tier, x)
-        a.at[tier][x] = interleave(state[low_word(tier, x)], state[high_word(tier, x)], false);
-    permute_columns(&a);
+        a.at[tier][x] = _mm512_maskz_unpacklo_epi64((__mmask8)(3 * lanes), state[low_word(tier, x)],
+                                                    state[high_word(tier, x)]);
+    return a;
+}
+
+/* The odd lanes get garbage. */
+INLINE void store_even(word *state, const columns *a)
+{
     EACH_REGISTER (tier, x) {
-        const word pair = state[low_word(tier, x)] = a.at[tier][x];
+        const word pair = state[low_word(tier, x)] = a->at[tier][x];
         if (tier != TOP)
             state[high_word(tier, x)] = interleave(pair, pair, true);
     }
+}
+
+/* The even lanes alone, in a sixth less time. */
+static NOINLINE void permute_even(word *state)
+{
+    columns a = load_even(state, FAST_LANES);
+    permute_columns(&a);
+    store_even(state, &a);
 }
 
 #define permute_lanes(state, lanes) (((lanes) & ~FAST_LANES) != 0 ? permute : permute_even)(state)
@@ -108,4 +133,6 @@ static NOINLINE void permute_even(word *state)
 #define IN_LANES avx512
 #include "lanes.h"
 
-const keccak_lanes cthash_lanes_avx512 = {LANES, permute_states, hash, absorb, step};
+#include "avx512_dash.h"
+
+const keccak_lanes cthash_lanes_avx512 = {LANES, permute_states, hash, absorb, step, dash};

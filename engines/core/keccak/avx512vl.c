@@ -9,4 +9,4 @@
 
 #include "lanes.h"
 
-const keccak_lanes cthash_lanes_avx512vl = {LANES, permute_states, hash, absorb, NULL};
+const keccak_lanes cthash_lanes_avx512vl = {LANES, permute_states, hash, absorb, NULL, NULL};

@@ -10,4 +10,4 @@ void cthash_permute_bmi(uint64_t state[KECCAK_WORDS])
     permute(state);
 }
 
-const keccak_lanes cthash_lanes_bmi = {LANES, permute_states, hash, absorb, NULL};
+const keccak_lanes cthash_lanes_bmi = {LANES, permute_states, hash, absorb, NULL, NULL};

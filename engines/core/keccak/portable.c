@@ -12,9 +12,9 @@ void cthash_permute_portable(uint64_t state[KECCAK_WORDS])
 }
 
 #if __STDC_HOSTED__
-const keccak_lanes cthash_lanes_portable = {LANES, permute_states, hash, absorb, step};
+const keccak_lanes cthash_lanes_portable = {LANES, permute_states, hash, absorb, step, NULL};
 #else
-const keccak_lanes cthash_lanes_portable = {LANES, permute_states, hash, absorb, NULL};
+const keccak_lanes cthash_lanes_portable = {LANES, permute_states, hash, absorb, NULL, NULL};
 
 void cthash_queue_step(cthash_queue *queue)
 {

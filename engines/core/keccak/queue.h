@@ -4,10 +4,12 @@
 
 #include "hash/queue.h"
 
-/* A file that defines FAST_LANES also has `transpose`, and a faster way to permute those alone. */
+/* A file that defines FAST_LANES also has a faster way to permute those alone, and its own of the
+ * other two. */
 #ifndef FAST_LANES
 #define FAST_LANES ((1U << LANES) - 1)
 #define permute_lanes(state, lanes) permute(state)
+#define add_masked(sum, value, mask) ((sum) ^ ((value) & (mask)))
 
 /* Writes the first `words` of each of some lanes, and perhaps more, to its block. */
 INLINE void transpose(uint8_t (*blocks)[QUEUE_BLOCK_BYTES], const word *state, size_t words,
@@ -39,7 +41,7 @@ INLINE word only_lane(unsigned lane)
 
 INLINE void add_to_lane(word *state, word mask, uint64_t value)
 {
-    *state ^= word_broadcast(value) & mask;
+    *state = add_masked(*state, word_broadcast(value), mask);
 }
 
 /* Adds as much of an input as fits between the words `at` and `end`, and returns the next. */
@@ -72,6 +74,7 @@ INLINE unsigned seat(cthash_queue *queue, unsigned lanes, size_t most, word *kep
         if (queue->waiting == NULL || most-- == 0)
             break;
         queue->running[lane] = queue->waiting;
+        queue->has_long_blocks |= queue->waiting->rate > SHAKE256_RATE;
         queue->waiting = queue->waiting->next;
         *kept ^= only_lane(lane);
         fresh |= 1U << lane;
@@ -170,18 +173,16 @@ INLINE void permute_busy(cthash_queue *queue, word *state)
         state[i] = word_broadcast(alone[i]);
 }
 
-/* A digest that ends alone, as those on the critical path do, needs few words. */
-INLINE size_t words_wanted(const cthash_queue *queue, unsigned squeezing)
-{
-    const cthash_job *job = queue->running[__builtin_ctz(squeezing)];
-    const bool lone_digest =
-        (squeezing & (squeezing - 1)) == 0 && job->take == NULL && job->length <= 64;
-    return lone_digest ? 8 : SHAKE128_RATE / 8;
-}
+/* Words are transposed best in eights, so `deliver` fetches the seventeenth by itself. */
+enum { ODD_WORD = SHAKE256_RATE / 8 - 1 };
 
 /* Returns whether the job wants another block. */
-INLINE bool deliver(cthash_job *job, const uint8_t *block)
+INLINE bool deliver(cthash_queue *queue, unsigned lane)
 {
+    cthash_job *job = queue->running[lane];
+    uint8_t *block = queue->blocks[lane];
+    if (!queue->has_long_blocks)
+        store_le64(block + 8 * ODD_WORD, queue->states.words[ODD_WORD * LANES + lane]);
     if (job->take != NULL)
         return job->take(job, block);
     const size_t span = MIN(job->length, job->rate);
@@ -190,6 +191,8 @@ INLINE bool deliver(cthash_job *job, const uint8_t *block)
         memcpy(job->output, block, SHAKE256_RATE);
     else if (span == 128)
         memcpy(job->output, block, 128);
+    else if (span == 96)
+        memcpy(job->output, block, 96);
     else if (span == 64)
         memcpy(job->output, block, 64);
     else if (span == 32)
@@ -208,6 +211,22 @@ INLINE void retire(cthash_queue *queue, unsigned lane)
     queue->absorbing &= ~(1U << lane);
 }
 
+/* Ends a job that wants only a digest of whole words, if it does. Those on the critical path do,
+ * and end alone, so that transposing every lane would be waste. */
+INLINE bool end_digest(cthash_queue *queue, unsigned lane)
+{
+    const cthash_job *job = queue->running[lane];
+    if (job->take != NULL || job->length > 64 || job->length % 8 != 0)
+        return false;
+    uint8_t *output = job->output;
+    for (size_t i = 0, words = job->length / 8; i < words; i++) {
+        store_le64(output + 8 * i, queue->states.words[i * LANES + lane]);
+        COMPILER_BARRIER();
+    }
+    retire(queue, lane);
+    return true;
+}
+
 static void step(cthash_queue *queue)
 {
     word *state = (word *)queue->states.words;
@@ -217,11 +236,14 @@ static void step(cthash_queue *queue)
         if (absorb_block(state, only_lane(lane), queue->running[lane], fresh >> lane & 1))
             queue->absorbing &= ~(1U << lane);
     }
-    const unsigned squeezing = queue->busy & ~queue->absorbing;
+    unsigned squeezing = queue->busy & ~queue->absorbing;
     permute_busy(queue, state);
 
+    if (__builtin_popcount(squeezing) == 1 && end_digest(queue, __builtin_ctz(squeezing)))
+        squeezing = 0;
     if (squeezing != 0)
-        transpose(queue->blocks, state, words_wanted(queue, squeezing), squeezing);
+        transpose(queue->blocks, state, queue->has_long_blocks ? SHAKE128_RATE / 8 : ODD_WORD,
+                  squeezing);
     EACH_LANE (lane, queue->absorbing) {
         const cthash_job *job = queue->running[lane];
         if (job->last == 0 && 8 * job->body_words < job->rate) {
@@ -230,7 +252,7 @@ static void step(cthash_queue *queue)
         }
     }
     EACH_LANE (lane, squeezing) {
-        if (!deliver(queue->running[lane], queue->blocks[lane]))
+        if (!deliver(queue, lane))
             retire(queue, lane);
     }
 }

@@ -8,7 +8,8 @@
 #define X86(operation) _mm512_##operation
 typedef __m512i reg;
 
-enum { LANE_LAYERS = 4, MERGED_LAYERS = 4 };
+enum { LANE_LAYERS = 4 };
+#define NTT_HEADER "ntt_loop.h"
 
 #include "x86.h"
 
@@ -38,14 +39,9 @@ INLINE reg alternate16(reg even, reg odd)
     return _mm512_mask_blend_epi16(0xaaaaaaaa, even, odd);
 }
 
-/* After each perfect shuffle, the blocks' twiddles repeat along the lanes: a load spreads them. */
 INLINE reg spread(const int32_t *from, unsigned step)
 {
-    return step == 0   ? _mm512_set1_epi32(*from)
-           : step == 1 ? _mm512_set1_epi64((long long)load_le64((const uint8_t *)from))
-           : step == 2 ? _mm512_broadcast_i32x4(_mm_loadu_si128((const void *)from))
-           : step == 3 ? _mm512_broadcast_i64x4(_mm256_loadu_si256((const void *)from))
-                       : _mm512_loadu_si512(from);
+    return step == 0 ? _mm512_set1_epi32(*from) : _mm512_loadu_si512(from);
 }
 
 INLINE twiddle load_twiddle(const int32_t *values, const int32_t *quotients, unsigned step)
@@ -61,31 +57,16 @@ INLINE void permute_pair(v32 *a, v32 *b, v32 first, int32_t offset)
     *b = (v32)_mm512_permutex2var_epi32(x, (reg)(first + offset), y);
 }
 
-/* Each step is a perfect shuffle, but the first also prepares the second to stay within the blocks,
- * where it is twice as fast. */
-INLINE void interleave(v32 *a, v32 *b, unsigned step)
+/* A perfect shuffle. */
+INLINE void interleave(v32 *a, v32 *b)
 {
 #define ZIPPED(i) i, 16 + (i)
-#define ZIPPED_HALVES(i) ZIPPED(i), ZIPPED(4 + (i))
-    const v32 x = *a, y = *b;
-    if (step == 2) {
-        *a = APPLY(v32, unpacklo_epi32, x, y);
-        *b = APPLY(v32, unpackhi_epi32, x, y);
-    } else {
-        permute_pair(a, b, step == 1 ? (v32){FOUR(ZIPPED_HALVES)} : (v32){EIGHT(ZIPPED)}, 8);
-    }
+    permute_pair(a, b, (v32){EIGHT(ZIPPED)}, 8);
 }
 
-INLINE void deinterleave(v32 *a, v32 *b, unsigned step)
+INLINE void deinterleave(v32 *a, v32 *b)
 {
-#define UNZIPPED_HALVES(i) (16 * ((i) / 8) + (i) % 4 * 4 + (i) % 8 / 4 * 2)
-    const __m512 x = (__m512)*a, y = (__m512)*b;
-    if (step == 2) {
-        *a = (v32)_mm512_shuffle_ps(x, y, 0x88);
-        *b = (v32)_mm512_shuffle_ps(x, y, 0xdd);
-    } else {
-        permute_pair(a, b, step == 1 ? (v32){SIXTEEN(UNZIPPED_HALVES)} : (v32){SIXTEEN(2 *)}, 1);
-    }
+    permute_pair(a, b, (v32){SIXTEEN(2 *)}, 1);
 }
 
 /* Entry i of the two tables' 64, for each lane. Only the low six bits count. */
@@ -98,14 +79,14 @@ INLINE size_t store_kept(int16_t *out, v16 value, uint32_t kept)
     return (size_t)__builtin_popcount(kept);
 }
 
-#define first_bytes(count) ((UINT64_C(1) << (count)) - 1)
-
+/* These two use the slack, since masked loads and stores are slower. */
 INLINE u8 gather_blocks(const uint8_t *bytes, unsigned stride, u8 index)
 {
     const u64 starts = (u64){0, 0, 1, 1, 2, 2, 3, 3} * (UINT64_MAX / 255 * stride);
-    /* A masked load waits until the stores before it have reached the cache. */
-    const reg loaded = stride == 4 ? _mm512_zextsi128_si512(_mm_loadu_si128((const void *)bytes))
-                                   : _mm512_maskz_loadu_epi8(first_bytes(4 * stride), bytes);
+    const void *from = bytes;
+    const reg loaded = stride <= 4   ? _mm512_zextsi128_si512(_mm_loadu_si128(from))
+                       : stride <= 8 ? _mm512_zextsi256_si512(_mm256_loadu_si256(from))
+                                     : _mm512_loadu_si512(from);
     return APPLY(u8, permutexvar_epi8, index + (u8)starts, loaded);
 }
 
@@ -114,8 +95,8 @@ INLINE void scatter_blocks(uint8_t *bytes, unsigned stride, u8 value)
 #define EIGHT_FROM(i) (0x0706050403020100 + 0x0808080808080808 * (i))
     const u8 places = (u8)(u64){EIGHT(EIGHT_FROM)};
     const u8 index = places / (uint8_t)stride * 16 + places % (uint8_t)stride;
-    _mm512_mask_storeu_epi8(bytes, first_bytes(4 * stride),
-                            APPLY(reg, permutexvar_epi8, index, value));
+    const reg packed = APPLY(reg, permutexvar_epi8, index, value);
+    memcpy(bytes, &packed, stride <= 4 ? 16 : stride <= 8 ? 32 : 64);
 }
 
 #endif

@@ -15,6 +15,7 @@ enum { MERGED_LAYERS = 3 };
 /* For a microcontroller, gcc would make a product with a constant a longer chain of shifts. */
 #define all16(value) ((v16)FIXED_OR(ct_opaque(value), value))
 #define all32(value) ((v32)FIXED_OR(ct_opaque(value), value))
+#define lane_numbers 0
 #define load_wide(small) ((v32)(small)[0])
 /* From LANES16 coefficients, which fit in 15 bits and a sign, and are not negative. */
 #define narrow(wide) ((v16)(wide)[0])

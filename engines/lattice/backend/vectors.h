@@ -60,6 +60,15 @@ INLINE v32 all32(int32_t value)
     return vector;
 }
 
+#define PAIR_FROM(n) (0x00010000 + 0x00020002 * (n))
+#if BACKEND_BYTES == 64
+#define lane_numbers ((v16)(v32){SIXTEEN(PAIR_FROM)})
+#elif BACKEND_BYTES == 32
+#define lane_numbers ((v16){SIXTEEN(+)})
+#else
+#define lane_numbers ((v16){EIGHT(+)})
+#endif
+
 #define negative16(value) ((value) >> 15)
 #define negative32(value) ((value) >> 31)
 #define twiddle_half(part) ((v16)(part))

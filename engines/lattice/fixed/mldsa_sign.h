@@ -141,18 +141,12 @@ static NOINLINE bool hints_pass(signer *it)
     size_t count = 0;
     clear_bytes(it->hints, HINT_BYTES);
     for (size_t i = 0; i < K; i++) {
-        uint64_t ones[N / 64];
-        if (!revealed(make_hints(ones, &it->w[i], times_secret(it, L + K + i), &chosen.rounding)))
+        const size_t found =
+            make_hints(&it->small, &it->w[i], times_secret(it, L + K + i), &chosen.rounding);
+        if (count + found > chosen.omega)
             return false;
-        ct_declassify(ones, sizeof ones);
-        for (size_t word = 0; word < N / 64; word++) {
-            for (size_t place = 64 * word; ones[word] != 0; ones[word] >>= 1, place++) {
-                if (count == chosen.omega)
-                    return false;
-                it->hints[count] = (uint8_t)place;
-                count += ones[word] & 1;
-            }
-        }
+        for (size_t n = 0; n < found; n++)
+            it->hints[count++] = (uint8_t)it->small.at[n];
         it->hints[chosen.omega + i] = (uint8_t)count;
     }
     return true;

@@ -34,41 +34,46 @@ INLINE void butterfly(vector *a, vector *b, twiddle w)
     *a = *a + product;
 }
 
-/* Sums double in each layer, and every third reduces them. So four times the input must fit in
- * STORED. The output is within (q + 1) / 2. */
-INLINE void inverse_butterfly(vector *a, vector *b, twiddle w, unsigned layer)
+INLINE void inverse_butterfly(vector *a, vector *b, twiddle w)
 {
     const vector sum = *a + *b;
     *b = times(*a - *b, w.value);
     *a = sum;
+}
+
+/* Sums double in each layer, and every third reduces them. So four times the input must fit in
+ * STORED. The output is within (q + 1) / 2. */
+INLINE void settle(vector *a, const vector *b, unsigned layer)
+{
+    (void)b;
     if (layer == 7 || layer == 4 || layer == 1)
-        *a = times(sum, FRACTION(1));
+        *a = times(*a, FRACTION(1));
     if (layer == 0)
-        *a = times(sum, INVERSE[0][0]);
+        *a = times(*a, INVERSE[0][0]);
 }
 
 #include "../kernels/ntt.h"
 
 /* The fast build merges three layers, after those that are left over. */
 enum { SINGLE_LAYERS = ENGINE_FAST ? LAYERS % MERGED_LAYERS : LAYERS };
-_Static_assert(LAYERS <= 10, "inverse_butterfly names the layers that reduce");
+_Static_assert(LAYERS <= 10, "settle names the layers that reduce");
 
 static NOINLINE void ntt(STORED *f)
 {
     for (unsigned layer = 0; layer < SINGLE_LAYERS; layer++)
-        pass(f, 0, layer, layer + 1, false);
+        pass(f, layer, layer + 1, false);
     UNROLL
     for (unsigned layer = SINGLE_LAYERS; layer < LAYERS; layer += MERGED_LAYERS)
-        pass(f, 0, layer, layer + MERGED_LAYERS, false);
+        pass(f, layer, layer + MERGED_LAYERS, false);
 }
 
 static NOINLINE void inverse_ntt(STORED *f)
 {
     UNROLL
     for (unsigned end = LAYERS; end > SINGLE_LAYERS; end -= MERGED_LAYERS)
-        pass(f, 0, end - MERGED_LAYERS, end, true);
+        pass(f, end - MERGED_LAYERS, end, true);
     for (unsigned end = SINGLE_LAYERS; end > 0; end--)
-        pass(f, 0, end - 1, end, true);
+        pass(f, end - 1, end, true);
 }
 
 #endif

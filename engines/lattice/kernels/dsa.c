@@ -13,24 +13,32 @@ INLINE void butterfly(v32 *a, v32 *b, twiddle w)
     *a = *a + product;
 }
 
-/* Sums double in each layer, and 256 * DSA_Q is just below 2^31. */
-INLINE void inverse_butterfly(v32 *a, v32 *b, twiddle w, unsigned layer)
+INLINE void inverse_butterfly(v32 *a, v32 *b, twiddle w)
 {
-    const v32 sum = *a + *b, product = dsa_multiply(*a - *b, w);
-    *a = layer > 0 ? sum : dsa_reduce(dsa_multiply(sum, load_twiddle(INVERSE[0], INVERSE[1], 0)));
-    *b = layer > 0 ? product : dsa_reduce(product);
+    const v32 sum = *a + *b;
+    *b = dsa_multiply(*a - *b, w);
+    *a = sum;
 }
 
-#include "ntt.h"
+/* Sums double in each layer, and 256 * DSA_Q is just below 2^31. */
+INLINE void settle(v32 *a, v32 *b, unsigned layer)
+{
+    if (layer > 0)
+        return;
+    *a = dsa_reduce(dsa_multiply(*a, load_twiddle(INVERSE[0], INVERSE[1], 0)));
+    *b = dsa_reduce(*b);
+}
+
+#include NTT_HEADER
 
 static void ntt(dsa_poly *f)
 {
-    transform((v32 *)f->at, 0);
+    transform((v32 *)f, 1, 0, false);
 }
 
 static void inverse_ntt(dsa_poly *f)
 {
-    transform_back((v32 *)f->at, 0);
+    transform((v32 *)f, 1, 0, true);
 }
 
 static void dot(dsa_poly *sum, const dsa_poly *a, const dsa_poly *b, size_t count)
@@ -201,11 +209,11 @@ static void unpack_t1(dsa_poly *f, const uint8_t *bytes)
 INLINE void pack_high_bits_to(uint8_t *bytes, const dsa_poly *w, dsa_rounding by, unsigned bits)
 {
     EACH_VECTOR (i, LANES16) {
-        v32 high[WIDE_PER_NARROW];
+        v32 coarse[WIDE_PER_NARROW];
         UNROLL
         for (size_t n = 0; n < WIDE_PER_NARROW; n++)
-            high[n] = dsa_decompose(AT32(w, i + n * LANES32), by).high;
-        pack16(bytes, i, narrow(high), bits);
+            coarse[n] = dsa_coarse(AT32(w, i + n * LANES32), by.gamma2 - 1);
+        pack16(bytes, i, dsa_high_bits(narrow(coarse), by), bits);
     }
 }
 
@@ -234,25 +242,36 @@ static bool subtract_and_check(dsa_poly *w, const kem_poly *small, int32_t bound
     const dsa_rounding by = *rounding;
     v32 excess = {0};
     EACH_VECTOR (i, LANES32) {
-        AT32(w, i) = dsa_reduce(AT32(w, i) - load_wide(&small->at[i]));
-        excess |= dsa_excess(dsa_decompose(AT32(w, i), by).low, bound);
+        AT32(w, i) -= load_wide(&small->at[i]);
+        excess |= dsa_low_excess(AT32(w, i), bound, by);
     }
     return signs32(excess) == 0;
 }
 
-static bool make_hints(uint64_t hints[N / 64], const dsa_poly *r, const dsa_poly *ct0,
-                       const dsa_rounding *rounding)
+static size_t make_hints(kem_poly *places, const dsa_poly *r, const dsa_poly *ct0,
+                         const dsa_rounding *rounding)
 {
     const dsa_rounding by = *rounding;
     v32 excess = {0};
-    memset(hints, 0, N / 8);
-    EACH_VECTOR (i, LANES32) {
-        const v32 shift = AT32(ct0, i), moved = lift32(AT32(r, i) + shift - DSA_Q, all32(DSA_Q));
-        const v32 changed = dsa_decompose(AT32(r, i), by).high ^ dsa_decompose(moved, by).high;
-        hints[i / 64] |= (uint64_t)signs32(-changed) << i % 64;
-        excess |= (by.gamma2 - 1 - shift) & (shift - (DSA_Q - by.gamma2 + 1));
+    size_t count = 0;
+    EACH_VECTOR (i, LANES16) {
+        v32 before[WIDE_PER_NARROW], after[WIDE_PER_NARROW];
+        UNROLL
+        for (size_t n = 0, at = i; n < WIDE_PER_NARROW; n++, at += LANES32) {
+            const v32 shift = AT32(ct0, at), raised = AT32(r, at) + (by.gamma2 - 1);
+            before[n] = dsa_coarse(raised, 0);
+            after[n] = dsa_coarse(lift32(raised + shift - DSA_Q, all32(DSA_Q)), 0);
+            excess |= (by.gamma2 - 1 - shift) & (shift - (DSA_Q - by.gamma2 + 1));
+        }
+        const v16 changed =
+            (v16)(dsa_high_bits(narrow(before), by) ^ dsa_high_bits(narrow(after), by));
+        uint32_t hinted = below16((v16){0}, changed);
+        ct_declassify(&hinted, sizeof hinted); /* As kernels.h says, and so below. */
+        count += store_kept(&places->at[count], (v16)(lane_numbers + (int16_t)i), hinted);
     }
-    return signs32(excess) == 0;
+    uint32_t too_long = signs32(excess) != 0;
+    ct_declassify(&too_long, sizeof too_long);
+    return count + (size_t)N * too_long;
 }
 
 const dsa_kernels CONCAT(lattice_dsa_, LATTICE_ISA) = {

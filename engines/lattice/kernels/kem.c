@@ -5,8 +5,6 @@ typedef v16 vector;
 enum { VECTORS = N / LANES16, LAYERS = 7 };
 #define FORWARD lattice_kem_forward
 #define INVERSE lattice_kem_inverse
-/* Where the registers hold two polynomials, the second fills the time that the first waits. */
-#define TOGETHER (2 * VECTORS <= 1 << MERGED_LAYERS ? 2 : 1)
 
 INLINE v16 times(v16 a, twiddle w)
 {
@@ -20,42 +18,33 @@ INLINE void butterfly(v16 *a, v16 *b, twiddle w)
     *a = (v16)(*a + product);
 }
 
-/* Sums double in each layer: from 8000 they have room for two, and from 3329 for three. */
-INLINE void inverse_butterfly(v16 *a, v16 *b, twiddle w, unsigned layer)
+INLINE void inverse_butterfly(v16 *a, v16 *b, twiddle w)
 {
     const v16 sum = (v16)(*a + *b);
     *b = times((v16)(*a - *b), w);
     *a = sum;
-    if (layer == 5 || layer == 2)
-        *a = kem_shrink(sum);
-    if (layer == 0)
-        *a = times(sum, load_twiddle(INVERSE[0], INVERSE[1], 0));
 }
 
-#include "ntt.h"
-
-/* A polynomial that has no partner is its own. */
-INLINE size_t to_partner(size_t left)
+/* Sums double in each layer: from 8000 they have room for two, and from 3329 for three. */
+INLINE void settle(v16 *a, const v16 *b, unsigned layer)
 {
-    return left > 1 ? sizeof(kem_poly) / sizeof(v16) : 0;
+    (void)b;
+    if (layer == 5 || layer == 2)
+        *a = kem_shrink(*a);
+    if (layer == 0)
+        *a = times(*a, load_twiddle(INVERSE[0], INVERSE[1], 0));
 }
+
+#include NTT_HEADER
 
 static void ntt(kem_poly *f, size_t count)
 {
-    ONE_AT_A_TIME
-    for (size_t i = 0; i < count; i += TOGETHER) {
-        transform((v16 *)f[i].at, to_partner(count - i));
-        COMPILER_BARRIER(); /* Or gcc first copies all the twiddles to the stack. */
-    }
+    transform((v16 *)f, count, sizeof *f / sizeof(v16), false);
 }
 
 static void inverse_ntt(kem_poly *f, size_t count)
 {
-    ONE_AT_A_TIME
-    for (size_t i = 0; i < count; i += TOGETHER) {
-        transform_back((v16 *)f[i].at, to_partner(count - i));
-        COMPILER_BARRIER();
-    }
+    transform((v16 *)f, count, sizeof *f / sizeof(v16), true);
 }
 
 static void prepare(kem_factor *factor, const kem_poly *f)
@@ -132,9 +121,7 @@ INLINE v16 noise_at(const uint8_t *bytes, size_t i, unsigned eta)
 {
     const v16 field = unpack16(bytes, i, 2 * eta);
 #ifdef look_up
-#define PAIR_FROM(n) (0x00010000 + 0x00020002 * (n))
-    const v16 numbers = (v16)(v32){SIXTEEN(PAIR_FROM)};
-    return look_up(kem_noise(numbers, eta), kem_noise(numbers + LANES16, eta), field);
+    return look_up(kem_noise(lane_numbers, eta), kem_noise(lane_numbers + LANES16, eta), field);
 #else
     return kem_noise(field, eta);
 #endif

@@ -13,7 +13,7 @@ enum { N = 256, KEM_Q = 3329, DSA_Q = 8380417 };
 #define ONE_AT_A_TIME _Pragma("GCC unroll 1")
 
 /* A kernel may read or overwrite this many bytes after a packed polynomial. */
-enum { SLACK_BYTES = 16 };
+enum { SLACK_BYTES = 32 };
 
 /* Samplers store whole vectors, so each polynomial ends with room for one. */
 enum { VECTOR_BYTES = __STDC_HOSTED__ ? ALIGNMENT : 4 };
@@ -69,13 +69,13 @@ typedef struct kem_kernels {
 typedef struct dsa_rounding {
     int32_t gamma2;
     int32_t steps;      /* (q - 1) / 2γ2 */
-    int32_t reciprocal; /* 2^34 / 2γ2, rounded up */
+    int32_t reciprocal; /* 2^32 / 2γ2, rounded down */
     unsigned bits;      /* of a packed coefficient of w1 */
 } dsa_rounding;
 
 #define DSA_ROUNDING(steps, bits)                                                                  \
     {                                                                                              \
-        (DSA_Q - 1) / (2 * (steps)), steps, CEIL_DIV(1 << 25, (DSA_Q - 1) / 512 / (steps)), bits   \
+        (DSA_Q - 1) / (2 * (steps)), steps, (1 << 23) / ((DSA_Q - 1) / 512 / (steps)), bits        \
     }
 
 enum { DSA_NTT_BOUND = DSA_Q / 5 * 47, DROPPED_BITS = 13, T1_BITS = 10 };
@@ -110,14 +110,14 @@ typedef struct dsa_kernels {
 
     /* Adds `small`, unless that is NULL, and returns whether the norm is below `bound`. */
     bool (*add_and_check)(dsa_poly *z, const kem_poly *small, int32_t bound);
-    /* Subtracts `small` from a reduced w, which stays so, and returns whether the norm of its
-     * LowBits is below `bound`. */
+    /* Subtracts `small` from a reduced w, and returns whether the norm of its LowBits is below
+     * `bound`, which is γ2 less the most that `small` can be. */
     bool (*subtract_and_check)(dsa_poly *w, const kem_poly *small, int32_t bound,
                                const dsa_rounding *rounding);
-    /* MakeHint, a bit for each coefficient of a reduced r and c·t0. Returns whether the norm of
-     * c·t0 is below γ2. */
-    bool (*make_hints)(uint64_t hints[N / 64], const dsa_poly *r, const dsa_poly *ct0,
-                       const dsa_rounding *rounding);
+    /* MakeHint, of that difference and a reduced c·t0. Lists the places of the ones, which it
+     * shows, and returns how many. That is N more if the norm of c·t0 is not below γ2. */
+    size_t (*make_hints)(kem_poly *places, const dsa_poly *r, const dsa_poly *ct0,
+                         const dsa_rounding *rounding);
 } dsa_kernels;
 
 /* The build defines CTHASH_HAVE_AVX2 and so on for those that it has. */

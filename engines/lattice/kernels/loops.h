@@ -16,6 +16,10 @@
         function(__VA_ARGS__, constant);                                                           \
         break
 
+#ifndef NTT_HEADER
+#define NTT_HEADER "ntt.h"
+#endif
+
 #ifndef below16
 #define below16(a, b) signs16((v16)((a) - (b)))
 #endif

@@ -76,16 +76,42 @@ INLINE v16 dsa_bounded(v16 nibble, unsigned eta)
     return (v16)(eta == 4 ? 4 - nibble : 2 - nibble + 5 * high16(nibble, all16(13108)));
 }
 
+/* 2γ2 is a multiple of 2^9. In those units, and one up, a dividend fits in 15 bits. */
+INLINE v32 dsa_coarse(v32 a, int32_t plus)
+{
+    return (a + (plus + 512)) >> 9;
+}
+
+/* (a + plus) / 2γ2, for a sum in 0 … DSA_Q + 2γ2. */
+INLINE v32 dsa_quotient(v32 a, int32_t plus, dsa_rounding by)
+{
+    return dsa_coarse(a, plus) * by.reciprocal >> 23;
+}
+
+/* HighBits of a reduced r, from dsa_coarse(r, γ2 - 1). */
+INLINE v16 dsa_high_bits(v16 coarse, dsa_rounding by)
+{
+    const v16 high = (v16)(high16(coarse, all16(by.reciprocal)) >> 7);
+    return (v16)(high & negative16((v16)(high - (int16_t)by.steps)));
+}
+
 typedef struct decomposed {
     v32 high, low;
 } decomposed;
 
-/* Of a reduced r. 2γ2 is a multiple of 2^9. */
+/* Of a reduced r. */
 INLINE decomposed dsa_decompose(v32 r, dsa_rounding by)
 {
-    const v32 high = ((r + (by.gamma2 - 1)) >> 9) * by.reciprocal >> 25;
+    const v32 high = dsa_quotient(r, by.gamma2 - 1, by);
     const v32 wraps = negative32(by.steps - 1 - high);
     return (decomposed){high & ~wraps, r - high * (2 * by.gamma2) + wraps};
+}
+
+/* Negative where |LowBits(r)| is `bound` or more. r may be γ2 - bound short of reduced. */
+INLINE v32 dsa_low_excess(v32 r, int32_t bound, dsa_rounding by)
+{
+    const v32 raised = r + (bound - 1) + negative32(DSA_Q - 1 - by.gamma2 - r);
+    return 2 * (bound - 1) - raised + dsa_quotient(raised, 0, by) * (2 * by.gamma2);
 }
 
 #endif

@@ -48,13 +48,33 @@ enum { KEM_SCALE = 3303, DSA_SCALE = (1 << 24) % DSA_Q };
 #define PAIR(w) KEM_MONTGOMERY, w
 #define PAIR_QUOTIENT(w) KEM_QUOTIENT(KEM_MONTGOMERY), KEM_QUOTIENT(w)
 
-const int32_t lattice_kem_forward[2][N / 2 + 1] = {{LIST_128(DOUBLED, KEM_FORWARD, 0)},
-                                                   {LIST_128(DOUBLED_QUOTIENT, KEM_FORWARD, 0)}};
-const int32_t lattice_kem_inverse[2][N / 2 + 1] = {{LIST_128(DOUBLED, KEM_BACKWARD, 0)},
-                                                   {LIST_128(DOUBLED_QUOTIENT, KEM_BACKWARD, 0)}};
-const int32_t lattice_dsa_forward[2][N + 1] = {{LIST_256(+, DSA_FORWARD)},
-                                               {LIST_256(DSA_QUOTIENT, DSA_FORWARD)}};
-const int32_t lattice_dsa_inverse[2][N + 1] = {{LIST_256(+, DSA_BACKWARD)},
-                                               {LIST_256(DSA_QUOTIENT, DSA_BACKWARD)}};
+#ifdef CTHASH_HAVE_AVX512
+#define TWICE(...) __VA_ARGS__, __VA_ARGS__
+#define EIGHTS(form, f, m) TWICE(LIST_4(form, f, 8 * (m)), LIST_4(form, f, 8 * (m) + 4))
+#define FOURS(form, f, m) TWICE(TWICE(LIST_4(form, f, 4 * (m))))
+#define TWOS(form, f, m) TWICE(TWICE(TWICE(form(f(2 * (m))), form(f(2 * (m) + 1)))))
+#define FROM(m, run, form, f)                                                                      \
+    run(form, f, m), run(form, f, (m) + 1), run(form, f, (m) + 2), run(form, f, (m) + 3)
+#define KEM_RUNS(run, form, f) FROM(4, run, form, f)
+#define DSA_RUNS(run, form, f) FROM(8, run, form, f), FROM(12, run, form, f)
+#define REPEATED(runs, form, f) runs(EIGHTS, form, f), runs(FOURS, form, f), runs(TWOS, form, f)
+#else
+#define REPEATED(runs, form, f)
+#endif
+#define KEM_ROW(form, f)                                                                           \
+    {                                                                                              \
+        LIST_128(form, f, 0), REPEATED(KEM_RUNS, form, f)                                          \
+    }
+#define DSA_ROW(form, f)                                                                           \
+    {                                                                                              \
+        LIST_256(form, f), REPEATED(DSA_RUNS, form, f)                                             \
+    }
+
+TABLE(lattice_kem_forward, N / 2) = {KEM_ROW(DOUBLED, KEM_FORWARD),
+                                     KEM_ROW(DOUBLED_QUOTIENT, KEM_FORWARD)};
+TABLE(lattice_kem_inverse, N / 2) = {KEM_ROW(DOUBLED, KEM_BACKWARD),
+                                     KEM_ROW(DOUBLED_QUOTIENT, KEM_BACKWARD)};
+TABLE(lattice_dsa_forward, N) = {DSA_ROW(+, DSA_FORWARD), DSA_ROW(DSA_QUOTIENT, DSA_FORWARD)};
+TABLE(lattice_dsa_inverse, N) = {DSA_ROW(+, DSA_BACKWARD), DSA_ROW(DSA_QUOTIENT, DSA_BACKWARD)};
 const kem_poly lattice_kem_gammas[2] = {{{LIST_128(PAIR, GAMMA, 0)}},
                                         {{LIST_128(PAIR_QUOTIENT, GAMMA, 0)}}};

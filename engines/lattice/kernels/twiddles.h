@@ -5,11 +5,21 @@
 
 #include "kernels.h"
 
+/* For AVX-512, the last layer's entries are followed by those of the three before it, last first.
+ * There each 8, then 4, then 2 entries are repeated to fill a vector. Loads pass the end by one. */
+#ifdef CTHASH_HAVE_AVX512
+#define TABLE(name, blocks) _Alignas(ALIGNMENT) const int32_t name[2][(blocks) / 2 * 5 + 16]
+#else
+#define TABLE(name, blocks) const int32_t name[2][(blocks) + 1]
+#endif
+
 /* Entry m is for the m-th block of the standards' NTT, from 1. ML-KEM's have the same 16 bits in
  * both halves, since its pairs of coefficients move as one. An inverse has its final scale in entry
- * 0, and also in entry 1 as a factor. Vector loads pass the end by one. */
-extern const int32_t lattice_kem_forward[2][N / 2 + 1], lattice_kem_inverse[2][N / 2 + 1];
-extern const int32_t lattice_dsa_forward[2][N + 1], lattice_dsa_inverse[2][N + 1];
+ * 0, and also in entry 1 as a factor. */
+extern TABLE(lattice_kem_forward, N / 2);
+extern TABLE(lattice_kem_inverse, N / 2);
+extern TABLE(lattice_dsa_forward, N);
+extern TABLE(lattice_dsa_inverse, N);
 
 /* 2^16 and γ * 2^16, for each pair. */
 extern const kem_poly lattice_kem_gammas[2];

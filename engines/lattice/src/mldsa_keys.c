@@ -48,7 +48,8 @@ static void derive(lattice_key *key, work *it, const uint8_t *rho, const uint8_t
         dsa->dot(&it->product, row, it->s1, l);
         dsa->inverse_ntt(&it->product);
         dsa->split(t1, &it->t0, &it->product, &s[l + i]);
-        ct_declassify(t1, T1_BYTES); /* So is t1. */
+        ct_declassify(t1, T1_BYTES);           /* So is t1. */
+        memset(t1 + T1_BYTES, 0, SLACK_BYTES); /* This memory is not wiped, and packing used it. */
         cthash_queue_feed(&it->queue, &it->feed, T1_BYTES / 8);
         dsa->pack_small(packed, &it->t0, T0_TOP, DROPPED_BITS);
         dsa->widen(t0, &it->t0);
@@ -56,7 +57,6 @@ static void derive(lattice_key *key, work *it, const uint8_t *rho, const uint8_t
         dsa->unpack_t1(&row[l], t1);
         dsa->ntt(&row[l]);
     }
-    memset(t1, 0, SLACK_BYTES); /* This memory is not wiped, and packing used it. */
     mldsa_finish_feed(&it->queue, &it->feed, key->hash, TR_BYTES);
     memcpy(sk + TR_OFFSET, key->hash, TR_BYTES);
     key->kem->ntt(s, l + k);

@@ -34,7 +34,7 @@ typedef struct work { /* NOLINT(*Padding): the order says what is wiped */
     kem_factor c;
     kem_poly small[2];
     dsa_poly wide_c, ct0;
-    uint8_t hints[MAX_OMEGA + 64 + 1]; /* The count is checked after each word. */
+    uint8_t hints[2 * MAX_OMEGA];
 } work;
 
 /* Attempts take turns in the buffers. */
@@ -154,20 +154,6 @@ static bool norms_pass(work *it, size_t attempt, const kem_poly *c)
     return true;
 }
 
-/* Adds the places of the ones to a list, and returns its length. It goes six at a time, which is
- * nearly always all of them, and so spares the CPU a guess at how many there are. */
-static size_t list_ones(uint8_t *list, size_t count, uint64_t ones, size_t first)
-{
-    do {
-        UNROLL
-        for (size_t n = 0; n < 6; n++, ones &= ones - 1) {
-            list[count] = (uint8_t)(first + (size_t)__builtin_ctzll(ones | UINT64_C(1) << 63));
-            count += ones != 0;
-        }
-    } while (ones != 0);
-    return count;
-}
-
 /* MakeHint and HintBitPack, into `hints`. Once the norms have passed, all of this may show: the
  * proof of security treats t0 as public. */
 static bool hints_pass(work *it, size_t attempt, const kem_poly *c)
@@ -179,17 +165,16 @@ static bool hints_pass(work *it, size_t attempt, const kem_poly *c)
     dsa->widen(&it->wide_c, c);
     dsa->ntt(&it->wide_c);
     for (size_t i = 0; i < params->k; i++) {
-        uint64_t ones[N / 64];
         dsa->dot(&it->ct0, &mldsa_t0(it->key)[i], &it->wide_c, 1);
         dsa->inverse_ntt(&it->ct0);
-        if (!revealed(dsa->make_hints(ones, &w_of(it, attempt)[i], &it->ct0, &params->rounding)))
+        const size_t found =
+            dsa->make_hints(it->small, &w_of(it, attempt)[i], &it->ct0, &params->rounding);
+        if (count + found > params->omega)
             return false;
-        ct_declassify(ones, sizeof ones);
-        for (size_t word = 0; word < N / 64; word++) {
-            count = list_ones(it->hints, count, ones[word], 64 * word);
-            if (count > params->omega)
-                return false;
-        }
+        /* With a constant length, the CPU need not guess how many there are. */
+        for (size_t n = 0; n < MAX_OMEGA; n++)
+            it->hints[count + n] = (uint8_t)it->small->at[n];
+        count += found;
         ends[i] = (uint8_t)count;
     }
     memset(it->hints + count, 0, params->omega - count);

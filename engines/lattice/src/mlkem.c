@@ -165,16 +165,19 @@ void mlkem_generate(lattice_key *key, const uint8_t *seed)
     wipe(&it, key->params->k);
 }
 
-/* Starts what the key lacks, and waits for its hash. */
+/* Starts what the key lacks, and waits for its hash. One that lacks its rows lacks that too, and
+ * finds the queue idle. */
 static NOINLINE void start_expanding(lattice_key *key, work *it)
 {
     const size_t k = key->params->k;
     start_hash(key, it);
     if (!key->has_rows) {
-        /* H takes 3k steps, in which three lanes sample 3k entries. */
+        /* H takes 3k steps, in which three lanes sample 3k entries. With k = 4 that is too few, and
+         * the last three steps use every lane. */
         it->queue.slow_seats = k * k - MIN(k * k, 3 * k);
         start_matrix(key, it);
         decode_vector(key->kem, row(key, k), 1, key->public_key, k);
+        cthash_queue_dash(&it->queue, MIN(k, 3));
     }
     finish_hash(key, it);
 }

@@ -35,14 +35,16 @@ static size_t secret_block_bytes(const lattice_params *params)
            (is_kem(params) ? mlkem_secret_bytes(params) : mldsa_secret_bytes(params));
 }
 
-/* The fields of a key that never change, but for its memory. */
-static lattice_key bare_key(const engine_key *owner)
+/* A public key that lacks everything, even its memory. */
+static void begin_key(lattice_key *key, const engine_key *owner)
 {
-    return (lattice_key){.params = owner->set.parameters,
-                         .keccak = owner->backend->keccak,
-                         .kem = kernels[owner->backend->arithmetic].kem,
-                         .dsa = kernels[owner->backend->arithmetic].dsa,
-                         .public_key = (uint8_t *)owner->public_key};
+    key->params = owner->set.parameters;
+    key->keccak = owner->backend->keccak;
+    key->kem = kernels[owner->backend->arithmetic].kem;
+    key->dsa = kernels[owner->backend->arithmetic].dsa;
+    key->public_key = (uint8_t *)owner->public_key;
+    key->secret = key->rows = NULL;
+    key->has_rows = key->has_hash = false;
 }
 
 native_key *lattice_allocate(const engine_key *owner)
@@ -55,7 +57,7 @@ native_key *lattice_allocate(const engine_key *owner)
     native->owner = owner;
     native->secret_block = NULL;
     atomic_init(&native->state, LACKING);
-    native->key = bare_key(owner);
+    begin_key(&native->key, owner);
     native->key.rows = aligned(native + 1);
     if (!owner->has_secret)
         return native;
@@ -99,7 +101,7 @@ lattice_key *lattice_borrow(loan *it, const void *native)
     if (it->claimed || state == COMPLETE)
         return &shared->key;
 
-    it->copy = bare_key(shared->owner);
+    begin_key(&it->copy, shared->owner);
     if (shared->owner->has_secret) {
         /* It lacks only its hash. */
         it->copy.public_key = shared->key.public_key;

@@ -25,9 +25,10 @@
         return result;                                                                             \
     }
 
-/* Keccak's truth tables: parity, and chi with each of its inputs first. */
+/* Keccak's truth tables: parity, chi with each of its inputs first, and a masked sum. */
 #define TERNARY(width)                                                                             \
     (mask == 0x96   ? width##_ternarylogic_epi64(a, b, c, 0x96)                                    \
+     : mask == 0x78 ? width##_ternarylogic_epi64(a, b, c, 0x78)                                    \
      : mask == 0xd2 ? width##_ternarylogic_epi64(a, b, c, 0xd2)                                    \
      : mask == 0xa6 ? width##_ternarylogic_epi64(a, b, c, 0xa6)                                    \
                     : width##_ternarylogic_epi64(a, b, c, 0x9c))

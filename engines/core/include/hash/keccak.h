@@ -47,8 +47,9 @@ typedef struct keccak_lanes {
     void (*hash)(keccak_states *states, const keccak_messages *messages);
     /* For each block of `rate` words, of which the last may be short: permutes, then adds it. */
     void (*absorb)(keccak_states *states, size_t rate, const uint8_t *const inputs[], size_t words);
-    /* Of queue.h. Only the wide lanes have it. */
+    /* Of queue.h. Only the wide lanes have a step, and only AVX-512's a dash. */
     void (*step)(struct cthash_queue *queue);
+    void (*dash)(struct cthash_queue *queue, size_t laps);
 } keccak_lanes;
 
 typedef struct cthash_keccak {

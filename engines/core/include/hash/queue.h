@@ -2,16 +2,16 @@
  * serial hash rides beside many short ones at no cost. Where all have one shape, batch.h and
  * cthash_absorb_many fill the same lanes in one pass, which takes up to a quarter less time.
  *
- * A job takes the first lane that is free, and keeps it to its end. Nothing runs but in
- * cthash_queue_step. The queue owns nothing, so it may be dropped with jobs in it. One that saw a
- * secret is the caller's to wipe. */
+ * A job takes the first lane that is free, and keeps it to its end. Nothing runs but in a step
+ * or a dash. The queue owns nothing, so it may be dropped with jobs in it. One that saw a secret is
+ * the caller's to wipe. */
 #ifndef HASH_QUEUE_H
 #define HASH_QUEUE_H
 
 #include "hash/sponge.h"
 
 /* The bytes that may be read at a block of output. Those past the rate have no meaning. */
-enum { QUEUE_BLOCK_BYTES = 192 };
+enum { QUEUE_BLOCK_BYTES = 256 };
 
 /* The input is `head`, then `body`, then `last`. The queue advances the pointers and counts. */
 typedef struct cthash_job {
@@ -46,6 +46,7 @@ typedef struct cthash_queue {
     const cthash_keccak *keccak;
     cthash_job *running[MAX_LANES];
     unsigned busy, absorbing;  /* a bit for each lane */
+    bool has_long_blocks;      /* once a job has had a rate past SHAKE256's */
     cthash_job *waiting, *end; /* a list, and its last job unless it is empty */
     /* With AVX-512 a step is faster while four of the lanes are idle. This many more jobs may take
      * those; the rest wait for the others. The caller may set it at any time. */
@@ -56,6 +57,7 @@ INLINE void cthash_queue_init(cthash_queue *queue, const cthash_keccak *keccak)
 {
     queue->keccak = keccak;
     queue->busy = queue->absorbing = 0;
+    queue->has_long_blocks = false;
     queue->waiting = queue->end = NULL;
     queue->slow_seats = SIZE_MAX;
 }
@@ -87,6 +89,17 @@ INLINE void cthash_queue_step(cthash_queue *queue)
 #else
 void cthash_queue_step(cthash_queue *queue);
 #endif
+
+/* With AVX-512, this starts a queue faster than steps do. Elsewhere it does nothing. Each lap is
+ * three blocks of one hash, beside three streams. The queue must be idle, and hold only public
+ * jobs: first the hash, at SHAKE256's rate, of just a body, with that many blocks or more and 32
+ * bytes of output; then streams of SHAKE128, which each have a `take`, and just the same head of 32
+ * bytes. */
+INLINE void cthash_queue_dash(cthash_queue *queue, size_t laps)
+{
+    if (queue->keccak->wide->dash != NULL)
+        queue->keccak->wide->dash(queue, laps);
+}
 
 INLINE void cthash_queue_wait(cthash_queue *queue, const cthash_job *jobs, size_t count)
 {
