@@ -20,23 +20,23 @@ typedef struct pairs {
 #define EACH_PAIR(n) UNROLL for (size_t n = 0; (n) < ALL_PAIRS; (n)++)
 #define TWIDDLE(table, entry, step) load_twiddle(&(table)[0][entry], &(table)[1][entry], step)
 
-INLINE void butterflies(pairs *v, unsigned layer, bool in_lanes, bool inverse)
+INLINE void butterflies(vector *a, vector *b, unsigned layer, bool in_lanes, bool inverse)
 {
     EACH_PAIR (n) {
         const size_t blocks = (size_t)1 << layer, pair = n % PAIRS;
         const size_t entry = in_lanes ? LANES32 * (pair + (size_t)(LAYERS - layer) * PAIRS)
                                       : blocks + (pair & (blocks - 1));
         if (inverse)
-            inverse_butterfly(&v->a[n], &v->b[n], TWIDDLE(INVERSE, entry, in_lanes));
+            inverse_butterfly(&a[n], &b[n], TWIDDLE(INVERSE, entry, in_lanes));
         else
-            butterfly(&v->a[n], &v->b[n], TWIDDLE(FORWARD, entry, in_lanes));
+            butterfly(&a[n], &b[n], TWIDDLE(FORWARD, entry, in_lanes));
     }
     /* This compiles to one test for each layer that needs settling. */
     UNROLL
     for (unsigned each = 0; each < LAYERS; each++) {
         if (inverse && (each >= VECTOR_LAYERS) == in_lanes && each == layer) {
             EACH_PAIR (n)
-                settle(&v->a[n], &v->b[n], each);
+                settle(&a[n], &b[n], each);
         }
     }
 }
@@ -73,7 +73,7 @@ INLINE void vector_layers(pairs *v, bool inverse)
     for (unsigned done = 0; done < VECTOR_LAYERS; done++) {
         if (!inverse)
             shuffle_vectors(v, false);
-        butterflies(v, inverse ? VECTOR_LAYERS - 1 - done : done, false, inverse);
+        butterflies(v->a, v->b, inverse ? VECTOR_LAYERS - 1 - done : done, false, inverse);
         if (inverse)
             shuffle_vectors(v, true);
     }
@@ -85,7 +85,7 @@ INLINE void lane_layers(pairs *v, bool inverse)
     KEEP_LOOP
     for (unsigned done = 0; done < LANE_LAYERS; done++) {
         shuffle_lanes(v, inverse);
-        butterflies(v, inverse ? LAYERS - 1 - done : VECTOR_LAYERS + done, true, inverse);
+        butterflies(v->a, v->b, inverse ? LAYERS - 1 - done : VECTOR_LAYERS + done, true, inverse);
     }
     shuffle_lanes(v, inverse);
 }
