@@ -77,6 +77,32 @@ static size_t sample(sampler *take, void *poly, const uint8_t *first)
     return blocks;
 }
 
+/* Three blocks at once must give what they give one by one, whether or not they are enough. */
+static void check_uniform_start(const kem_kernels *kem)
+{
+    uint8_t blocks[LAP_STEPS * QUEUE_BLOCK_BYTES];
+    kem_poly f[2];
+    cthash_job at_once = {.output = &f[0]}, by_blocks = {.output = &f[1]};
+    bool wants_more = true;
+    fill_random(blocks, sizeof blocks);
+    memset(blocks, trial % 2 ? 0xff : 0, trial % 2 ? trial / 4 : 2 * trial);
+    for (size_t n = 0; n < LAP_STEPS && wants_more; n++)
+        wants_more = kem->uniform(&by_blocks, blocks + n * SHAKE128_RATE);
+    CHECK(kem->uniform_start(&at_once, blocks) == wants_more);
+    CHECK(at_once.length == by_blocks.length);
+    CHECK(memcmp(f[0].at, f[1].at, sizeof(int16_t) * (wants_more ? at_once.length : N)) == 0);
+}
+
+/* At each alignment, it clears its bytes and no others. */
+static void check_wipe(const kem_kernels *kem)
+{
+    const size_t first = trial % 64, length = 128 + next_random() % 400;
+    memset(in->bytes, 1, sizeof in->bytes);
+    kem->wipe(in->bytes + first, length);
+    for (size_t i = 0; i < sizeof in->bytes; i++)
+        CHECK(in->bytes[i] == (i < first || i >= first + length));
+}
+
 /* Transforming a result again gives the input times `scale`, unless something overflowed. */
 #define CONGRUENT(a, scale, b, q)                                                                  \
     for (size_t i = 0; i < N; i++)                                                                 \
@@ -245,6 +271,8 @@ int main(void)
         engine_key_free(key);
         for (trial = 0; trial < N; trial++) {
             check_kem();
+            check_uniform_start(kems[1]);
+            check_wipe(kems[1]);
             check_dsa_arithmetic();
             check_dsa_set(&lattice_sets[3 + trial / 4 % 3]);
         }

@@ -78,6 +78,14 @@ static bool take_block(cthash_job *job, const uint8_t *block)
     return --job->length > 0;
 }
 
+static bool take_lap(cthash_job *job, const uint8_t *blocks)
+{
+    size_t taken = 0;
+    while (taken < LAP_STEPS && take_block(job, blocks + taken * SHAKE128_RATE))
+        taken++;
+    return taken == LAP_STEPS;
+}
+
 /* Streams may be too few for the laps or too many, and may end early or late. */
 static void dash(const cthash_keccak *keccak)
 {
@@ -117,7 +125,7 @@ static void dash(const cthash_keccak *keccak)
         cthash_finish(&sponge, SHAKE_SUFFIX);
         cthash_squeeze(&sponge, wanted[n], job->length * (n == 0 ? 1 : SHAKE128_RATE));
     }
-    cthash_queue_dash(&queue, laps);
+    cthash_queue_dash(&queue, laps, take_lap);
     cthash_queue_wait(&queue, jobs, count);
     CHECK(memcmp(got, wanted, sizeof got) == 0);
 }

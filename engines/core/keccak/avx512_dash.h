@@ -3,7 +3,7 @@
 #ifndef HASH_AVX512_DASH_H
 #define HASH_AVX512_DASH_H
 
-enum { LAP_STEPS = 3, STREAMS = 3, HASH_LANE = 1, STREAM_LANES = FAST_LANES - HASH_LANE };
+enum { STREAMS = 3, HASH_LANE = 1, STREAM_LANES = FAST_LANES - HASH_LANE };
 enum { HASH_WORDS = SHAKE256_RATE / 8, STREAM_WORDS = SHAKE128_RATE / 8, DASH_SEED_WORDS = 4 };
 
 typedef struct lap {
@@ -112,7 +112,7 @@ INLINE size_t seat_streams(cthash_queue *queue, lap *it)
 }
 
 /* A stream that wants a fourth block keeps its lane, and plain steps do the rest. */
-static void dash(cthash_queue *queue, size_t laps)
+static void dash(cthash_queue *queue, size_t laps, cthash_taker *start)
 {
     cthash_job *hash = queue->running[0] = queue->waiting;
     uint64_t last_block[HASH_WORDS];
@@ -130,8 +130,7 @@ static void dash(cthash_queue *queue, size_t laps)
         KEEP_LOOP
         for (size_t n = 0; n < count; n++) {
             cthash_job *job = queue->running[2 + 2 * n];
-            for (size_t block = 0; block < LAP_STEPS && job->pending; block++)
-                job->pending = job->take(job, it.outputs[n] + block * SHAKE128_RATE);
+            job->pending = start(job, it.outputs[n]);
             queue->busy |= (unsigned)job->pending << (2 + 2 * n);
         }
     }

@@ -92,9 +92,18 @@ static void subtract(kem_poly *f, const kem_poly *g)
         AT16(f, i) = (v16)(AT16(f, i) - AT16(g, i));
 }
 
+enum { CANDIDATES = SHAKE128_RATE * 8 / 12 };
+
+/* Stores those of a vector of candidates, from number `first` of `count`, that are below KEM_Q. */
+INLINE size_t keep_uniform(int16_t *out, const uint8_t *bytes, size_t first, size_t count)
+{
+    const v16 candidates = unpack16(bytes, first, 12);
+    return store_kept(out, candidates,
+                      below16(candidates, all16(KEM_Q)) & lanes_left(count - first, LANES16));
+}
+
 static bool uniform(cthash_job *job, const uint8_t *block)
 {
-    enum { CANDIDATES = SHAKE128_RATE * 8 / 12 };
     kem_poly *f = job->output;
     size_t count = job->length;
     job->length = 0; /* A finished job keeps nothing of its key, and so needs no wiping. */
@@ -106,15 +115,27 @@ static bool uniform(cthash_job *job, const uint8_t *block)
     UNROLL_FULLY
 #endif
     for (size_t i = 0; i < CANDIDATES; i += LANES16) {
-        const v16 candidates = unpack16(block, i, 12);
-        count +=
-            store_kept(&f->at[count], candidates,
-                       below16(candidates, all16(KEM_Q)) & lanes_left(CANDIDATES - i, LANES16));
+        count += keep_uniform(&f->at[count], block, i, CANDIDATES);
         if (count >= N)
             return false;
     }
     job->length = count;
     return true;
+}
+
+static bool uniform_start(cthash_job *job, const uint8_t *blocks)
+{
+    enum { ALL = LAP_STEPS * CANDIDATES, WHOLE = ALL - ALL % LANES16 };
+    kem_poly *f = job->output;
+    size_t count = 0;
+    ct_declassify(blocks, (size_t)LAP_STEPS * QUEUE_BLOCK_BYTES); /* The matrix is public. */
+    ONE_AT_A_TIME
+    for (size_t i = 0; i < WHOLE; i += LANES16)
+        count += keep_uniform(&f->at[MIN(count, N)], blocks, i, i + LANES16);
+    if (WHOLE < ALL)
+        count += keep_uniform(&f->at[MIN(count, N)], blocks, WHOLE, ALL);
+    job->length = count < N ? count : 0;
+    return count < N;
 }
 
 INLINE v16 noise_at(const uint8_t *bytes, size_t i, unsigned eta)
@@ -193,6 +214,28 @@ static void decompress(kem_poly *f, const uint8_t *bytes, unsigned bits)
     WITH_EACH_WIDTH(bits, decompress_from, f, bytes)
 }
 
+/* For these sizes memset uses a string instruction, beside which the CPU runs nothing. */
+static NOINLINE void wipe(void *memory, size_t length)
+{
+#ifdef BACKEND_BYTES
+    uint8_t *start = memory, *last = start + length - sizeof(v16[2]);
+    memset(start, 0, sizeof(v16[2]));
+    memset(last, 0, sizeof(v16[2]));
+    for (start += (0 - (uintptr_t)start) % sizeof(v16); start < last; start += sizeof(v16[2])) {
+        ((v16 *)start)[0] = ((v16 *)start)[1] = (v16){0};
+        COMPILER_BARRIER();
+    }
+#else
+    cthash_wipe(memory, length);
+#endif
+}
+
+static void wipe_leaves(void)
+{
+    uint8_t frames[4096];
+    wipe(frames, sizeof frames);
+}
+
 const kem_kernels CONCAT(lattice_kem_, LATTICE_ISA) = {
     .ntt = ntt,
     .inverse_ntt = inverse_ntt,
@@ -202,10 +245,13 @@ const kem_kernels CONCAT(lattice_kem_, LATTICE_ISA) = {
     .add = add,
     .subtract = subtract,
     .uniform = uniform,
+    .uniform_start = uniform_start,
     .noise = noise,
     .add_noise = add_noise,
     .encode = encode,
     .decode = decode,
     .compress = compress,
     .decompress = decompress,
+    .wipe = wipe,
+    .wipe_leaves = wipe_leaves,
 };

@@ -34,7 +34,7 @@ typedef struct dsa_poly {
 } dsa_poly;
 
 /* The `take` of a job whose `output` is a polynomial, and whose `length` starts at 0. */
-typedef bool sampler(cthash_job *job, const uint8_t *block);
+typedef cthash_taker sampler;
 
 enum { KEM_NTT_BOUND = 18400, KEM_DOT_BOUND = 8000, KEM_INVERSE_BOUND = 2400 };
 
@@ -51,7 +51,8 @@ typedef struct kem_kernels {
     void (*add)(kem_poly *f, const kem_poly *g);
     void (*subtract)(kem_poly *f, const kem_poly *g);
 
-    sampler *uniform; /* SampleNTT */
+    sampler *uniform;       /* SampleNTT */
+    sampler *uniform_start; /* The same, from its first three blocks at once. */
     /* SamplePolyCBD, from 64 * eta bytes. */
     void (*noise)(kem_poly *f, const uint8_t *bytes, unsigned eta);
     void (*add_noise)(kem_poly *f, const uint8_t *bytes); /* The same with η = 2, added to f. */
@@ -63,6 +64,11 @@ typedef struct kem_kernels {
     /* Compress, of coefficients below 2^13, and then ByteEncode. `bits` is 1, 4, 5, 10 or 11. */
     void (*compress)(uint8_t *bytes, const kem_poly *f, unsigned bits);
     void (*decompress)(kem_poly *f, const uint8_t *bytes, unsigned bits);
+
+    /* cthash_wipe, for 128 bytes or more. */
+    void (*wipe)(void *memory, size_t length);
+    /* Wipes more stack than helpers, kernels and Keccak take below an operation's own buffers. */
+    void (*wipe_leaves)(void);
 } kem_kernels;
 
 /* What Decompose needs. */

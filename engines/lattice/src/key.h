@@ -20,9 +20,6 @@ typedef struct lattice_key {
     uint8_t hash[64]; /* of the public key: H(ek), or tr */
 } lattice_key;
 
-/* More than the stack that helpers, kernels and Keccak take below an operation's own buffers. */
-enum { LEAF_STACK_BYTES = 4096 };
-
 /* A job that hashes a seed, and then the low `length` bytes of `index`. */
 INLINE cthash_job seeded_job(size_t rate, const uint8_t *seed, size_t seed_bytes, size_t index,
                              size_t length)

@@ -13,10 +13,10 @@ typedef struct work {
     dsa_poly s1[DSA_MAX_L]; /* last, so that the unused need no wiping */
 } work;
 
-INLINE void wipe(work *it, size_t l)
+INLINE void wipe(const lattice_key *key, work *it, size_t l)
 {
-    cthash_wipe(it, offsetof(work, s1) + l * sizeof(dsa_poly));
-    cthash_wipe_stack_bytes(LEAF_STACK_BYTES);
+    key->kem->wipe(it, offsetof(work, s1) + l * sizeof(dsa_poly));
+    key->kem->wipe_leaves();
 }
 
 /* The rest of Algorithm 6, from ρ, K, s1 and s2: it encodes both keys, and transforms all. */
@@ -89,7 +89,7 @@ void mldsa_generate(lattice_key *key, const uint8_t *xi)
     work it;
     cthash_queue_init(&it.queue, key->keccak);
     generate(key, &it, xi);
-    wipe(&it, key->params->l);
+    wipe(key, &it, key->params->l);
 }
 
 static NOINLINE bool load(lattice_key *key, work *it, const uint8_t *sk)
@@ -110,6 +110,6 @@ bool mldsa_load(lattice_key *key, const uint8_t *sk)
     work it;
     cthash_queue_init(&it.queue, key->keccak);
     const bool valid = load(key, &it, sk);
-    wipe(&it, key->params->l);
+    wipe(key, &it, key->params->l);
     return valid;
 }

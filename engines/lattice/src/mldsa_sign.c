@@ -254,11 +254,11 @@ bool mldsa_sign(const lattice_key *key, uint8_t *signature, const engine_message
     it.window = key->keccak->wide->lanes >= 8 ? 2 : 1;
     cthash_queue_init(&it.queue, key->keccak);
     const bool made = sign(&it, signature, message, rnd);
-    cthash_wipe(it.y, params->l * sizeof *it.y);
-    cthash_wipe(it.w, it.window * params->k * sizeof *it.w);
-    cthash_wipe(it.masks, 2 * it.window * params->l * MAX_MASK_BYTES);
-    cthash_wipe(&it, offsetof(work, y));
-    cthash_wipe(&it.queue, sizeof it - offsetof(work, queue));
-    cthash_wipe_stack_bytes(LEAF_STACK_BYTES);
+    key->kem->wipe(it.y, params->l * sizeof *it.y);
+    key->kem->wipe(it.w, it.window * params->k * sizeof *it.w);
+    key->kem->wipe(it.masks, 2 * it.window * params->l * MAX_MASK_BYTES);
+    key->kem->wipe(&it, offsetof(work, y));
+    key->kem->wipe(&it.queue, sizeof it - offsetof(work, queue));
+    key->kem->wipe_leaves();
     return made;
 }

@@ -17,11 +17,11 @@ typedef struct work { /* NOLINT(*Padding): the order says what is wiped */
     kem_factor factors[KEM_MAX_K]; /* last, so that the unused need no wiping */
 } work;
 
-INLINE void wipe(work *it, size_t k)
+INLINE void wipe(const lattice_key *key, work *it, size_t k)
 {
-    cthash_wipe(&it->queue,
-                offsetof(work, factors) + k * sizeof(kem_factor) - offsetof(work, queue));
-    cthash_wipe_stack_bytes(LEAF_STACK_BYTES);
+    key->kem->wipe(&it->queue,
+                   offsetof(work, factors) + k * sizeof(kem_factor) - offsetof(work, queue));
+    key->kem->wipe_leaves();
 }
 
 static kem_poly *row(const lattice_key *key, size_t i)
@@ -162,7 +162,7 @@ void mlkem_generate(lattice_key *key, const uint8_t *seed)
     work it;
     cthash_queue_init(&it.queue, key->keccak);
     generate(key, &it, seed);
-    wipe(&it, key->params->k);
+    wipe(key, &it, key->params->k);
 }
 
 /* Starts what the key lacks, and waits for its hash. One that lacks its rows lacks that too, and
@@ -177,7 +177,7 @@ static NOINLINE void start_expanding(lattice_key *key, work *it)
         it->queue.slow_seats = k * k - MIN(k * k, 3 * k);
         start_matrix(key, it);
         decode_vector(key->kem, row(key, k), 1, key->public_key, k);
-        cthash_queue_dash(&it->queue, MIN(k, 3));
+        cthash_queue_dash(&it->queue, MIN(k, 3), key->kem->uniform_start);
     }
     finish_hash(key, it);
 }
@@ -213,7 +213,7 @@ bool mlkem_load(lattice_key *key, const uint8_t *dk)
     work it;
     cthash_queue_init(&it.queue, key->keccak);
     const bool valid = load(key, &it, dk);
-    wipe(&it, 0);
+    wipe(key, &it, 0);
     return valid;
 }
 
@@ -235,7 +235,7 @@ void mlkem_export(lattice_key *key, uint8_t *dk)
     work it;
     cthash_queue_init(&it.queue, key->keccak);
     write_secret_key(key, &it, dk);
-    wipe(&it, 0);
+    wipe(key, &it, 0);
 }
 
 /* Transforms the first k of `v`, to multiply by. */
@@ -286,7 +286,7 @@ void mlkem_encapsulate(lattice_key *key, uint8_t *ciphertext, uint8_t *shared, c
     ct_declassify(it.ciphertext, key->params->ciphertext_bytes); /* It is sent in the clear. */
     memcpy(ciphertext, it.ciphertext, key->params->ciphertext_bytes);
     memcpy(shared, it.halves[0], SEED_BYTES);
-    wipe(&it, key->params->k);
+    wipe(key, &it, key->params->k);
 }
 
 /* Algorithm 15, into `m`. */
@@ -334,5 +334,5 @@ void mlkem_decapsulate(lattice_key *key, uint8_t *shared, const uint8_t *ciphert
     work it;
     cthash_queue_init(&it.queue, key->keccak);
     decapsulate(key, &it, shared, ciphertext);
-    wipe(&it, key->params->k);
+    wipe(key, &it, key->params->k);
 }

@@ -39,6 +39,8 @@ typedef struct keccak_messages {
 } keccak_messages;
 
 struct cthash_queue;
+struct cthash_job;
+typedef bool cthash_taker(struct cthash_job *job, const uint8_t *block);
 
 typedef struct keccak_lanes {
     size_t lanes;
@@ -49,7 +51,7 @@ typedef struct keccak_lanes {
     void (*absorb)(keccak_states *states, size_t rate, const uint8_t *const inputs[], size_t words);
     /* Of queue.h. Only the wide lanes have a step, and only AVX-512's a dash. */
     void (*step)(struct cthash_queue *queue);
-    void (*dash)(struct cthash_queue *queue, size_t laps);
+    void (*dash)(struct cthash_queue *queue, size_t laps, cthash_taker *start);
 } keccak_lanes;
 
 typedef struct cthash_keccak {

@@ -27,7 +27,7 @@ typedef struct cthash_job {
     size_t length;
     /* NULL, or what gets the output block by block, for as long as it returns true. The two fields
      * above are then its own. */
-    bool (*take)(struct cthash_job *job, const uint8_t *block);
+    cthash_taker *take;
 
     bool pending; /* from being added until its end */
     struct cthash_job *next;
@@ -90,15 +90,19 @@ INLINE void cthash_queue_step(cthash_queue *queue)
 void cthash_queue_step(cthash_queue *queue);
 #endif
 
-/* With AVX-512, this starts a queue faster than steps do. Elsewhere it does nothing. Each lap is
- * three blocks of one hash, beside three streams. The queue must be idle, and hold only public
- * jobs: first the hash, at SHAKE256's rate, of just a body, with that many blocks or more and 32
- * bytes of output; then streams of SHAKE128, which each have a `take`, and just the same head of 32
- * bytes. */
-INLINE void cthash_queue_dash(cthash_queue *queue, size_t laps)
+enum { LAP_STEPS = 3 };
+
+/* With AVX-512 this starts an idle queue faster than steps do, and elsewhere it does nothing. In
+ * each lap one hash absorbs three blocks, beside three streams. Their inputs must be public.
+ *
+ * The first job is the hash. It has SHAKE256's rate, no head or sponge, blocks for every lap, and a
+ * digest of up to eight words. The rest are the streams. They have SHAKE128's rate, a `take`, and
+ * no input but one head of four words. If a lap begins one, `start` is its `take` for the first
+ * three blocks, which it gets end to end. */
+INLINE void cthash_queue_dash(cthash_queue *queue, size_t laps, cthash_taker *start)
 {
     if (queue->keccak->wide->dash != NULL)
-        queue->keccak->wide->dash(queue, laps);
+        queue->keccak->wide->dash(queue, laps, start);
 }
 
 INLINE void cthash_queue_wait(cthash_queue *queue, const cthash_job *jobs, size_t count)
