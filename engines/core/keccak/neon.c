@@ -52,5 +52,6 @@ INLINE void scatter_two(uint8_t *const outputs[], size_t offset, const word pair
 
 #include "lanes.h"
 
-const keccak_lanes CONCAT(cthash_lanes_, IN_LANES) = {LANES,  permute_states, hash,
-                                                      absorb, step,           NULL};
+const keccak_lanes CONCAT(cthash_lanes_, IN_LANES) = {
+    LANES, permute_states, hash, absorb, step, NULL,
+};

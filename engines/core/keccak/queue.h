@@ -4,8 +4,8 @@
 
 #include "hash/queue.h"
 
-/* A file that defines FAST_LANES also has a faster way to permute those alone, and its own of the
- * other two. */
+/* A file that defines FAST_LANES also defines the three after it, and permutes those lanes faster.
+ */
 #ifndef FAST_LANES
 #define FAST_LANES ((1U << LANES) - 1)
 #define permute_lanes(state, lanes) permute(state)

@@ -23,7 +23,7 @@ typedef struct work { /* NOLINT(*Padding): the order says what is wiped */
 
     /* Of these three, only the start that the set needs is used, and wiped. */
     dsa_poly y[DSA_MAX_L], w[MAX_COMMITTED * DSA_MAX_K];
-    uint8_t masks[MAX_MASKS * DSA_MAX_L * MAX_MASK_BYTES];
+    uint8_t masks[MAX_MASKS * DSA_MAX_L * MAX_MASK_BYTES + SLACK_BYTES];
 
     cthash_queue queue;
     commitment commitments[MAX_COMMITTED];
