@@ -12,7 +12,7 @@ from click.testing import CliRunner
 from commands import run_tool
 from crosstls.base.errors import CrosstlsError
 from crosstls.bench.output import Table, every_median
-from crosstls.bench.sampler import engines_of
+from crosstls.bench.sampler import Job, collect, engines_of
 from crosstls.bench.samples import Measurement, Permutations, Series, Setting, mean_and_least, ratio
 from crosstls.bench.soak import count_salts
 from crosstls.bench.tables import tables
@@ -78,6 +78,26 @@ def test_the_ends_of_intervals_follow_the_other_columns():
     rows = list(csv.reader(io.StringIO(Table("", "", records).csv().decode())))
     assert rows[0] == ["set", "gain", "cost", "gain low", "gain high"]
     assert rows[1:] == [["a", "2", "5", "1", "8"], ["b", "", "6", "", ""]]
+
+
+def test_a_race_with_peers_is_shared_out_over_copies_of_both_sides(build_dir, tmp_path):
+    """The program here gives the files that it ran from, and its seconds, as samples."""
+    peers, program = tmp_path / "peers", tmp_path / "racer"
+    peers.mkdir()
+    (peers / "peer.so").touch()
+    program.write_text("""#!/bin/sh
+echo '{"clock": "time", "backend": "", "liboqs": "", "compiler": ""}'
+say() { echo '{"subject": "", "operation": "", "implementation": "'$1'", "samples": ['$2']}'; }
+say program $(stat -c %i "$0")
+say peer $(stat -c %i "${1#*=}/peer.so")
+say seconds ${2#*=}
+""")
+    program.chmod(0o755)
+    data = collect([Job("race", ["set"], {"peers": peers, "seconds": 10}, str(program))])
+    found = data.contest("set", "")
+    assert len({*found["program"], *found["peer"]}) == 10
+    assert found["seconds"] == [2] * 5
+    assert sorted(tmp_path.iterdir()) == [peers, program]
 
 
 def test_a_back_end_meets_the_fastest_peer_that_its_cpu_could_run():
