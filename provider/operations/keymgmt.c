@@ -127,6 +127,8 @@ static int export_key(void *keydata, int selection, OSSL_CALLBACK *callback, voi
     const struct key *key = keydata;
     const struct halves selected = key_halves(key, selection);
 
+    if (selection == SELECTION_TO_COMPARE)
+        return callback(NO_PARAMETERS, argument);
     if (!(selection & OSSL_KEYMGMT_SELECT_KEYPAIR) && key->algorithm->scheme->stands_in)
         return FAIL_NO_HALF(key);
     if (key->algorithm->scheme->stands_in && !key_require(key, OSSL_KEYMGMT_SELECT_PUBLIC_KEY))

@@ -12,6 +12,11 @@ OSSL_FUNC_keymgmt_dup_fn keymgmt_duplicate;
 OSSL_FUNC_keymgmt_load_fn keymgmt_load;
 OSSL_FUNC_keymgmt_has_fn keymgmt_has;
 
+/* EVP_PKEY_parameters_eq exports just this selection, to compare keys of two providers. OpenSSL's
+ * own keys refuse an export without a half, so ours must give their parameters, which are none. */
+#define SELECTION_TO_COMPARE OSSL_KEYMGMT_SELECT_DOMAIN_PARAMETERS
+#define NO_PARAMETERS ((const OSSL_PARAM[]){OSSL_PARAM_END})
+
 /* The name that OpenSSL gives ML-DSA's seed. */
 #define PARAM_SEED "seed"
 

@@ -53,6 +53,8 @@ static int export_key(void *keydata, int selection, OSSL_CALLBACK *callback, voi
     struct key *key = keydata;
     struct original original;
 
+    if (selection == SELECTION_TO_COMPARE)
+        return callback(NO_PARAMETERS, argument);
     /* OpenSSL's X25519 would give zeros, which its encoders would then write as a public key. */
     if (key->public_key.data == NULL)
         return FAIL(key->algorithm, PROV_R_MISSING_KEY, "the key is empty");
@@ -255,14 +257,13 @@ static bool take_over_new_key(struct generation *generation, struct key *key,
 
 static void *generate(void *context, OSSL_CALLBACK *callback, void *argument)
 {
-    static const OSSL_PARAM no_options[] = {OSSL_PARAM_END};
     struct generation *generation = context;
     struct key *key = key_new(generation->algorithm);
 
     if (key != NULL &&
         (generation->theirs != NULL ? take_over_new_key(generation, key, callback, argument)
                                     : !(generation->selection & OSSL_KEYMGMT_SELECT_KEYPAIR) ||
-                                          key->algorithm->scheme->generate(key, no_options)))
+                                          key->algorithm->scheme->generate(key, NO_PARAMETERS)))
         return key;
     key_free(key);
     return NULL;

@@ -48,6 +48,7 @@ static void same_parameters_as_openssl(EVP_PKEY *key)
           EVP_PKEY_get_utf8_string_param(theirs, "mandatory-digest", digests[1], 16, NULL) &&
           strcmp(digests[0], digests[1]) == 0);
     CHECK(strcmp(EVP_PKEY_get0_type_name(ours), EVP_PKEY_get0_type_name(theirs)) == 0);
+    CHECK(EVP_PKEY_parameters_eq(ours, theirs) == 1 && EVP_PKEY_parameters_eq(theirs, ours) == 1);
     CHECK(EVP_PKEY_eq(ours, theirs) == 1 && EVP_PKEY_eq(theirs, ours) == 1);
     EVP_PKEY_free(ours);
     EVP_PKEY_free(theirs);

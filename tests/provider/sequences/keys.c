@@ -262,8 +262,9 @@ static void compare(struct world *world)
 
     if (one == NULL || other == NULL)
         return;
-    note_status(world, "eq", EVP_PKEY_eq(one, other));
+    /* This one first, or it would find the copies that the other leaves with each provider. */
     note_status(world, "parameters_eq", EVP_PKEY_parameters_eq(one, other));
+    note_status(world, "eq", EVP_PKEY_eq(one, other));
 }
 
 static void check(struct world *world)
