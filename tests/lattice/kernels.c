@@ -266,13 +266,13 @@ int main(void)
         CHECK(
             !engine_generate(&key, &set, &(engine_options){.backend = engine_backend_at(&set, i)}));
         const native_key *native = engine_key_native(key);
-        kems[1] = native->key.kem;
+        const kem_kernels *kem = kems[1] = native->key.kem;
         dsas[1] = native->key.dsa;
         engine_key_free(key);
         for (trial = 0; trial < N; trial++) {
             check_kem();
-            check_uniform_start(kems[1]);
-            check_wipe(kems[1]);
+            check_uniform_start(kem);
+            check_wipe(kem);
             check_dsa_arithmetic();
             check_dsa_set(&lattice_sets[3 + trial / 4 % 3]);
         }
