@@ -239,7 +239,8 @@ static void step(cthash_queue *queue)
     unsigned squeezing = queue->busy & ~queue->absorbing;
     permute_busy(queue, state);
 
-    if (__builtin_popcount(squeezing) == 1 && end_digest(queue, __builtin_ctz(squeezing)))
+    const bool alone = squeezing != 0 && (squeezing & (squeezing - 1)) == 0;
+    if (alone && end_digest(queue, __builtin_ctz(squeezing)))
         squeezing = 0;
     if (squeezing != 0)
         transpose(queue->blocks, state, queue->has_long_blocks ? SHAKE128_RATE / 8 : ODD_WORD,
