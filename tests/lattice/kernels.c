@@ -229,6 +229,8 @@ static void check_rounding(const dsa_rounding *by, int32_t beta, int32_t sign, b
         in->g->at[trial % N] = (r + in->small.at[trial % N] + DSA_Q) % DSA_Q;
         BOTH32(it->result = dsa->subtract_and_check(it->g, &it->small, bound, by));
         CHECK(in->result == !outside);
+        CHECK((in->g->at[trial % N] - r) % DSA_Q == 0);
+        WITHIN(in->g, -beta, DSA_Q - 1 + beta);
     }
 }
 

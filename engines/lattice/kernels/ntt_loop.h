@@ -20,6 +20,7 @@ typedef struct pairs {
 #define EACH_PAIR(n) UNROLL for (size_t n = 0; (n) < ALL_PAIRS; (n)++)
 #define TWIDDLE(table, entry, step) load_twiddle(&(table)[0][entry], &(table)[1][entry], step)
 
+/* Given `pairs` in place of its two arrays, gcc 12 spills vectors. */
 INLINE void butterflies(vector *a, vector *b, unsigned layer, bool in_lanes, bool inverse)
 {
     EACH_PAIR (n) {

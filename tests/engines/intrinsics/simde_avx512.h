@@ -40,11 +40,11 @@ static inline void emulated_mask_store(uint8_t *to, uint64_t mask, simde__m512i 
     }
 }
 
-static inline simde__m512i emulated_mask_load(uint64_t mask, const uint8_t *from, size_t width)
+static inline simde__m512i emulated_mask_load(uint64_t mask, const uint8_t *from)
 {
     emulated out = {0};
     for (size_t i = 0; i < 64; i++) {
-        if (mask >> i / width & 1)
+        if (mask >> i / 8 & 1)
             out.bytes[i] = from[i];
     }
     return out.whole;
@@ -202,7 +202,6 @@ emulated_look_up(simde__m512i low, simde__m512i index, simde__m512i high)
 #undef _mm512_cvtepi16_epi32
 #undef _mm512_mask_shuffle_epi32
 #undef _mm512_shuffle_epi32
-#undef _mm512_maskz_loadu_epi8
 #undef _mm512_maskz_loadu_epi64
 #undef _mm512_shuffle_i64x2
 #undef _mm512_zextsi128_si512
@@ -226,8 +225,7 @@ emulated_look_up(simde__m512i low, simde__m512i index, simde__m512i high)
 #define _mm512_cvtepi16_epi32 emulated_widen
 #define _mm512_mask_shuffle_epi32 emulated_shuffle_words
 #define _mm512_shuffle_epi32(from, order) emulated_shuffle_words(from, 0xffff, from, order)
-#define _mm512_maskz_loadu_epi8(mask, from) emulated_mask_load(mask, from, 1)
-#define _mm512_maskz_loadu_epi64(mask, from) emulated_mask_load(mask, from, 8)
+#define _mm512_maskz_loadu_epi64 emulated_mask_load
 #define _mm512_shuffle_i64x2 emulated_shuffle_quarters
 #define _mm512_cmplt_epi16_mask emulated_less_16
 #define _mm512_cmplt_epi8_mask emulated_less_8
